@@ -1,0 +1,1 @@
+"""Labels: text and maths runs, their measured size, and line breaking."""
