@@ -1,0 +1,8 @@
+"""The LaTeX maths of a label, parsed against an allow-list into a tree that every dialect is written from."""
+
+from attnfig.text.maths.parser import parse
+from attnfig.text.maths.reading import plain, texts
+from attnfig.text.maths.scanner import MathError
+from attnfig.text.maths.tree import Formula
+
+__all__ = ["Formula", "MathError", "parse", "plain", "texts"]
