@@ -1,0 +1,22 @@
+"""Starts the command line."""
+
+import gc
+import os
+
+
+def main() -> None:
+    # Start-up is most of a build. Imports make many objects and no garbage, so collecting can wait,
+    # and pydantic need not search every installed package for plugins.
+    gc.set_threshold(200_000, 50, 50)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    from attnfig.cli import attnfig
+
+    try:
+        attnfig(prog_name="attnfig")
+    finally:
+        # The interpreter's last collection would only free what the system is about to take back.
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

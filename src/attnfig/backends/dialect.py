@@ -1,0 +1,139 @@
+"""What all dialects share: names for the scene's parts, number format, and the walk over the scene."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
+
+from attnfig.scene import Color, Group, Item, Path, Point, Scene, Shape, Style, Text, leaves
+
+K = TypeVar("K", bound=Hashable)
+
+DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 2.4)}
+"""On and off, in the scene's units. Dots are round caps."""
+_COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
+
+
+class Statement(NamedTuple):
+    """A template macro and its arguments, all formatted already."""
+
+    macro: str
+    values: dict[str, object]
+
+
+class Anchor(NamedTuple):
+    """A point as an offset from a named node, with y downwards."""
+
+    node: str
+    name: str
+    dx: float
+    dy: float
+
+
+def number(value: float, decimals: int = 2) -> str:
+    """Never in exponent form, which TeX cannot read."""
+    text = f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+    return "0" if text == "-0" else text
+
+
+def _unique_names(named: Iterable[tuple[K, str]], fallback: str) -> dict[K, str]:
+    """Names of ASCII letters, digits and hyphens, which are safe in every dialect."""
+    names: dict[K, str] = {}
+    taken: set[str] = set()
+    for key, wanted in dict(named).items():
+        ascii_only = unicodedata.normalize("NFKD", wanted).encode("ascii", "ignore").decode()
+        name = stem = "-".join(re.findall("[A-Za-z0-9]+", ascii_only)) or fallback
+        n = 1
+        while name in taken:
+            n += 1
+            name = f"{stem}-{n}"
+        taken.add(name)
+        names[key] = name
+    return names
+
+
+class Dialect(ABC):
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        parts = list(leaves(scene.items))
+        self.shapes = {
+            part.id: part for part in parts if isinstance(part, Shape) and part.id and _has_area(part)
+        }
+        self.node_names = _unique_names(((id, id) for id in self.shapes), "node")
+        styles = [part.style for part in parts if not isinstance(part, Text)]
+        self.style_names = _unique_names(((style, style.name) for style in styles), "style")
+        self.path_styles = {part.style for part in parts if isinstance(part, Path)}
+        texts = [
+            part if isinstance(part, Text) else part.label for part in parts if not isinstance(part, Path)
+        ]
+        colors = [
+            scene.ink,
+            *(c for s in self.style_names for c in (s.fill, s.stroke)),
+            *(t and t.color for t in texts),
+        ]
+        self.color_names: dict[Color, str] = _unique_names(((c, c.name) for c in colors if c), "color")
+
+    def statements(self, items: Iterable[Item]) -> Iterator[Statement]:
+        for item in items:
+            if isinstance(item, Group):
+                comment = re.sub(r"[^A-Za-z0-9 ,()-]", "", item.comment).strip()
+                yield Statement("group", {"comment": comment})
+                yield from self.statements(item.items)
+            elif isinstance(item, Shape):
+                yield from self.shape(item) if _has_area(item) else ()
+            elif isinstance(item, Path):
+                yield self.path(item)
+            else:
+                yield from self.text(item, item.owner)
+
+    @abstractmethod
+    def shape(self, shape: Shape) -> Iterator[Statement]: ...
+
+    @abstractmethod
+    def path(self, path: Path) -> Statement: ...
+
+    @abstractmethod
+    def text(self, text: Text, owner: str | None) -> Iterator[Statement]: ...
+
+    @abstractmethod
+    def absolute(self, point: Point) -> str: ...
+
+    @abstractmethod
+    def anchored(self, anchor: Anchor) -> str: ...
+
+    def within(self, point: Point, id: str | None) -> str:
+        """From the center of a node, if there is one, so that the point moves with it."""
+        if id is None or id not in self.shapes:
+            return self.absolute(point)
+        center = self.shapes[id].box.center
+        return self.anchored(Anchor(self.node_names[id], "center", *_offset(point, center)))
+
+    def touching(self, point: Point, id: str | None) -> str:
+        """From the middle of the side that the point lies on."""
+        if id is None or id not in self.shapes:
+            return self.absolute(point)
+        box = self.shapes[id].box
+        side = box.nearest_side(point)
+        return self.anchored(Anchor(self.node_names[id], _COMPASS[side], *_offset(point, box.anchor(side))))
+
+    def stops(self, path: Path) -> list[str]:
+        first, *between, last = path.points
+        if path.owner:
+            return [self.within(point, path.owner) for point in path.points]
+        return [self.touching(first, path.start), *map(self.absolute, between), self.touching(last, path.end)]
+
+    def dash_pt(self, style: Style) -> list[str]:
+        return (
+            [number(length * self.scene.unit) + "pt" for length in DASHES[style.dash]] if style.dash else []
+        )
+
+
+def _offset(point: Point, origin: Point) -> tuple[float, float]:
+    return round(point.x - origin.x, 2), round(point.y - origin.y, 2)
+
+
+def _has_area(shape: Shape) -> bool:
+    return shape.box.width > 0 and shape.box.height > 0

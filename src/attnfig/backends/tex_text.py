@@ -1,0 +1,160 @@
+"""Labels as LaTeX that prints what was typed, in any paper, and runs nothing."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from itertools import groupby
+
+from attnfig.backends import tex_math
+from attnfig.backends.dialect import number
+from attnfig.text import maths
+from attnfig.text.label import Line
+from attnfig.text.measure import Face, Fonts
+
+# Safe in every font encoding. Babel redefines \%, and Computer Modern has \$ only as a bitmap.
+_ESCAPES = {"&": r"\&", "#": r"\#", "%": r"{\char37}", "$": r"{\char36}", "\xa0": r"\nobreakspace{}"}
+# These need T1 or Unicode fonts: in TeX's default encoding they are missing or print as something else.
+_TABLE = r"""
+    _:_ {:{ }:} \:textbackslash <:textless >:textgreater |:textbar ~:textasciitilde ^:textasciicircum
+    ":textquotedbl ':textquotesingle `:textasciigrave –:textendash —:textemdash ‘:textquoteleft
+    ’:textquoteright “:textquotedblleft ”:textquotedblright „:quotedblbase ‚:quotesinglbase
+    «:guillemotleft »:guillemotright ‹:guilsinglleft ›:guilsinglright ¡:textexclamdown ¿:textquestiondown
+    …:textellipsis ·:textperiodcentered •:textbullet °:textdegree ×:texttimes ÷:textdiv ±:textpm
+    §:textsection ¶:textparagraph †:textdagger ‡:textdaggerdbl ©:textcopyright ®:textregistered
+    ™:texttrademark £:textsterling €:texteuro ¥:textyen ¢:textcent µ:textmu ¹:textonesuperior
+    ²:texttwosuperior ³:textthreesuperior ½:textonehalf ¼:textonequarter ¾:textthreequarters
+    ª:textordfeminine º:textordmasculine ‰:textperthousand ␣:textvisiblespace ß:ss æ:ae Æ:AE œ:oe Œ:OE
+    ø:o Ø:O ł:l Ł:L đ:dj Đ:DJ ð:dh Ð:DH þ:th Þ:TH ŋ:ng Ŋ:NG ı:i
+"""
+_COMMANDS = {pair[0]: pair[2:] for pair in _TABLE.split()}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0323",
+        "`'^~=u.\"rHvckd",
+        strict=True,
+    )
+)
+# Typst sets full-width punctuation half as wide next to more punctuation and at the ends of a line.
+_OPENING, _CLOSING = "《（『「【〖〔〈［｛", "，。．、：；？！》）』」】〗〕〉］｝"
+_HALF_WIDTH = re.compile(f"(?<=[{_CLOSING}])(?=[{_OPENING}{_CLOSING}])|(?<=[{_OPENING}])(?=[{_OPENING}])")
+_KERN = r"\kern-0.5em "
+_SHAPED_SCRIPTS = ("Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Khmer")
+
+
+class TexText:
+    """Writes lines, and remembers what the document must provide for them."""
+
+    def __init__(self, fonts: Fonts) -> None:
+        self.fonts = fonts
+        self.packages: set[str] = set()
+        self.needs_encoding = self.has_maths = False
+        self.unicode_char: str | None = None
+        """The first character that pdflatex cannot set."""
+        self.switches: dict[str, str] = {}
+        """By definition, the name of each font switch."""
+
+    def line(self, line: Line) -> str:
+        source = "".join(
+            self.escape(run) if isinstance(run, str) else self._formula(run) for run in line.runs
+        )
+        first, last = (line.runs[0], line.runs[-1]) if line.runs else ("", "")
+        before = _KERN if isinstance(first, str) and first.startswith(tuple(_OPENING)) else ""
+        after = _KERN if isinstance(last, str) and last.endswith(tuple(_CLOSING)) else ""
+        source = before + source.replace("$$", "${}$") + after.rstrip()
+        return rf"\textbf{{{source}}}" if line.bold else source
+
+    def escape(self, text: str) -> str:
+        clusters = _clusters(text)
+        words = _greek_words(text)
+        known = [None if start in words else self._known(cluster) for start, cluster in clusters]
+        foreign = [cluster[0] for (_, cluster), source in zip(clusters, known, strict=True) if source is None]
+        faces = self.fonts.installed_faces(foreign) if foreign else {}
+        setters = [
+            faces[c[0]] if source is None else None for (_, c), source in zip(clusters, known, strict=True)
+        ]
+        for i in range(1, len(setters) - 1):
+            # A space stays inside a right-to-left run, or its words would come out in the wrong order.
+            if known[i] == " " and setters[i - 1] == setters[i + 1] and _is_right_to_left(clusters[i - 1][1]):
+                setters[i] = setters[i - 1]
+        pieces = []
+        for face, group in groupby(range(len(clusters)), setters.__getitem__):
+            if face:
+                pieces.append(self._in_font("".join(clusters[i][1] for i in group), face))
+            else:
+                pieces.append(_unligated("".join(known[i] or "" for i in group)))
+        return "".join(pieces)
+
+    def _formula(self, formula: maths.Formula) -> str:
+        self.has_maths = True
+        return f"${tex_math.render(formula, self.escape, self.packages)}$"
+
+    def _known(self, cluster: str) -> str | None:
+        """The cluster in commands that every engine has, if there are such."""
+        if cluster in _ESCAPES:
+            return _ESCAPES[cluster]
+        if cluster in _COMMANDS:
+            self.needs_encoding = True
+            name = _COMMANDS[cluster]
+            return f"\\{name}{{}}" if name.isalpha() else f"\\{name}"
+        if cluster.isascii():
+            return cluster
+        base, *marks = list(unicodedata.normalize("NFD", cluster))
+        if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+            self.needs_encoding = True
+            return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+        if unicodedata.category(cluster[0]) == "Cf":
+            return ""
+        try:
+            symbol = maths.parse(cluster)
+        except maths.MathError:
+            return None
+        return None if any(maths.texts(symbol)) or cluster.isspace() else self._formula(symbol)
+
+    def _in_font(self, text: str, face: Face) -> str:
+        self.unicode_char = self.unicode_char or text[0]
+        script = unicodedata.name(text[0], "").split(" ")[0].title()
+        options = [f"Script={script}"] if script in _SHAPED_SCRIPTS else []
+        options += [f"Scale={number(face.scale)}"] if number(face.scale) != "1" else []
+        definition = rf"\fontspec{{{face.family}}}" + (f"[{', '.join(options)}]" if options else "")
+        name = self.switches.setdefault(definition, "script" + _letters(len(self.switches)))
+        text = re.sub(r"[\\{}$&#%^_~]", lambda found: rf"{{\char{ord(found[0])}}}", text)
+        text = _HALF_WIDTH.sub(lambda _: _KERN, text)
+        if _is_right_to_left(text):
+            lua, xetex = rf"\textdir TRT {text}", rf"\TeXXeTstate=1 \hbox{{\beginR {text}\endR}}"
+            return rf"\mbox{{\{name}\ifdefined\textdir{lua}\else{xetex}\fi}}"
+        return rf"{{\{name} {text}}}"
+
+
+def _clusters(text: str) -> list[tuple[int, str]]:
+    """Each character with the marks and joiners that follow it, and where it starts."""
+    clusters: list[tuple[int, str]] = []
+    for position, char in enumerate(text):
+        if clusters and (unicodedata.category(char).startswith("M") or char in "\u200c\u200d"):
+            clusters[-1] = (clusters[-1][0], clusters[-1][1] + char)
+        else:
+            clusters.append((position, char))
+    return clusters
+
+
+def _greek_words(text: str) -> set[int]:
+    """A Greek letter by itself is a symbol, which maths fonts have. Words need a text font."""
+    return {i for word in re.finditer("[\u0370-\u03ff\u1f00-\u1fff]{3,}", text) for i in range(*word.span())}
+
+
+def _is_right_to_left(text: str) -> bool:
+    return unicodedata.bidirectional(text[0]) in ("R", "AL")
+
+
+def _unligated(source: str) -> str:
+    """Keeps TeX from merging dashes, commas and spaces."""
+    source = re.sub(
+        r"(?:-|dash\{\})(?=-)|,(?=,)|(?:[!?]|quote(?:left|right)\{\})(?=\\textquote[lr])",
+        lambda found: found[0] + r"\kern0pt{}",
+        source,
+    )
+    return re.sub("(?<= ) ", r"\\ ", source)
+
+
+def _letters(n: int) -> str:
+    return (_letters(n // 26 - 1) if n >= 26 else "") + chr(ord("A") + n % 26)

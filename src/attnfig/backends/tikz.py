@@ -1,0 +1,163 @@
+"""The TikZ dialect, as a standalone document or as a fragment for a paper.
+
+The picture is set at 10 pt and scaled to its size. At a smaller size TeX would take Computer Modern's
+wider optical sizes, and labels would outgrow what Typst measured.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from attnfig.backends import tex_math
+from attnfig.backends.dialect import Anchor, Dialect, Statement, number
+from attnfig.backends.templating import render
+from attnfig.backends.tex_text import TexText
+from attnfig.errors import Problem, name_character
+from attnfig.scene import EM, Path, Point, Scene, Shape, Style, Text
+from attnfig.text.measure import Fonts
+
+_TEX_PT = 72.27 / 72
+_MAX_PT = 16000
+_PITCH = 12.0
+_TEXT_HEIGHT = 6.0
+_BASE = {"left": "base west", "center": "base", "right": "base east"}
+
+
+class TikzSource(NamedTuple):
+    text: str
+    needs_unicode: str | None
+    """Why pdflatex cannot compile it, if it cannot."""
+
+
+def write_tikz(scene: Scene, fonts: Fonts, standalone: bool) -> TikzSource:
+    if max(scene.width, scene.height) * max(1, scene.unit) > _MAX_PT:
+        raise Problem(
+            "the figure is too large for TeX, whose lengths end at 575 cm", hint="split it, or use Typst"
+        )
+    dialect = _Tikz(scene, TexText(fonts))
+    statements = list(dialect.statements(scene.items))
+    text = dialect.labels
+    family = None if fonts.generic else fonts.families[0]
+    reason = f'the font "{family}"' if family else text.unicode_char and name_character(text.unicode_char)
+    source = render(
+        "tikz/standalone.tex.j2" if standalone else "tikz/fragment.tex.j2",
+        unicode=bool(reason),
+        packages=sorted(text.packages, key=lambda name: (not name.startswith("ams"), name)),
+        generic=fonts.generic,
+        family=family,
+        switches=text.switches,
+        needs_encoding=text.needs_encoding,
+        math_setup=tex_math.SETUP if text.has_maths else "",
+        scale=number(scene.unit * _TEX_PT, 4),
+        corner=dialect.absolute(Point(scene.width, 0)),
+        ink=dialect.color_names[scene.ink],
+        text_height=number(_TEXT_HEIGHT),
+        colors={name: color.hex[1:].upper() for color, name in dialect.color_names.items()},
+        styles={dialect.style(style): dialect.style_options(style) for style in dialect.style_names},
+        statements=statements,
+    )
+    return TikzSource(source, reason)
+
+
+class _Tikz(Dialect):
+    def __init__(self, scene: Scene, labels: TexText) -> None:
+        super().__init__(scene)
+        self.labels = labels
+
+    def style(self, style: Style) -> str:
+        return self.style_names[style].replace("-", " ")
+
+    def style_options(self, style: Style) -> list[str]:
+        options = [f"fill={self.color_names[style.fill]}"] if style.fill else []
+        if style.stroke:
+            options += [
+                f"draw={self.color_names[style.stroke]}",
+                f"line width={number(self.scene.stroke_pt(style))}bp",
+            ]
+        if style.dash:
+            options.append("dash pattern=on {} off {}".format(*self.dash_pt(style)))
+            options += ["line cap=round"] if style.dash == "dotted" else []
+        return options + ([self._corners(style.radius)] if style.radius else [])
+
+    def _corners(self, radius: float) -> str:
+        return f"rounded corners={number(radius * self.scene.unit)}pt" if radius > 0.05 else "sharp corners"
+
+    def absolute(self, point: Point) -> str:
+        return f"({number(point.x)}, {number(self.scene.height - point.y)})"
+
+    def anchored(self, anchor: Anchor) -> str:
+        shifts = [f"{axis}shift={number(d)}pt" for axis, d in (("x", anchor.dx), ("y", -anchor.dy)) if d]
+        return f"({'[' + ', '.join(shifts) + ']' if shifts else ''}{anchor.node}.{anchor.name})"
+
+    def shape(self, shape: Shape) -> Iterator[Statement]:
+        box, label = shape.box, shape.label
+        options = [self.style(shape.style)]
+        if shape.outline == "circle" and not shape.id:
+            yield Statement(
+                "dot", {"options": options, "at": self.absolute(box.center), "radius": number(box.width / 2)}
+            )
+            return
+        if shape.outline == "circle":
+            options += ["circle", f"minimum size={number(box.width)}pt"]
+        else:
+            options += [f"minimum width={number(box.width)}pt", f"minimum height={number(box.height)}pt"]
+        if shape.fill_opacity != 1:
+            options += [f"fill opacity={number(shape.fill_opacity)}", "text opacity=1"]
+        body = ""
+        if label and _fills_node(label, shape):
+            height = 2 * (label.lines[-1].baseline - box.center.y)
+            options += [f"text height={number(height)}pt"] if abs(height - _TEXT_HEIGHT) > 0.01 else []
+            options += self._text_options(label)
+            body, label = self._body(label), None
+        name = self.node_names[shape.id] if shape.id else None
+        yield Statement(
+            "shape", {"options": options, "name": name, "at": self.absolute(box.center), "body": body}
+        )
+        if label:
+            yield from self.text(label, shape.id)
+
+    def path(self, path: Path) -> Statement:
+        options = [self.style(path.style)]
+        options += ["-stealth"] if path.arrow else []
+        options += (
+            [self._corners(path.radius)] if len(path.points) > 2 and path.radius < path.style.radius else []
+        )
+        options += [f"opacity={number(path.opacity)}"] if path.opacity != 1 else []
+        return Statement("path", {"options": options, "stops": self.stops(path)})
+
+    def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
+        for part in [text] if _is_regular(text) else [text._replace(lines=(row,)) for row in text.lines]:
+            options = [f"anchor={_BASE[part.align]}", *self._text_options(part)]
+            at = self.within(Point(part.x, part.lines[-1].baseline), owner)
+            yield Statement("text", {"options": options, "at": at, "body": self._body(part)})
+
+    def _text_options(self, text: Text) -> list[str]:
+        options = [f"align={text.align}"] if len(text.lines) > 1 else []
+        options += [f"text={self.color_names[text.color]}"] if text.color != self.scene.ink else []
+        return options + ([f"scale={number(text.size / EM, 3)}"] if text.size != EM else [])
+
+    def _body(self, text: Text) -> str:
+        source = self.labels.line(text.lines[0].line)
+        for above, row in pairwise(text.lines):
+            extra = (row.baseline - above.baseline) * EM / text.size - _PITCH
+            line = self.labels.line(row.line)
+            source += r" \\" + (f"[{number(extra)}pt]" if extra > 0.01 else "")
+            source += " {}" + line if line.startswith(("[", "*")) else " " + line
+        return source
+
+
+def _is_regular(text: Text) -> bool:
+    """Whether TeX will space these lines as asked: it spreads lines that come near each other."""
+    return all(
+        above.line.runs and row.line.runs and above.extent.descent + row.extent.ascent < 1.15
+        for above, row in pairwise(text.lines)
+    )
+
+
+def _fills_node(label: Text, shape: Shape) -> bool:
+    """Whether the label can be the node's own text, which TikZ centers."""
+    centered = label.align == "center" and abs(label.x - shape.box.center.x) < 0.01
+    below = 0 <= label.lines[-1].baseline - shape.box.center.y <= shape.box.height / 2
+    return shape.outline == "rectangle" and centered and below and label.size == EM and _is_regular(label)

@@ -1,0 +1,108 @@
+"""The two Typst dialects: on CeTZ, and with no package."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attnfig.backends.dialect import Anchor, Dialect, Statement, number
+from attnfig.backends.templating import render
+from attnfig.backends.typst_text import TypstText, array, string
+from attnfig.scene import EM, Color, Path, Point, Scene, Shape, Style, Text
+from attnfig.text.measure import Fonts
+
+
+def write_plain(scene: Scene, fonts: Fonts) -> str:
+    dialect = _Plain(scene)
+    nodes = {string(dialect.node_names[id]): dialect.place(shape) for id, shape in dialect.shapes.items()}
+    return render("typst/figure.typ.j2", nodes=nodes, **dialect.values(fonts))
+
+
+def write_cetz(scene: Scene, fonts: Fonts, version: str) -> str:
+    return render("cetz/figure.typ.j2", version=version, **_Cetz(scene).values(fonts))
+
+
+class _Typst(Dialect):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene)
+        self.labels = TypstText()
+
+    def values(self, fonts: Fonts) -> dict[str, object]:
+        scene = self.scene
+        statements = list(self.statements(scene.items))
+        return {
+            "unit": number(scene.unit, 4),
+            "width": number(scene.width),
+            "height": number(scene.height),
+            "ink": self.color(scene.ink),
+            "colors": {name: color.hex for color, name in self.color_names.items()},
+            "styles": {name: self._style_fields(style) for style, name in self.style_names.items()},
+            "setup": self.labels.setup(fonts.families, "10 * tenth"),
+            "statements": statements,
+        }
+
+    def color(self, color: Color | None) -> str:
+        return f"colors.{self.color_names[color]}" if color else "none"
+
+    def _style_fields(self, style: Style) -> list[str]:
+        stroke = [f"paint: {self.color(style.stroke)}", f"thickness: {number(self.scene.stroke_pt(style))}pt"]
+        stroke += [f"dash: {array(self.dash_pt(style))}"] if style.dash else []
+        stroke += ['cap: "round"'] if style.dash == "dotted" else []
+        drawn = f"({', '.join(stroke)})" if style.stroke else "none"
+        return [f"fill: {self.color(style.fill)}", f"stroke: {drawn}", f"radius: {number(style.radius)}"]
+
+    def place(self, shape: Shape) -> str:
+        return array((self.absolute(shape.box.center), number(shape.box.width), number(shape.box.height)))
+
+    def shape(self, shape: Shape) -> Iterator[Statement]:
+        options = ["round: true"] if shape.outline == "circle" else []
+        options += [f"opacity: {number(shape.fill_opacity * 100)}%"] if shape.fill_opacity != 1 else []
+        values: dict[str, object] = {
+            "name": string(self.node_names[shape.id]) if shape.id else None,
+            "place": self.place(shape),
+            "style": self.style_names[shape.style],
+            "options": options,
+        }
+        yield Statement("shape", values)
+        if shape.label:
+            yield from self.text(shape.label, shape.id)
+
+    def path(self, path: Path) -> Statement:
+        options = [] if path.arrow else ["tip: false"]
+        if len(path.points) > 2 and path.radius < path.style.radius:
+            options.append(f"radius: {number(max(0, path.radius - 0.01))}")
+        options += [f"opacity: {number(path.opacity * 100)}%"] if path.opacity != 1 else []
+        return Statement("path", {"style": self.style_names[path.style], "stops": self.stops(path) + options})
+
+    def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
+        options = [f"side: {text.align}"] if text.align != "center" else []
+        options += [f"fill: {self.color(text.color)}"] if text.color != self.scene.ink else []
+        options += [f"size: {number(text.size / EM, 3)}em"] if text.size != EM else []
+        for line, baseline, _ in text.lines:
+            if line.runs:
+                arguments = [self.labels.line(line), *options, *(["weight: 700"] if line.bold else [])]
+                yield Statement(
+                    "text", {"at": self.within(Point(text.x, baseline), owner), "arguments": arguments}
+                )
+
+
+class _Plain(_Typst):
+    def absolute(self, point: Point) -> str:
+        return f"({number(point.x)}, {number(point.y)})"
+
+    def anchored(self, anchor: Anchor) -> str:
+        name = string(f"{anchor.node}.{anchor.name}")
+        shifts = [f"d{axis}: {number(d)}" for axis, d in (("x", anchor.dx), ("y", anchor.dy)) if d]
+        return f"at({', '.join([name, *shifts])})"
+
+
+class _Cetz(_Typst):
+    def absolute(self, point: Point) -> str:
+        return f"({number(point.x)}, {number(self.scene.height - point.y)})"
+
+    def anchored(self, anchor: Anchor) -> str:
+        name = string(f"{anchor.node}.{anchor.name}")
+        return (
+            f"(rel: ({number(anchor.dx)}, {number(-anchor.dy)}), to: {name})"
+            if anchor.dx or anchor.dy
+            else name
+        )

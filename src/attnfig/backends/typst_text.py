@@ -1,0 +1,71 @@
+"""Labels as Typst content that prints what was typed and runs nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from attnfig.backends import typst_math
+from attnfig.text.label import Line
+from attnfig.text.measure import MATH_FAMILY
+
+# Anything else could be markup, a shorthand or a comment, and goes in a string.
+_PLAIN = re.compile(
+    r"(?!\d+\.(?: |$))"
+    r"(?:[^\W_]|[;:!?%&()]|,(?!,)|(?<=\w)-(?=\w)|\.(?!\.)| (?! )|[\u3001-\u9fff\uff01-\uffee])*"
+)
+# New Computer Modern joins these as TeX does, into dashes and quotation marks.
+_JOINED = re.compile("--|,,|''|``|[!?][`‘]|‘‘|’’|[–—]-")
+_LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
+
+
+def string(text: str) -> str:
+    escaped = (c if c.isprintable() else f"\\u{{{ord(c):x}}}" for c in re.sub(r'["\\]', r"\\\g<0>", text))
+    return f'"{"".join(escaped)}"'
+
+
+def array(entries: Iterable[str]) -> str:
+    listed = list(entries)
+    return f"({', '.join(listed)}{',' * (len(listed) == 1)})"
+
+
+class TypstText:
+    """Writes lines, and remembers the definitions that they need."""
+
+    def __init__(self) -> None:
+        self._helpers: dict[str, str] = {}
+
+    def line(self, line: Line) -> str:
+        """A string or a content block."""
+        if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and not _LONE_GREEK.search(text):
+            return f"[{text}]" if _PLAIN.fullmatch(text) else _verbatim(text)
+        pieces = (
+            _markup(run) if isinstance(run, str) else f"${typst_math.render(run, self._helpers)}$"
+            for run in line.runs
+        )
+        return f"[{''.join(pieces)}]"
+
+    def setup(self, families: Iterable[str], size: str) -> list[str]:
+        """The statements before any label. They undo whatever the surrounding document has set."""
+        return [
+            f"let fonts = {array(map(string, families))}",
+            f'set text(font: fonts, fallback: false, size: {size}, weight: 400, style: "normal")',
+            'set text(lang: "en", dir: ltr, tracking: 0pt, spacing: 100%, stretch: 100%)',
+            "set text(overhang: false, cjk-latin-spacing: none)",
+            "set par(justify: false, first-line-indent: 0pt, hanging-indent: 0pt)",
+            f"show math.equation: set text(font: ({string(MATH_FAMILY)}, ..fonts), weight: 400)",
+            *typst_math.SETUP,
+            *self._helpers.values(),
+        ]
+
+
+def _markup(text: str) -> str:
+    # LaTeX has a lone Greek letter only as maths, which is italic.
+    pieces = _LONE_GREEK.split(text)
+    if len(pieces) > 1:
+        return "".join(f"#emph[{p}];" if i % 2 else _markup(p) for i, p in enumerate(pieces) if p)
+    return text if _PLAIN.fullmatch(text) else f"#{_verbatim(text)};"
+
+
+def _verbatim(text: str) -> str:
+    return f"text(ligatures: false, {string(text)})" if _JOINED.search(text) else string(text)

@@ -1,0 +1,1 @@
+"""Many figures: finding the specs, and writing their outputs safely."""

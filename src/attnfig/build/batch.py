@@ -1,0 +1,70 @@
+"""Builds or checks figures one after another. One that fails stops no other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from attnfig import pipeline
+from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
+from attnfig.build.discovery import Job, find_jobs
+from attnfig.build.writing import guard, write_all
+from attnfig.errors import Report
+from attnfig.models.files import read_source
+
+
+class Options(NamedTuple):
+    formats: Sequence[str] = ()
+    """With none, figures are only checked."""
+    folder: Path = Path("build")
+    engine: str = "embedded"
+    overrides: Sequence[str] = ()
+    dpi: float = 300
+    strict: bool = False
+    force: bool = False
+
+
+class Outcome(NamedTuple):
+    spec: Path
+    report: Report
+    written: list[Path]
+
+
+def run(paths: Sequence[Path], options: Options) -> Iterator[Outcome]:
+    for path in paths:
+        if path.is_dir() and not find_jobs([path]):
+            report = Report()
+            report.error("this folder holds no .yaml or .yml file")
+            yield Outcome(path, report, [])
+    jobs = find_jobs(paths)
+    writers: dict[Path, list[Path]] = {}
+    for job in jobs:
+        for target in _targets(job, options).values():
+            writers.setdefault(target, []).append(job.spec)
+    for job in jobs:
+        report = Report(options.strict)
+        for target in _targets(job, options).values():
+            if rivals := [spec for spec in writers[target] if spec != job.spec]:
+                report.error(f"{rivals[0]} would write {target} too", hint="rename one of the two specs")
+                break
+        yield Outcome(job.spec, report, _build(job, options, report))
+
+
+def _targets(job: Job, options: Options) -> dict[str, Path]:
+    return {format: options.folder / f"{job.stem}{SUFFIXES[format]}" for format in options.formats}
+
+
+def _build(job: Job, options: Options, report: Report) -> list[Path]:
+    targets = _targets(job, options)
+    with pipeline.reporting(report):
+        drawn = pipeline.draw(pipeline.read_spec(read_source(job.spec), options.overrides, report), report)
+        renderer = pipeline.Renderer(drawn, options.engine, options.dpi)
+        files = {path: renderer.output(format) for format, path in targets.items()}
+        for format, path in targets.items():
+            if format in COMMENT_SIGNS and not options.force:
+                guard(path, report)
+        report.stop_on_errors()
+        write_all(files)
+        return list(files)
+    return []

@@ -1,0 +1,181 @@
+"""The command line: arguments, messages and exit codes. Each command imports what it needs."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from attnfig import __version__
+from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
+from attnfig.diagrams import KINDS, kind_name, starter
+from attnfig.engines import ENGINES
+from attnfig.errors import Problem, Report, choices_hint
+
+if TYPE_CHECKING:
+    from attnfig.build.batch import Outcome
+
+
+def _formats(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    names = [name.strip().lower() for value in values for name in value.split(",")]
+    for name in names:
+        if name not in SUFFIXES:
+            raise click.BadParameter(f'unknown format "{name}"; {choices_hint(name, SUFFIXES, "formats")}')
+    return list(dict.fromkeys(names))
+
+
+def _assignments(
+    context: click.Context, parameter: click.Parameter, values: tuple[str, ...]
+) -> tuple[str, ...]:
+    for value in values:
+        if "=" not in value or not all(value.partition("=")[0].split(".")):
+            raise click.BadParameter(f'"{value}" is not KEY=VALUE, as in font_size=9 or labels.score=f')
+    return values
+
+
+_paths = click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+_spec = click.argument("spec", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+_set = click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_assignments,
+    help="Override a key of the spec.",
+)
+_strict = click.option("--strict", is_flag=True, help="Treat warnings as errors.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="attnfig")
+def attnfig() -> None:
+    """Attention figures from short YAML specs, as TikZ, Typst, PDF, SVG and PNG."""
+
+
+@attnfig.command()
+@_paths
+@click.option("-o", "--output", "folder", default="build", show_default=True, metavar="DIR",
+              type=click.Path(file_okay=False, path_type=Path), help="Where the files go.")  # fmt: skip
+@click.option("-f", "--format", "formats", multiple=True, default=["pdf"], show_default=True, metavar="LIST",
+              callback=_formats, help=f"Comma-separated: {', '.join(SUFFIXES)}.")  # fmt: skip
+@click.option("--engine", default="embedded", show_default=True,
+              type=click.Choice(ENGINES, case_sensitive=False), help="latex picks a TeX engine.")  # fmt: skip
+@_set
+@click.option("--dpi", default=300, show_default=True, type=click.IntRange(1, 100_000), help="Of a PNG.")
+@_strict
+@click.option("--force", is_flag=True, help="Overwrite source files that were edited by hand.")
+def build(
+    paths: tuple[Path, ...],
+    folder: Path,
+    formats: list[str],
+    engine: str,
+    overrides: tuple[str, ...],
+    dpi: int,
+    strict: bool,
+    force: bool,
+) -> None:
+    """Build specs, or folders of specs."""
+    from attnfig.build.batch import Options, run
+
+    _tell(run(paths, Options(formats, folder, engine, overrides, dpi, strict, force)))
+
+
+@attnfig.command()
+@_paths
+@_set
+@_strict
+def check(paths: tuple[Path, ...], overrides: tuple[str, ...], strict: bool) -> None:
+    """Validate and lay out specs, and write nothing."""
+    from attnfig.build.batch import Options, run
+
+    _tell(run(paths, Options(overrides=overrides, strict=strict)))
+
+
+@attnfig.command()
+@_spec
+@click.option(
+    "-f", "--format", required=True, type=click.Choice([*COMMENT_SIGNS, "svg"], case_sensitive=False)
+)
+@_set
+@_strict
+def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool) -> None:
+    """Print one text format of a spec. SPEC may be - for standard input."""
+    from attnfig import pipeline
+    from attnfig.models.files import read_source, read_stream
+
+    report, output = Report(strict), b""
+    name = "<stdin>" if spec == "-" else spec
+    with pipeline.reporting(report):
+        source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
+        output = pipeline.Renderer(
+            pipeline.draw(pipeline.read_spec(source, overrides, report), report)
+        ).output(format)
+    _print(report, name)
+    click.echo(output, nl=False)
+    sys.exit(1 if report.n_errors else 0)
+
+
+@attnfig.command()
+@click.argument("kind")
+@click.argument("path", required=False, type=click.Path(allow_dash=True, path_type=Path))
+@click.option("--force", is_flag=True, help="Overwrite the file if it exists.")
+def new(kind: str, path: Path | None, force: bool) -> None:
+    """Write a commented starter spec to PATH, by default KIND.yaml. PATH may be - for standard output."""
+    from attnfig.build.writing import write_all
+
+    try:
+        kind = kind_name(kind)
+    except Problem as problem:
+        raise click.BadParameter(f"{problem}; {problem.diagnostic.hint}", param_hint="KIND") from None
+    if path == Path("-"):
+        click.echo(starter(kind).encode(), nl=False)
+        return
+    path = (path or Path()) / f"{kind}.yaml" if path is None or path.is_dir() else path
+    try:
+        if path.exists() and not force:
+            raise Problem("the file exists", hint="give another name, or use --force to overwrite it")
+        write_all({path: starter(kind).encode()})
+    except Problem as problem:
+        click.echo(problem.diagnostic.render(str(path)), err=True)
+        sys.exit(1)
+    click.echo(f"wrote {path}; build it with: attnfig build {path}")
+
+
+@attnfig.command()
+def kinds() -> None:
+    """List the kinds of figure."""
+    for name, summary in KINDS.items():
+        click.echo(f"{name:<{max(map(len, KINDS))}}  {summary}")
+
+
+@attnfig.command()
+def doctor() -> None:
+    """Show which engines and fonts this machine has."""
+    from attnfig.engines.doctor import examine
+    from attnfig.models.common import CETZ_VERSION
+
+    click.echo(
+        f"attnfig {__version__} on Python {sys.version.split()[0]}. Only the embedded engine is required."
+    )
+    findings = list(examine(CETZ_VERSION))
+    for name, found, detail in findings:
+        click.echo(f"{name:<12} {'ok' if found else 'missing':<8} {detail}")
+    sys.exit(0 if findings[0].found else 1)
+
+
+def _print(report: Report, name: str) -> None:
+    for diagnostic in report.diagnostics:
+        click.echo(diagnostic.render(name), err=True)
+
+
+def _tell(outcomes: Iterable[Outcome]) -> None:
+    failed = False
+    for spec, report, written in outcomes:
+        _print(report, str(spec))
+        failed |= report.n_errors > 0
+        if not report.n_errors:
+            click.echo(f"{spec} -> {', '.join(map(str, written))}" if written else f"{spec}: ok")
+    sys.exit(1 if failed else 0)

@@ -1,0 +1,46 @@
+"""The kinds of figure. Each is a module, imported only when a spec asks for it.
+
+A kind's module has a `MODEL`, `resolve(spec, report)`, which settles what is shown, and
+`draw(resolved, context)`, which places it.
+"""
+
+from __future__ import annotations
+
+import importlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, cast
+
+from attnfig.errors import Mark, Problem, Report, choices_hint
+
+if TYPE_CHECKING:
+    from attnfig.layout.context import Context, Drawing
+    from attnfig.models.common import Figure
+
+KINDS = {
+    "self-attention": "One query attending to its inputs: scores, weights, values and their sum",
+    "scaled-dot-product": "Q, K and V through MatMul, Scale, Mask and SoftMax",
+    "flow": "Any block diagram, as nested stacks and rows",
+}
+
+
+class Kind(Protocol):
+    MODEL: type[Figure]
+
+    def resolve(self, spec: Any, report: Report) -> Any: ...
+
+    def draw(self, resolved: Any, context: Context) -> Drawing: ...
+
+
+def kind_name(typed: str, mark: Mark | None = None) -> str:
+    name = "-".join(typed.lower().replace("_", " ").split())
+    if name not in KINDS:
+        raise Problem(f'unknown kind "{typed}"', mark, choices_hint(name, KINDS, "kinds"))
+    return name
+
+
+def load_kind(name: str) -> Kind:
+    return cast(Kind, importlib.import_module(f"{__name__}.{name.replace('-', '_')}"))
+
+
+def starter(name: str) -> str:
+    return (Path(__file__).with_name("starters") / f"{name}.yaml").read_text(encoding="utf-8")

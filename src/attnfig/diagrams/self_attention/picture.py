@@ -1,0 +1,227 @@
+"""Draws self-attention as a table: a row for each input, and a column for each step.
+
+Along a row the input, as a key, is scored against the query, and the weight scales its value, which
+comes along a lane below. The focus's row runs straight on through the sum to the output.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attnfig.diagrams.self_attention.inputs import Input, Resolved
+from attnfig.layout import nodes
+from attnfig.layout.context import Context, Drawing
+from attnfig.layout.nodes import Node
+from attnfig.scene import Box, Group, Leaf, Path, Point, Shape
+from attnfig.scene.geometry import OUTWARD, simplified
+
+_FAINTEST = 0.22
+"""The opacity of a weight of 0: a wire must still be seen."""
+_QUERY_RISE = 11.0
+_ROW_GAP, _DOTS = 10.0, 9.0
+_STEPS = ("token", "input", "score", "weight", "value", "product")
+
+
+def draw(resolved: Resolved, context: Context) -> Drawing:
+    context.prepare(label for row in resolved.rows if row for label in row.labels.values())
+    return _Table(resolved, context).drawing()
+
+
+class _Table:
+    def __init__(self, resolved: Resolved, context: Context) -> None:
+        self.context, self.theme = context, context.theme
+        self.rows, self.focus = resolved
+        self.inputs = [row for row in self.rows if row]
+        self.nodes = {row.name: self._nodes(row) for row in self.inputs}
+        self.widths, self.heights = (
+            {
+                step: max(getattr(n[step], size) if step in n else 0 for n in self.nodes.values())
+                for step in _STEPS
+            }
+            for size in ("width", "height")
+        )
+        self.captions = {
+            role: context.paragraph(self.inputs[0].labels[f"{role}_wire"], size=context.small)
+            for role in ("query", "key", "value")
+        }
+        self.total = nodes.operator(context, "sum", self.focus.labels["sum"])
+        self.output = nodes.text(context, "output", self.focus.labels["output"], maths=True)
+        self.xs = self._columns()
+        self.rise = self.heights["score"] / 2 + _QUERY_RISE
+        self.drop = max(
+            self.heights["score"] / 2 + 11, (self.heights["weight"] + self.heights["value"]) / 2 + 5
+        )
+        self.drop = max(
+            self.drop,
+            self.heights["product"] / 2 + 12,
+            self.heights["score"] / 2 + self.captions["value"].height + 4,
+        )
+        self.ys = self._levels()
+
+    def _nodes(self, row: Input) -> dict[str, Node]:
+        context, labels = self.context, row.labels
+        found = {
+            "input": nodes.text(context, f"input-{row.name}", labels["input"], maths=True),
+            "score": nodes.block(context, f"score-{row.name}", labels["score"], "block", maths=True),
+            "weight": nodes.block(context, f"weight-{row.name}", labels["weight"], "weight", maths=True),
+            "value": nodes.block(context, f"value-{row.name}", labels["value"], "value", maths=True),
+            "product": nodes.operator(context, f"product-{row.name}", labels.get("product", "multiply")),
+        }
+        if "token" in labels:
+            paint = "query" if row is self.focus else None
+            found["token"] = nodes.text(context, f"token-{row.name}", labels["token"], paint, maths=True)
+        return found
+
+    def _columns(self) -> dict[str, float]:
+        """The middle of each column, and the two places where an input's wire branches."""
+        between, widths, captions = self.context.between, self.widths, self.captions
+        gap = between(20, 10)
+        lead = max(
+            between(24, 12), captions["key"].width + 10, captions["value"].width - widths["score"] - gap + 12
+        )
+        columns = (
+            ("token", widths["token"], 0),
+            ("input", widths["input"], between(3, 0) if widths["token"] else 0),
+            ("query", 0, between(11, 6)),
+            ("fork", 0, between(11, 7)),
+            ("score", widths["score"], max(lead, captions["query"].width - widths["score"] / 2)),
+            ("weight", max(widths["weight"], widths["value"]), gap),
+            ("product", widths["product"], gap),
+            ("sum", self.total.width, gap),
+            ("output", self.output.width, between(16, 10)),
+        )
+        xs, edge = {}, 0.0
+        for name, width, before in columns:
+            xs[name], edge = edge + before + width / 2, edge + before + width
+        return xs | {"value": xs["weight"]}
+
+    def _levels(self) -> list[float]:
+        """The main line of each row. An ellipsis lies halfway between its neighbours."""
+        half = max(self.heights[step] for step in ("token", "input", "weight", "product")) / 2
+        pitch = max(
+            self.drop + _ROW_GAP + self.rise,
+            self.drop + self.heights["value"] / 2 + _ROW_GAP + self.heights["weight"] / 2,
+            self.drop + _ROW_GAP + half,
+            2 * half + _ROW_GAP,
+            self.total.height / 2 + 12,
+        )
+        ys: list[float] = []
+        for before, row in zip([None, *self.rows], self.rows, strict=False):
+            step = pitch if before and row else (max(pitch, 2 * half + 2 * _DOTS) + _DOTS) / 2
+            ys.append(ys[-1] + step if ys else 0)
+        return ys
+
+    def drawing(self) -> Drawing:
+        placed = [(row, y) for row, y in zip(self.rows, self.ys, strict=True) if row]
+        boxes = {row.name: self._boxes(row, y) for row, y in placed}
+        y = next(y for row, y in placed if row is self.focus)
+        total, output = (node.box_at(Point(self.xs[node.id], y)) for node in (self.total, self.output))
+        groups = [Group(f"Input {row.name}", tuple(self._row(row, boxes[row.name]))) for row, _ in placed]
+        groups.append(Group("The query goes to every score", tuple(self._query(boxes))))
+        groups.append(Group("The weighted sum", tuple(self._sum(boxes, total, output))))
+        x = self.xs["token" if self.widths["token"] and not self.widths["input"] else "input"]
+        dots = [
+            dot
+            for row, level in zip(self.rows, self.ys, strict=True)
+            if row is None
+            for dot in nodes.ellipsis(self.context, Point(x, level), OUTWARD["bottom"])
+        ]
+        if dots:
+            groups.append(Group("Inputs that are left out", tuple(dots)))
+        members = {
+            f"{step}s": [found[step].id for found in self.nodes.values()]
+            for step in _STEPS
+            if step in self.nodes[self.focus.name]
+        }
+        return Drawing(tuple(groups), True, members, {})
+
+    def _boxes(self, row: Input, y: float) -> dict[str, Box]:
+        """The parts of a column are all one size, but for the words, which end flush."""
+        boxes = {
+            step: Box.at(
+                Point(self.xs[step], y + self.drop * (step == "value")), self.widths[step], self.heights[step]
+            )
+            for step in self.nodes[row.name]
+        }
+        if token := self.nodes[row.name].get("token"):
+            boxes["token"] = boxes["token"]._replace(left=boxes["token"].right - token.width)
+        return boxes
+
+    def _wire(
+        self,
+        net: str,
+        start: str | None,
+        end: str | None,
+        *points: Point,
+        paint: str | None = None,
+        opacity: float = 1,
+    ) -> Path:
+        return Path(simplified(points), self.theme.wire(paint), start, end, end is not None, opacity, net)
+
+    def _row(self, row: Input, box: dict[str, Box]) -> Iterator[Leaf]:
+        parts = self.nodes[row.name]
+        id = {step: node.id for step, node in parts.items()}
+        opacity = 1 if row.weight is None else round(_FAINTEST + (1 - _FAINTEST) * row.weight, 2)
+        for step, node in parts.items():
+            shape, *trim = node.drawn(box[step])
+            if step == "weight" and isinstance(shape, Shape):
+                shape = shape._replace(fill_opacity=1 if row.weight is None else round(row.weight, 2))
+            yield from (shape, *trim)
+        start = box["input"].anchor("right")
+        fork = Point(self.xs["fork"], start.y)
+        corner, lane = fork.moved(0, self.drop), box["value"].anchor("left")
+        product = box["product"].anchor("bottom")
+        yield self._wire(id["input"], id["input"], None, start, fork)
+        yield self._wire(id["input"], None, id["score"], fork, box["score"].anchor("left"), paint="key")
+        yield self._wire(id["input"], None, id["value"], fork, corner, lane, paint="value")
+        yield nodes.joint(self.context, fork)
+        for a, b in (("score", "weight"), ("weight", "product")):
+            yield self._wire(
+                id[a], id[a], id[b], box[a].anchor("right"), box[b].anchor("left"), opacity=opacity
+            )
+        turn = Point(product.x, lane.y)
+        yield self._wire(
+            id["value"],
+            id["value"],
+            id["product"],
+            box["value"].anchor("right"),
+            turn,
+            product,
+            paint="value",
+        )
+        if row is self.inputs[0]:
+            for role, at in (("query", fork.moved(0, -self.rise)), ("key", fork), ("value", corner)):
+                if (caption := self.captions[role]).lines:
+                    yield caption.at(at.moved(5, -caption.height / 2 - 1.2), self.theme.edge(role), "left")
+
+    def _query(self, boxes: dict[str, dict[str, Box]]) -> Iterator[Leaf]:
+        """One tree, from a joint on the focus's wire into the top of each score."""
+        x = self.xs["query"]
+        root = Point(x, boxes[self.focus.name]["input"].center.y)
+        yield nodes.joint(self.context, root, "query")
+        for row in self.inputs:
+            top = boxes[row.name]["score"].anchor("top")
+            branch = Point(x, top.y - _QUERY_RISE)
+            outermost = row is self.inputs[0] or (row is self.inputs[-1] and row is not self.focus)
+            stops = (*([root] if outermost else []), branch, Point(top.x, branch.y), top)
+            yield self._wire("query", None, self.nodes[row.name]["score"].id, *stops, paint="query")
+            if not outermost:
+                yield nodes.joint(self.context, branch, "query")
+
+    def _sum(self, boxes: dict[str, dict[str, Box]], total: Box, output: Box) -> Iterator[Leaf]:
+        """The products above the sum share one wire into its top, and those below one into its bottom."""
+        yield from (*self.total.drawn(total), *self.output.drawn(output))
+        for row in self.inputs:
+            id, start = self.nodes[row.name]["product"].id, boxes[row.name]["product"].anchor("right")
+            corner = Point(total.center.x, start.y)
+            if row is self.focus:
+                yield self._wire(id, id, "sum", start, total.anchor("left"))
+            elif row is self.inputs[0] or row is self.inputs[-1]:
+                end = total.anchor("top" if row is self.inputs[0] else "bottom")
+                yield self._wire("products", id, "sum", start, corner, end)
+            else:
+                yield from (
+                    self._wire("products", id, None, start, corner),
+                    nodes.joint(self.context, corner),
+                )
+        yield self._wire("sum", "sum", "output", total.anchor("right"), output.anchor("left"))

@@ -1,0 +1,160 @@
+"""Chooses a figure's fonts, and finds one for every character.
+
+Typst draws a missing glyph as an empty box and says nothing. So a font is taken to lack a character
+when that measures exactly as a character that no font has.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+import typst
+
+from attnfig.backends.typst_text import TypstText, string
+from attnfig.engines.embedded import font_set
+from attnfig.engines.extents import extents_of
+from attnfig.errors import Mark, Problem, Report, closest, name_character
+from attnfig.text.measure import MATH_FAMILY, Face
+
+_SERIF, _LIBERTINUS, _MONO = "New Computer Modern", "Libertinus Serif", "DejaVu Sans Mono"
+# Each list is metric-compatible with what LaTeX uses for that name. The embedded stand-in follows.
+GENERIC = {
+    "times": (
+        ("Times New Roman", "TeX Gyre Termes", "Nimbus Roman", "Liberation Serif", "Tinos", "Times"),
+        _LIBERTINUS,
+    ),
+    "sans": (
+        ("Helvetica", "Arial", "TeX Gyre Heros", "Nimbus Sans", "Liberation Sans", "Arimo", "DejaVu Sans"),
+        _MONO,
+    ),
+}
+CJK_SERIF = ("Noto Serif CJK SC", "Source Han Serif SC", "Noto Serif SC", "Songti SC", "SimSun")
+CJK_SANS = ("Noto Sans CJK SC", "Source Han Sans SC", "Noto Sans SC", "PingFang SC", "Microsoft YaHei")
+_BROAD = ("CMU Serif", "Noto Serif", "Liberation Serif", "Times New Roman", "DejaVu Serif", "DejaVu Sans")
+_NO_GLYPH = "\U0010fffd"
+_CJK = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_SAFE_NAME = re.compile(r"[^\W_](?:[^\W_]|[ .+-])*")
+
+
+class FontBook:
+    def __init__(self, name: str, mark: Mark | None, report: Report) -> None:
+        self.generic = name.lower() if name.lower() in ("serif", *GENERIC) else None
+        self.missing: list[str] = []
+        """The characters that no font has."""
+        self._uses_installed = self.generic != "serif"
+        self._families = [self._text_family(name, mark, report)]
+        self._seen: set[str] = set()
+        self._widths: dict[str, float] = {}
+        self._faces: dict[str, Face] = {}
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        return tuple(self._families)
+
+    @property
+    def loaded(self) -> typst.Fonts:
+        return font_set(self._uses_installed)
+
+    def _text_family(self, name: str, mark: Mark | None, report: Report) -> str:
+        if self.generic == "serif":
+            return _SERIF
+        known = {family.lower(): family for family in font_set(True).families()}
+        if self.generic is None:
+            if name.lower() not in known:
+                guess = closest(name, ["serif", *GENERIC, *known.values()])
+                hint = f'did you mean "{guess}"?' if guess else "install it, or use serif, times or sans"
+                raise Problem(f'the font "{name}" is not installed', mark, hint)
+            return known[name.lower()]
+        wanted, stand_in = GENERIC[self.generic]
+        family = next((family for family in wanted if family.lower() in known), None)
+        if family is None:
+            hint = f"install one of {', '.join(wanted[:4])}"
+            report.note(f"no {self.generic} font is installed, so {stand_in} stands in", mark, hint)
+        return family or stand_in
+
+    def cover(self, text: str) -> None:
+        """Adds the fallbacks that the text needs."""
+        chars = [c for c in dict.fromkeys(text) if c not in self._seen and self._may_be_missing(c)]
+        if not chars:
+            return
+        self._seen.update(chars)
+        alphabetic = [char for char in chars if not _CJK.match(char) or self.generic is None]
+        embedded = [*self._families, _SERIF, MATH_FAMILY, _LIBERTINUS]
+        found = dict(_first_with(alphabetic, embedded, self.loaded))
+        if rest := [char for char in chars if char not in found]:
+            self._uses_installed = True
+            found |= _first_with(rest, [*self._families, *self._installed(text), _MONO], self.loaded)
+        self._widths |= {char: width for char, (_, width) in found.items()}
+        self._families += [
+            name for name in dict.fromkeys(f for f, _ in found.values()) if name not in self._families
+        ]
+        self.missing += [char for char in chars if char not in found]
+
+    def installed_faces(self, chars: Iterable[str]) -> dict[str, Face]:
+        """Where Typst uses an embedded font, the installed one is scaled to take no more room."""
+        new = [char for char in dict.fromkeys(chars) if char not in self._faces]
+        installed = self._installed("".join(new)) if new else []
+        used = [family for family in self._families if family in installed]
+        found = dict(_first_with(new, used + installed, font_set(True)))
+        for family in dict.fromkeys(family for family, _ in found.values()):
+            own = {char: width for char, (name, width) in found.items() if name == family}
+            measured = sum(self._widths.get(char, width) for char, width in own.items())
+            scale = min(1, measured / sum(own.values())) if all(own.values()) else 1
+            earlier = next((face for face in self._faces.values() if face.family == family), None)
+            self._faces |= dict.fromkeys(own, earlier or Face(family, scale))
+        for char in new:
+            if char not in found:
+                raise Problem(
+                    f"no font that LaTeX can find has {name_character(char)}", hint=font_advice(char)
+                )
+        return self._faces
+
+    def _may_be_missing(self, char: str) -> bool:
+        if char.isascii():
+            return self.generic is None and char != " "
+        # Joiners, direction marks and variation selectors have no glyph of their own.
+        return unicodedata.category(char) != "Cf" and not "\ufe00" <= char <= "\ufe0f"
+
+    def _installed(self, text: str) -> list[str]:
+        """Installed families, the likeliest first. Left to itself, Typst picks odd faces for CJK."""
+        names = {
+            font.family for font in font_set(True).fonts() if font.path and _SAFE_NAME.fullmatch(font.family)
+        }
+        cjk = [*CJK_SANS, *CJK_SERIF] if self.generic == "sans" else [*CJK_SERIF, *CJK_SANS]
+        region = (
+            "JP"
+            if re.search("[\u3040-\u30ff]", text)
+            else "KR"
+            if re.search("[\uac00-\ud7ff]", text)
+            else "SC"
+        )
+        cjk = [*(name.replace("SC", region) for name in cjk), *cjk]
+        likely = [*cjk, *_BROAD] if _CJK.search(text) else [*_BROAD, *cjk]
+        return [name for name in dict.fromkeys([*likely, *sorted(names)]) if name in names]
+
+
+def font_advice(char: str) -> str:
+    if _CJK.match(char):
+        return "install Noto Serif CJK (on Debian and Ubuntu: apt install fonts-noto-cjk)"
+    if char >= "\U0001f000" and unicodedata.category(char) == "So":
+        return "install Noto Emoji or Symbola (on Debian and Ubuntu: apt install fonts-symbola)"
+    return "install a Noto font for its script (on Debian and Ubuntu: apt install fonts-noto-core)"
+
+
+def _first_with(
+    chars: list[str], families: Sequence[str], fonts: typst.Fonts
+) -> Iterator[tuple[str, tuple[str, float]]]:
+    """For each character, the first family that has it, and its width there."""
+    for family in dict.fromkeys(families):
+        if not chars:
+            return
+        absent, *extents = extents_of(
+            [string(char) for char in (_NO_GLYPH, *chars)], TypstText(), [family], fonts
+        )
+        present = {
+            char: extent.width for char, extent in zip(chars, extents, strict=True) if extent != absent
+        }
+        yield from ((char, (family, width)) for char, width in present.items())
+        chars = [char for char in chars if char not in present]

@@ -1,0 +1,129 @@
+"""Diagnostics that point at a file, a line and a column."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+_EXCERPT_WIDTH = 120
+_MOST_LISTED = 60
+
+
+class Source:
+    """The text of a spec, kept so that a message can quote it."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.lines = text.split("\n")
+
+    def line(self, number: int) -> str:
+        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
+
+class Mark(NamedTuple):
+    """A place in a source. Lines and columns count from 1."""
+
+    source: Source
+    line: int
+    column: int
+
+    def excerpt(self) -> list[str]:
+        """The line, cut to a readable length, and a caret under the place."""
+        text = self.source.line(self.line)
+        if not text.strip():
+            return []
+        indent = len(text) - len(text.lstrip(" "))
+        start = max(min(indent, self.column - 1), self.column - _EXCERPT_WIDTH // 2)
+        shown = "".join(c if c.isprintable() else " " for c in text[start : start + _EXCERPT_WIDTH])
+        before = shown[: self.column - 1 - start]
+        offset = sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in before)
+        return ["    " + shown.rstrip(), "    " + " " * offset + "^"]
+
+
+class Diagnostic(NamedTuple):
+    message: str
+    mark: Mark | None = None
+    hint: str | None = None
+    severity: Severity = "error"
+
+    def render(self, name: str) -> str:
+        """The message as it is printed. `name` stands for the file where there is no mark."""
+        mark = self.mark
+        place = f"{mark.source.name}:{mark.line}:{mark.column}" if mark else name
+        lines = [f"{place}: {self.severity}: {self.message}", *(mark.excerpt() if mark else [])]
+        if self.hint:
+            lines.append(f"  hint: {self.hint}")
+        return "\n".join(lines)
+
+
+class Problem(ValueError):
+    """One thing that the user has to mend. It is a ValueError so that validators may raise it."""
+
+    def __init__(self, message: str, mark: Mark | None = None, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic(message, mark, hint)
+
+
+class Stopped(Exception):
+    """A stage cannot go on. The reasons are in the report."""
+
+
+class Report:
+    """Everything there is to say about one figure, so that it can all be said at once."""
+
+    def __init__(self, strict: bool = False) -> None:
+        self.strict = strict
+        self._found: dict[Diagnostic, None] = {}
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        if self.strict and diagnostic.severity == "warning":
+            diagnostic = diagnostic._replace(severity="error")
+        self._found[diagnostic] = None
+
+    def error(self, message: str, mark: Mark | None = None, hint: str | None = None) -> None:
+        self.add(Diagnostic(message, mark, hint))
+
+    def warn(self, message: str, mark: Mark | None = None, hint: str | None = None) -> None:
+        self.add(Diagnostic(message, mark, hint, "warning"))
+
+    def note(self, message: str, mark: Mark | None = None, hint: str | None = None) -> None:
+        self.add(Diagnostic(message, mark, hint, "note"))
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """In the order of the file; those with no place come last."""
+        return sorted(self._found, key=lambda d: (0, d.mark.line, d.mark.column) if d.mark else (1, 0, 0))
+
+    @property
+    def n_errors(self) -> int:
+        return sum(d.severity == "error" for d in self._found)
+
+    def stop_on_errors(self) -> None:
+        if self.n_errors:
+            raise Stopped
+
+
+def closest(word: str, options: Iterable[str]) -> str | None:
+    import difflib
+
+    by_lower = {option.lower(): option for option in options}
+    matches = difflib.get_close_matches(word.lower(), by_lower, n=1)
+    return by_lower[matches[0]] if matches else None
+
+
+def choices_hint(word: str, options: Iterable[str], plural: str) -> str:
+    """Suggests the nearest option, and lists them all."""
+    names = list(options)
+    listed = ", ".join(names[:_MOST_LISTED]) + (", ..." if len(names) > _MOST_LISTED else "")
+    guess = closest(word, names)
+    if not names:
+        return f"there are no {plural}"
+    return f'did you mean "{guess}"? The {plural} are {listed}' if guess else f"the {plural} are {listed}"
+
+
+def name_character(char: str) -> str:
+    code = f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()
+    return f'"{char}" ({code})' if char.isprintable() else code

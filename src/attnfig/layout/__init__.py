@@ -1,0 +1,1 @@
+"""Measures, places and checks. Every coordinate of a figure is settled here."""

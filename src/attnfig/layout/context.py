@@ -1,0 +1,119 @@
+"""What a kind draws with, and what it hands back."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from attnfig.errors import Mark
+from attnfig.scene import EM, Box, Color, Item, Point, Text, TextLine
+from attnfig.text.label import Label, Line
+from attnfig.text.measure import Extent, Measurer
+from attnfig.text.wrap import wrap
+from attnfig.themes import Theme
+
+SLACK = 1.1
+"""A fragment takes its paper's font, which may be this much wider."""
+MIN_TEXT_PT = 6.0
+
+# In ems: from one baseline to the next, and the room that any line takes above and below its baseline.
+_PITCH, _ASCENT, _DESCENT = 1.2, 0.74, 0.22
+_CENTERED, _CENTERED_ON_MATHS = 0.3, 0.22
+
+
+class Paragraph(NamedTuple):
+    """Measured lines. Their baselines count from the paragraph's middle."""
+
+    lines: tuple[TextLine, ...]
+    size: float
+
+    @property
+    def ink_width(self) -> float:
+        return max((row.extent.width for row in self.lines), default=0) * self.size
+
+    @property
+    def width(self) -> float:
+        return self.ink_width * SLACK
+
+    @property
+    def height(self) -> float:
+        """The same above and below the middle, so that labels centered on one line share a baseline."""
+        if not self.lines:
+            return 0
+        first, last = self.lines[0], self.lines[-1]
+        above = max(first.extent.ascent, _ASCENT) * self.size - first.baseline
+        below = max(last.extent.descent, _DESCENT) * self.size + last.baseline
+        return 2 * max(above, below)
+
+    def at(
+        self,
+        point: Point,
+        color: Color,
+        align: Literal["left", "center", "right"] = "center",
+        owner: str | None = None,
+    ) -> Text:
+        return Text(self.lines, 0, color, self.size, align, owner).moved(*point)
+
+    def beside(self, box: Box, outward: Point, gap: float, color: Color, owner: str | None = None) -> Text:
+        """Next to the middle of one of the box's sides."""
+        if outward.x:
+            x = box.right + gap if outward.x > 0 else box.left - gap
+            return self.at(Point(x, box.center.y), color, "left" if outward.x > 0 else "right", owner)
+        y = box.center.y + outward.y * ((box.height + self.height) / 2 + gap)
+        return self.at(Point(box.center.x, y), color, owner=owner)
+
+
+def room_for(text: Text) -> Box:
+    """The box of a label with its slack."""
+    box = text.box
+    extra = box.width * (SLACK - 1)
+    before = extra * {"left": 0, "center": 0.5, "right": 1}[text.align]
+    return box._replace(left=box.left - before, right=box.right + extra - before)
+
+
+class Context:
+    """One attempt at a layout. `tightness` runs from 0 to 1 over the attempts to fit a width."""
+
+    def __init__(self, theme: Theme, measurer: Measurer, font_size: float, tightness: float = 0) -> None:
+        self.theme, self.measurer, self.font_size, self.tightness = theme, measurer, font_size, tightness
+        self.small = min(EM, max(0.8 * EM, MIN_TEXT_PT / font_size * EM))
+        self.paints: dict[str, str] = {}
+        """By id, for whatever takes the color of a part."""
+
+    def between(self, loose: float, tight: float) -> float:
+        """A horizontal size that gives way when the figure has to be narrower."""
+        return loose + (tight - loose) * self.tightness
+
+    def prepare(self, labels: Iterable[Label | None]) -> None:
+        """Measures many labels in one batch, which is far quicker than one by one."""
+        self.measurer.measure([line for label in labels if label for line in label.lines])
+
+    def paragraph(
+        self, label: Label, limit: float = math.inf, size: float = EM, maths: bool = False
+    ) -> Paragraph:
+        """`maths` centers on the height of a minus sign, which suits labels that are one symbol."""
+        lines = [part for line in label.lines for part in wrap(line, limit / size, self.measurer)]
+        rows = _stacked(lines, self.measurer.measure(lines))
+        shift = (_CENTERED_ON_MATHS if maths else _CENTERED) - (rows[-1].baseline / 2 if rows else 0)
+        return Paragraph(tuple(row._replace(baseline=(row.baseline + shift) * size) for row in rows), size)
+
+
+def _stacked(lines: list[Line], extents: list[Extent]) -> list[TextLine]:
+    """Evenly spaced, but further apart where tall maths would touch."""
+    pitch = _PITCH + 0.15 * any(max(line.plain(), default="") >= "\u2e80" for line in lines)
+    rows: list[TextLine] = []
+    for line, extent in zip(lines, extents, strict=True):
+        step = max(pitch, rows[-1].extent.descent + extent.ascent + 0.1) if rows else 0
+        rows.append(TextLine(line, rows[-1].baseline + step if rows else 0, extent))
+    return rows
+
+
+class Drawing(NamedTuple):
+    items: tuple[Item, ...]
+    horizontal: bool
+    """Whether it reads sideways, so that notes go over and under it."""
+    members: dict[str, list[str]]
+    """The shapes inside each id that names a group."""
+    marks: dict[str, Mark]
+    """Where the spec defines each id."""

@@ -1,0 +1,1 @@
+"""Block diagrams, laid out as nested stacks and rows."""

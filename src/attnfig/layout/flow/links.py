@@ -1,0 +1,112 @@
+"""The wires from one item of a stack to the next: straight, fanned, staggered, or into a circle's sides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attnfig.layout.context import Context
+from attnfig.layout.flow.piece import Axes, Piece, Port, middle
+from attnfig.scene import Path
+from attnfig.scene.geometry import EPSILON, simplified
+
+_TURN = 9.0
+"""From the end of an item to where wires run across."""
+_STAGGER = 7.0
+
+
+class Linker:
+    def __init__(self, context: Context, axes: Axes) -> None:
+        self.axes, self.style = axes, context.theme.wire()
+        self.gap = context.between(17, 10) if axes.horizontal else 15.0
+        self._n_nets = 0
+
+    def net(self) -> str:
+        self._n_nets += 1
+        return f"link {self._n_nets}"
+
+    def path(self, net: str, *stops: Port, arrow: bool = True) -> Path:
+        """A wire through the stops. It has an arrowhead if it ends on a shape."""
+        points = simplified(self.axes.point(stop.u, stop.v) for stop in stops)
+        return Path(
+            points, self.style, stops[0].id, stops[-1].id, arrow and stops[-1].id is not None, net=net
+        )
+
+    def append(self, stack: Piece, piece: Piece) -> tuple[float, float]:
+        """Puts the piece after the stack so far, on the axis of its outlets. Returns how far it was moved."""
+        sources = stack.outlets
+        du = middle(sources) - middle(piece.inlets)
+        level = stack.end + max(5, _TURN + stack.after)
+        pairs = list(zip(sources, piece.inlets, strict=False)) if len(sources) == len(piece.inlets) else []
+        jogs = [
+            (source, target.u + du) for source, target in pairs if abs(source.u - target.u - du) > EPSILON
+        ]
+        circle = piece.circle if piece.circle and _can_flank(sources, piece.circle.moved(du, 0)) else None
+        if circle or (pairs and not jogs):
+            start = stack.end + max(6, self.gap + stack.after + piece.before)
+        else:
+            start = level + _STAGGER * max(0, len(jogs) - 1) + max(6, self.gap - 2 + piece.before)
+        dv = start - piece.start
+        targets, stack.outlets = stack.put(piece, du, dv)
+        stack.after = piece.after
+        if circle:
+            stack.draw(self._into_sides(sources, targets[0], circle.moved(du, dv)))
+        elif pairs:
+            stack.draw(self._pairwise(sources, targets, level))
+        else:
+            stack.draw(self._bus(sources, targets, level))
+        return du, dv
+
+    def _pairwise(self, sources: list[Port], targets: list[Port], level: float) -> Iterator[Path]:
+        """Wires that move the same way turn one after another, the leading one first, so none cross."""
+        shifts = [target.u - source.u for source, target in zip(sources, targets, strict=True)]
+        for i, (source, target) in enumerate(zip(sources, targets, strict=True)):
+            leading = (
+                [s > EPSILON for s in shifts[i + 1 :]]
+                if shifts[i] > 0
+                else [s < -EPSILON for s in shifts[:i]]
+            )
+            v = level + _STAGGER * sum(leading)
+            turns = (Port(source.u, v), Port(target.u, v)) if abs(shifts[i]) > EPSILON else ()
+            yield self.path(self.net(), source, *turns, target)
+
+    def _into_sides(self, sources: list[Port], inlet: Port, circle: Port) -> Iterator[Path]:
+        for source in sources:
+            if abs(source.u - circle.u) < EPSILON:
+                yield self.path(self.net(), source, inlet)
+            else:
+                rim = circle.moved(circle.half_width * (1 if source.u > circle.u else -1), 0)
+                yield self.path(self.net(), source, Port(source.u, circle.v), rim)
+
+    def _bus(self, sources: list[Port], targets: list[Port], level: float) -> Iterator[Path]:
+        """One tree from all the sources to all the targets, in which no stretch is drawn twice."""
+        net = self.net()
+        columns: dict[float, list[Port]] = {}
+        for port in sources + targets:
+            columns.setdefault(next((u for u in columns if abs(u - port.u) < EPSILON), port.u), []).append(
+                port
+            )
+        outermost = min(columns), max(columns)
+        for u, ports in columns.items():
+            if len(ports) == 2:
+                yield self.path(net, *ports)
+            elif u not in outermost:
+                joint = Port(u, level)
+                yield (
+                    self.path(net, ports[0], joint)
+                    if ports[0] in sources
+                    else self.path(net, joint, ports[0])
+                )
+        first, last = ([Port(u, level), *columns[u][: 2 - len(columns[u])]] for u in outermost)
+        if first[-1] in targets and last[-1] in targets:
+            fork = Port(sources[0].u, level)
+            yield from (self.path(net, fork, *first), self.path(net, fork, *last))
+        else:
+            first, last = (last, first) if first[-1] in targets else (first, last)
+            yield self.path(net, *reversed(first), *last, arrow=last[-1] in targets)
+
+
+def _can_flank(sources: list[Port], circle: Port) -> bool:
+    """Whether each side of the circle has a wire with room to turn, and its middle at most one."""
+    if len(sources) not in (2, 3) or any(abs(source.u - circle.u) > EPSILON for source in sources[1:-1]):
+        return False
+    return min(circle.u - sources[0].u, sources[-1].u - circle.u) > circle.half_width + 9

@@ -1,0 +1,105 @@
+"""The measured parts that diagrams are made of: texts, blocks, operator circles and dots."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal, NamedTuple
+
+from attnfig.layout.context import Context, Paragraph
+from attnfig.scene import Box, Color, Leaf, Path, Point, Shape, Style
+from attnfig.text.label import Label, parse_label
+
+BLOCK_HEIGHT = 20.0
+CIRCLE = 15.0
+PLAIN = Style("plain")
+
+_DOT, _DOT_PITCH = 1.5, 4.2
+_JOINT = 3.0
+
+# Operators are strokes, in a circle of radius 1, so that they are centered in any font.
+_SIGNS: dict[str, list[list[tuple[float, float]]]] = {
+    "add": [[(-0.6, 0), (0.6, 0)], [(0, -0.6), (0, 0.6)]],
+    "multiply": [[(-0.42, -0.42), (0.42, 0.42)], [(-0.42, 0.42), (0.42, -0.42)]],
+    "concat": [[(-0.2, -0.55), (-0.2, 0.55)], [(0.2, -0.55), (0.2, 0.55)]],
+    "sinusoid": [[(-0.72, 0.1), (-0.33, -0.72), (0.33, 0.72), (0.72, -0.1)]],
+}
+
+
+class Node(NamedTuple):
+    """A part that knows the least size it needs, but not yet its place."""
+
+    id: str
+    width: float
+    height: float
+    style: Style
+    label: Paragraph
+    ink: Color
+    outline: Literal["rectangle", "circle"] = "rectangle"
+    sign: str | None = None
+
+    def box_at(self, center: Point) -> Box:
+        return Box.at(center, self.width, self.height)
+
+    def shape(self, box: Box, label_at: Point | None = None) -> Shape:
+        label = self.label.at(label_at or box.center, self.ink) if self.label.lines else None
+        return Shape(self.id, box, self.style, label, self.outline)
+
+    def drawn(self, box: Box, label_at: Point | None = None) -> list[Leaf]:
+        items: list[Leaf] = [self.shape(box, label_at)]
+        pen = Style("sign", None, self.ink, self.style.width, radius=box.width / 4)
+        for stroke in _SIGNS.get(self.sign or "", []):
+            points = (box.center.moved(x * box.width / 2, y * box.width / 2) for x, y in stroke)
+            items.append(Path(tuple(points), pen, owner=self.id))
+        return items
+
+
+def text(context: Context, id: str, label: Label, paint: str | None = None, maths: bool = False) -> Node:
+    """A label with no box. An empty one takes no room, so a wire to it ends in a bare arrow."""
+    paragraph = context.paragraph(label, _limit(context), maths=maths)
+    if paint:
+        context.paints[id] = paint
+    ink = context.theme.edge(paint) if paint else context.theme.ink
+    if not paragraph.lines:
+        return Node(id, 0, 0, PLAIN, paragraph, ink)
+    return Node(id, paragraph.width + 4, max(14, paragraph.height + 2), PLAIN, paragraph, ink)
+
+
+def block(context: Context, id: str, label: Label, paint: str | None = None, maths: bool = False) -> Node:
+    paragraph = context.paragraph(label, _limit(context), maths=maths)
+    style = context.theme.block(context.paints.setdefault(id, paint or "block"))
+    width = max(BLOCK_HEIGHT, paragraph.width + context.between(12, 5))
+    height = max(BLOCK_HEIGHT, paragraph.height + 8)
+    return Node(id, width, height, style, paragraph, context.theme.ink_on(style.fill))
+
+
+def operator(context: Context, id: str, sign: str | Label, paint: str | None = None) -> Node:
+    """A circle round a named sign or a label."""
+    if paint:
+        context.paints[id] = paint
+    style = context.theme.operator(paint)
+    ink = context.theme.ink_on(style.fill)
+    label = sign if isinstance(sign, Label) else parse_label(r"$\Sigma$" if sign == "sum" else "")
+    paragraph = context.paragraph(label, 60)
+    size = CIRCLE
+    if paragraph.lines:
+        # The ink is centered, since a circle has no baseline to share.
+        box = paragraph.at(Point(0, 0), ink).box
+        rows = (row._replace(baseline=row.baseline - box.center.y) for row in paragraph.lines)
+        paragraph = paragraph._replace(lines=tuple(rows))
+        size = max(CIRCLE, math.hypot(paragraph.width, box.height) + 4)
+    return Node(id, size, size, style, paragraph, ink, "circle", sign if isinstance(sign, str) else None)
+
+
+def ellipsis(context: Context, center: Point, step: Point) -> list[Leaf]:
+    """Three dots along a unit vector."""
+    centers = (center.moved(step.x * i * _DOT_PITCH, step.y * i * _DOT_PITCH) for i in (-1, 0, 1))
+    return [Shape(None, Box.at(c, _DOT, _DOT), context.theme.dot(), None, "circle", "trim") for c in centers]
+
+
+def joint(context: Context, center: Point, paint: str | None = None) -> Shape:
+    """The dot that tells a branch from a crossing."""
+    return Shape(None, Box.at(center, _JOINT, _JOINT), context.theme.dot(paint), None, "circle", "trim")
+
+
+def _limit(context: Context) -> float:
+    return context.between(170, 0)

@@ -1,0 +1,1 @@
+"""Specs: reading YAML as people type it, and a pydantic model for each kind."""

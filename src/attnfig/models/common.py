@@ -1,0 +1,121 @@
+"""The keys that every kind has."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
+
+from attnfig.errors import Mark, Problem
+from attnfig.models.fields import (
+    Ids,
+    LabelField,
+    Length,
+    Paint,
+    SideField,
+    TextField,
+    number_in,
+    to_length,
+    to_number,
+    to_text,
+)
+from attnfig.models.nodes import mark_of
+
+FORMAT_VERSION = 1
+CETZ_VERSION = "0.3.4"
+
+
+class Model(BaseModel):
+    # Schemas are built on first use, so a spec pays only for its own kind.
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    typed: Any = Field(None, alias="<typed>", exclude=True, repr=False)
+    """The mapping that it was made from, which knows where each value stands."""
+
+    @property
+    def mark(self) -> Mark | None:
+        return mark_of(self.typed)
+
+    def place(self, key: str) -> Mark | None:
+        return mark_of(self.typed.get(key)) or self.mark if isinstance(self.typed, dict) else None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _placed(cls, data: Any) -> Any:
+        """A key with no value is as good as absent."""
+        data = cls.spelled_out(data)
+        if not isinstance(data, dict):
+            return data
+        known = cls.keys()
+        kept = {key: value for key, value in data.items() if value is not None or key not in known}
+        return {**kept, "<typed>": data}
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        """Turns a model's shorthand, if it has one, into its mapping."""
+        return data
+
+    @classmethod
+    def keys(cls) -> list[str]:
+        names = (field.alias or name for name, field in cls.model_fields.items())
+        return [name for name in names if not name.startswith("<")]
+
+
+def _version(value: Any) -> int:
+    if to_number(value) != FORMAT_VERSION:
+        hint = f"write version: {FORMAT_VERSION}, or upgrade attnfig for a newer spec"
+        raise Problem(f"this attnfig reads spec format {FORMAT_VERSION}, not {value}", hint=hint)
+    return FORMAT_VERSION
+
+
+def _cetz_version(value: Any) -> str:
+    if not re.fullmatch(r"[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}", text := to_text(value)):
+        raise Problem(f'"{text}" is not a version', hint="give three numbers, as in 0.4.2")
+    if [int(part) for part in text.split(".")] < [0, 3, 4]:
+        raise Problem(f"CeTZ {text} is too old for current Typst", hint="use 0.3.4 or later")
+    return str(text)
+
+
+def _font(value: Any) -> str:
+    if not re.fullmatch(r"[^\W_](?:[^\W_]|[ .+-]){0,79}", text := to_text(value)):
+        raise Problem(f'"{text}" is not the name of a font', hint="use serif, times, sans or a family's name")
+    return text
+
+
+def _width(value: Any) -> Length:
+    if (length := to_length(value)).points <= 0:
+        raise Problem(f"the width must be more than nothing, not {length.text}")
+    return length
+
+
+class Callout(Model):
+    at: Ids = Field(min_length=1, description="The id, or the ids, that the note is about.")
+    text: LabelField
+    side: SideField | None = Field(
+        None, description="Where the note goes. By default, wherever it fits best."
+    )
+    fill: Paint | None = Field(None, description="By default, a tint of the target's color.")
+
+
+class Figure(Model):
+    defines_parts: ClassVar[frozenset[str]] = frozenset()
+    """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
+
+    kind: TextField
+    version: Annotated[int, PlainValidator(_version)] = FORMAT_VERSION
+    title: LabelField | None = Field(None, description="A heading over the figure.")
+    alt: TextField | None = Field(None, description="Alternative text for the SVG.")
+    font: Annotated[str, PlainValidator(_font)] | None = Field(
+        None, description="serif, times, sans, or an installed family."
+    )
+    font_size: Annotated[float, PlainValidator(number_in(4, 72, "pt"))] | None = Field(
+        None, description="In points."
+    )
+    width: Annotated[Length, PlainValidator(_width)] | None = Field(
+        None, description="The figure is never wider. Gaps shrink and text wraps; text is not scaled."
+    )
+    cetz_version: Annotated[str, PlainValidator(_cetz_version)] = Field(
+        CETZ_VERSION, description="The CeTZ that the .typ file imports."
+    )
+    callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")

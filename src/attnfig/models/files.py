@@ -1,0 +1,50 @@
+"""Reads a text file in the encodings that editors save."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+from attnfig.errors import Mark, Problem, Source
+
+MAX_BYTES = 2_000_000
+
+# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_source(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            return read_stream(str(path), file)
+    except OSError as error:
+        raise Problem(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_stream(name: str, stream: BinaryIO) -> Source:
+    data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise Problem(f"the file is over the limit of {MAX_BYTES // 10**6} MB")
+    encoding = next((encoding for bom, encoding in _MARKS if data.startswith(bom)), "utf-8-sig")
+    if encoding == "utf-8-sig" and 0 in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return Source(name, _one_line_end(data.decode(encoding)))
+    except UnicodeDecodeError:
+        text = _one_line_end(data.decode(encoding, "replace"))
+        before = text[: text.index("\ufffd")].split("\n")
+        mark = Mark(Source(name, text), len(before), len(before[-1]) + 1)
+        raise Problem(
+            "the file's encoding is neither UTF-8 nor UTF-16", mark, "save it as UTF-8 in your editor"
+        ) from None
+
+
+def _one_line_end(text: str) -> str:
+    return re.sub("\r\n?", "\n", text)

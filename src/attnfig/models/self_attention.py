@@ -1,0 +1,97 @@
+"""The keys of `self-attention`."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any
+
+from pydantic import Field, PlainValidator
+
+from attnfig.errors import Problem
+from attnfig.models.common import Figure, Model
+from attnfig.models.fields import ELLIPSES, Number, Switch, count_in, to_number, to_text
+from attnfig.models.nodes import Scalar, mark_of
+from attnfig.models.tokens import Token, TokenChoice
+from attnfig.text.label import Label, parse_formula, parse_label, split_maths
+
+MAX_INPUTS = 500
+
+
+def filled(template: str, index: str, query: str) -> Label:
+    """The label with `#1` as the input's index and `#2` as the query's. An index is maths."""
+
+    def in_maths(slot: re.Match[str]) -> str:
+        value = index if slot[0] == "#1" else query
+        before, after = slot.string[slot.start() - 1 : slot.start()], slot.string[slot.end() :][:1]
+        bare = len(value) == 1 and not re.search(r"\\[A-Za-z]+$", slot.string[: slot.start()])
+        return value if bare or (before, after) == ("{", "}") else f"{{{value}}}"
+
+    def in_text(slot: re.Match[str]) -> str:
+        value = index if slot[0] == "#1" else query
+        return value if value.isdecimal() else f"${value}$"
+
+    mark = mark_of(template)
+    pieces = (
+        f"${re.sub('#[12]', in_maths, piece)}$" if is_maths else re.sub("#[12]", in_text, piece)
+        for is_maths, piece in split_maths(template, mark)
+    )
+    return parse_label("".join(pieces), mark)
+
+
+def _template(value: Any) -> Scalar:
+    text = to_text(value)
+    filled(text, "i", "j")
+    return text
+
+
+def _index(value: Any) -> Scalar:
+    text = to_text(value)
+    index = Scalar.at(text.strip("$ "), text.mark)
+    if not index or len(index) > 100:
+        raise Problem("an index is a number or a short formula, such as 1, j or t-1")
+    if index not in ELLIPSES:
+        parse_formula(index, text.mark)
+    return index
+
+
+def _weight(value: Any) -> float:
+    if not 0 <= (weight := to_number(value)) <= 1:
+        raise Problem(f"a weight lies between 0 and 1, not {value}", hint="use scores for raw numbers")
+    return weight
+
+
+Template = Annotated[str, PlainValidator(_template)]
+
+
+class Labels(Model):
+    """In each, #1 is the input's index and #2 the query's. An empty one is left out."""
+
+    input: Template = r"$\vec e_{#1}$"
+    score: Template = r"$a_\phi$"
+    weight: Template | None = None
+    value: Template = r"$f_\psi$"
+    product: Template | None = None
+    sum: Template = r"$\Sigma$"
+    output: Template = r"$\vec e_{#2}^{\,\prime}$"
+    query_wire: Template = "query"
+    key_wire: Template = "key"
+    value_wire: Template = "value"
+
+
+class SelfAttention(Figure):
+    defines_parts = frozenset({"indices", "tokens", "focus"})
+
+    indices: list[Annotated[str, PlainValidator(_index)]] | None = Field(
+        None, min_length=1, max_length=MAX_INPUTS, description="The inputs' subscripts; ... leaves some out."
+    )
+    tokens: list[Token] | None = Field(
+        None, min_length=1, max_length=MAX_INPUTS, description="Words as the inputs."
+    )
+    focus: TokenChoice | None = Field(None, description="The input that asks. By default, the middle one.")
+    weights: list[Annotated[float, PlainValidator(_weight)]] | None = Field(
+        None, description="One for each input, used as given."
+    )
+    scores: list[Number] | None = Field(None, description="One for each input; a softmax gives the weights.")
+    show_values: Switch = Field(False, description="Prints each weight.")
+    decimals: Annotated[int, PlainValidator(count_in(0, 8))] = 2
+    labels: Labels | None = None

@@ -1,0 +1,133 @@
+"""The ways in which YAML misreads what people type, each with its fix."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+import yaml
+
+from attnfig.errors import Diagnostic, Mark, Problem, Source, name_character
+from attnfig.models.nodes import Scalar, in_quotes, mark_of
+
+_HEX_COLOR = r"#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b"
+_DOUBLE_QUOTED = r'"((?:[^"\\]|\\.)*)"'
+_ESCAPED = "[\x00-\x1f\x7f-\xa0\u2028\u2029]"
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
+
+
+class Repair(NamedTuple):
+    """A line to read in place of a faulty one, so that the rest of the file is still checked."""
+
+    line: int
+    text: str
+
+
+def swallowed_by_comment(text: str, end: Mark) -> Diagnostic | None:
+    """A `#` after an unquoted value that was hardly meant to start a comment."""
+    rest = end.source.line(end.line)[end.column - 1 :]
+    if "#" not in rest:
+        return None
+    mark = end._replace(column=end.column + rest.index("#"))
+    if not text and (color := re.match(rf"\s+({_HEX_COLOR})", rest)):
+        return _unquoted_color(color[1], mark).diagnostic
+    if re.match(r" #\d" if text else r" #\w", rest):
+        hint = f"put it in quotes: {in_quotes((text + rest).strip())}"
+        return Diagnostic("# starts a comment, so the rest of the line is left out", mark, hint, "warning")
+    return None
+
+
+def escape_in_maths(text: str, start: Mark, end: Mark) -> Diagnostic | None:
+    """A double-quoted label in which YAML took a LaTeX command for an escape."""
+    pieces = re.split(r"(?<!\\)\$", text)
+    control = re.search(_ESCAPED, "".join(pieces[1:-1:2]))
+    if control is None or "\\" not in "".join(start.source.lines[start.line - 1 : end.line]):
+        return None
+    message = f"in double quotes YAML reads a backslash as an escape, here {name_character(control[0])}"
+    return Diagnostic(message, start, _single_quotes_hint(start))
+
+
+def continues_label(value: object, key: Scalar) -> bool:
+    """Whether a key with no colon is the rest of the unquoted label before it."""
+    if not (isinstance(value, Scalar) and key.mark) or value.quoted:
+        return False
+    after = key.mark.source.line(key.mark.line)[key.mark.column - 1 + len(key) :]
+    return not after.lstrip().startswith(":")
+
+
+def rejoined(value: Scalar, rest: Scalar) -> Scalar:
+    mark = mark_of(rest)
+    spaced = mark is not None and mark.source.line(mark.line)[mark.column - 2 : mark.column - 1] != ","
+    return Scalar.at(f"{value},{' ' * spaced}{rest}", value.mark)
+
+
+def explain(error: yaml.YAMLError, source: Source, lines: list[str]) -> tuple[Problem, Repair | None]:
+    """A syntax error in the words of its likely cause."""
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        return _unprintable(source), None
+    mark = Mark(source, min(error.problem_mark.line + 1, len(lines)), error.problem_mark.column + 1)
+    context = error.context or ""
+    opened = (
+        Mark(source, error.context_mark.line + 1, error.context_mark.column + 1)
+        if error.context_mark
+        else mark
+    )
+    line = lines[mark.line - 1]
+    if "escape" in (error.problem or "") or "hex" in (error.problem or ""):
+        problem = Problem(
+            "in double quotes YAML reads a backslash as an escape", opened, _single_quotes_hint(opened)
+        )
+        column = mark.column - 1
+        slash = line.rfind("\\", 0, column + 1)
+        if slash < 0:
+            return problem, None
+        masked = re.sub(_DOUBLE_QUOTED, lambda m: _blanked(m) if m.start() < slash < m.end() else m[0], line)
+        return problem, Repair(mark.line, masked) if masked != line else None
+    if "flow" in context:
+        for number in range(opened.line, mark.line + 1):
+            text = lines[number - 1]
+            if color := re.search(rf": +({_HEX_COLOR})", text):
+                problem = _unquoted_color(color[1], Mark(source, number, color.start(1) + 1))
+                return problem, Repair(number, f"{text[: color.start(1)]}'{color[1]}'{text[color.end(1) :]}")
+    if "\t" in re.split(r"[^\s-]", line)[0]:
+        return Problem("YAML does not allow a tab in indentation", mark, "indent with spaces"), None
+    if "quoted scalar" in context:
+        return Problem(
+            "this quote is never closed", opened, "close it; in single quotes, '' is a quote"
+        ), None
+    if "simple key" in context:
+        return Problem("this line is not KEY: VALUE", opened, "put a colon and a space after the key"), None
+    if "flow" in context:
+        hint = "close the bracket, and put a label that holds any of , : [ ] { } # in single quotes"
+        return Problem("cannot read what stands in these brackets", opened, hint), None
+    value = re.match(r"([\s-]*[\w-]+: +)(\S.*?)\s*$", line)
+    if value and mark.column > value.start(2) and value[2][0] not in "'\"":
+        fixed = value[1] + in_quotes(value[2])
+        problem = Problem("YAML cannot read this value", mark, f"if it is a label, quote it: {fixed.strip()}")
+        if mark.column > value.start(2) + 1 or not value[2][0].isalnum():
+            return problem, Repair(mark.line, fixed)
+    hint = "check the indentation and the quotes, and that each colon has a space after it"
+    return Problem(f"this is not valid YAML: {error.problem}", mark, hint), None
+
+
+def _blanked(quoted: re.Match[str]) -> str:
+    return '"' + "x" * len(quoted[1]) + '"'
+
+
+def _unquoted_color(color: str, mark: Mark) -> Problem:
+    return Problem("# starts a comment, so this color is left out", mark, f"put it in quotes: '{color}'")
+
+
+def _single_quotes_hint(start: Mark) -> str:
+    typed = re.match(_DOUBLE_QUOTED, start.source.line(start.line)[start.column - 1 :])
+    return "use single quotes" + (f": {in_quotes(typed[1])}" if typed else "")
+
+
+def _unprintable(source: Source) -> Problem:
+    for number, line in enumerate(source.lines, 1):
+        if found := re.search(_UNPRINTABLE, line):
+            mark = Mark(source, number, found.start() + 1)
+            return Problem(
+                f"the file holds the control character {name_character(found[0])}", mark, "delete it"
+            )
+    return Problem("the file is not YAML text")

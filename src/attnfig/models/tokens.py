@@ -1,0 +1,60 @@
+"""Tokens, and the ways in which a spec picks one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, model_validator
+
+from attnfig.errors import Problem, choices_hint
+from attnfig.models.common import Model
+from attnfig.models.fields import TextField, count_in, to_text
+from attnfig.models.nodes import Mapping, Scalar, in_quotes, mark_of
+from attnfig.text.label import literal
+
+
+def _token(value: Any) -> Scalar:
+    text = to_text(value)
+    literal(text, text.mark)
+    return text
+
+
+Token = Annotated[str, PlainValidator(_token)]
+
+
+class TokenChoice(Model):
+    token: TextField | None = None
+    occurrence: Annotated[int, PlainValidator(count_in(1, 10**6))] | None = None
+    index: Annotated[int, PlainValidator(count_in(0, 10**6))] | None = None
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return data
+        choice = Mapping(token=to_text(data))
+        choice.mark = mark_of(data)
+        return choice
+
+    @model_validator(mode="after")
+    def _picks_one_way(self) -> TokenChoice:
+        if (self.token is None) == (self.index is None) or (self.occurrence and self.token is None):
+            raise Problem("pick by token or by index", hint="write {token: the, occurrence: 2} or {index: 3}")
+        return self
+
+    def position_in(self, names: Sequence[str], plural: str) -> int:
+        if self.token is None:
+            if self.index is None or self.index >= len(names):
+                raise Problem(
+                    f"there is no index {self.index}", self.mark, f"count from 0 to {len(names) - 1}"
+                )
+            return self.index
+        found = [position for position, name in enumerate(names) if name == self.token]
+        if not found:
+            hint = choices_hint(self.token, dict.fromkeys(names), plural)
+            raise Problem(f'"{self.token}" is not among the {plural}', self.mark, hint)
+        if (self.occurrence is None and len(found) > 1) or (self.occurrence or 1) > len(found):
+            hint = f"write {{token: {in_quotes(self.token)}, occurrence: {len(found)}}}, counting from 1"
+            times = "once" if len(found) == 1 else f"{len(found)} times"
+            raise Problem(f'"{self.token}" occurs {times}', self.mark, hint)
+        return found[(self.occurrence or 1) - 1]

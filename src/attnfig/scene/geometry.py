@@ -1,0 +1,148 @@
+"""Points, boxes and segments."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Side = Literal["left", "right", "top", "bottom"]
+EPSILON = 0.01
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+    def moved(self, dx: float, dy: float) -> Point:
+        return Point(self.x + dx, self.y + dy)
+
+    def towards(self, other: Point, distance: float) -> Point:
+        share = distance / (math.dist(self, other) or 1)
+        return self.moved((other.x - self.x) * share, (other.y - self.y) * share)
+
+
+OUTWARD: dict[Side, Point] = {
+    "left": Point(-1, 0),
+    "right": Point(1, 0),
+    "top": Point(0, -1),
+    "bottom": Point(0, 1),
+}
+OPPOSITE: dict[Side, Side] = {"left": "right", "right": "left", "top": "bottom", "bottom": "top"}
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @staticmethod
+    def at(center: Point, width: float, height: float) -> Box:
+        return Box(center.x - width / 2, center.y - height / 2, center.x + width / 2, center.y + height / 2)
+
+    @staticmethod
+    def through(*points: Point) -> Box:
+        xs, ys = zip(*points, strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+    @staticmethod
+    def around(boxes: Iterable[Box]) -> Box:
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def center(self) -> Point:
+        return Point((self.left + self.right) / 2, (self.top + self.bottom) / 2)
+
+    def anchor(self, side: Side, along: float = 0) -> Point:
+        """The middle of a side, or a point that far right of it or below it."""
+        if side in ("left", "right"):
+            return Point(getattr(self, side), self.center.y + along)
+        return Point(self.center.x + along, getattr(self, side))
+
+    def nearest_side(self, point: Point) -> Side:
+        gaps: dict[Side, float] = {
+            "top": point.y - self.top,
+            "bottom": point.y - self.bottom,
+            "left": point.x - self.left,
+            "right": point.x - self.right,
+        }
+        return min(gaps, key=lambda side: abs(gaps[side]))
+
+    def edges(self) -> list[tuple[Point, Point]]:
+        xs, ys = (
+            (self.left, self.right, self.right, self.left),
+            (self.top, self.top, self.bottom, self.bottom),
+        )
+        corners = [Point(x, y) for x, y in zip(xs, ys, strict=True)]
+        return [(corners[i - 1], corners[i]) for i in range(4)]
+
+    def moved(self, dx: float, dy: float) -> Box:
+        return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+
+    def grown(self, margin: float) -> Box:
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def overlaps(self, other: Box) -> bool:
+        """Whether the insides meet. Touching is not overlapping."""
+        return (
+            self.left < other.right - EPSILON
+            and other.left < self.right - EPSILON
+            and self.top < other.bottom - EPSILON
+            and other.top < self.bottom - EPSILON
+        )
+
+    def contains(self, other: Box) -> bool:
+        return (
+            self.left - EPSILON <= other.left
+            and other.right <= self.right + EPSILON
+            and self.top - EPSILON <= other.top
+            and other.bottom <= self.bottom + EPSILON
+        )
+
+    def is_cut_by(self, a: Point, b: Point) -> bool:
+        """Whether the segment passes through the inside."""
+        if not self.overlaps(Box.through(a, b)):
+            return False
+        turns = [_turn(a, b, corner) for corner, _ in self.edges()]
+        return min(turns) < -EPSILON and max(turns) > EPSILON
+
+
+def _turn(a: Point, b: Point, c: Point) -> float:
+    """How far `c` lies to one side of the line through `a` and `b`."""
+    return ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / (math.dist(a, b) or 1)
+
+
+def cross(a: Point, b: Point, c: Point, d: Point) -> bool:
+    """Whether two segments cross, away from their ends."""
+    return _turn(a, b, c) * _turn(a, b, d) < -EPSILON and _turn(c, d, a) * _turn(c, d, b) < -EPSILON
+
+
+def shared_length(a: Point, b: Point, c: Point, d: Point, within: float) -> float:
+    """How far the second segment runs along the first, no further than `within` from it."""
+    length = math.dist(a, b)
+    if not length or max(abs(_turn(a, b, c)), abs(_turn(a, b, d))) > within:
+        return 0
+    low, high = sorted(((p.x - a.x) * (b.x - a.x) + (p.y - a.y) * (b.y - a.y)) / length for p in (c, d))
+    return max(0, min(high, length) - max(low, 0))
+
+
+def simplified(points: Iterable[Point]) -> tuple[Point, ...]:
+    """The same polyline, with only its ends and its corners."""
+    kept: list[Point] = []
+    for point in points:
+        if kept and math.dist(kept[-1], point) < EPSILON:
+            continue
+        if len(kept) > 1 and abs(_turn(kept[-2], point, kept[-1])) < EPSILON:
+            kept.pop()
+        kept.append(point)
+    return tuple(kept)

@@ -1,0 +1,161 @@
+"""The few things that every dialect can draw.
+
+They are named tuples, not dataclasses, because a dataclass costs a millisecond of start-up.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from attnfig.scene.geometry import Box, Point
+from attnfig.text.label import Line
+from attnfig.text.measure import Extent
+
+EM = 10.0
+MIN_STROKE_PT = 0.5
+
+
+class Color(NamedTuple):
+    name: str
+    hex: str
+
+
+class Style(NamedTuple):
+    name: str
+    fill: Color | None = None
+    stroke: Color | None = None
+    width: float = 0
+    dash: Literal["dashed", "dotted"] | None = None
+    radius: float = 0
+    """Of a rectangle's corners, and the most that a path's are rounded."""
+
+
+class TextLine(NamedTuple):
+    line: Line
+    baseline: float
+    extent: Extent
+
+
+class Text(NamedTuple):
+    lines: tuple[TextLine, ...]
+    x: float
+    color: Color
+    size: float = EM
+    align: Literal["left", "center", "right"] = "center"
+    owner: str | None = None
+    """The shape that it belongs to, and moves with."""
+
+    @property
+    def box(self) -> Box:
+        """The ink, from the first line to the last."""
+        width = max(row.extent.width for row in self.lines) * self.size
+        left = self.x - width * {"left": 0, "center": 0.5, "right": 1}[self.align]
+        first, last = self.lines[0], self.lines[-1]
+        top = first.baseline - first.extent.ascent * self.size
+        return Box(left, top, left + width, last.baseline + last.extent.descent * self.size)
+
+    def plain(self) -> str:
+        return " ".join(row.line.plain() for row in self.lines)
+
+    def moved(self, dx: float, dy: float) -> Text:
+        lines = tuple(row._replace(baseline=row.baseline + dy) for row in self.lines)
+        return self._replace(lines=lines, x=self.x + dx)
+
+
+class Shape(NamedTuple):
+    """A rectangle or a circle, and the label in it."""
+
+    id: str | None
+    box: Box
+    style: Style
+    label: Text | None = None
+    outline: Literal["rectangle", "circle"] = "rectangle"
+    body: Literal["solid", "frame", "trim"] = "solid"
+    """Nothing may overlap a solid. A frame holds other things. Trim is part of its owner."""
+    owner: str | None = None
+    fill_opacity: float = 1
+
+    def moved(self, dx: float, dy: float) -> Shape:
+        return self._replace(box=self.box.moved(dx, dy), label=self.label and self.label.moved(dx, dy))
+
+
+class Path(NamedTuple):
+    """A polyline. `start` and `end` are the ids of the shapes that it touches."""
+
+    points: tuple[Point, ...]
+    style: Style
+    start: str | None = None
+    end: str | None = None
+    arrow: bool = False
+    opacity: float = 1
+    net: str | None = None
+    """Paths of one net carry one signal, so they may run together. A path with none is trim."""
+    owner: str | None = None
+
+    @property
+    def box(self) -> Box:
+        return Box.through(*self.points)
+
+    @property
+    def radius(self) -> float:
+        """One radius for all corners, as TikZ has it, that leaves room for the arrowhead."""
+        lengths = [math.dist(a, b) for a, b in pairwise(self.points)]
+        if len(lengths) < 2:
+            return 0
+        last = lengths[-1] - (EM / 2 if self.arrow else 0)
+        return max(0, min(self.style.radius, lengths[0], last, *(length / 2 for length in lengths[1:-1])))
+
+    def moved(self, dx: float, dy: float) -> Path:
+        return self._replace(points=tuple(point.moved(dx, dy) for point in self.points))
+
+
+class Group(NamedTuple):
+    """Items under one comment in the source. Later items are drawn over earlier ones."""
+
+    comment: str
+    items: tuple[Item, ...]
+
+    def moved(self, dx: float, dy: float) -> Group:
+        return self.mapped(lambda item: item.moved(dx, dy))
+
+    def mapped(self, change: Callable[[Leaf], Item]) -> Group:
+        items = (item.mapped(change) if isinstance(item, Group) else change(item) for item in self.items)
+        return self._replace(items=tuple(items))
+
+
+Leaf = Shape | Path | Text
+Item = Leaf | Group
+
+
+class Scene(NamedTuple):
+    """A whole figure. Its top left corner is the origin."""
+
+    items: tuple[Item, ...]
+    width: float
+    height: float
+    font_size: float
+    ink: Color
+    alt: str = ""
+
+    @property
+    def unit(self) -> float:
+        """Points to a unit."""
+        return self.font_size / EM
+
+    def stroke_pt(self, style: Style) -> float:
+        return max(MIN_STROKE_PT, style.width * self.unit)
+
+
+def leaves(items: Iterable[Item]) -> Iterator[Leaf]:
+    for item in items:
+        if isinstance(item, Group):
+            yield from leaves(item.items)
+        else:
+            yield item
+
+
+def bounds(items: Iterable[Item]) -> Box:
+    return Box.around(item.box for item in leaves(items))

@@ -1,0 +1,141 @@
+"""A label is lines of runs, and a run is literal text or a parsed formula."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from attnfig.errors import Mark, Problem, name_character
+from attnfig.text import maths
+
+MAX_LENGTH = 2000
+
+Run = str | maths.Formula
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+class Line(NamedTuple):
+    runs: tuple[Run, ...]
+    bold: bool = False
+
+    def plain(self) -> str:
+        return "".join(run if isinstance(run, str) else maths.plain(run) for run in self.runs)
+
+    def texts(self) -> Iterator[str]:
+        """Everything that is set in a text font, also inside formulas."""
+        for run in self.runs:
+            if isinstance(run, str):
+                yield run
+            else:
+                yield from maths.texts(run)
+
+
+class Label(NamedTuple):
+    lines: tuple[Line, ...]
+    source: str
+    mark: Mark | None = None
+
+    def plain(self) -> str:
+        return " ".join(line.plain() for line in self.lines)
+
+    def bolded(self) -> Label:
+        return self._replace(lines=tuple(line._replace(bold=True) for line in self.lines))
+
+
+def join_runs(runs: Iterable[Run], bold: bool = False) -> Line:
+    """A line with neighbouring text merged and no space at its ends."""
+    merged: list[Run] = []
+    for run in runs:
+        if merged and isinstance(run, str) and isinstance(merged[-1], str):
+            merged[-1] += run
+        else:
+            merged.append(run)
+    if merged and isinstance(merged[0], str):
+        merged[0] = merged[0].lstrip(" ")
+    if merged and isinstance(merged[-1], str):
+        merged[-1] = merged[-1].rstrip(" ")
+    return Line(tuple(run for run in merged if run != ""), bold)
+
+
+def literal(text: str, mark: Mark | None = None) -> Label:
+    """A label in which no character is special, as tokens need."""
+    return _label([_checked(text, mark)], text.replace("$", r"\$"), mark)
+
+
+def parse_label(source: str, mark: Mark | None = None) -> Label:
+    """Text with LaTeX maths between dollars. Outside maths only `\\$` is special."""
+    runs: list[Run] = []
+    pieces = [(is_maths, piece) for is_maths, piece in split_maths(_checked(source, mark), mark) if piece]
+    for is_maths, piece in pieces:
+        if not is_maths:
+            runs.append(piece.replace(r"\$", "$"))
+        elif len(pieces) == 1 and r"\frac" in piece and "style" not in piece:
+            # Inline, a fraction that is the whole label would be smaller than 6 pt.
+            runs.append(parse_formula(rf"\displaystyle {piece}", mark))
+        elif piece.strip():
+            runs.append(parse_formula(piece, mark))
+    return _label(runs, source, mark)
+
+
+def parse_formula(source: str, mark: Mark | None) -> maths.Formula:
+    try:
+        return maths.parse(source)
+    except maths.MathError as error:
+        raise Problem(error.message, mark, error.hint) from None
+
+
+def split_maths(source: str, mark: Mark | None = None) -> Iterator[tuple[bool, str]]:
+    """Alternating pieces of text and maths, each with whether it is maths."""
+    position = 0
+    while opening := re.compile(r"(?<!\\)\$\$?").search(source, position):
+        closing = _closing_dollar(source, opening.end())
+        if closing is None:
+            raise Problem(
+                "this $ opens maths that is never closed", mark, r"close it, or write \$ for a dollar sign"
+            )
+        yield False, source[position : opening.start()]
+        yield True, source[opening.end() : closing]
+        position = closing + (len(opening[0]) if source.startswith(opening[0], closing) else 1)
+    yield False, source[position:]
+
+
+def _closing_dollar(source: str, start: int) -> int | None:
+    """The next dollar outside braces, since \\text{...} may hold maths of its own.
+
+    Where the braces do not balance it is simply the next dollar, and the parser names the fault.
+    """
+    depth, first = 0, None
+    for token in re.compile(r"\\.|[{}$]", re.S).finditer(source, start):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if token[0] == "$":
+            if depth <= 0:
+                return token.start()
+            first = token.start() if first is None else first
+    return first
+
+
+def _checked(text: str, mark: Mark | None) -> str:
+    if len(text) > MAX_LENGTH:
+        raise Problem(f"this label has {len(text):,} characters; the limit is {MAX_LENGTH:,}", mark)
+    if control := _CONTROL.search(text):
+        raise Problem(
+            f"this label holds the control character {name_character(control[0])}",
+            mark,
+            "in double quotes YAML reads a backslash as an escape; use single quotes",
+        )
+    return unicodedata.normalize("NFC", text).replace("\t", " ")
+
+
+def _label(runs: list[Run], source: str, mark: Mark | None) -> Label:
+    rows: list[list[Run]] = [[]]
+    for run in runs:
+        first, *rest = run.split("\n") if isinstance(run, str) else [run]
+        rows[-1].append(first)
+        rows.extend([piece] for piece in rest)
+    lines = [join_runs(row) for row in rows]
+    while lines and not lines[-1].runs:
+        lines.pop()
+    return Label(tuple(lines), source, mark)
