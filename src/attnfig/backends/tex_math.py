@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from attnfig.text.maths import Formula, commands
+from attnfig.text.maths.spacing import SCALES, atom_of, cell_level, fraction_levels, script_level
 from attnfig.text.maths.tree import (
     Command,
     Fenced,
@@ -18,10 +19,14 @@ from attnfig.text.maths.tree import (
     Symbol,
     Table,
     Words,
+    walk,
 )
 
-SETUP = r"\scriptspace=0.56pt \nulldelimiterspace=1pt"
-"""Assignments for the inside of the picture, which give TeX the paddings that Typst cannot change."""
+SETUP = r"\scriptspace=0.4pt \nulldelimiterspace=1pt \mathsurround=0pt \everymath{\fontseries\mddefault}"
+"""Assignments for the inside of the picture.
+
+They give TeX the paddings that Typst cannot change, and keep \\text light in a bold label, as Typst does.
+"""
 
 _SPACES = {
     Space(3): r"\,",
@@ -33,20 +38,31 @@ _SPACES = {
 }
 _PACKAGES = {
     **dict.fromkeys(("dfrac", "tfrac", "binom", "dbinom", "tbinom", "overset", "underset"), "amsmath"),
-    **dict.fromkeys(("boxed", "dddot", "ddddot", "operatorname", "overleftrightarrow"), "amsmath"),
+    **dict.fromkeys(("boxed", "dddot", "ddddot", "overleftrightarrow"), "amsmath"),
     **dict.fromkeys(("underrightarrow", "underleftarrow", "underleftrightarrow"), "amsmath"),
     **dict.fromkeys(commands.ARROWS, "mathtools"),
     **dict.fromkeys(("xrightarrow", "xleftarrow"), "amsmath"),
 }
 _ALPHABET_PACKAGES = {"bb": "amssymb", "frak": "amssymb", "scr": "mathrsfs"}
 
-# Spanish babel puts accents on these (máx, lím), and LaTeX itself lacks the last four.
-_SPELLED_OUT = ("max", "min", "inf", "lim", "lim inf", "lim sup", "arg max", "arg min", "inj lim", "proj lim")
+# TeX has sixteen families for maths, and LaTeX keeps only two free for each formula. One that is crowded with
+# more alphabets than that takes these as text: encoding, family, bold series and shape.
+_TEXT_FONTS = {
+    "it": ("OT1", "cmr", "bx", "it"),
+    "sf": ("OT1", "cmss", "bx", "n"),
+    "tt": ("OT1", "cmtt", "m", "n"),
+    "frak": ("U", "euf", "b", "n"),
+}
+
+# Spanish babel respells these: máx, lím, arc cos.
+_SPELLED_OUT = ("max", "min", "inf", "lim", "arccos", "arcsin", "arctan")
 
 
 def render(formula: Formula, escape: Callable[[str], str], packages: set[str]) -> str:
     """The LaTeX between the dollar signs. The packages that it needs are added to `packages`."""
-    return _Writer(escape, packages).row(formula.body, 1) or "{}"
+    alphabets = {(node.alphabet, node.bold) for node in walk(formula.body) if isinstance(node, Letters)}
+    crowded = sum(alphabet not in ("", "cal", "scr") for alphabet, _ in alphabets) > 2
+    return _Writer(escape, packages, crowded).row(formula.body, 1) or "{}"
 
 
 def _ends_in_command(text: str) -> bool:
@@ -54,14 +70,35 @@ def _ends_in_command(text: str) -> bool:
     return stem != text and stem.endswith("\\")
 
 
-def _smaller(level: int) -> int:
-    return 2 if level < 2 else 3
+def _base(node: Node | None) -> Node | None:
+    return node.base if isinstance(node, Scripts) else node
+
+
+def _is_accent(node: Node) -> bool:
+    """Whether TeX, which drops the braces around a lone accent, would see this node as one."""
+    if isinstance(node, Group):
+        return len(node.body) == 1 and _is_accent(node.body[0])
+    if isinstance(node, Scripts):
+        return _is_accent(node.base)
+    return isinstance(node, Command) and node.name in commands.ACCENTS
+
+
+def _argument_levels(node: Command, level: int) -> tuple[int, int]:
+    if node.name in commands.FRACTIONS:
+        inner = fraction_levels(node.name, level)[1]
+        return inner, inner
+    if node.name in commands.ARROWS:
+        return script_level(level), script_level(level)
+    if node.name in ("overset", "underset"):
+        return script_level(level), level
+    return 0 if node.name in (*commands.BRACES, "boxed") else level, 3
 
 
 class _Writer:
     """`level` is TeX's style: display (0), text (1), script (2) or scriptscript (3)."""
 
-    def __init__(self, escape: Callable[[str], str], packages: set[str]) -> None:
+    def __init__(self, escape: Callable[[str], str], packages: set[str], crowded: bool) -> None:
+        self.crowded = crowded
         self.escape = escape
         self.packages = packages
 
@@ -73,22 +110,27 @@ class _Writer:
                 level = node.level
             text = self.node(node, level)
             atom = node.atom if isinstance(node, Symbol) and level < 2 else "ord"
-            following = row[index + 1] if index + 1 < len(row) else None
-            if text == "." and following and self.starts_with_digit(following):
+            following = _base(row[index + 1]) if index + 1 < len(row) else None
+            after = following.char if isinstance(following, Symbol) else ""
+            if text == "." and after.isdigit():
                 text = "{.}"  # Spanish babel would print a comma.
-            infix = atom == "rel" or (atom == "bin" and not spaced and bool(out and following))
-            infix = infix and out[-1:] not in "(["
-            if out and (spaced or infix or (text[:1].isalnum() and (_ends_in_command(out) or after_script))):
+            elif text in ("<", ">") and (after == text or not following):
+                text += r"\relax"  # Spanish babel reads on, to see if it should print a guillemet.
+            elif text == r"\cdots" and (
+                not following or after == "." or atom_of(following) in ("punct", "close")
+            ):
+                text = r"\cdots\relax" if len(row) > 1 else r"{\cdots}"  # amsmath would add a space.
+            if text[0] == "{" and out.endswith(("<", ">", ".")):
+                out += r"\relax"  # Under Spanish babel these would take the group for an argument.
+            infix = atom == "rel" or (
+                atom == "bin" and not spaced and bool(following) and out[-1:] not in "(["
+            )
+            if out and (spaced or infix or (text[0].isalnum() and (_ends_in_command(out) or after_script))):
                 out += " "
             out += text
             spaced = infix or atom == "punct"
             after_script = isinstance(node, Scripts)
         return out
-
-    @staticmethod
-    def starts_with_digit(node: Node) -> bool:
-        base = node.base if isinstance(node, Scripts) else node
-        return isinstance(base, Symbol) and base.char.isdigit()
 
     def node(self, node: Node, level: int) -> str:
         match node:
@@ -101,7 +143,9 @@ class _Writer:
             case Space():
                 if node in _SPACES:
                     return _SPACES[node]
-                return rf"\hspace{{{node.mu / 18:.3g}em}}" if node.fixed else rf"\mkern{node.mu:g}mu"
+                if node.fixed and level >= 2:
+                    return rf"\hspace{{{node.mu / 18:.3f}em}}"
+                return rf"\mkern{node.mu:g}mu"
             case Style():
                 return "\\" + commands.STYLES[node.level]
             case Words():
@@ -124,6 +168,9 @@ class _Writer:
             self.packages.add(symbol.package)
         if symbol.char == "%":
             return r"{\char37}"  # Spanish babel puts a space before \%.
+        if symbol.atom == "op" and level >= 2:
+            # Latin Modern has big operators at one size only, and Computer Modern too without amsmath.
+            return rf"\mathop{{\scalebox{{{SCALES[level]}}}{{${symbol.tex}$}}}}"
         return symbol.tex
 
     def letters(self, node: Letters) -> str:
@@ -137,6 +184,8 @@ class _Writer:
             return "{" + "".join(self.blackboard(symbol.char) for symbol in node.symbols) + "}"
         if node.alphabet in _ALPHABET_PACKAGES:
             self.packages.add(_ALPHABET_PACKAGES[node.alphabet])
+        if self.crowded and node.alphabet in _TEXT_FONTS:
+            return self.in_text_font(body, node.alphabet, node.bold)
         text = rf"\math{node.alphabet}{{{body}}}"
         if node.bold:
             # \bm would use up one more of TeX's sixteen families for each alphabet.
@@ -144,15 +193,21 @@ class _Writer:
             return rf"\boldsymbol{{{text}}}"
         return text
 
+    def in_text_font(self, body: str, alphabet: str, bold: bool) -> str:
+        self.packages.add("amsmath")
+        encoding, family, heavy, shape = _TEXT_FONTS[alphabet]
+        return rf"\text{{\usefont{{{encoding}}}{{{family}}}{{{heavy if bold else 'm'}}}{{{shape}}}{body}\/}}"
+
     def blackboard(self, char: str) -> str:
         """No Type 1 font of a usual installation has blackboard digits or lower case, so strike twice."""
         if char == "1":
-            return r"\mathrm{1\mkern-4.5mu l}"
+            return r"1\mkern-4.5mu\mathrm{l}"
         if char.isupper() or char == "k":
             self.packages.add("amssymb")
             return r"\Bbbk" if char == "k" else rf"\mathbb{{{char}}}"
         self.packages.add("mathtools")
-        return rf"\mathrm{{\mathrlap{{{char}}}\mkern1.5mu {char}}}"
+        stroke = self.in_text_font(char, "sf", False) if self.crowded else rf"\mathsf{{{char}}}"
+        return rf"\mathrlap{{{stroke}}}\mkern2mu{stroke}"
 
     def name(self, node: Name) -> str:
         text = node.text.replace(" ", r"\,")
@@ -173,11 +228,10 @@ class _Writer:
 
     def scripts(self, node: Scripts, level: int) -> str:
         out = self.node(node.base, level)
-        if isinstance(node.base, Command) and node.base.name in commands.ACCENTS:
-            inner = node.base.args[0]
-            # TeX moves the scripts of an accent inside it, where they may meet others.
-            if len(inner) != 1 or not isinstance(inner[0], Symbol | Letters):
-                out = "{" + out + "{}}"
+        if isinstance(node.base, Group) and _is_accent(node.base):
+            out = "{" + out + "{}}"
+        elif node.limits and isinstance(node.base, Name) and not node.base.limits:
+            out = rf"\mathop{{{out}}}"  # amsmath ignores \limits after such a name.
         if node.limits is not None:
             out += r"\limits" if node.limits else r"\nolimits"
         if node.sub is not None:
@@ -188,16 +242,20 @@ class _Writer:
         return out
 
     def script(self, row: Row, level: int) -> str:
-        text = self.row(row, _smaller(level))
+        text = self.row(row, script_level(level))
         return text if len(text) == 1 and text.isalnum() else "{" + text + "}"
 
     def command(self, node: Command, level: int) -> str:
         name = node.name
         if name in _PACKAGES:
             self.packages.add(_PACKAGES[name])
+        args = [
+            self.row(row, inner) for row, inner in zip(node.args, _argument_levels(node, level), strict=False)
+        ]
         if name == "not":
-            return r"\not " + self.row(node.args[0], level)
-        args = [self.row(row, level) for row in node.args]
+            return rf"\not {args[0]}" if atom_of(node) == "rel" else rf"{{\not\mathrel{{{args[0]}}}}}"
+        if name == "operatorname":
+            return rf"\mathop{{{args[0]}}}\nolimits"
         optional = args.pop() if len(args) > commands.ARITY.get(name, 1) else ""
         if optional:
             optional = f"[{{{optional}}}]" if "]" in optional else f"[{optional}]"
@@ -217,11 +275,16 @@ class _Writer:
 
     def fenced(self, node: Fenced, level: int) -> str:
         left, right = self.delimiter(r"\left", node.left), self.delimiter(r"\right", node.right)
+        # Half a pair of double brackets needs an empty partner for its second stroke.
+        if node.left.char in ("⟦", "⟧") and node.right.char not in ("⟦", "⟧"):
+            right += r"\kern-\nulldelimiterspace\right."
+        elif node.right.char in ("⟦", "⟧") and node.left.char not in ("⟦", "⟧"):
+            left = r"\left.\kern-\nulldelimiterspace" + left
         body = self.row(node.body, level)
         return left + (" " if _ends_in_command(left) else "") + body + right
 
     def table(self, node: Table) -> str:
-        level = {"smallmatrix": 2, "substack": 2, "aligned": 0, "gathered": 0}.get(node.name, 1)
+        level = cell_level(node.name)
         rows = [" & ".join(self.row(cell, level) for cell in cells) for cells in node.rows]
         # A [ that starts a row would be read as an option, and an empty last row would be dropped.
         rows = ["{}" + row if row[:1] in "[" else row for row in rows]

@@ -105,7 +105,7 @@ SWITCHES = {name: "math" + name for name in ("rm", "bf", "it", "sf", "tt", "cal"
 TEXT_STYLES: dict[str, tuple[str | None, bool | None, bool | None]] = {
     "text": (None, None, None),
     "textnormal": ("", False, False),
-    "textrm": ("rm", None, None),
+    "textrm": ("", None, None),
     "textsf": ("sf", None, None),
     "texttt": ("tt", None, None),
     "textbf": (None, True, None),

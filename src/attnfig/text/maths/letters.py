@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from attnfig.text.maths.symbols import CHARACTERS
+from attnfig.text.maths.symbols import CHARACTERS, COMMANDS
 from attnfig.text.maths.tree import Letters, Symbol
 
 _CAPITAL_GREEK = "ΓΔΘΛΞΠΣΥΦΨΩ"
@@ -28,7 +28,8 @@ def restyle(symbol: Symbol, alphabet: str, bold: bool, heavy: bool = False) -> S
     """
     char = symbol.char
     if char in _CAPITAL_GREEK:
-        alphabet = alphabet if bold or alphabet == "it" else ""
+        symbol = COMMANDS["var" + symbol.tex[1:]] if alphabet == "it" else symbol
+        alphabet = alphabet if bold else ""
     elif char in _OTHER_BOLD:
         alphabet, bold = "", False
     elif not (char.isascii() and char.isalnum()):

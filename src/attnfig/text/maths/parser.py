@@ -8,6 +8,7 @@ import unicodedata
 
 from attnfig.text.maths import commands
 from attnfig.text.maths.letters import restyle, script_character, styled_letter
+from attnfig.text.maths.nesting import check_nesting
 from attnfig.text.maths.scanner import MathError, Scanner, canonical, suggest
 from attnfig.text.maths.symbols import CHARACTERS, COMMANDS, DELIMITERS, NULL
 from attnfig.text.maths.tables import read_environment, read_table
@@ -51,7 +52,9 @@ _OTHER_COMMANDS = "left right middle begin end limits nolimits operatorname subs
 
 def parse(source: str) -> Formula:
     """Parse the maths between two dollar signs, or raise `MathError`."""
-    return Formula(source, _Parser(source).enclosed("", ""))
+    body = _Parser(source).enclosed("", "")
+    check_nesting(body)
+    return Formula(source, body)
 
 
 class _Parser(Scanner):
@@ -85,7 +88,7 @@ class _Parser(Scanner):
                 or token in _PRIMES
                 or script_character(token)[0]
             ):
-                nodes.append(self.scripts(nodes.pop() if nodes and _is_atom(nodes[-1]) else Group(())))
+                nodes.append(self.scripts(nodes.pop() if nodes and _takes_scripts(nodes[-1]) else Group(())))
             else:
                 nodes += self.item()
         self.alphabet = alphabet
@@ -169,14 +172,13 @@ class _Parser(Scanner):
         if styled := styled_letter(char):
             symbol, alphabet, bold = styled
             return self.letter(symbol, alphabet, False, bold or self.heavy)
-        base, *marks = unicodedata.normalize("NFD", char)
-        if marks == ["\u0338"] and base in CHARACTERS:
-            return Command("not", ((CHARACTERS[base],),))
-        if unicodedata.category(char) == "Mn":
-            if self.start == 0 or self.source[self.start - 1] in CHARACTERS:
-                accent = next((name for name, mark in commands.ACCENTS.items() if mark == char), "hat")
-                message = f"the combining character U+{ord(char):04X} is not allowed in maths"
-                raise self.error(message, f"write an accent as \\{accent}{{x}}")
+        parts = unicodedata.normalize("NFD", char)
+        if parts[1:] == "\u0338" and parts[0] in CHARACTERS:
+            return Command("not", ((CHARACTERS[parts[0]],),))
+        if unicodedata.combining(char) and (not self.start or self.source[self.start - 1] in CHARACTERS):
+            accent = next((name for name, mark in commands.ACCENTS.items() if mark == char), "hat")
+            message = f"the combining character U+{ord(char):04X} is not allowed in maths"
+            raise self.error(message, f"write an accent as \\{accent}{{x}}")
         return Words(char, bold=self.alphabet[1] or self.heavy)
 
     def letter(self, symbol: Symbol, alphabet: str, bold: bool, heavy: bool) -> Node:
@@ -346,14 +348,15 @@ class _Parser(Scanner):
                 raise self.error(f"{token} is not allowed in text inside maths", hint)
             else:
                 nodes.append(style._replace(text=commands.TEXT_SYMBOLS.get(name, token.replace("~", " "))))
-            if token == " " or name.isalpha() and name not in commands.TEXT_STYLES:
+            if token == " " or (name.isalpha() and name not in commands.TEXT_STYLES):
                 self.skip_spaces()
         self.depth -= 1
         return nodes
 
 
-def _is_atom(node: Node) -> bool:
-    return not (isinstance(node, Space | Style) or (isinstance(node, Sized) and not node.size))
+def _takes_scripts(node: Node) -> bool:
+    """Whether scripts can attach to this node."""
+    return not (isinstance(node, Space | Style | Scripts) or (isinstance(node, Sized) and not node.size))
 
 
 def _is_operator(node: Node) -> bool:

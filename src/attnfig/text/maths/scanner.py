@@ -23,7 +23,7 @@ class MathError(ValueError):
 def suggest(name: str, known: Iterable[str], prefix: str = "") -> str | None:
     import difflib
 
-    close = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0.75)
+    close = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0.8)
     return f"did you mean {prefix}{close[0]}?" if close else None
 
 

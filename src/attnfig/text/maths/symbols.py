@@ -19,10 +19,10 @@ _LATEX: dict[Atom, str] = {
     "ord": _GREEK
     + """,
 ℵ aleph, ℏ hbar, 𝚤 imath, 𝚥 jmath, ℓ ell ell, ℘ wp, ℜ Re Re, ℑ Im Im, ∂ partial partial, ∞ infty oo,
-′ prime prime, ∅ emptyset emptyset, ∇ nabla nabla, √ surd, ⊤ top top, ⊥ bot bot, ∠ angle angle,
+′ prime prime, ∅ emptyset emptyset.zero, ∇ nabla nabla, √ surd, ⊤ top top, ⊥ bot bot, ∠ angle angle,
 △ triangle, ∀ forall forall, ∃ exists exists, ¬ neg not, ♭ flat flat, ♮ natural natural, ♯ sharp sharp,
 ♣ clubsuit, ♢ diamondsuit, ♡ heartsuit, ♠ spadesuit, \\ backslash backslash, ‖ | bar.v.double,
-⋮ vdots dots.v, # # \\#, & & \\&, % % %, $ mathdollar \\$, _ _ \\_, § S section, ¶ P pilcrow,
+⋮ vdots dots.v, # # \\#, & & \\&, % % %, $ mathdollar \\$, _ mathunderscore \\_, § S section, ¶ P pilcrow,
 £ mathsterling pound
 """,
     "op": """
@@ -42,7 +42,7 @@ _LATEX: dict[Atom, str] = {
 ∼ sim tilde, ≃ simeq tilde.eq, ≈ approx approx, ≅ cong tilde.equiv, ≍ asymp asymp, ≐ doteq, ∝ propto prop,
 ≪ ll <<, ≫ gg >>, ⊂ subset subset, ⊃ supset supset, ⊆ subseteq subset.eq, ⊇ supseteq supset.eq,
 ⊑ sqsubseteq, ⊒ sqsupseteq, ∈ in in, ∋ ni in.rev, ∉ notin in.not, ⊢ vdash tack.r, ⊣ dashv tack.l,
-⊧ models models, ⟂ perp perp, ∣ mid divides, ∥ parallel parallel, ⋈ bowtie, ⌣ smile, ⌢ frown,
+⊧ models ⊨, ⟂ perp perp, ∣ mid divides, ∥ parallel parallel, ⋈ bowtie, ⌣ smile, ⌢ frown,
 ← leftarrow <-, → rightarrow ->, ↔ leftrightarrow <->, ⇐ Leftarrow arrow.l.double, ⇒ Rightarrow =>,
 ⇔ Leftrightarrow <=>, ⟵ longleftarrow <--, ⟶ longrightarrow -->, ⟷ longleftrightarrow <-->,
 ⟸ Longleftarrow <==, ⟹ Longrightarrow ==>, ⟺ Longleftrightarrow <==>, ↦ mapsto |->,
@@ -52,8 +52,8 @@ _LATEX: dict[Atom, str] = {
 ⇕ Updownarrow arrow.t.b.double, ↗ nearrow arrow.tr, ↘ searrow arrow.br, ↙ swarrow arrow.bl,
 ↖ nwarrow arrow.tl
 """,
-    "open": "{ { {, ⟨ langle chevron.l, ⌊ lfloor floor.l, ⌈ lceil ceil.l, ⟮ lgroup, ⎰ lmoustache",
-    "close": "} } }, ⟩ rangle chevron.r, ⌋ rfloor floor.r, ⌉ rceil ceil.r, ⟯ rgroup, ⎱ rmoustache",
+    "open": "{ { {, ⟨ langle chevron.l, ⌊ lfloor floor.l, ⌈ lceil ceil.l",
+    "close": "} } }, ⟩ rangle chevron.r, ⌋ rfloor floor.r, ⌉ rceil ceil.r",
     "punct": "⋅ cdotp dot, . ldotp .",
     "inner": "… ldots dots.h, ⋯ cdots dots.h.c, ⋱ ddots dots.down",
 }
@@ -71,7 +71,7 @@ _AMSMATH: dict[Atom, str] = {
 _AMSSYMB: dict[Atom, str] = {
     "ord": """
 ϝ digamma, ϰ varkappa kappa.alt, ℶ beth, ℷ gimel, ℸ daleth, ℏ hslash, ð eth, ℧ mho, Ⅎ Finv, ⅁ Game,
-∁ complement complement, ∄ nexists exists.not, ⌀ varnothing diameter, ‵ backprime, □ square square,
+∁ complement complement, ∄ nexists exists.not, ∅ varnothing emptyset, ‵ backprime, □ square square,
 ■ blacksquare square.filled, ◊ lozenge, ⧫ blacklozenge, ★ bigstar, ▴ blacktriangle, ▾ blacktriangledown,
 ▿ triangledown, ∡ measuredangle, ∢ sphericalangle, Ⓢ circledS, ® circledR, ✓ checkmark checkmark,
 ✠ maltese, ¥ yen, ⟋ diagup, ⟍ diagdown
@@ -120,7 +120,7 @@ mathparagraph P, mathellipsis ldots, dotsc ldots, dotso ldots, hdots ldots, dots
 dotsi cdots, Box square, Diamond lozenge, Join bowtie, leadsto rightsquigarrow, doublecap Cap,
 doublecup Cup, llless lll, gggtr ggg, Doteq doteqdot, restriction upharpoonright, dasharrow dashrightarrow,
 coloneq coloneqq, intop int, ointop oint, smallint int, varbigtriangleup bigtriangleup,
-varbigtriangledown bigtriangledown, mathunderscore _, arrowvert vert, Arrowvert |
+varbigtriangledown bigtriangledown, _ mathunderscore, arrowvert vert, Arrowvert |
 """
 
 NULL = Symbol("", ".", "")
@@ -169,7 +169,14 @@ def _fill() -> None:
                 if not char.isascii():
                     CHARACTERS.setdefault(char, symbol)
     typed = {"vert": "|", "lbrack": "[", "rbrack": "]", "lparen": "(", "rparen": ")", "lt": "<", "gt": ">"}
-    for name, char in {**typed, "llbracket": "⟦", "rrbracket": "⟧", "omicron": "o"}.items():
+    for name, char in {
+        **typed,
+        "llbracket": "⟦",
+        "rrbracket": "⟧",
+        "omicron": "o",
+        "lgroup": "(",
+        "rgroup": ")",
+    }.items():
         COMMANDS[name] = CHARACTERS[char]
     for entry in _ALIASES.split(","):
         alias, name = entry.split()
@@ -180,5 +187,5 @@ def _fill() -> None:
 
 _fill()
 
-DELIMITERS = frozenset("()[]{}⟨⟩⌊⌋⌈⌉⟦⟧⟮⟯⎰⎱|‖/\\↑↓↕⇑⇓⇕")
+DELIMITERS = frozenset("()[]{}⟨⟩⌊⌋⌈⌉⟦⟧|‖/\\↑↓↕⇑⇓⇕")
 """The characters that can grow."""

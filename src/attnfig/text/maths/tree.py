@@ -50,7 +50,7 @@ class Style(NamedTuple):
 
 
 class Words(NamedTuple):
-    """Literal text. `family` is rm, sf, tt, or "" for that of the label."""
+    """Literal text. `family` is sf, tt, or "" for that of the label."""
 
     text: str
     family: str = ""
@@ -125,18 +125,19 @@ class Formula(NamedTuple):
     body: Row
 
 
+def children(node: Node) -> tuple[Row, ...]:
+    if isinstance(node, Group | Fenced):
+        return (node.body,)
+    if isinstance(node, Scripts):
+        return (node.base,), node.sub or (), node.sup or ()
+    if isinstance(node, Table):
+        return tuple(cell for cells in node.rows for cell in cells)
+    return node.args if isinstance(node, Command) else ()
+
+
 def walk(row: Row) -> Iterator[Node]:
     """Every node of a row, each before its children."""
     for node in row:
         yield node
-        if isinstance(node, Group | Fenced):
-            yield from walk(node.body)
-        elif isinstance(node, Scripts):
-            yield from walk((node.base, *(node.sub or ()), *(node.sup or ())))
-        elif isinstance(node, Command):
-            for argument in node.args:
-                yield from walk(argument)
-        elif isinstance(node, Table):
-            for cells in node.rows:
-                for cell in cells:
-                    yield from walk(cell)
+        for child in children(node):
+            yield from walk(child)

@@ -1,0 +1,136 @@
+"""The Typst code that formulas rely on: rules to state once, and helpers to define when they are used."""
+
+_NARROW, _WIDE = "()[]|∣/⋅", "+−=<>×∗∈≠≤≥∼⊤"
+
+PADDED = frozenset(_NARROW + _WIDE + "′")
+"""The signs to which `SETUP` gives their TeX width in scripts. Typst's `stretch` no longer sees them."""
+
+_PATTERN = (_NARROW + _WIDE).replace("[]", r"\\[\\]")
+
+SETUP: tuple[str, ...] = (
+    "set math.lr(size: 1em)",
+    "set math.accent(size: 0%, dotless: false)",
+    'show math.op: set text(font: "New Computer Modern")',
+    f'let padded-signs = regex("[{_PATTERN}′]")',
+    f"""show math.equation: formula => {{
+  // TeX's fonts for scripts give signs more room. The tracking marks a sign as done.
+  show padded-signs: sign => context {{
+    let shrink = 1 - 1em.to-absolute() / text.size
+    if shrink < 0.1 or text.tracking != 0pt {{ return sign }}
+    let room = shrink * shrink * if sign.text in "{_NARROW}" {{ 0.33em }} else {{ 0.61em }}
+    if sign.text == "′" {{ room = -0.04em }}
+    h(room) + text(tracking: 0.001pt, sign) + h(room)
+  }}
+  formula
+}}""",
+)
+"""Rules to state once. As in TeX, brackets and accents grow only when asked to."""
+
+HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
+    # One atom, beside which the spaces of the source do not count.
+    "unit": ('let unit(body) = math.class("normal", h(0pt) + body)', ()),
+    # 0 at full size, 1 in a script and 2 in a script's script.
+    "script-depth": ("let script-depth() = int(calc.round((1 - 1em.to-absolute() / text.size) * 4))", ()),
+    # Maths in a box, at the size of what surrounds it.
+    "inbox": (
+        """let inbox(body, ..args) = unit(context box(..args, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  math.equation((math.inline, math.script, math.sscript).at(script-depth())(body))
+}))""",
+        ("unit", "script-depth"),
+    ),
+    "any-letter": ('let any-letter = regex(".")', ()),
+    "txt": (
+        """let txt(body, font: fonts, ..style) = unit(context {
+  // With `covers`, the maths font still decides how far scripts shrink.
+  let faces = font.map(name => (name: name, covers: any-letter))
+  set text(font: (..faces, "New Computer Modern Math"), ..style)
+  // In scripts, TeX has wider cuts of Computer Modern.
+  let depth = if font.first() == "New Computer Modern" { script-depth() } else { 0 }
+  if depth == 0 { body }
+  else if style.named() != (:) { text(tracking: 0.08em * depth, body) + h(0.08em * depth) }
+  else { text(font: ("New Computer Modern Math", ..font), script: "math", features: (ssty: depth), body) }
+})""",
+        ("unit", "script-depth", "any-letter"),
+    ),
+    "rm": ('let rm = txt.with(font: ("New Computer Modern",))', ("txt",)),
+    "sf": ("let sf(body) = unit(math.sans(body))", ("unit",)),
+    "tt": (
+        """let tt(body) = unit({
+  show regex("[[:punct:] ]"): sign => box(width: 0.525em, align(center, text(tracking: 0.001pt, sign)))
+  math.mono(body)
+})""",
+        ("unit",),
+    ),
+    # Typst drops a subscript further than TeX does. These two take that back where it would show.
+    "lift": ("let lift(script) = inbox(script, baseline: -0.16em)", ("inbox",)),
+    "subscript": (
+        "let subscript(base, script) = inbox(math.attach(base, b: lift(script)), inset: (bottom: -0.1em))",
+        ("lift",),
+    ),
+    "tall": (
+        'let tall(sign, size) = math.class("normal", math.inline(math.lr(sign, size: size + 0.01em)))',
+        (),
+    ),
+    "Vert": ('let Vert = math.class("normal", sym.parallel)', ()),
+    "intercal": ("let intercal = inbox($⊺$.body, baseline: 0.22em, inset: (x: -0.11em))", ("inbox",)),
+    "ldots": ('let ldots = math.class("normal", $. thin . thin .$.body)', ()),
+    "cdots": ('let cdots = math.class("normal", $dot thin dot thin dot$.body)', ()),
+    "dotted": (
+        """let dotted(width, ..spots) = unit(math.inline(box(width: width, height: 0.9em, {
+  set text(top-edge: "baseline", bottom-edge: "baseline")
+  for (x, y) in spots.pos() { place(bottom + left, dx: x * 1em, dy: -y * 1em)[.] }
+})))""",
+        ("unit",),
+    ),
+    "vdots": ("let vdots = dotted(0.278em, (0, 0), (0, 0.4), (0, 0.8))", ("dotted",)),
+    "ddots": ("let ddots = dotted(1.167em, (0.056, 0.7), (0.444, 0.4), (0.833, 0.1))", ("dotted",)),
+    "strut": ("let strut(height, depth) = unit(box(height: height + depth, baseline: depth))", ("unit",)),
+    "cells": (
+        """let cells(..rows, pitch: 1.2em, style: math.inline) = math.inline(math.mat(
+  delim: none, row-gap: 0em, column-gap: 1em, ..rows.named(),
+  ..rows.pos().map(row => row.map(cell => style(cell + h(0pt) + strut(0.7 * pitch, 0.3 * pitch)))),
+))""",
+        ("strut",),
+    ),
+    "boxed": (
+        """let boxed(body) = unit(math.inline(context {
+  inbox(math.display(body), inset: 0.34em, outset: -0.02em, stroke: 0.04em + text.fill)
+}))""",
+        ("inbox",),
+    ),
+    # Typst stretches a sign in steps, so scale the nearest to the very width.
+    "fitted": (
+        """let fitted(sign, width) = {
+  let glyph = math.equation(inbox(math.stretch(sign, size: 0.9 * width)))
+  std.scale(x: width / measure(glyph).width * 100%, reflow: true, glyph)
+}""",
+        ("inbox",),
+    ),
+    "spanned": (
+        """let spanned(body, sign, side, least: 1em, room: 0.37em) = unit(context {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  let body = math.equation(inbox(body))
+  let width = calc.max(measure(body).width, least.to-absolute())
+  let (inset, dy) = if side == top { ((top: room), -0.53em) } else { ((bottom: room), 0.53em) }
+  box(width: width, inset: inset, align(center, body) + place(side, dy: dy, fitted(sign, width)))
+})""",
+        ("fitted",),
+    ),
+    "braced": (
+        """let braced(body, side) = math.limits(math.inline(spanned(
+  math.display(body), if side == top { sym.brace.t } else { sym.brace.b }, side, least: 1.8em, room: 0.68em,
+)))""",
+        ("spanned",),
+    ),
+    "xarrow": (
+        """let xarrow(sign, above, below) = math.class("relation", math.attach(math.limits(unit(context {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  let widths = (above, below).map(label => measure(math.equation(math.script([#label]))).width)
+  let width = calc.max(calc.max(..widths) + 0.64em.to-absolute(), 1em.to-absolute())
+  box(width: width, height: 0.367em, place(horizon, dy: -0.067em, fitted(sign, width)))
+})), t: above, b: below))""",
+        ("fitted",),
+    ),
+}
+"""Each helper's definition, and the helpers that it calls."""
