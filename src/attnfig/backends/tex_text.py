@@ -13,14 +13,21 @@ from attnfig.text.label import Line
 from attnfig.text.measure import Face, Fonts
 
 # Safe in every font encoding. Babel redefines \%, and Computer Modern has \$ only as a bitmap.
-_ESCAPES = {"&": r"\&", "#": r"\#", "%": r"{\char37}", "$": r"{\char36}", "\xa0": r"\nobreakspace{}"}
+_ESCAPES = {
+    "…": "...",
+    "&": r"\&",
+    "#": r"\#",
+    "%": r"{\char37}",
+    "$": r"{\char36}",
+    "\xa0": r"\nobreakspace{}",
+}
 # These need T1 or Unicode fonts: in TeX's default encoding they are missing or print as something else.
 _TABLE = r"""
     _:_ {:{ }:} \:textbackslash <:textless >:textgreater |:textbar ~:textasciitilde ^:textasciicircum
     ":textquotedbl ':textquotesingle `:textasciigrave –:textendash —:textemdash ‘:textquoteleft
     ’:textquoteright “:textquotedblleft ”:textquotedblright „:quotedblbase ‚:quotesinglbase
     «:guillemotleft »:guillemotright ‹:guilsinglleft ›:guilsinglright ¡:textexclamdown ¿:textquestiondown
-    …:textellipsis ·:textperiodcentered •:textbullet °:textdegree ×:texttimes ÷:textdiv ±:textpm
+    ·:textperiodcentered •:textbullet °:textdegree ×:texttimes ÷:textdiv ±:textpm
     §:textsection ¶:textparagraph †:textdagger ‡:textdaggerdbl ©:textcopyright ®:textregistered
     ™:texttrademark £:textsterling €:texteuro ¥:textyen ¢:textcent µ:textmu ¹:textonesuperior
     ²:texttwosuperior ³:textthreesuperior ½:textonehalf ¼:textonequarter ¾:textthreequarters
@@ -35,10 +42,14 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-# Typst sets full-width punctuation half as wide next to more punctuation and at the ends of a line.
+# Typst sets full-width punctuation half as wide next to more punctuation and at the end of a line.
 _OPENING, _CLOSING = "《（『「【〖〔〈［｛", "，。．、：；？！》）』」】〗〕〉］｝"
 _HALF_WIDTH = re.compile(f"(?<=[{_CLOSING}])(?=[{_OPENING}{_CLOSING}])|(?<=[{_OPENING}])(?=[{_OPENING}])")
 _KERN = r"\kern-0.5em "
+_LIGATURE = (
+    r"(?:-|dash\{\})(?=-)|,(?=,)|less\{\}(?=\\textless)|greater\{\}(?=\\textgreater)"
+    r"|(?:[!?]|quote(?:left|right)\{\})(?=\\textquote[lr])"
+)
 _SHAPED_SCRIPTS = ("Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Khmer")
 
 
@@ -58,10 +69,9 @@ class TexText:
         source = "".join(
             self.escape(run) if isinstance(run, str) else self._formula(run) for run in line.runs
         )
-        first, last = (line.runs[0], line.runs[-1]) if line.runs else ("", "")
-        before = _KERN if isinstance(first, str) and first.startswith(tuple(_OPENING)) else ""
+        last = line.runs[-1] if line.runs else ""
         after = _KERN if isinstance(last, str) and last.endswith(tuple(_CLOSING)) else ""
-        source = before + source.replace("$$", "${}$") + after.rstrip()
+        source = source + after.rstrip()
         return rf"\textbf{{{source}}}" if line.bold else source
 
     def escape(self, text: str) -> str:
@@ -149,7 +159,7 @@ def _is_right_to_left(text: str) -> bool:
 def _unligated(source: str) -> str:
     """Keeps TeX from merging dashes, commas and spaces."""
     source = re.sub(
-        r"(?:-|dash\{\})(?=-)|,(?=,)|(?:[!?]|quote(?:left|right)\{\})(?=\\textquote[lr])",
+        _LIGATURE,
         lambda found: found[0] + r"\kern0pt{}",
         source,
     )

@@ -14,9 +14,9 @@ _PLAIN = re.compile(
     r"(?!\d+\.(?: |$))"
     r"(?:[^\W_]|[;:!?%&()]|,(?!,)|(?<=\w)-(?=\w)|\.(?!\.)| (?! )|[\u3001-\u9fff\uff01-\uffee])*"
 )
-# New Computer Modern joins these as TeX does, into dashes and quotation marks.
-_JOINED = re.compile("--|,,|''|``|[!?][`‘]|‘‘|’’|[–—]-")
-_LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
+# New Computer Modern joins these into dashes and quotation marks, and has ligatures that TeX lacks.
+_UNJOINED = "f+[bhjkt]|[–—-]-+|,,+|''+|``+|[!?][`‘]|‘‘+|’’+"
+_LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-δζ-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
 
 
 def string(text: str) -> str:
@@ -38,7 +38,7 @@ class TypstText:
     def line(self, line: Line) -> str:
         """A string or a content block."""
         if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and not _LONE_GREEK.search(text):
-            return f"[{text}]" if _PLAIN.fullmatch(text) else _verbatim(text)
+            return f"[{text}]" if _PLAIN.fullmatch(text) else string(text)
         pieces = (
             _markup(run) if isinstance(run, str) else f"${typst_math.render(run, self._helpers)}$"
             for run in line.runs
@@ -52,6 +52,7 @@ class TypstText:
             f'set text(font: fonts, fallback: false, size: {size}, weight: 400, style: "normal")',
             'set text(lang: "en", dir: ltr, tracking: 0pt, spacing: 100%, stretch: 100%)',
             "set text(overhang: false, cjk-latin-spacing: none)",
+            f"show regex({string(_UNJOINED)}): set text(ligatures: false)",
             "set par(justify: false, first-line-indent: 0pt, hanging-indent: 0pt)",
             f"show math.equation: set text(font: ({string(MATH_FAMILY)}, ..fonts), weight: 400)",
             *typst_math.SETUP,
@@ -60,12 +61,8 @@ class TypstText:
 
 
 def _markup(text: str) -> str:
-    # LaTeX has a lone Greek letter only as maths, which is italic.
+    # LaTeX has a lone Greek letter only as maths, which is italic. The italic ε is another shape, ϵ.
     pieces = _LONE_GREEK.split(text)
     if len(pieces) > 1:
         return "".join(f"#emph[{p}];" if i % 2 else _markup(p) for i, p in enumerate(pieces) if p)
-    return text if _PLAIN.fullmatch(text) else f"#{_verbatim(text)};"
-
-
-def _verbatim(text: str) -> str:
-    return f"text(ligatures: false, {string(text)})" if _JOINED.search(text) else string(text)
+    return text if _PLAIN.fullmatch(text) else f"#{string(text)};"

@@ -150,11 +150,11 @@ def _first_with(
     for family in dict.fromkeys(families):
         if not chars:
             return
-        absent, *extents = extents_of(
-            [string(char) for char in (_NO_GLYPH, *chars)], TypstText(), [family], fonts
-        )
-        present = {
-            char: extent.width for char, extent in zip(chars, extents, strict=True) if extent != absent
-        }
+        # The box keeps punctuation from the end of the line, where Typst would narrow it.
+        probes = [f"{string(char)} + box()" for char in (_NO_GLYPH, *chars)]
+        absent, *extents = extents_of(probes, TypstText(), [family], fonts)
+        # A missing combining mark is the same empty box, with no width.
+        lacking = (absent, absent._replace(width=0))
+        present = {char: e.width for char, e in zip(chars, extents, strict=True) if e not in lacking}
         yield from ((char, (family, width)) for char, width in present.items())
         chars = [char for char in chars if char not in present]

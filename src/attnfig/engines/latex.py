@@ -15,6 +15,11 @@ _REPEATABLE = {
     "lualatex": r"\pdfvariable suppressoptionalinfo 1023 ",
     "xelatex": r"\AtBeginDvi{\special{pdf:trailerid [<" + "0" * 32 + "> <" + "0" * 32 + ">]}}",
 }
+# The others map glyphs to characters by themselves. Without that, a prime is copied out as a 0.
+_SEARCHABLE = {
+    "lualatex": r"\def\pdfglyphtounicode{\pdfextension glyphtounicode }\input{glyphtounicode}"
+    r"\pdfvariable gentounicode=1 "
+}
 _ENVIRONMENT = {
     "openin_any": "p",
     "openout_any": "p",
@@ -38,7 +43,8 @@ def pick_engine(wanted: str, needs_unicode: str | None) -> str:
 
 def compile_latex(source: str, engine: str) -> bytes:
     with empty_folder() as folder:
-        (folder / "figure.tex").write_text(_REPEATABLE[engine] + source, encoding="utf-8")
+        setup = _REPEATABLE[engine] + _SEARCHABLE.get(engine, "")
+        (folder / "figure.tex").write_text(setup + source, encoding="utf-8")
         options = ["-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode"]
         result = run(engine, [*options, "figure.tex"], folder, _ENVIRONMENT)
         log_file, pdf = folder / "figure.log", folder / "figure.pdf"

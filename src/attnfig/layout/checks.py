@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.scene import Box, Item, Path, Point, Shape, Text, leaves
-from attnfig.scene.geometry import shared_length
+from attnfig.scene.geometry import distance_to, shared_length
 from attnfig.scene.index import Index
 
 _TOLERANCE = 0.1
@@ -57,11 +57,17 @@ def _run_faults(run: _Segment, bodies: Index[Shape | Text], segments: Index[_Seg
     a, b, wire = run
     box = Box.through(a, b)
     for body in bodies.near(box):
-        if not _is_frame(body) and body.box.grown(-_TOLERANCE).is_cut_by(a, b):
+        if not _is_frame(body) and _is_cut(body, a, b):
             yield Collision(f"{_name(wire)} passes through {_name(body)}", _id(body))
     for other in segments.near(box.grown(1)):
         if other.path.net != wire.net and shared_length(a, b, other.a, other.b, within=1) > 1:
             yield Collision(f"{_name(wire)} runs along {_name(other.path)}", wire.start or wire.end)
+
+
+def _is_cut(body: Shape | Text, a: Point, b: Point) -> bool:
+    if isinstance(body, Shape) and body.outline == "circle":
+        return distance_to(body.box.center, a, b) < body.box.width / 2 - _TOLERANCE
+    return body.box.grown(-_TOLERANCE).is_cut_by(a, b)
 
 
 def _clash(one: Shape | Text, other: Shape | Text) -> bool:
@@ -79,18 +85,12 @@ def _clash(one: Shape | Text, other: Shape | Text) -> bool:
 def _fits(label: Text, shape: Shape) -> bool:
     if shape.outline == "rectangle":
         return shape.box.contains(label.box)
-    return all(_radial(corner, shape.box) <= 1 for corner, _ in label.box.edges())
-
-
-def _radial(point: Point, box: Box) -> float:
-    """1 on the circle in the box, and less inside it."""
-    center = box.center
-    return 2 * math.hypot((point.x - center.x) / box.width, (point.y - center.y) / box.height)
+    return all(math.dist(corner, shape.box.center) <= shape.box.width / 2 for corner, _ in label.box.edges())
 
 
 def _on_outline(point: Point, shape: Shape) -> bool:
     if shape.outline == "circle":
-        return abs(_radial(point, shape.box) - 1) * shape.box.width / 2 < _TOLERANCE
+        return abs(math.dist(point, shape.box.center) - shape.box.width / 2) < _TOLERANCE
     box = shape.box
     outside = max(box.left - point.x, point.x - box.right, box.top - point.y, point.y - box.bottom)
     return abs(outside) < _TOLERANCE

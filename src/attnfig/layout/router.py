@@ -40,6 +40,8 @@ class Terminal(NamedTuple):
     side: Side
     id: str | None = None
     cost: float = 0
+    rim: tuple[Point, ...] = ()
+    """Where it touches a circle, if it gets from there to `point` by a short diagonal."""
 
 
 class Route(NamedTuple):
@@ -51,13 +53,20 @@ class Route(NamedTuple):
 
 def terminals(shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
     """The middle of a side, and dearer places beside it for when the middle is taken."""
-    length = shape.box.height if side in ("left", "right") else shape.box.width
-    offsets = [0.0]
-    if shape.outline == "rectangle":
-        offsets += [sign * d for d in (6, 13, 20, 27) if d <= length / 2 - 3.5 for sign in (-1, 1)]
-    return [
-        Terminal(shape.box.anchor(side, d), side, shape.id, cost + (d != 0) * 25 + abs(d)) for d in offsets
-    ]
+    box, outward = shape.box, OUTWARD[side]
+    found = [Terminal(box.anchor(side), side, shape.id, cost)]
+    for sign in (-1, 1):
+        if shape.outline == "circle":
+            dx, dy = (d or sign for d in outward)
+            point = box.center.moved(dx * (box.width / 2 + 5), dy * (box.width / 2 + 5))
+            found.append(
+                Terminal(point, side, shape.id, cost + 70, (box.center.towards(point, box.width / 2),))
+            )
+        else:
+            room = (box.height if outward.x else box.width) / 2 - 3.5
+            offsets = (d for d in (6, 13, 20, 27) if d <= room)
+            found += (Terminal(box.anchor(side, sign * d), side, shape.id, cost + 25 + d) for d in offsets)
+    return found
 
 
 class Router:
@@ -135,7 +144,8 @@ class Router:
         while not isinstance(step, Terminal):
             points.append(Point(xs[step[0]], ys[step[1]]))
             step = came_from[step]
-        return Route(simplified(reversed(points)), step, goals[best[1]], best[0])
+        end = goals[best[1]]
+        return Route(simplified((*step.rim, *reversed(points), *end.rim)), step, end, best[0])
 
     def _grid(self, points: list[Point]) -> tuple[list[float], list[float]]:
         boxes = [box for box, _ in self._index.near(Box.through(*points).grown(_REACH))]
@@ -171,7 +181,7 @@ class Router:
         kinds = {kind for _, kind in self._index.near(Box.at(point, 9, 9))}
         if "solid" in kinds:
             return math.inf
-        short = any(end.id and math.dist(point, end.point) < _ARROW_RUN for end in ends)
+        short = any(end.id and not end.rim and math.dist(point, end.point) < _ARROW_RUN for end in ends)
         return _BEND + _CRAMPED * (bool(kinds) + 2 * short)
 
 

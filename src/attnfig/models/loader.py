@@ -12,7 +12,6 @@ from attnfig.errors import Mark, Problem, Report, Source
 from attnfig.models import slips
 from attnfig.models.nodes import Mapping, Scalar, Sequence, in_quotes, is_unquoted, mark_of
 
-MAX_DEPTH = 40
 MAX_NODES = 500_000
 _MOST_REPAIRS = 20
 
@@ -89,8 +88,8 @@ class _Loader:
     def count(self, n_nodes: int, depth: int, mark: Mark) -> None:
         self.n_nodes += n_nodes
         self.deepest = max(self.deepest, depth)
-        if depth > MAX_DEPTH:
-            raise Problem(f"the nesting is over the limit of {MAX_DEPTH} levels", mark)
+        if depth > slips.MAX_DEPTH:
+            raise slips.too_deep(mark)
         if self.n_nodes > MAX_NODES:
             raise Problem(f"the spec is over the limit of {MAX_NODES:,} nodes, with aliases expanded", mark)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from attnfig.errors import Mark, Problem, Report, Source
-from attnfig.models.loader import MAX_DEPTH, load
+from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, Scalar, Sequence, copied, merged
+from attnfig.models.slips import MAX_DEPTH, too_deep
 
 
 def overridden(spec: Mapping, assignment: str, report: Report) -> Mapping:
@@ -18,7 +19,7 @@ def overridden(spec: Mapping, assignment: str, report: Report) -> Mapping:
     source = Source("--set", assignment)
     keys = [Scalar.at(key.strip(), Mark(source, 1, 1)) for key in path.split(".")]
     if len(keys) > MAX_DEPTH:
-        raise Problem(f"the nesting is over the limit of {MAX_DEPTH} levels", keys[0].mark)
+        raise too_deep(keys[0].mark)
     value: Any = Scalar.at(text, Mark(source, 1, len(path) + 2)) if text else None
     if text.startswith(tuple("[{'\"")):
         value = load(Source(f"--set {path}", text), report)

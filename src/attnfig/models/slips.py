@@ -10,6 +10,8 @@ import yaml
 from attnfig.errors import Diagnostic, Mark, Problem, Source, name_character
 from attnfig.models.nodes import Scalar, in_quotes, mark_of
 
+MAX_DEPTH = 40
+
 _HEX_COLOR = r"#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b"
 _DOUBLE_QUOTED = r'"((?:[^"\\]|\\.)*)"'
 _ESCAPED = "[\x00-\x1f\x7f-\xa0\u2028\u2029]"
@@ -21,6 +23,10 @@ class Repair(NamedTuple):
 
     line: int
     text: str
+
+
+def too_deep(mark: Mark | None) -> Problem:
+    return Problem(f"the nesting is over the limit of {MAX_DEPTH} levels", mark)
 
 
 def swallowed_by_comment(text: str, end: Mark) -> Diagnostic | None:
@@ -83,10 +89,12 @@ def explain(error: yaml.YAMLError, source: Source, lines: list[str]) -> tuple[Pr
             return problem, None
         masked = re.sub(_DOUBLE_QUOTED, lambda m: _blanked(m) if m.start() < slash < m.end() else m[0], line)
         return problem, Repair(mark.line, masked) if masked != line else None
+    if "depth" in (error.problem or ""):
+        return too_deep(mark), None
     if "flow" in context:
-        for number in range(opened.line, mark.line + 1):
+        for number in range(1, mark.line + 1):
             text = lines[number - 1]
-            if color := re.search(rf": +({_HEX_COLOR})", text):
+            if color := re.match(rf"[^#]*[{{,][^#]*: +({_HEX_COLOR})", text):
                 problem = _unquoted_color(color[1], Mark(source, number, color.start(1) + 1))
                 return problem, Repair(number, f"{text[: color.start(1)]}'{color[1]}'{text[color.end(1) :]}")
     if "\t" in re.split(r"[^\s-]", line)[0]:

@@ -122,9 +122,11 @@ def _turn(a: Point, b: Point, c: Point) -> float:
     return ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / (math.dist(a, b) or 1)
 
 
-def cross(a: Point, b: Point, c: Point, d: Point) -> bool:
-    """Whether two segments cross, away from their ends."""
-    return _turn(a, b, c) * _turn(a, b, d) < -EPSILON and _turn(c, d, a) * _turn(c, d, b) < -EPSILON
+def distance_to(point: Point, a: Point, b: Point) -> float:
+    """From a point to the nearest point of a segment."""
+    length = math.dist(a, b) or 1
+    ahead = ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length
+    return math.dist(point, a.towards(b, max(0, min(length, ahead))))
 
 
 def shared_length(a: Point, b: Point, c: Point, d: Point, within: float) -> float:

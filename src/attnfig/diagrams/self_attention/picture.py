@@ -67,6 +67,7 @@ class _Table:
             "value": nodes.block(context, f"value-{row.name}", labels["value"], "value", maths=True),
             "product": nodes.operator(context, f"product-{row.name}", labels.get("product", "multiply")),
         }
+        context.paints[found["weight"].id] = "attention"
         if "token" in labels:
             paint = "query" if row is self.focus else None
             found["token"] = nodes.text(context, f"token-{row.name}", labels["token"], paint, maths=True)

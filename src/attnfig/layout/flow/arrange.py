@@ -169,7 +169,7 @@ class Arranger:
 
     def _places(self, branches: list[Item], pieces: list[Piece | None], span: float) -> list[float]:
         """The branches' axes: a gap apart, and evenly spaced where that takes little more room."""
-        extents = [(piece.low, piece.high) if piece else (-_DOTS / 4, _DOTS / 4) for piece in pieces]
+        extents = [(piece.low, piece.high) if piece else (-_DOTS / 2, _DOTS / 2) for piece in pieces]
         gap = 11 if self.axes.horizontal else self.context.between(14, 6)
         steps = [
             max(high - low + gap + self.lanes.get(f"after {branch.id}", 0), span / len(branches))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from attnfig.layout import nodes
 from attnfig.layout.context import Context, Paragraph
 from attnfig.layout.flow.links import Linker
-from attnfig.layout.flow.piece import Axes, Piece, Port, flank
+from attnfig.layout.flow.piece import Axes, Piece, Port, flank, middle
 from attnfig.layout.nodes import Node
 from attnfig.layout.router import TRACK
 from attnfig.models.flow import Item
@@ -86,6 +86,8 @@ class Leaves:
         if len(feed) > 1 and (not item.ports or len(free) == len(item.ports) == len(feed)):
             low = feed[0].u - max(feed[0].half_width, _MARGIN)
             high = feed[-1].u + max(feed[-1].half_width, _MARGIN)
+            if len(feed) > 2 and abs((axis := middle(feed)) - (low + high) / 2) < _MARGIN:
+                low, high = min(low, 2 * axis - high), max(high, 2 * axis - low)
             inlets = [port.u - (low + high) / 2 for port in feed]
             if not item.ports or min(b - a for a, b in pairwise(inlets)) >= self._port_room(item)[0]:
                 self.port_offsets[item.id] = dict(zip(item.ports, inlets, strict=False))

@@ -61,8 +61,7 @@ def middle(ports: list[Port]) -> float:
     """The axis of a set of ports. It moves onto one that is near, since a small jog looks like a fault."""
     center = (ports[0].u + ports[-1].u) / 2
     nearest = min((port.u for port in ports), key=lambda u: abs(u - center))
-    between_two = len(ports) % 2 == 0 and abs(nearest - center) > 8
-    return nearest if abs(nearest - center) < 16 and len(ports) > 2 and not between_two else center
+    return nearest if len(ports) > 2 and abs(nearest - center) < 10 else center
 
 
 class _Inset(NamedTuple):

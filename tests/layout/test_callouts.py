@@ -1,0 +1,74 @@
+import pytest
+
+from attnfig.scene import Box
+from tests.support.figures import ROOT, draw, shapes, texts, wires
+
+ENGLISH = ROOT / "specs/core/scaled-dot-product-callouts.yaml"
+CHINESE = ROOT / "specs/core/scaled-dot-product-zh.yaml"
+
+
+def notes(drawn):
+    return [
+        shape for id, shape in shapes(drawn).items() if id.startswith("callout") and shape.body == "solid"
+    ]
+
+
+def test_notes_wrap_use_both_sides_and_take_their_targets_color():
+    drawn = draw(ENGLISH)
+    found = shapes(drawn)
+    assert all(len(note.label.lines) > 1 for note in notes(drawn))
+    assert {note.box.left > found["v"].box.right for note in notes(drawn)} == {True, False}
+    assert found["callout 4"].box.right < found["mask"].box.left
+    assert found["callout 4"].style.stroke == found["mask"].style.stroke
+
+
+def test_a_list_of_ids_gets_a_dotted_frame():
+    found = shapes(draw(ENGLISH))
+    frame = found["callout 1 frame"]
+    assert frame.style.dash == "dotted"
+    assert frame.box.contains(Box.around(found[id].box for id in "qkv"))
+
+
+def test_ids_with_others_between_them_get_a_frame_each():
+    found = shapes(draw("kind: scaled-dot-product\ncallouts: [{at: [scores, mask], text: Both}]"))
+    frames = [shape.box for shape in found.values() if shape.body == "frame"]
+    assert len(frames) == 2
+    assert not any(frame.overlaps(found["scale"].box) for frame in frames)
+
+
+def test_leaders_are_lighter_than_wires():
+    paths = wires(draw(ENGLISH))
+    assert max(p.style.width for p in paths if not p.arrow) < min(p.style.width for p in paths if p.arrow)
+
+
+@pytest.mark.parametrize("width", ["14cm", "9cm", "7.5cm", "6cm", "5cm"])
+def test_no_chinese_line_starts_with_punctuation(width):
+    lines = [row.line.plain() for text in texts(draw(CHINESE, f"width={width}")) for row in text.lines]
+    assert len(lines) > 18
+    assert [line for line in lines if line[0] in "，。、"] == []
+
+
+@pytest.mark.parametrize("side", ["left", "right", "top", "bottom"])
+@pytest.mark.parametrize("target", ["scale", "k", "v", "output"])
+def test_any_side_can_be_reached_without_crossing_a_block(side, target):
+    found = shapes(
+        draw(f"kind: scaled-dot-product\ncallouts: [{{at: {target}, side: {side}, text: A note}}]")
+    )
+    note = found.pop("callout 1").box
+    rest = Box.around(shape.box for shape in found.values())
+    beyond = {"left": rest.left - note.right, "right": note.left - rest.right,
+              "top": rest.top - note.bottom, "bottom": note.top - rest.bottom}  # fmt: skip
+    assert beyond[side] > 0
+
+
+def test_every_part_of_self_attention_can_have_a_note():
+    for id in shapes(draw("kind: self-attention")):
+        assert len(notes(draw(f"kind: self-attention\ncallouts: [{{at: {id}, text: A note}}]"))) == 1
+
+
+def test_many_notes_on_one_side_keep_apart():
+    entries = ", ".join(
+        f"{{at: {id}, side: left, text: {'Many words go here. ' * 4}}}"
+        for id in ("scores", "scale", "scale", "mask", "softmax")
+    )
+    assert len(notes(draw(f"kind: scaled-dot-product\ncallouts: [{entries}]"))) == 5

@@ -1,0 +1,65 @@
+"""Draws specs in memory, and looks things up in the result."""
+
+import re
+from pathlib import Path
+from textwrap import dedent
+
+from attnfig import pipeline
+from attnfig.errors import Report, Source
+from attnfig.scene import Path as Wire
+from attnfig.scene import Shape, Text, leaves
+from tests.support.tools import need
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = sorted((ROOT / "specs").rglob("*.yaml"))
+
+
+def attempt(spec, *overrides):
+    """The drawn figure or None, and the report. `spec` is a path or YAML."""
+    name, text = (
+        (str(spec), spec.read_text("utf-8")) if isinstance(spec, Path) else ("spec.yaml", dedent(spec))
+    )
+    report, drawn = Report(), None
+    with pipeline.reporting(report):
+        drawn = pipeline.draw(pipeline.read_spec(Source(name, text.lstrip("\n")), overrides, report), report)
+    return drawn, report
+
+
+def draw(spec, *overrides):
+    """A figure that must come without an error or a warning."""
+    if re.search("[\u4e00-\u9fff]", spec.read_text("utf-8") if isinstance(spec, Path) else spec):
+        need("cjk")
+    drawn, report = attempt(spec, *overrides)
+    found = [d.render("spec") for d in report.diagnostics if d.severity != "note"]
+    assert not found, found
+    return drawn
+
+
+def messages(spec, *overrides):
+    return [diagnostic.render("spec.yaml") for diagnostic in attempt(spec, *overrides)[1].diagnostics]
+
+
+def output(drawn, format, engine="embedded", dpi=300):
+    return pipeline.Renderer(drawn, engine, dpi).output(format)
+
+
+def shapes(drawn):
+    return {part.id: part for part in leaves(drawn.scene.items) if isinstance(part, Shape) and part.id}
+
+
+def wires(drawn):
+    return [part for part in leaves(drawn.scene.items) if isinstance(part, Wire) and part.net]
+
+
+def wire(drawn, start, end):
+    (found,) = [path for path in wires(drawn) if (path.start, path.end) == (start, end)]
+    return found
+
+
+def texts(drawn):
+    parts = [part for part in leaves(drawn.scene.items) if not isinstance(part, Wire)]
+    return [text for part in parts if (text := part if isinstance(part, Text) else part.label)]
+
+
+def words(drawn):
+    return [text.plain() for text in texts(drawn)]

@@ -1,0 +1,26 @@
+"""Each spec in data/bad/ is refused as its first line says."""
+
+from pathlib import Path
+
+import pytest
+
+BAD = Path(__file__).parent / "data/bad"
+EXPECTED = {
+    "comma-in-braces": [":4:", "comma", "text: '$f(a,b)$'"],
+    "double-quotes": [":4:", r"single quotes: '$\alpha$'"],
+    "duplicate-key": [":4:", '"show_mask" is already set on line 3'],
+    "escaped-theta": [":4:", r"single quotes: '$\theta$'"],
+    "hex-color": [":5:", "quotes: '#ffcc00'"],
+    "tex-command": [":4:", r"\input is not allowed in maths"],
+    "typo": [":3:", 'did you mean "callouts"?', ":4:", "optional, true, false"],
+    "unknown-id": [":4:", 'did you mean "softmax"?', "q, k, scores, scale, mask, softmax, v, output"],
+}
+
+
+@pytest.mark.parametrize("spec", sorted(BAD.glob("*.yaml")), ids=lambda path: path.stem)
+def test_is_refused(cli, spec):
+    result = cli("build", spec, "-f", "pdf,tex")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert [part for part in EXPECTED[spec.stem] if part not in result.stderr] == []
+    assert result.stderr.count("error:") == sum(part.startswith(":") for part in EXPECTED[spec.stem])
+    assert list(Path().iterdir()) == []

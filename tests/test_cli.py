@@ -1,0 +1,134 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from attnfig.diagrams import KINDS
+from tests.support import pdfs
+from tests.support.figures import ROOT
+
+SPEC = ROOT / "specs/core/scaled-dot-product.yaml"
+TOO_WIDE = "kind: flow\nwidth: 1cm\nstack: [{block: Incomprehensibilities}]\n"
+
+
+def files(folder="."):
+    return sorted(str(path) for path in Path(folder).rglob("*") if path.is_file())
+
+
+def test_build_writes_a_pdf_into_build(cli):
+    result = cli("build", SPEC)
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert files() == ["build/scaled-dot-product.pdf"]
+
+
+def test_build_names_each_format(cli):
+    cli("build", SPEC, "-o", "out", "-f", "pdf,svg,png,tex", "-f", "tikz,typ,typ-plain")
+    suffixes = [name.removeprefix("out/scaled-dot-product") for name in files()]
+    assert suffixes == [".pdf", ".plain.typ", ".png", ".svg", ".tex", ".tikz", ".typ"]
+
+
+def test_dpi_sets_the_size_of_the_png(cli):
+    cli("build", SPEC, "-f", "pdf,png", "--dpi", 720)
+    width, _ = pdfs.size(Path("build/scaled-dot-product.pdf").read_bytes())
+    assert pdfs.image(Path("build/scaled-dot-product.png").read_bytes()).width == pytest.approx(
+        10 * width, abs=1
+    )
+
+
+def test_a_png_over_the_limit_is_refused(cli):
+    result = cli("build", SPEC, "-f", "pdf,png", "--dpi", 20000)
+    assert result.exit_code == 1
+    assert "the limit is 100" in result.stderr
+    assert files() == []
+
+
+def test_set_overrides_keys(cli):
+    cli("build", SPEC, "--set", "show_mask=false", "--set", "title=Step 1: scores")
+    text = pdfs.text(Path("build/scaled-dot-product.pdf").read_bytes())
+    assert "Step 1: scores" in text
+    assert "Mask" not in text
+
+
+def test_strict_makes_a_warning_an_error(cli):
+    Path("wide.yaml").write_text(TOO_WIDE)
+    strict = cli("build", "wide.yaml", "--strict")
+    assert (strict.exit_code, files("build")) == (1, [])
+    assert "wide.yaml:2:8: error: the figure needs" in strict.stderr
+    lenient = cli("build", "wide.yaml")
+    assert (lenient.exit_code, files("build")) == (0, ["build/wide.pdf"])
+    assert "wide.yaml:2:8: warning:" in lenient.stderr
+
+
+def test_strict_lets_a_note_pass(cli):
+    result = cli("check", SPEC, "--strict", "--set", "font_size=5")
+    assert result.exit_code == 0
+    assert "note:" in result.stderr
+
+
+def test_check_writes_nothing(cli):
+    assert cli("check", SPEC).exit_code == 0
+    assert files() == []
+
+
+def test_emit_prints_what_build_writes(cli):
+    cli("build", SPEC, "-f", "tikz")
+    emitted = cli("emit", "-", "-f", "tikz", input=SPEC.read_bytes())
+    assert emitted.stdout_bytes == Path("build/scaled-dot-product.tikz").read_bytes()
+
+
+def test_emit_prints_only_errors_for_a_bad_spec(cli):
+    result = cli("emit", "-", "-f", "typ", input="kind: flwo\n")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert result.stderr.startswith('<stdin>:1:7: error: unknown kind "flwo"')
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_is_listed_and_has_a_starter_that_builds(cli, kind):
+    assert any(line.startswith(f"{kind} ") for line in cli("kinds").stdout.splitlines())
+    assert cli("new", kind).exit_code == 0
+    assert Path(f"{kind}.yaml").read_text("utf-8").startswith("#")
+    assert cli("build", f"{kind}.yaml", "--strict").exit_code == 0
+
+
+def test_new_keeps_an_existing_file(cli):
+    Path("mine.yaml").write_text("precious")
+    assert cli("new", "flow", "mine.yaml").exit_code == 1
+    assert Path("mine.yaml").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("build",),
+        ("build", "nowhere.yaml"),
+        ("build", SPEC, "-f", "jpeg"),
+        ("build", SPEC, "--set", "title"),
+        ("build", SPEC, "--dpi", "0"),
+        ("build", SPEC, "--engine", "word"),
+        ("emit", SPEC, "-f", "pdf"),
+        ("new", "bar-chart"),
+    ],
+)
+def test_bad_usage_exits_with_2(cli, arguments):
+    assert cli(*arguments).exit_code == 2
+
+
+def test_doctor_says_what_to_install(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    result = cli("doctor")
+    lines = {line.split()[0]: line for line in result.stdout.splitlines()}
+    assert result.exit_code == 0
+    assert " ok " in lines["embedded"]
+    assert "missing" in lines["pdflatex"]
+    assert "texlive-latex-extra" in lines["pdflatex"]
+
+
+def test_a_build_imports_only_what_its_kind_needs(tmp_path):
+    spec = ROOT / "specs/core/self-attention.yaml"
+    command = [sys.executable, "-X", "importtime", "-m", "attnfig", "build", spec]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    imported = {line.split("|")[-1].strip() for line in log.splitlines()}
+    assert "attnfig.models.self_attention" in imported
+    unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.models.flow", "attnfig.backends.tikz"}
+    assert imported & unneeded == set()
