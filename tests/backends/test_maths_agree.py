@@ -198,7 +198,9 @@ def run_typst(sources: Iterable[str], font: str = "New Computer Modern", fill: s
         'show math.equation: set text(font: ("New Computer Modern Math", ..fonts), weight: 400)',
         *typst_math.SETUP,
         *helpers.values(),
-        "let one(body) = page(place(dx: 20pt, dy: -450pt, box(width: 9000pt, box(height: 500pt) + body)))",
+        # Like a label, the line takes no room.
+        "let line(body) = place(dx: 20pt, dy: -450pt, box(width: 9000pt, box(height: 500pt) + body))",
+        "let one(body) = page(place(box(width: 0pt, height: 0pt, line(body))))",
         *(f"one[${body}$X]" for body in bodies),
     ]
     source = "#{\n" + "\n".join(lines) + "\n}"

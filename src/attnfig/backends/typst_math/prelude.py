@@ -31,13 +31,20 @@ HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
     "unit": ('let unit(body) = math.class("normal", h(0pt) + body)', ()),
     # 0 at full size, 1 in a script and 2 in a script's script.
     "script-depth": ("let script-depth() = int(calc.round((1 - 1em.to-absolute() / text.size) * 4))", ()),
-    # Maths in a box, at the size of what surrounds it.
+    # An equation of its own, at the size of what surrounds it.
+    "same-size": (
+        """let same-size(body) = text(top-edge: "bounds", bottom-edge: "bounds", math.equation(
+  (math.inline, math.script, math.sscript).at(script-depth())(body),
+))""",
+        ("script-depth",),
+    ),
+    # Left to itself, a box is no higher than its container.
     "inbox": (
-        """let inbox(body, ..args) = unit(context box(..args, {
-  set text(top-edge: "bounds", bottom-edge: "bounds")
-  math.equation((math.inline, math.script, math.sscript).at(script-depth())(body))
-}))""",
-        ("unit", "script-depth"),
+        """let inbox(body, ..args) = unit(context {
+  let body = same-size(body)
+  box(..args, height: measure(box(..args, body)).height, body)
+})""",
+        ("unit", "same-size"),
     ),
     "any-letter": ('let any-letter = regex(".")', ()),
     "txt": (
@@ -102,18 +109,21 @@ HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
     # Typst stretches a sign in steps, so scale the nearest to the very width.
     "fitted": (
         """let fitted(sign, width) = {
-  let glyph = math.equation(inbox(math.stretch(sign, size: 0.9 * width)))
-  std.scale(x: width / measure(glyph).width * 100%, reflow: true, glyph)
+  let glyph = box(same-size(math.stretch(sign, size: 0.9 * width)))
+  let size = measure(glyph)
+  box(width: width, height: size.height, std.scale(x: width / size.width * 100%, reflow: true, glyph))
 }""",
-        ("inbox",),
+        ("unit", "same-size"),
     ),
     "spanned": (
         """let spanned(body, sign, side, least: 1em, room: 0.37em) = unit(context {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  let body = math.equation(inbox(body))
-  let width = calc.max(measure(body).width, least.to-absolute())
+  let body = box(same-size(body))
+  let size = measure(body)
+  let width = calc.max(size.width, least.to-absolute())
   let (inset, dy) = if side == top { ((top: room), -0.53em) } else { ((bottom: room), 0.53em) }
-  box(width: width, inset: inset, align(center, body) + place(side, dy: dy, fitted(sign, width)))
+  let mark = place(side, dy: dy, fitted(sign, width))
+  box(width: width, height: size.height + room, inset: inset, align(center, body) + mark)
 })""",
         ("fitted",),
     ),
