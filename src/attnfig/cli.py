@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,10 +13,11 @@ from attnfig import __version__
 from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
 from attnfig.diagrams import KINDS, kind_name, starter
 from attnfig.engines import ENGINES
-from attnfig.errors import Problem, Report, choices_hint
+from attnfig.errors import Problem, Report, choices_hint, reporting
 
 if TYPE_CHECKING:
     from attnfig.build.batch import Outcome
+    from attnfig.models.nodes import Mapping
 
 
 def _formats(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
@@ -80,6 +81,10 @@ def build(
     """Build specs, or folders of specs."""
     from attnfig.build.batch import Options, run
 
+    if folder.suffix in SUFFIXES.values() and not folder.is_dir():
+        raise click.BadParameter(
+            "this is a folder; a file takes its spec's name, and -f its format", param_hint="-o"
+        )
     _tell(run(paths, Options(formats, folder, engine, overrides, dpi, strict, force)))
 
 
@@ -103,19 +108,19 @@ def check(paths: tuple[Path, ...], overrides: tuple[str, ...], strict: bool) -> 
 @_strict
 def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool) -> None:
     """Print one text format of a spec. SPEC may be - for standard input."""
-    from attnfig import pipeline
-    from attnfig.models.files import read_source, read_stream
+    from attnfig.pipeline import Renderer, draw
 
-    report, output = Report(strict), b""
-    name = "<stdin>" if spec == "-" else spec
-    with pipeline.reporting(report):
-        source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
-        output = pipeline.Renderer(
-            pipeline.draw(pipeline.read_spec(source, overrides, report), report)
-        ).output(format)
-    _print(report, name)
-    click.echo(output, nl=False)
-    sys.exit(1 if report.n_errors else 0)
+    _pipe(spec, overrides, Report(strict), lambda data, report: Renderer(draw(data, report)).output(format))
+
+
+@attnfig.command()
+@_spec
+@_set
+def expand(spec: str, overrides: tuple[str, ...]) -> None:
+    """Print a preset as a flow spec that gives the same picture. SPEC may be - for standard input."""
+    from attnfig.pipeline import expand
+
+    _pipe(spec, overrides, Report(), lambda data, report: expand(data, report).encode())
 
 
 @attnfig.command()
@@ -171,11 +176,29 @@ def _print(report: Report, name: str) -> None:
         click.echo(diagnostic.render(name), err=True)
 
 
+def _pipe(
+    spec: str, overrides: tuple[str, ...], report: Report, make: Callable[[Mapping, Report], bytes]
+) -> None:
+    """Prints what is made from one spec."""
+    from attnfig.models.files import read_source, read_stream
+    from attnfig.pipeline import read_spec
+
+    name, output = "<stdin>" if spec == "-" else spec, b""
+    with reporting(report):
+        source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
+        output = make(read_spec(source, overrides, report), report)
+    _print(report, name)
+    click.echo(output, nl=False)
+    sys.exit(1 if report.n_errors else 0)
+
+
 def _tell(outcomes: Iterable[Outcome]) -> None:
     failed = False
     for spec, report, written in outcomes:
         _print(report, str(spec))
         failed |= report.n_errors > 0
-        if not report.n_errors:
-            click.echo(f"{spec} -> {', '.join(map(str, written))}" if written else f"{spec}: ok")
+        if written:
+            click.echo(f"{spec} -> {', '.join(map(str, written))}")
+        elif all(diagnostic.severity == "note" for diagnostic in report.diagnostics):
+            click.echo(f"{spec}: ok")
     sys.exit(1 if failed else 0)

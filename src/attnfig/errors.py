@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
@@ -15,8 +17,10 @@ _MOST_LISTED = 60
 class Source:
     """The text of a spec, kept so that a message can quote it."""
 
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, folder: Path | None = None) -> None:
         self.name = name
+        self.folder = folder or Path()
+        """What the paths in it are relative to."""
         self.lines = text.split("\n")
 
     def line(self, number: int) -> str:
@@ -104,6 +108,17 @@ class Report:
     def stop_on_errors(self) -> None:
         if self.n_errors:
             raise Stopped
+
+
+@contextmanager
+def reporting(report: Report) -> Iterator[None]:
+    """Ends the work on a figure at a fault of the user's, which is then in the report."""
+    try:
+        yield
+    except Problem as problem:
+        report.add(problem.diagnostic)
+    except Stopped:
+        pass
 
 
 def closest(word: str, options: Iterable[str]) -> str | None:

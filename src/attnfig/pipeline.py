@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, cast
 
 from attnfig.backends.formats import COMMENT_SIGNS
-from attnfig.diagrams import KINDS, kind_name, load_kind
+from attnfig.diagrams import KINDS
+from attnfig.diagrams.figure import resolve_spec
 from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.engines.measuring import TypstMeasurer
-from attnfig.errors import Mark, Problem, Report, Source, Stopped, closest, name_character
+from attnfig.errors import Mark, Problem, Report, Source, name_character
 from attnfig.layout.figure import lay_out
 from attnfig.models.common import Figure
-from attnfig.models.fields import to_text
 from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.overrides import overridden
-from attnfig.models.validation import validate
 from attnfig.scene import Scene
 from attnfig.themes import Theme
 
@@ -29,17 +27,6 @@ class Drawn(NamedTuple):
     spec: Figure
     scene: Scene
     fonts: FontBook
-
-
-@contextmanager
-def reporting(report: Report) -> Iterator[None]:
-    """Ends the work on a figure at a fault of the user's, which is then in the report."""
-    try:
-        yield
-    except Problem as problem:
-        report.add(problem.diagnostic)
-    except Stopped:
-        pass
 
 
 def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mapping:
@@ -55,15 +42,12 @@ def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mappi
 
 
 def draw(data: Mapping, report: Report) -> Drawn:
-    kind = load_kind(_kind_of(data))
-    spec = validate(kind.MODEL, data, report)
-    theme = Theme()
-    fonts = FontBook(spec.font or theme.font, spec.place("font"), report)
-    resolved = kind.resolve(spec, report)
+    figure = resolve_spec(data, report)
+    spec = figure.spec
+    theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
+    fonts = FontBook(spec.font or theme.font, spec.place("font" if spec.font else "theme"), report)
     try:
-        scene = lay_out(
-            spec, lambda context: kind.draw(resolved, context), theme, TypstMeasurer(fonts), report
-        )
+        scene = lay_out(spec, figure.draw, theme, TypstMeasurer(fonts), report)
     finally:
         for char in fonts.missing[:_MOST_MISSING]:
             report.error(f"no font has {name_character(char)}", _find(char, data), font_advice(char))
@@ -71,14 +55,12 @@ def draw(data: Mapping, report: Report) -> Drawn:
     return Drawn(spec, scene, fonts)
 
 
-def _kind_of(data: Mapping) -> str:
-    if data.get("kind") is None:
-        if typo := next((key for key in data if key != "kind" and closest(key, ["kind"])), None):
-            raise Problem(f'unknown key "{typo}"', mark_of(typo), 'did you mean "kind"?')
-        raise Problem('"kind" is missing', data.mark, f"add kind: and one of {', '.join(KINDS)}")
-    if not isinstance(data["kind"], str):
-        raise Problem('"kind" is one name', mark_of(data["kind"]), f"the kinds are {', '.join(KINDS)}")
-    return kind_name(to_text(data["kind"]), mark_of(data["kind"]))
+def expand(data: Mapping, report: Report) -> str:
+    """The spec as a flow. It is drawn first, so that only a spec that works is printed."""
+    from attnfig.diagrams.expansion import expanded
+
+    draw(data, report)
+    return expanded(resolve_spec(data, report))
 
 
 def _find(char: str, value: Any) -> Mark | None:

@@ -46,6 +46,19 @@ def test_rows_of_one_length_pair_off():
     assert len(wire(drawn, "a", "a-very-wide-one").points) == len(wire(drawn, "b", "d").points) == 2
 
 
+def test_rows_of_unequal_length_are_joined_with_a_note():
+    spec = "kind: flow\nstack: [{row: [{text: a}, {text: b}, {text: c}]}, {row: [{block: D}, {block: E}]}]"
+    (message,) = messages(spec)
+    assert "note: 3 wires meet 2 inputs" in message
+    assert sorted(path.end for path in wires(draw(spec)) if path.arrow) == ["d", "e"]
+
+
+def test_latex_outside_maths_prints_as_typed_with_a_note():
+    spec = "kind: flow\nstack: [{block: '\\textbf{Q}'}]"
+    assert words(draw(spec)) == ["\\textbf{Q}"]
+    assert "note: \\textbf is outside maths" in messages(spec)[0]
+
+
 def test_a_long_label_wraps():
     (shape,) = shapes(flow(f"[{{block: {'word ' * 30}}}]")).values()
     assert len(shape.label.lines) > 2

@@ -19,6 +19,21 @@ def test_huge_scores_do_not_overflow():
     assert [found[f"weight-{n}"].label.plain()[-4:] for n in "1jn"] == ["0.50", "0.50", "0.00"]
 
 
+def test_a_masked_score_has_no_weight():
+    assert (
+        shapes(draw(KIND + "scores: [0, 0, -inf]\nshow_values: true"))["weight-n"]
+        .label.plain()
+        .endswith("0.00")
+    )
+
+
+def test_the_figure_says_when_it_renormalizes_or_rescales():
+    assert "softmax is over the inputs shown" in words(draw(KIND + "scores: [1, 2, 3]"))[-1]
+    faint = draw(KIND + "weights: [0.05, 0.2, 0.1]")
+    assert "relative to the largest" in words(faint)[-1]
+    assert [shapes(faint)[f"weight-{n}"].fill_opacity for n in "1jn"] == [0.25, 1, 0.5]
+
+
 def test_a_small_weight_fades_its_wire_but_not_its_label():
     drawn = draw(KIND + "weights: [0, 1, 0.6]")
     opacities = [wire(drawn, f"score-{n}", f"weight-{n}").opacity for n in "1nj"]
@@ -86,7 +101,7 @@ def test_tokens_are_literal_and_only_unquoted_dots_are_an_ellipsis():
         ("weights: [0.2, 3, 1]", "between 0 and 1"),
         ("tokens: [the, cat, the]\nfocus: the", "occurrence: 2"),
         ("tokens: [the, cat]\nfocus: cta", 'did you mean "cat"'),
-        ("tokens: [a, b]\nshow_values: true", "no values to show"),
+        ("tokens: [a, b]\nfocus: a\nshow_values: true", "no values to show"),
         ("tokens: [[CLS], a]", "quotes: '[CLS]'"),
         ("tokens: [a, b]\nindices: [1]", "do not match"),
         ("indices: [...]", "only dots"),

@@ -39,6 +39,7 @@ def test_ids_with_others_between_them_get_a_frame_each():
 def test_leaders_are_lighter_than_wires():
     paths = wires(draw(ENGLISH))
     assert max(p.style.width for p in paths if not p.arrow) < min(p.style.width for p in paths if p.arrow)
+    assert {p.style.dash for p in paths if not p.arrow} == {"dotted"}
 
 
 @pytest.mark.parametrize("width", ["14cm", "9cm", "7.5cm", "6cm", "5cm"])

@@ -20,7 +20,7 @@ def test_errors_of_every_stage_come_at_once_and_in_order():
           - {id: b, block: "$\sigma$"}
           - {id: b, block: C, role: nrom}
         callouts:
-          - {at: c, text: Note}
+          - {at: z, text: Note}
         direction: up
         direction: down
         """
@@ -61,7 +61,7 @@ def test_a_bad_value_is_explained_at_its_line(line, expected):
 
 def test_names_may_have_any_letter_case():
     drawn = draw("kind: Flow\ndirection: Right\nstack: [{block: A, role: FFN}, {block: B, fill: Teal}]")
-    assert [shape.style.fill.hex for shape in shapes(drawn).values()] == ["#c9e7f6", "#008080"]
+    assert [shape.style.fill.hex for shape in shapes(drawn).values()] == ["#cfeef7", "#008080"]
 
 
 def test_set_merges_into_mappings_and_reaches_into_lists():

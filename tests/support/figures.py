@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from attnfig import pipeline
-from attnfig.errors import Report, Source
+from attnfig.errors import Report, Source, reporting
 from attnfig.scene import Path as Wire
 from attnfig.scene import Shape, Text, leaves
 from tests.support.tools import need
@@ -20,8 +20,10 @@ def attempt(spec, *overrides):
         (str(spec), spec.read_text("utf-8")) if isinstance(spec, Path) else ("spec.yaml", dedent(spec))
     )
     report, drawn = Report(), None
-    with pipeline.reporting(report):
-        drawn = pipeline.draw(pipeline.read_spec(Source(name, text.lstrip("\n")), overrides, report), report)
+    with reporting(report):
+        drawn = pipeline.draw(
+            pipeline.read_spec(Source(name, text.lstrip("\n"), Path(name).parent), overrides, report), report
+        )
     return drawn, report
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 
 import pytest
 
@@ -20,8 +21,12 @@ def need(*tools):
                 pytest.skip("CeTZ 0.3.4 and oxifmt 0.2.1 are not in Typst's package folder")
             if not shutil.which("typst"):
                 pytest.skip("typst is not installed")
-        elif not (
-            set(_FONTS[tool]) & set(font_set(True).families()) if tool in _FONTS else shutil.which(tool)
-        ):
-            missing = f"no {tool} font is installed" if tool in _FONTS else f"{tool} is not installed"
+        elif missing := _missing(tool):
             (pytest.fail if os.environ.get("ATTNFIG_REQUIRE_TOOLS") else pytest.skip)(missing)
+
+
+def _missing(tool):
+    if tool in _FONTS:
+        return None if set(_FONTS[tool]) & set(font_set(True).families()) else f"no {tool} font is installed"
+    found = find_spec(tool) if tool in ("torch", "transformers") else shutil.which(tool)
+    return None if found else f"{tool} is not installed"

@@ -12,7 +12,7 @@ from attnfig.scene import Color, Group, Item, Path, Point, Scene, Shape, Style, 
 
 K = TypeVar("K", bound=Hashable)
 
-DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 2.4)}
+DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 """On and off, in the scene's units. Dots are round caps."""
 _COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from attnfig.backends import tex_math
 from attnfig.backends.dialect import number
 from attnfig.text import maths
-from attnfig.text.label import Line
+from attnfig.text.label import Line, letters
 from attnfig.text.measure import Face, Fonts
 
 # Safe in every font encoding. Babel redefines \%, and Computer Modern has \$ only as a bitmap.
@@ -127,7 +127,7 @@ class TexText:
         options = [f"Script={script}"] if script in _SHAPED_SCRIPTS else []
         options += [f"Scale={number(face.scale)}"] if number(face.scale) != "1" else []
         definition = rf"\fontspec{{{face.family}}}" + (f"[{', '.join(options)}]" if options else "")
-        name = self.switches.setdefault(definition, "script" + _letters(len(self.switches)))
+        name = self.switches.setdefault(definition, "script" + letters(len(self.switches)).upper())
         text = re.sub(r"[\\{}$&#%^_~]", lambda found: rf"{{\char{ord(found[0])}}}", text)
         text = _HALF_WIDTH.sub(lambda _: _KERN, text)
         if _is_right_to_left(text):
@@ -164,7 +164,3 @@ def _unligated(source: str) -> str:
         source,
     )
     return re.sub("(?<= ) ", r"\\ ", source)
-
-
-def _letters(n: int) -> str:
-    return (_letters(n // 26 - 1) if n >= 26 else "") + chr(ord("A") + n % 26)

@@ -6,6 +6,8 @@ wider optical sizes, and labels would outgrow what Typst measured.
 
 from __future__ import annotations
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,12 +18,12 @@ from attnfig.backends.templating import render
 from attnfig.backends.tex_text import TexText
 from attnfig.errors import Problem, name_character
 from attnfig.scene import EM, Path, Point, Scene, Shape, Style, Text
+from attnfig.scene.geometry import EPSILON
 from attnfig.text.measure import Fonts
 
 _TEX_PT = 72.27 / 72
 _MAX_PT = 16000
 _PITCH = 12.0
-_TEXT_HEIGHT = 6.0
 _BASE = {"left": "base west", "center": "base", "right": "base east"}
 
 
@@ -53,7 +55,7 @@ def write_tikz(scene: Scene, fonts: Fonts, standalone: bool) -> TikzSource:
         scale=number(scene.unit * _TEX_PT, 4),
         corner=dialect.absolute(Point(scene.width, 0)),
         ink=dialect.color_names[scene.ink],
-        text_height=number(_TEXT_HEIGHT),
+        text_height=dialect.text_height,
         colors={name: color.hex[1:].upper() for color, name in dialect.color_names.items()},
         styles={dialect.style(style): dialect.style_options(style) for style in dialect.style_names},
         statements=statements,
@@ -65,6 +67,10 @@ class _Tikz(Dialect):
     def __init__(self, scene: Scene, labels: TexText) -> None:
         super().__init__(scene)
         self.labels = labels
+        heights = (
+            _text_height(s.label, s) for s in self.shapes.values() if s.label and _fills_node(s.label, s)
+        )
+        self.text_height = Counter([*heights] or ["6"]).most_common(1)[0][0]
 
     def style(self, style: Style) -> str:
         return self.style_names[style].replace("-", " ")
@@ -107,8 +113,8 @@ class _Tikz(Dialect):
             options += [f"fill opacity={number(shape.fill_opacity)}", "text opacity=1"]
         body = ""
         if label and _fills_node(label, shape):
-            height = 2 * (label.lines[-1].baseline - box.center.y)
-            options += [f"text height={number(height)}pt"] if abs(height - _TEXT_HEIGHT) > 0.01 else []
+            height = _text_height(label, shape)
+            options += [f"text height={height}pt"] if height != self.text_height else []
             options += self._text_options(label)
             body, label = self._body(label), None
         name = self.node_names[shape.id] if shape.id else None
@@ -125,7 +131,16 @@ class _Tikz(Dialect):
             [self._corners(path.radius)] if len(path.points) > 2 and path.radius < path.style.radius else []
         )
         options += [f"opacity={number(path.opacity)}"] if path.opacity != 1 else []
-        return Statement("path", {"options": options, "stops": self.stops(path)})
+        stops = self.stops(path)
+        steps = [f"-- {stop}" for stop in stops[1:]]
+        if len(stops) > 2 and not path.owner:
+            # The last corner follows from its neighbours, so the wire stays square when its node is moved.
+            a, corner, b = path.points[-3:]
+            if math.dist(corner, (a.x, b.y)) < EPSILON:
+                steps[-2:] = [f"|- {stops[-1]}"]
+            elif math.dist(corner, (b.x, a.y)) < EPSILON:
+                steps[-2:] = [f"-| {stops[-1]}"]
+        return Statement("path", {"options": options, "stops": [stops[0], *steps]})
 
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
         for part in [text] if _is_regular(text) else [text._replace(lines=(row,)) for row in text.lines]:
@@ -154,6 +169,11 @@ def _is_regular(text: Text) -> bool:
         above.line.runs and row.line.runs and above.extent.descent + row.extent.ascent < 1.15
         for above, row in pairwise(text.lines)
     )
+
+
+def _text_height(label: Text, shape: Shape) -> str:
+    """TikZ centers a box of this height that stands on the last baseline."""
+    return number(2 * (label.lines[-1].baseline - shape.box.center.y))
 
 
 def _fills_node(label: Text, shape: Shape) -> bool:

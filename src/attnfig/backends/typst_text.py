@@ -16,7 +16,7 @@ _PLAIN = re.compile(
 )
 # New Computer Modern joins these into dashes and quotation marks, and has ligatures that TeX lacks.
 _UNJOINED = "f+[bhjkt]|[–—-]-+|,,+|''+|``+|[!?][`‘]|‘‘+|’’+"
-_LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-δζ-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
+_LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
 
 
 def string(text: str) -> str:
@@ -34,11 +34,13 @@ class TypstText:
 
     def __init__(self) -> None:
         self._helpers: dict[str, str] = {}
+        self._has_maths = False
 
     def line(self, line: Line) -> str:
         """A string or a content block."""
         if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and not _LONE_GREEK.search(text):
             return f"[{text}]" if _PLAIN.fullmatch(text) else string(text)
+        self._has_maths |= not all(isinstance(run, str) for run in line.runs)
         pieces = (
             _markup(run) if isinstance(run, str) else f"${typst_math.render(run, self._helpers)}$"
             for run in line.runs
@@ -55,14 +57,19 @@ class TypstText:
             f"show regex({string(_UNJOINED)}): set text(ligatures: false)",
             "set par(justify: false, first-line-indent: 0pt, hanging-indent: 0pt)",
             f"show math.equation: set text(font: ({string(MATH_FAMILY)}, ..fonts), weight: 400)",
-            *typst_math.SETUP,
+            *(typst_math.SETUP if self._has_maths else ()),
             *self._helpers.values(),
         ]
 
 
 def _markup(text: str) -> str:
-    # LaTeX has a lone Greek letter only as maths, which is italic. The italic ε is another shape, ϵ.
+    # LaTeX has a lone Greek letter only as maths, which is italic.
     pieces = _LONE_GREEK.split(text)
     if len(pieces) > 1:
-        return "".join(f"#emph[{p}];" if i % 2 else _markup(p) for i, p in enumerate(pieces) if p)
+        return "".join(_italic(p) if i % 2 else _markup(p) for i, p in enumerate(pieces) if p)
     return text if _PLAIN.fullmatch(text) else f"#{string(text)};"
+
+
+def _italic(letters: str) -> str:
+    # The text font's italic ε has the shape of ϵ.
+    return "".join("$epsilon$" if letter == "ε" else f"#emph[{letter}];" for letter in letters)

@@ -10,7 +10,7 @@ from attnfig import pipeline
 from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
 from attnfig.build.discovery import Job, find_jobs
 from attnfig.build.writing import guard, write_all
-from attnfig.errors import Report
+from attnfig.errors import Report, reporting
 from attnfig.models.files import read_source
 
 
@@ -57,7 +57,7 @@ def _targets(job: Job, options: Options) -> dict[str, Path]:
 
 def _build(job: Job, options: Options, report: Report) -> list[Path]:
     targets = _targets(job, options)
-    with pipeline.reporting(report):
+    with reporting(report):
         drawn = pipeline.draw(pipeline.read_spec(read_source(job.spec), options.overrides, report), report)
         renderer = pipeline.Renderer(drawn, options.engine, options.dpi)
         files = {path: renderer.output(format) for format, path in targets.items()}

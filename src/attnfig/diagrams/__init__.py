@@ -19,8 +19,14 @@ if TYPE_CHECKING:
 KINDS = {
     "self-attention": "One query attending to its inputs: scores, weights, values and their sum",
     "scaled-dot-product": "Q, K and V through MatMul, Scale, Mask and SoftMax",
+    "multi-head": "The projections, the heads, their concatenation and the output projection",
+    "transformer": "An encoder, a decoder or both, from a few keys or a Hugging Face config.json",
+    "head-sharing": "Multi-head, grouped-query and multi-query attention, with the cache size",
     "flow": "Any block diagram, as nested stacks and rows",
+    "panels": "Several figures as one, lettered, in rows and columns",
 }
+PRESETS = ("scaled-dot-product", "multi-head", "transformer")
+"""The kinds that are rewrites into a flow. Their modules also have `expand(spec)`."""
 
 
 class Kind(Protocol):

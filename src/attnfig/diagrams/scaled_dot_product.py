@@ -6,7 +6,6 @@ from typing import Any
 
 from attnfig.diagrams import flow
 from attnfig.errors import Report
-from attnfig.models.flow import Flow
 from attnfig.models.scaled_dot_product import ScaledDotProduct
 
 MODEL = ScaledDotProduct
@@ -23,7 +22,6 @@ def expand(spec: ScaledDotProduct) -> dict[str, Any]:
         {"id": "softmax", "block": "SoftMax", "role": "softmax"},
     ]
     return {
-        "direction": spec.direction,
         "stack": [
             {"row": [{"stack": weights}, {"id": "v", "text": "$V$", "role": "value"}]},
             {"id": "output", "block": "MatMul", "role": "matmul"},
@@ -33,4 +31,4 @@ def expand(spec: ScaledDotProduct) -> dict[str, Any]:
 
 
 def resolve(spec: ScaledDotProduct, report: Report) -> flow.Resolved:
-    return flow.resolve(Flow.model_validate({"kind": "flow", **expand(spec)}), report)
+    return flow.resolve_preset(spec, expand(spec), report)

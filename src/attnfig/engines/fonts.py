@@ -63,7 +63,9 @@ class FontBook:
         known = {family.lower(): family for family in font_set(True).families()}
         if self.generic is None:
             if name.lower() not in known:
-                guess = closest(name, ["serif", *GENERIC, *known.values()])
+                aliases = {alias.lower(): key for key, (faces, _) in GENERIC.items() for alias in faces}
+                guess = (aliases | {"sans-serif": "sans", "sans serif": "sans"}).get(name.lower())
+                guess = guess or closest(name, ["serif", *GENERIC, *known.values()])
                 hint = f'did you mean "{guess}"?' if guess else "install it, or use serif, times or sans"
                 raise Problem(f'the font "{name}" is not installed', mark, hint)
             return known[name.lower()]

@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from attnfig.layout import nodes
-from attnfig.layout.context import SLACK, Context, Drawing, Paragraph
+from attnfig.layout.context import SLACK, Context, Drawing, Paragraph, room_for
 from attnfig.layout.leaders import ENDS, FLANKS, Leaders, Way, along, lassos, onto
 from attnfig.models.common import Callout
-from attnfig.scene import Box, Group, Item, Path, Point, Shape, Side, bounds, leaves
+from attnfig.scene import Box, Group, Item, Path, Point, Shape, Side, Text, bounds, leaves
 from attnfig.scene.geometry import OPPOSITE, OUTWARD, simplified
 
 _PAD_X, _PAD_Y, _GAP = 4.5, 4.0, 6.0
@@ -27,7 +26,7 @@ class _Note(NamedTuple):
     id: str
     callout: Callout
     targets: list[Shape]
-    """The leader goes to whichever is easiest to reach. If there are several, each has a dotted frame."""
+    """If there are several, each has a dotted frame, and a leader too unless that would have to wind."""
     paint: str
 
 
@@ -38,11 +37,9 @@ class _Placed(NamedTuple):
     """The line beyond which its leader may slant."""
 
 
-def with_callouts(
-    drawing: Drawing, callouts: list[Callout], context: Context, width: float
-) -> tuple[Item, ...]:
+def with_callouts(drawing: Drawing, callouts: list[Callout], context: Context) -> Drawing:
     context.prepare(callout.text for callout in callouts)
-    shapes = {part.id: part for part in leaves(drawing.items) if isinstance(part, Shape) and part.id}
+    shapes = drawing.shapes()
     notes: list[_Note] = []
     frames: list[Shape] = []
     for number, callout in enumerate(callouts, 1):
@@ -55,17 +52,18 @@ def with_callouts(
             targets = list(lassos(id, targets, [*drawing.items, *frames], context.theme.lasso(paint)))
             frames += [target for target in targets if target.id not in shapes]
         notes.append(_Note(id, callout, targets, paint))
-    placer = _Placer([*drawing.items, *frames], notes, context, width, drawing.horizontal)
-    return (*drawing.items, Group("Callouts", (*frames, *placer.drawn())))
+    placer = _Placer([*drawing.items, *frames], notes, context, drawing.horizontal)
+    return drawing._replace(items=(*drawing.items, Group("Callouts", (*frames, *placer.drawn()))))
 
 
 class _Placer:
-    def __init__(
-        self, items: list[Item], notes: list[_Note], context: Context, width: float, horizontal: bool
-    ) -> None:
-        self.notes, self.context, self.width = notes, context, width
+    def __init__(self, items: list[Item], notes: list[_Note], context: Context, horizontal: bool) -> None:
+        self.notes, self.context, self.width = notes, context, context.room
         self.core = bounds(items)
         self.leaders = Leaders(items, self.core)
+        self.parts = [room_for(part) if isinstance(part, Text) else part.box for part in leaves(items)]
+        self.few = len(notes) <= 8
+        """With few notes there is time for a closer look at each choice."""
         self.gutter = context.between(18, 10)
         self.natural = ENDS if horizontal else FLANKS
         self.options = [self.leaders.options(note.targets, note.callout.side, self.natural) for note in notes]
@@ -79,12 +77,13 @@ class _Placer:
             paragraph, box, _ = placed[number]
             style = theme.note(note.paint, tinted=note.callout.fill is None)
             # Some of the slack goes on the left, or the text would look off center.
-            left = box.left + _PAD_X + (box.width - 2 * _PAD_X) * (SLACK - 1) / 5
+            left = box.left + _PAD_X + (box.width - 2 * _PAD_X) * (SLACK - 1) / 3
             label = paragraph.at(Point(left, box.center.y), theme.ink_on(style.fill), "left")
-            points = _leader(way, placed[number])
             yield Shape(note.id, box, style, label if paragraph.lines else None)
-            yield Path(points, theme.leader(note.paint), way.target, note.id, net=note.id)
-            yield nodes.joint(self.context, points[0], note.paint)
+            others = [self.leaders.spare(t, way.side, note.id) for t in note.targets if t.id != way.target]
+            for leader in filter(None, (way, *others)):
+                points = _leader(leader, placed[number])
+                yield Path(points, theme.leader(note.paint), leader.target, note.id, net=note.id)
 
     def _best_ways(self) -> list[Way]:
         """From a few first guesses, moves one note at a time while that helps."""
@@ -106,8 +105,12 @@ class _Placer:
         placed, sides = self._arrange(ways), [way.side for way in ways]
         whole = Box.around([self.core, *(note.box for note in placed.values())])
         cost = 20 * max(0, whole.width - self.width)
-        cost += 0.1 * (whole.width - self.core.width) + 0.8 * (whole.height - self.core.height)
+        cost += 0.2 * (whole.width - self.core.width) + 0.8 * (whole.height - self.core.height)
         cost += 14 * abs(sides.count(self.natural[0]) - sides.count(self.natural[1]))
+        if self.few:
+            cost += 60 * sum(
+                one.side != other.side and one.crosses(other) for one, other in combinations(ways, 2)
+            )
         for number, way in enumerate(ways):
             slant = abs(along(way.points[-1], way.side) - along(_leader(way, placed[number])[-1], way.side))
             # Length counts for less than in a wire, since a leader is light.
@@ -125,21 +128,19 @@ class _Placer:
             numbers = sorted(wanted, key=wanted.__getitem__)
             limit = self._line_length(side, sides)
             paragraphs = [self._paragraph(number, limit) for number in numbers]
+            if side in FLANKS:
+                limit = max(limit, *(paragraph.ink_width + 0.01 for paragraph in paragraphs))
+                paragraphs = [self._paragraph(number, limit) for number in numbers]
             widths = [paragraph.width + 2 * _PAD_X for paragraph in paragraphs]
             heights = [max(paragraph.height, 10) + 2 * _PAD_Y for paragraph in paragraphs]
             sizes, depth = (heights, max(widths)) if side in FLANKS else (widths, max(heights))
             centers = _packed([wanted[number] for number in numbers], sizes)
-            inner = self.core
             if side in ENDS:
-                flanking = [note.box for number, note in placed.items() if sides[number] in FLANKS]
-                low, high = centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2
-                shift = self._into_width(
-                    low, high, Box.around([inner, *(note.box for note in placed.values())])
-                )
+                rest = Box.around([self.core, *(note.box for note in placed.values())])
+                shift = self._into_width(centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2, rest)
                 centers = [center + shift for center in centers]
-                under = [b for b in flanking if b.left < high + shift + _GAP and low + shift - _GAP < b.right]
-                inner = Box.around([inner, *under])
-            edge = getattr(inner.grown(3), side)
+            span = [centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2, *wanted.values()]
+            edge = self._edge(side, min(span) - _GAP, max(span) + _GAP, ways, placed)
             middle = edge + sum(OUTWARD[side]) * (self.gutter - 3 + depth / 2)
             for number, paragraph, center, size in zip(numbers, paragraphs, centers, sizes, strict=True):
                 size_xy = (depth, size) if side in FLANKS else (size, depth)
@@ -147,6 +148,23 @@ class _Placer:
                     paragraph, Box.at(onto(Point(center, center), side, middle), *size_xy), edge
                 )
         return placed
+
+    def _edge(
+        self, side: Side, low: float, high: float, ways: list[Way], placed: dict[int, _Placed]
+    ) -> float:
+        """Just outside whatever lies in the notes' span, so that they can move into a bay of the drawing."""
+        single = (
+            len(note.targets) == 1 for note, way in zip(self.notes, ways, strict=True) if way.side == side
+        )
+        snug = self.few and all(single)
+        boxes = [*(self.parts if snug else [self.core]), *(note.box for note in placed.values())]
+        boxes += [Box.through(*way.points[: -1 if way.side == side else None]) for way in ways]
+        if side in FLANKS:
+            boxes = [box for box in boxes if box.top < high and low < box.bottom]
+        else:
+            boxes = [box for box in boxes if box.left < high and low < box.right]
+        edge: float = getattr(Box.around(boxes or [self.core]).grown(3), side)
+        return edge
 
     def _into_width(self, low: float, high: float, rest: Box) -> float:
         """How far to slide a row of notes that sticks out further than the width allows."""
@@ -173,7 +191,9 @@ def _leader(way: Way, note: _Placed) -> tuple[Point, ...]:
     turn = onto(way.points[-1], way.side, note.edge)
     half = (note.box.height if way.side in FLANKS else note.box.width) / 2 - _CORNER
     offset = along(turn, way.side) - along(note.box.center, way.side)
-    return simplified((*way.points, turn, note.box.anchor(OPPOSITE[way.side], max(-half, min(half, offset)))))
+    return simplified(
+        (*way.points[:-1], turn, note.box.anchor(OPPOSITE[way.side], max(-half, min(half, offset))))
+    )
 
 
 def _packed(wanted: list[float], sizes: list[float]) -> list[float]:

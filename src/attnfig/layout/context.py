@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple, TypeVar
 
-from attnfig.errors import Mark
-from attnfig.scene import EM, Box, Color, Item, Point, Text, TextLine
+from attnfig.errors import Mark, Report
+from attnfig.models.common import Edit, Figure
+from attnfig.scene import EM, Box, Color, Group, Item, Leaf, Path, Point, Shape, Text, TextLine, leaves
 from attnfig.text.label import Label, Line
 from attnfig.text.measure import Extent, Measurer
 from attnfig.text.wrap import wrap
 from attnfig.themes import Theme
+
+L = TypeVar("L")
 
 SLACK = 1.1
 """A fragment takes its paper's font, which may be this much wider."""
@@ -72,14 +75,48 @@ def room_for(text: Text) -> Box:
     return box._replace(left=box.left - before, right=box.right + extra - before)
 
 
+def extent(items: Iterable[Item]) -> Box:
+    return Box.around(room_for(part) if isinstance(part, Text) else part.box for part in leaves(items))
+
+
 class Context:
     """One attempt at a layout. `tightness` runs from 0 to 1 over the attempts to fit a width."""
 
-    def __init__(self, theme: Theme, measurer: Measurer, font_size: float, tightness: float = 0) -> None:
-        self.theme, self.measurer, self.font_size, self.tightness = theme, measurer, font_size, tightness
+    def __init__(
+        self,
+        theme: Theme,
+        measurer: Measurer,
+        report: Report,
+        font_size: float,
+        edits: Mapping[str, Edit],
+        room: float,
+        tightness: float,
+    ) -> None:
+        self.theme, self.measurer, self.report, self.font_size = theme, measurer, report, font_size
+        self.edits, self.room, self.tightness = edits, room, tightness
         self.small = min(EM, max(0.8 * EM, MIN_TEXT_PT / font_size * EM))
         self.paints: dict[str, str] = {}
         """By id, for whatever takes the color of a part."""
+
+    def for_part(self, spec: Figure, share: int) -> Context:
+        """For a figure within this one that has one of so many shares of the width."""
+        room = self.room / share - self.between(24, 10) * (share - 1) / share
+        if spec.width:
+            room = min(room, spec.width.points * EM / self.font_size)
+        return Context(
+            self.theme, self.measurer, self.report, self.font_size, spec.edit, room, self.tightness
+        )
+
+    def label_of(self, id: str, default: L) -> L | Label:
+        """A part's label, after the spec's edits."""
+        return (id in self.edits and self.edits[id].label) or default
+
+    def paint_of(self, id: str, default: str | None) -> str | None:
+        """A part's paint, after the spec's edits. It is remembered for the part's callouts."""
+        paint = (id in self.edits and self.edits[id].fill) or default
+        if paint:
+            self.paints[id] = paint
+        return paint
 
     def between(self, loose: float, tight: float) -> float:
         """A horizontal size that gives way when the figure has to be narrower."""
@@ -93,6 +130,14 @@ class Context:
         self, label: Label, limit: float = math.inf, size: float = EM, maths: bool = False
     ) -> Paragraph:
         """`maths` centers on the height of a minus sign, which suits labels that are one symbol."""
+        if label.stray:
+            breaks = label.stray in (r"\\", r"\n")
+            hint = (
+                r'for two lines write "one\ntwo", in double quotes'
+                if breaks
+                else "LaTeX works only between dollars"
+            )
+            self.report.note(f"{label.stray} is outside maths, so it prints as typed", label.mark, hint)
         lines = [part for line in label.lines for part in wrap(line, limit / size, self.measurer)]
         rows = _stacked(lines, self.measurer.measure(lines))
         shift = (_CENTERED_ON_MATHS if maths else _CENTERED) - (rows[-1].baseline / 2 if rows else 0)
@@ -117,3 +162,18 @@ class Drawing(NamedTuple):
     """The shapes inside each id that names a group."""
     marks: dict[str, Mark]
     """Where the spec defines each id."""
+    axis: float | None = None
+    """The x that a caption is centered on, if that is not the middle of all that is drawn."""
+
+    def shapes(self) -> dict[str, Shape]:
+        return {part.id: part for part in leaves(self.items) if isinstance(part, Shape) and part.id}
+
+    def paths(self) -> list[Path]:
+        return [part for part in leaves(self.items) if isinstance(part, Path) and part.net]
+
+    def ids(self) -> dict[str, None]:
+        """Those that a spec can name. The others hold a # or a space."""
+        return {id: None for id in (*self.shapes(), *self.members) if "#" not in id and " " not in id}
+
+    def mapped(self, change: Callable[[Leaf], Leaf]) -> Drawing:
+        return self._replace(items=Group("", self.items).mapped(change).items)

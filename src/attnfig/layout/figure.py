@@ -1,4 +1,4 @@
-"""From a kind's drawing to a finished scene: callouts, the title, the width, and the checks."""
+"""From a kind's drawing to a finished scene: nudges, emphasis, callouts, the title, the width, the checks."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from collections.abc import Callable
 
 from attnfig.errors import Report, choices_hint
 from attnfig.layout.checks import collisions
-from attnfig.layout.context import MIN_TEXT_PT, SLACK, Context, Drawing, room_for
+from attnfig.layout.context import MIN_TEXT_PT, SLACK, Context, Drawing, extent
 from attnfig.models.common import Figure
 from attnfig.models.nodes import mark_of
-from attnfig.scene import EM, Box, Group, Item, Point, Scene, Shape, Text, leaves
+from attnfig.scene import EM, Group, Item, Point, Scene, Shape, Style
 from attnfig.text.measure import Measurer
 from attnfig.themes import Theme
 
-_MARGIN = 2.5
+_MARGIN, _MARGIN_ON_COLOR = 2.5, 8.0
 _TITLE_SIZE, _TITLE_GAP = 1.1 * EM, 8.0
 _TIGHTNESS = (0, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 
@@ -25,55 +25,72 @@ def lay_out(
     """Draws ever more tightly until the figure fits its width."""
     font_size = spec.font_size or theme.font_size
     unit = font_size / EM
-    room = spec.width.points / unit - 2 * _MARGIN if spec.width else math.inf
+    on_color = theme.background.hex != "#ffffff"
+    margin = _MARGIN_ON_COLOR if on_color else _MARGIN
+    room = spec.width.points / unit - 2 * margin if spec.width else math.inf
     for tightness in _TIGHTNESS:
-        context = Context(theme, measurer, font_size, tightness)
-        drawing = draw(context)
-        _check_ids(spec, drawing, report)
+        context = Context(theme, measurer, report, font_size, spec.edit, room, tightness)
+        drawing = finished(spec, draw(context), context)
         report.stop_on_errors()
-        items = _finished(spec, drawing, context, room)
-        box = _extent(items)
-        if box.width <= room:
+        items = _titled(spec, drawing.items, context)
+        if extent(items).width <= room:
             break
-    box = box.grown(_MARGIN)
+    box = extent(items).grown(margin)
     if spec.width and box.width * unit > spec.width.points + 0.001:
         needed = math.ceil(box.width * unit / 72 * 25.4) / 10
         report.warn(
             f"the figure needs {needed:g}cm and cannot fit its width of {spec.width.text}",
             spec.width.mark,
-            "allow more width, lower font_size, shorten the labels or turn the direction",
+            "allow more width, lower font_size, or shorten the labels",
         )
     if font_size < MIN_TEXT_PT:
         report.note(f"text of {font_size:g} pt is hard to read in print; most venues ask for 6 pt or more")
     for collision in collisions(items):
         report.warn(collision.message, drawing.marks.get(collision.id or ""))
+    if on_color:
+        items = (
+            Group("Background", (Shape(None, box, Style("canvas", theme.background), body="trim"),)),
+            *items,
+        )
     alt = spec.alt or (spec.title.plain() if spec.title else "")
     items = tuple(item.moved(-box.left, -box.top) for item in items)
     return Scene(items, box.width, box.height, font_size, theme.ink, alt)
 
 
-def _check_ids(spec: Figure, drawing: Drawing, report: Report) -> None:
-    shapes = [part.id for part in leaves(drawing.items) if isinstance(part, Shape) and part.id]
-    ids = dict.fromkeys([*shapes, *drawing.members])
-    for callout in spec.callouts:
-        for name in callout.at:
-            if name not in ids:
-                report.error(f'there is no id "{name}"', mark_of(name), choices_hint(name, ids, "ids"))
+def finished(spec: Figure, drawing: Drawing, context: Context) -> Drawing:
+    """Applies the keys that work on any id of any kind."""
+    ids = drawing.ids()
+    named = [*(name for callout in spec.callouts for name in callout.at), *spec.emphasize, *spec.edited_ids()]
+    for name in named:
+        if name not in ids:
+            context.report.error(f'there is no id "{name}"', mark_of(name), choices_hint(name, ids, "ids"))
+    if context.report.n_errors:
+        return drawing
+    for id, edit in spec.edit.items():
+        if edit.nudge:
+            from attnfig.layout.nudge import nudged
 
+            right, up = (points * EM / context.font_size for points in edit.nudge)
+            drawing = nudged(drawing, id, Point(right, -up))
+            drawing = drawing._replace(
+                marks=drawing.marks | {id: mark} if (mark := mark_of(id)) else drawing.marks
+            )
+    if spec.emphasize:
+        from attnfig.layout.emphasis import emphasized
 
-def _finished(spec: Figure, drawing: Drawing, context: Context, room: float) -> tuple[Item, ...]:
-    items = drawing.items
+        drawing = emphasized(drawing, spec.emphasize, context)
     if spec.callouts:
         from attnfig.layout.callouts import with_callouts
 
-        items = with_callouts(drawing, spec.callouts, context, room)
-    if spec.title and spec.title.lines:
-        box = _extent(items)
-        limit = min(room / SLACK - 1, max(box.width, 180))
-        title = context.paragraph(spec.title.bolded(), limit, _TITLE_SIZE)
-        items = (*items, Group("Title", (title.beside(box, Point(0, -1), _TITLE_GAP, context.theme.ink),)))
-    return items
+        drawing = with_callouts(drawing, spec.callouts, context)
+    return drawing
 
 
-def _extent(items: tuple[Item, ...]) -> Box:
-    return Box.around(room_for(part) if isinstance(part, Text) else part.box for part in leaves(items))
+def _titled(spec: Figure, items: tuple[Item, ...], context: Context) -> tuple[Item, ...]:
+    if not (spec.title and spec.title.lines):
+        return items
+    box = extent(items)
+    title = context.paragraph(
+        spec.title.bolded(), min(context.room / SLACK - 1, max(box.width, 180)), _TITLE_SIZE
+    )
+    return (*items, Group("Title", (title.beside(box, Point(0, -1), _TITLE_GAP, context.theme.ink),)))

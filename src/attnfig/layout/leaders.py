@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.layout.nodes import PLAIN
@@ -27,6 +28,10 @@ class Way(NamedTuple):
     def is_clean(self) -> bool:
         """Whether it costs no more than a few crossings."""
         return self.cost < 1.5 * math.dist(self.points[0], self.points[-1]) + 170
+
+    def crosses(self, other: Way) -> bool:
+        runs = [[Box.through(a, b).grown(1) for a, b in pairwise(way.points)] for way in (self, other)]
+        return any(one.overlaps(another) for one in runs[0] for another in runs[1])
 
 
 def along(point: Point, side: Side) -> float:
@@ -54,6 +59,10 @@ class Leaders:
         way = self._best(targets, side)
         self.router.add([Path(way.points, PLAIN, net=net)])
         return way
+
+    def spare(self, target: Shape, side: Side, net: str) -> Way | None:
+        """A further leader of one note, if it can be straight."""
+        return self.take([target], side, net) if self._straight([target], side).is_clean else None
 
     def _straight(self, targets: list[Shape], side: Side) -> Way:
         ways = []

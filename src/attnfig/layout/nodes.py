@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Literal, NamedTuple
 
-from attnfig.layout.context import Context, Paragraph
+from attnfig.layout.context import SLACK, Context, Paragraph
 from attnfig.scene import Box, Color, Leaf, Path, Point, Shape, Style
 from attnfig.text.label import Label, parse_label
 
@@ -15,6 +15,7 @@ PLAIN = Style("plain")
 
 _DOT, _DOT_PITCH = 1.5, 4.2
 _JOINT = 3.0
+_LEADING = 0.5
 
 # Operators are strokes, in a circle of radius 1, so that they are centered in any font.
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
@@ -36,6 +37,7 @@ class Node(NamedTuple):
     ink: Color
     outline: Literal["rectangle", "circle"] = "rectangle"
     sign: str | None = None
+    subtitle: Paragraph | None = None
 
     def box_at(self, center: Point) -> Box:
         return Box.at(center, self.width, self.height)
@@ -45,7 +47,14 @@ class Node(NamedTuple):
         return Shape(self.id, box, self.style, label, self.outline)
 
     def drawn(self, box: Box, label_at: Point | None = None) -> list[Leaf]:
-        items: list[Leaf] = [self.shape(box, label_at)]
+        items: list[Leaf] = []
+        if self.subtitle:
+            center = label_at or box.center
+            label_at = center.moved(0, -(self.subtitle.height + _LEADING) / 2)
+            items.append(
+                self.subtitle.at(center.moved(0, (self.label.height + _LEADING) / 2), self.ink, owner=self.id)
+            )
+        items.insert(0, self.shape(box, label_at))
         pen = Style("sign", None, self.ink, self.style.width, radius=box.width / 4)
         for stroke in _SIGNS.get(self.sign or "", []):
             points = (box.center.moved(x * box.width / 2, y * box.width / 2) for x, y in stroke)
@@ -55,28 +64,46 @@ class Node(NamedTuple):
 
 def text(context: Context, id: str, label: Label, paint: str | None = None, maths: bool = False) -> Node:
     """A label with no box. An empty one takes no room, so a wire to it ends in a bare arrow."""
-    paragraph = context.paragraph(label, _limit(context), maths=maths)
-    if paint:
-        context.paints[id] = paint
+    paragraph = context.paragraph(context.label_of(id, label), _limit(context), maths=maths)
+    paint = context.paint_of(id, paint)
     ink = context.theme.edge(paint) if paint else context.theme.ink
     if not paragraph.lines:
         return Node(id, 0, 0, PLAIN, paragraph, ink)
     return Node(id, paragraph.width + 4, max(14, paragraph.height + 2), PLAIN, paragraph, ink)
 
 
-def block(context: Context, id: str, label: Label, paint: str | None = None, maths: bool = False) -> Node:
-    paragraph = context.paragraph(label, _limit(context), maths=maths)
-    style = context.theme.block(context.paints.setdefault(id, paint or "block"))
-    width = max(BLOCK_HEIGHT, paragraph.width + context.between(12, 5))
-    height = max(BLOCK_HEIGHT, paragraph.height + 8)
+def block(
+    context: Context,
+    id: str,
+    label: Label,
+    paint: str | None = None,
+    maths: bool = False,
+    subtitle: Label | None = None,
+    room: float = 0,
+) -> Node:
+    """`room` is a width that it will have anyway, so its label need not wrap to less."""
+    padding = context.between(12, 5)
+    limit = max(_limit(context), (room - padding) / SLACK + 0.01)
+    paragraph = context.paragraph(context.label_of(id, label), limit, maths=maths)
+    under = context.paragraph(subtitle, limit, context.small) if subtitle and subtitle.lines else None
+    style = context.theme.block(context.paint_of(id, paint) or "block")
+    width = max(BLOCK_HEIGHT, max(paragraph.width, under.width if under else 0) + padding)
+    height = max(BLOCK_HEIGHT, paragraph.height + (under.height + _LEADING if under else 0) + 8)
+    return Node(id, width, height, style, paragraph, context.theme.ink_on(style.fill), subtitle=under)
+
+
+def cell(context: Context, id: str, label: Label, paint: str, width: float, height: float) -> Node:
+    """A block of a given size with a label in small print."""
+    paragraph = context.paragraph(context.label_of(id, label), size=context.small)
+    style = context.theme.block(context.paint_of(id, paint) or paint)
+    style = style._replace(radius=min(style.radius, width / 4))
     return Node(id, width, height, style, paragraph, context.theme.ink_on(style.fill))
 
 
 def operator(context: Context, id: str, sign: str | Label, paint: str | None = None) -> Node:
     """A circle round a named sign or a label."""
-    if paint:
-        context.paints[id] = paint
-    style = context.theme.operator(paint)
+    sign = context.label_of(id, sign)
+    style = context.theme.operator(context.paint_of(id, paint))
     ink = context.theme.ink_on(style.fill)
     label = sign if isinstance(sign, Label) else parse_label(r"$\Sigma$" if sign == "sum" else "")
     paragraph = context.paragraph(label, 60)

@@ -41,7 +41,7 @@ class Terminal(NamedTuple):
     id: str | None = None
     cost: float = 0
     rim: tuple[Point, ...] = ()
-    """Where it touches a circle, if it gets from there to `point` by a short diagonal."""
+    """Where it touches a circle or a corner, if it gets from there to `point` by a short diagonal."""
 
 
 class Route(NamedTuple):
@@ -56,14 +56,14 @@ def terminals(shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
     box, outward = shape.box, OUTWARD[side]
     found = [Terminal(box.anchor(side), side, shape.id, cost)]
     for sign in (-1, 1):
-        if shape.outline == "circle":
+        room = (box.height if outward.x else box.width) / 2 - 3.5
+        if shape.outline == "circle" or room < 6:
             dx, dy = (d or sign for d in outward)
-            point = box.center.moved(dx * (box.width / 2 + 5), dy * (box.width / 2 + 5))
-            found.append(
-                Terminal(point, side, shape.id, cost + 70, (box.center.towards(point, box.width / 2),))
-            )
+            corner = box.center.moved(dx * box.width / 2, dy * box.height / 2)
+            rim = box.center.towards(corner, box.width / 2) if shape.outline == "circle" else corner
+            cost_there = cost + (70 if shape.outline == "circle" else 250)
+            found.append(Terminal(corner.moved(5 * dx, 5 * dy), side, shape.id, cost_there, (rim,)))
         else:
-            room = (box.height if outward.x else box.width) / 2 - 3.5
             offsets = (d for d in (6, 13, 20, 27) if d <= room)
             found += (Terminal(box.anchor(side, sign * d), side, shape.id, cost + 25 + d) for d in offsets)
     return found

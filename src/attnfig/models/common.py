@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
 
@@ -15,12 +15,15 @@ from attnfig.models.fields import (
     Paint,
     SideField,
     TextField,
+    choice,
     number_in,
+    one_of,
     to_length,
     to_number,
     to_text,
 )
 from attnfig.models.nodes import mark_of
+from attnfig.themes import ThemeName, color_names
 
 FORMAT_VERSION = 1
 CETZ_VERSION = "0.3.4"
@@ -98,6 +101,32 @@ class Callout(Model):
     fill: Paint | None = Field(None, description="By default, a tint of the target's color.")
 
 
+def _nudge(value: Any) -> tuple[float, float]:
+    if not (isinstance(value, list) and len(value) == 2):
+        raise Problem("a nudge is two lengths", hint="write [2mm, 0]: to the right, and up")
+    right, up = (0 if part in ("0", "0.0") else to_length(part).points for part in value)
+    if max(abs(right), abs(up)) > 72 * 20:
+        raise Problem("a nudge is at most 20in")
+    return right, up
+
+
+class Edit(Model):
+    label: LabelField | None = None
+    fill: Paint | None = None
+    nudge: Annotated[tuple[float, float], PlainValidator(_nudge)] | None = Field(
+        None, description="How far to move it, to the right and up."
+    )
+
+
+class ThemeChoice(Model):
+    base: Annotated[ThemeName, choice(ThemeName)] = "paper"
+    colors: dict[Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))], Paint] = {}
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        return {"base": one_of(get_args(ThemeName), data)} if isinstance(data, str) else data
+
+
 class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
     """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
@@ -106,6 +135,7 @@ class Figure(Model):
     version: Annotated[int, PlainValidator(_version)] = FORMAT_VERSION
     title: LabelField | None = Field(None, description="A heading over the figure.")
     alt: TextField | None = Field(None, description="Alternative text for the SVG.")
+    theme: ThemeChoice | None = Field(None, description="paper, print, dark, slides, or {base, colors}.")
     font: Annotated[str, PlainValidator(_font)] | None = Field(
         None, description="serif, times, sans, or an installed family."
     )
@@ -119,3 +149,9 @@ class Figure(Model):
         CETZ_VERSION, description="The CeTZ that the .typ file imports."
     )
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
+    edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
+    emphasize: Ids = Field([], description="The ids to keep in color; the rest turns gray.")
+
+    def edited_ids(self) -> list[str]:
+        """Those that the drawing must have."""
+        return list(self.edit)

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BeforeValidator, PlainValidator
 
 from attnfig.errors import Mark, Problem, choices_hint
+from attnfig.models.files import NamedFile
 from attnfig.models.nodes import Mapping, Scalar, Sequence, as_typed, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 
 RoleName = Literal[
     "embedding", "attention", "ffn", "norm", "linear", "matmul", "scale", "mask", "softmax",
-    "query", "key", "value",
+    "query", "key", "value", "layer",
 ]  # fmt: skip
 ROLES: tuple[str, ...] = get_args(RoleName)
 
@@ -140,6 +143,15 @@ def to_id(value: Any) -> Scalar:
     return name
 
 
+def to_file(value: Any) -> NamedFile:
+    """Relative to the file that names it."""
+    text = to_text(value)
+    if "\0" in text:
+        raise Problem("a path cannot hold a null character")
+    folder = text.mark.source.folder if text.mark else Path()
+    return NamedFile(folder / os.path.expanduser(text.replace("\\", "/")), text.mark)  # noqa: PTH111
+
+
 def listed(value: Any) -> Any:
     """One value may stand for a list of one."""
     if isinstance(value, list):
@@ -152,6 +164,7 @@ def listed(value: Any) -> Any:
 TextField = Annotated[str, PlainValidator(to_text)]
 LabelField = Annotated[Label, PlainValidator(to_label)]
 Number = Annotated[float, PlainValidator(to_number)]
+FileField = Annotated[NamedFile, PlainValidator(to_file)]
 Switch = Annotated[bool, PlainValidator(lambda value: to_switch(value))]
 Paint = Annotated[str, PlainValidator(to_paint)]
 Id = Annotated[str, PlainValidator(to_id)]

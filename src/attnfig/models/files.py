@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from attnfig.errors import Mark, Problem, Source
 
@@ -20,15 +21,26 @@ _MARKS = (
 )
 
 
-def read_source(path: Path) -> Source:
+class NamedFile(NamedTuple):
+    """A path in a spec."""
+
+    path: Path
+    mark: Mark | None
+
+    def read(self, in_folder: str) -> Source:
+        """`in_folder` is the file to take if the path is a folder."""
+        return read_source(self.path / in_folder if os.path.isdir(self.path) else self.path, self.mark)  # noqa: PTH112
+
+
+def read_source(path: Path, named_at: Mark | None = None) -> Source:
     try:
         with path.open("rb") as file:
-            return read_stream(str(path), file)
+            return read_stream(str(path), file, path.parent)
     except OSError as error:
-        raise Problem(f"cannot read {path}: {error.strerror}") from None
+        raise Problem(f"cannot read {path}: {error.strerror}", named_at) from None
 
 
-def read_stream(name: str, stream: BinaryIO) -> Source:
+def read_stream(name: str, stream: BinaryIO, folder: Path | None = None) -> Source:
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Problem(f"the file is over the limit of {MAX_BYTES // 10**6} MB")
@@ -36,7 +48,7 @@ def read_stream(name: str, stream: BinaryIO) -> Source:
     if encoding == "utf-8-sig" and 0 in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
-        return Source(name, _one_line_end(data.decode(encoding)))
+        return Source(name, _one_line_end(data.decode(encoding)), folder)
     except UnicodeDecodeError:
         text = _one_line_end(data.decode(encoding, "replace"))
         before = text[: text.index("\ufffd")].split("\n")

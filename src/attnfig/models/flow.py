@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from attnfig.errors import Problem
-from attnfig.models.common import Figure, Model
+from attnfig.models.common import Edit, Figure, Model
 from attnfig.models.fields import (
     ELLIPSES,
     FALSE,
@@ -23,6 +23,7 @@ from attnfig.models.fields import (
     Switch,
     TextField,
     choice,
+    listed,
     to_id,
     to_label,
     to_text,
@@ -41,7 +42,9 @@ _FORMS = ("text", "block", "op", "stack", "row", "residual")
 _ONLY_ON = {
     "role": ("text", "block", "op", "stack"),
     "fill": ("text", "block", "op", "stack"),
+    "subtitle": ("block",),
     "ports": ("block",),
+    "lanes": ("block",),
     "side_input": ("text", "block", "op"),
     "copies": ("block", "stack"),
     "title": ("stack",),
@@ -62,8 +65,8 @@ def to_count(value: Any) -> Label:
 
 
 def _copies(value: Any) -> Label | None:
-    if isinstance(value, str) and value.lower() in TRUE + FALSE:
-        return parse_label("") if value.lower() in TRUE else None
+    if isinstance(value, str | bool) and str(value).lower() in TRUE + FALSE:
+        return parse_label("") if str(value).lower() in TRUE else None
     return to_count(value)
 
 
@@ -103,6 +106,8 @@ class Item(Model):
     id: Id = ""
     role: Role | None = None
     fill: Paint | None = None
+    subtitle: LabelField | None = Field(None, description="Small print under a block's label.")
+    lanes: Switch = Field(False, description="As many wires leave the block as enter it.")
     ports: Annotated[dict[str, Label], PlainValidator(_ports)] = Field({}, description="Named inputs.")
     side_input: Item | None = Field(None, description="An item that feeds this one from the side.")
     copies: Annotated[Label | None, PlainValidator(_copies)] = Field(
@@ -123,8 +128,13 @@ class Item(Model):
             dots = Mapping({"<ellipsis>": True})
             dots.mark = mark_of(data)
             return dots
+        if isinstance(data, dict) and isinstance(data.get("side_input"), str):
+            short = Mapping(data, side_input=Mapping(text=data["side_input"]))
+            short.mark = mark_of(data)
+            return short
         if isinstance(data, str):
             hint = f"say what it is: {{block: {in_quotes(data)}}} or {{text: {in_quotes(data)}}}"
+            hint = "put a space after the colon" if data.partition(":")[0] in _FORMS and ":" in data else hint
             raise Problem("an item cannot be bare text", hint=hint)
         return data
 
@@ -142,9 +152,7 @@ class Item(Model):
                 raise Problem(f'"{self.form}" takes no "{key}"', hint=f"it goes with {', '.join(allowed)}")
         if self.join and self.join.form not in ("block", "op"):
             raise Problem("a residual joins in a block or an op", self.join.mark)
-        for part in self.side_input.in_order() if self.side_input else ():
-            if part.form not in ("text", "block", "op") or part.ports or part.side_input or part.copies:
-                raise Problem("a side input is a plain text, block or op, or a stack of them", part.mark)
+        check_side_input(self.side_input.in_order() if self.side_input else [])
         return self
 
     @property
@@ -167,11 +175,30 @@ class Item(Model):
         """The items of a plain stack, or else just this one."""
         return self.stack if self.stack and not self.framed else [self]
 
+    def parts(self) -> list[Item]:
+        return [part for part in (*self.children, self.join, self.side_input) if part]
+
+    def with_parts(self, change: Callable[[Item], Item]) -> Item:
+        update: dict[str, object] = {self.form: [*map(change, self.children)]} if self.children else {}
+        update |= {key: change(part) for key in ("join", "side_input") if (part := getattr(self, key))}
+        return self.model_copy(update=update) if update else self
+
     def walk(self) -> Iterator[Item]:
         yield self
-        for part in (*self.children, self.join, self.side_input):
-            if part:
-                yield from part.walk()
+        for part in self.parts():
+            yield from part.walk()
+
+
+def check_side_input(parts: list[Item]) -> None:
+    for part in parts:
+        if (
+            part.form not in ("text", "block", "op")
+            or part.ports
+            or part.side_input
+            or part.copies
+            or part.shape
+        ):
+            raise Problem("a side input is a plain text, block or op, or a stack of them", part.mark)
 
 
 class Wire(Model):
@@ -181,9 +208,30 @@ class Wire(Model):
     dashed: Switch = False
 
 
-class Flow(Figure):
-    defines_parts = frozenset({"id", "stack", "row", "residual", "ports", "side_input", "join"})
+Items = Annotated[list[Item], BeforeValidator(listed)]
+
+
+class FlowEdit(Edit):
+    before: Items = Field([], description="An item, or a list of them, to put before it.")
+    after: Items = Field([], description="An item, or a list of them, to put after it.")
+    remove: Switch = False
+
+
+class FlowFigure(Figure):
+    """A flow, or a preset that is rewritten into one."""
+
+    defines_parts = frozenset(
+        {"id", "stack", "row", "residual", "ports", "side_input", "join", "before", "after"}
+    )
 
     direction: Direction = Field("up", description="The way the arrows point.")
+    edit: dict[TextField, FlowEdit] = Field({}, description="Changes to parts, by id.")  # type: ignore[assignment]
+
+    def edited_ids(self) -> list[str]:
+        """None: they are checked as the edits are applied, when removed items are still there."""
+        return []
+
+
+class Flow(FlowFigure):
     stack: list[Item] = Field(min_length=1, description="The items, from the input to the output.")
     wires: list[Wire] = Field([], max_length=MAX_BLOCKS, description="Extra wires, routed round the blocks.")

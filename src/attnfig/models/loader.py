@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from attnfig.errors import Mark, Problem, Report, Source
+from attnfig.errors import Mark, Problem, Report, Source, Stopped
 from attnfig.models import slips
 from attnfig.models.nodes import Mapping, Scalar, Sequence, in_quotes, is_unquoted, mark_of
 
@@ -123,6 +123,13 @@ class _Loader:
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             key = self.node(event, depth, in_brackets)
             value = self.node(next(self.events), depth, in_brackets)
+            if key is None and value is None:
+                self.report.error(
+                    "YAML reads a lone ? or : as part of a mapping",
+                    self.mark(event.start_mark),
+                    "put it in quotes, as in '?'",
+                )
+                raise Stopped
             if not isinstance(key, Scalar):
                 hint = "if this is a label, put it in single quotes"
                 self.report.error("a key must be a name", self.mark(event.start_mark), hint)

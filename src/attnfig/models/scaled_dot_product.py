@@ -6,15 +6,13 @@ from typing import Annotated
 
 from pydantic import Field, PlainValidator
 
-from attnfig.models.common import Figure
 from attnfig.models.fields import to_switch
-from attnfig.models.flow import Direction
+from attnfig.models.flow import FlowFigure
 
 
-class ScaledDotProduct(Figure):
-    defines_parts = frozenset({"show_mask"})
+class ScaledDotProduct(FlowFigure):
+    defines_parts = FlowFigure.defines_parts | {"show_mask"}
 
-    direction: Direction = Field("up", description="The way the arrows point.")
     show_mask: Annotated[bool | str, PlainValidator(lambda value: to_switch(value, "optional"))] = Field(
         "optional", description="optional, true or false."
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ from pydantic import Field, PlainValidator
 
 from attnfig.errors import Problem
 from attnfig.models.common import Figure, Model
-from attnfig.models.fields import ELLIPSES, Number, Switch, count_in, to_number, to_text
+from attnfig.models.fields import ELLIPSES, Switch, count_in, to_number, to_text
 from attnfig.models.nodes import Scalar, mark_of
 from attnfig.models.tokens import Token, TokenChoice
 from attnfig.text.label import Label, parse_formula, parse_label, split_maths
@@ -40,6 +41,8 @@ def filled(template: str, index: str, query: str) -> Label:
 
 def _template(value: Any) -> Scalar:
     text = to_text(value)
+    if re.search(r"\$[^$]*(?<!\\)#[03-9]", text):
+        raise Problem("a label has only #1, the input's index, and #2, the query's")
     filled(text, "i", "j")
     return text
 
@@ -55,9 +58,20 @@ def _index(value: Any) -> Scalar:
 
 
 def _weight(value: Any) -> float:
-    if not 0 <= (weight := to_number(value)) <= 1:
+    if not 0 <= (weight := _one_number(value)) <= 1:
         raise Problem(f"a weight lies between 0 and 1, not {value}", hint="use scores for raw numbers")
     return weight
+
+
+def _score(value: Any) -> float:
+    """Minus infinity is a masked input."""
+    return -math.inf if str(value).lower() in ("-inf", "-.inf", "-infinity", "-∞") else _one_number(value)
+
+
+def _one_number(value: Any) -> float:
+    if isinstance(value, list):
+        raise Problem("expected a number, not a list", hint="of a matrix, give only the row of the focus")
+    return to_number(value)
 
 
 Template = Annotated[str, PlainValidator(_template)]
@@ -76,6 +90,7 @@ class Labels(Model):
     query_wire: Template = "query"
     key_wire: Template = "key"
     value_wire: Template = "value"
+    weight_wire: Template | None = None
 
 
 class SelfAttention(Figure):
@@ -91,7 +106,9 @@ class SelfAttention(Figure):
     weights: list[Annotated[float, PlainValidator(_weight)]] | None = Field(
         None, description="One for each input, used as given."
     )
-    scores: list[Number] | None = Field(None, description="One for each input; a softmax gives the weights.")
+    scores: list[Annotated[float, PlainValidator(_score)]] | None = Field(
+        None, description="One for each input; a softmax gives the weights."
+    )
     show_values: Switch = Field(False, description="Prints each weight.")
     decimals: Annotated[int, PlainValidator(count_in(0, 8))] = 2
     labels: Labels | None = None

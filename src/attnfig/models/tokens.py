@@ -52,6 +52,9 @@ class TokenChoice(Model):
         found = [position for position, name in enumerate(names) if name == self.token]
         if not found:
             hint = choices_hint(self.token, dict.fromkeys(names), plural)
+            hint += (
+                f"; for a position, counted from 0, write {{index: {self.token}}}" * self.token.isdecimal()
+            )
             raise Problem(f'"{self.token}" is not among the {plural}', self.mark, hint)
         if (self.occurrence is None and len(found) > 1) or (self.occurrence or 1) > len(found):
             hint = f"write {{token: {in_quotes(self.token)}, occurrence: {len(found)}}}, counting from 1"

@@ -17,6 +17,7 @@ F = TypeVar("F", bound=Figure)
 Location = tuple[int | str, ...]
 
 _MOST_ROUNDS = 4
+_SYNONYMS = {"color": "fill", "colour": "fill", "label": "text", "name": "id", "row": "stack", "box": "block"}
 _EXPECTED = {
     "list_type": ("a list", "write [a, b], or one item to a line after a hyphen"),
     "dict_type": ("a mapping", "write {key: value}, or one key to a line"),
@@ -117,7 +118,7 @@ def _diagnostic(error: ErrorDetails, model: type[Model], spec: Mapping) -> Diagn
     if kind == "extra_forbidden":
         parent = _trail(spec, location[:-1])[-1]
         keys = _model_at(model, location[:-1]).keys()
-        guess = closest(key, keys)
+        guess = _SYNONYMS[key] if _SYNONYMS.get(key) in keys else closest(key, keys)
         hint = f'did you mean "{guess}"?' if guess else choices_hint(key, keys, "keys")
         if ":" in key:
             hint = "put a space after the colon"

@@ -14,6 +14,7 @@ MAX_LENGTH = 2000
 
 Run = str | maths.Formula
 
+_COMMAND = re.compile(r"\\(?:n(?![a-z])|[A-Za-z]+|[\\&%#_])")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
@@ -37,6 +38,8 @@ class Label(NamedTuple):
     lines: tuple[Line, ...]
     source: str
     mark: Mark | None = None
+    stray: str | None = None
+    """What looks like a LaTeX command outside maths. It prints as typed, which may not be what was meant."""
 
     def plain(self) -> str:
         return " ".join(line.plain() for line in self.lines)
@@ -60,6 +63,11 @@ def join_runs(runs: Iterable[Run], bold: bool = False) -> Line:
     return Line(tuple(run for run in merged if run != ""), bold)
 
 
+def letters(position: int) -> str:
+    """a, b, ..., z, aa, ab, ... for positions from 0."""
+    return (letters(position // 26 - 1) if position >= 26 else "") + chr(ord("a") + position % 26)
+
+
 def literal(text: str, mark: Mark | None = None) -> Label:
     """A label in which no character is special, as tokens need."""
     return _label([_checked(text, mark)], text.replace("$", r"\$"), mark)
@@ -77,7 +85,8 @@ def parse_label(source: str, mark: Mark | None = None) -> Label:
             runs.append(parse_formula(rf"\displaystyle {piece}", mark))
         elif piece.strip():
             runs.append(parse_formula(piece, mark))
-    return _label(runs, source, mark)
+    stray = next((found[0] for run in runs if isinstance(run, str) and (found := _COMMAND.search(run))), None)
+    return _label(runs, source, mark)._replace(stray=stray)
 
 
 def parse_formula(source: str, mark: Mark | None) -> maths.Formula:

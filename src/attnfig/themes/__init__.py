@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import yaml
 
 from attnfig.scene import Color, Style
 from attnfig.themes.color import contrast, edge_of, mix
+
+ThemeName = Literal["paper", "print", "dark", "slides"]
 
 _CORNER, _FRAME_CORNER, _BEND = 2.5, 6.0, 5.0
 
@@ -20,16 +23,26 @@ def _read(name: str) -> Any:
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
+def color_names() -> tuple[str, ...]:
+    return tuple(_read("paper")["colors"])
+
+
 class Theme:
     """A paint is the name of one of the theme's colors, or a color in hex."""
 
-    def __init__(self, name: str = "paper") -> None:
+    def __init__(self, name: ThemeName = "paper", colors: Mapping[str, str] | None = None) -> None:
         data = _read(name)
         self.font: str = data["font"]
         self.font_size: float = data["font_size"]
         self._strokes: dict[str, float] = data["strokes"]
         self._colors: dict[str, str] = dict(data["colors"])
         self._edges: dict[str, str] = dict(data["edges"])
+        self._edge: str | None = data.get("edge")
+        for key, paint in (colors or {}).items():
+            self._colors[key] = data["colors"].get(paint, paint)
+            self._edges.pop(key, None)
+        if colors and "attention" in colors and "weight" not in colors:
+            self._colors["weight"] = self._colors["attention"]
         self.ink, self.muted, self.background = map(self.fill, ("ink", "muted", "background"))
 
     def fill(self, paint: str) -> Color:
@@ -40,7 +53,7 @@ class Theme:
     def edge(self, paint: str) -> Color:
         fill = self.fill(paint)
         if paint not in self._edges:
-            self._edges[paint] = edge_of(fill.hex, self.background.hex)
+            self._edges[paint] = self._edge or edge_of(fill.hex, self.background.hex)
         return Color(f"{fill.name}-edge", self._edges[paint])
 
     def ink_on(self, fill: Color | None) -> Color:
@@ -70,17 +83,17 @@ class Theme:
         name = f"{fill.name}-note"
         if tinted:
             fill = Color(f"{fill.name}-tint", mix(fill.hex, self.background.hex, 0.6))
-        return Style(name, fill, self.edge(paint), self._strokes["leader"], radius=_CORNER)
+        return Style(name, fill, self.edge(paint), self._strokes["note"], radius=_CORNER)
 
     def leader(self, paint: str) -> Style:
         return Style(
-            f"{self.fill(paint).name}-leader", None, self.edge(paint), self._strokes["leader"], None, 3
+            f"{self.fill(paint).name}-leader", None, self.edge(paint), self._strokes["leader"], "dotted", 3
         )
 
     def lasso(self, paint: str) -> Style:
         """The dotted frame round the targets of a callout."""
         name = f"{self.fill(paint).name}-lasso"
-        return Style(name, None, self.edge(paint), self._strokes["wire"], "dotted", _FRAME_CORNER / 2)
+        return Style(name, None, self.edge(paint), self._strokes["leader"], "dotted", _FRAME_CORNER / 2)
 
     def wire(self, paint: str | None = None, dashed: bool = False) -> Style:
         name = ("dashed-" if dashed else "") + (f"{self.fill(paint).name}-wire" if paint else "wire")

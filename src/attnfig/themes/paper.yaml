@@ -2,29 +2,33 @@
 # palette, which stays apart under the common kinds of color blindness.
 font: serif
 font_size: 8
-strokes: {wire: 0.85, outline: 0.75, leader: 0.6}   # in tenths of the font size
+strokes: {wire: 0.85, outline: 0.75, leader: 0.8, note: 0.6}   # in tenths of the font size
 colors:
   ink: '#1f2328'
   muted: '#59616b'
+  faded: '#f5f6f7'    # what `emphasize` leaves out
   background: '#ffffff'
   frame: '#f6f7f8'
   block: '#eceef1'
-  embedding: '#fadfe3'
-  attention: '#fde0b8'
-  ffn: '#c9e7f6'
-  norm: '#f2f1c4'
-  linear: '#dee1f2'
-  matmul: '#e0d6f0'
-  scale: '#fcefbd'
-  mask: '#f6d5e4'
-  softmax: '#d2ead2'
-  query: '#fbd9c8'
-  key: '#c8ebdf'
-  value: '#cde2f6'
+  accent: '#c2eaea'   # an emphasized block that has no color of its own
+  embedding: '#fce2e5'
+  attention: '#fde2b5'
+  ffn: '#cfeef7'
+  norm: '#f4f3c8'
+  linear: '#e3e6f4'
+  matmul: '#d9cdee'
+  scale: '#f6e8a6'
+  mask: '#edcbde'
+  softmax: '#dbefcd'
+  query: '#f9c9b2'
+  key: '#b4e2d1'
+  value: '#bcd5f3'
+  layer: '#d9e2ee'
   weight: '#f8b964'   # attention at its full weight of 1
 # Outlines and colored wires. A color that is not listed gets a darker shade of its fill.
 edges:
   frame: '#8c939c'
+  faded: '#a3a9b1'
   block: '#59616b'
   query: '#c4500a'
   key: '#00805e'

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from attnfig.text.label import Label, literal, parse_label
 
 _CLASSIC_INDICES = ["1", "...", "j", "...", "n"]
 _CLASSIC_WEIGHTS = [0.2, 1, 0.6]
+_STRONG_ENOUGH = 0.4
+"""If no weight reaches this, all would look blank at their own strength."""
 
 
 class Input(NamedTuple):
@@ -27,6 +30,10 @@ class Resolved(NamedTuple):
     rows: list[Input | None]
     """None is an ellipsis."""
     focus: Input
+    full_weight: float
+    """The weight that is drawn at full strength."""
+    remarks: list[str]
+    """What a reader must know to read the numbers right."""
 
 
 def resolve(spec: SelfAttention, report: Report) -> Resolved:
@@ -44,6 +51,8 @@ def resolve(spec: SelfAttention, report: Report) -> Resolved:
         # α with the indices 1 and 12 must not read like α with 11 and 2.
         short = all(re.fullmatch(r".|\\[A-Za-z]+", indices[position]) for position in shown)
         templates["weight"] = r"$\alpha_{#1#2}$" if short else r"$\alpha_{#1,#2}$"
+    if labels.weight_wire is None:
+        templates["weight_wire"] = "softmax" if spec.scores else ""
     names = _names([indices[position] for position in shown])
     rows: list[Input | None] = [None] * len(indices)
     for position, name, weight in zip(shown, names, weights, strict=True):
@@ -57,7 +66,13 @@ def resolve(spec: SelfAttention, report: Report) -> Resolved:
         rows[position] = Input(name, weight, texts)
     chosen = rows[focus]
     assert chosen is not None
-    return Resolved(rows, chosen)
+    if spec.focus is None and spec.tokens:
+        report.note(f'no focus is given, so the query is "{spec.tokens[focus]}"', spec.place("tokens"))
+    largest = max(weight or 0 for weight in weights)
+    remarks = ["The softmax is over the inputs shown."] if spec.scores and len(shown) < len(indices) else []
+    if 0 < largest < _STRONG_ENOUGH:
+        return Resolved(rows, chosen, largest, [*remarks, "Shading is relative to the largest weight."])
+    return Resolved(rows, chosen, 1, remarks)
 
 
 def _indices(spec: SelfAttention) -> list[str]:
@@ -105,6 +120,9 @@ def _weights(spec: SelfAttention, n_inputs: int, report: Report) -> list[float |
     if len(given) != n_inputs:
         hint = "give one for each input; an ellipsis takes none"
         report.error(f"there are {len(given)} {key} for {n_inputs} inputs", spec.place(key), hint)
+        return None
+    if max(given) == -math.inf:
+        report.error("every score is masked", spec.place(key), "leave at least one finite")
         return None
     return list(softmax(given) if key == "scores" else given)
 

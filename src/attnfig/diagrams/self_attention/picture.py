@@ -10,10 +10,11 @@ from collections.abc import Iterator
 
 from attnfig.diagrams.self_attention.inputs import Input, Resolved
 from attnfig.layout import nodes
-from attnfig.layout.context import Context, Drawing
+from attnfig.layout.context import SLACK, Context, Drawing, extent
 from attnfig.layout.nodes import Node
-from attnfig.scene import Box, Group, Leaf, Path, Point, Shape
+from attnfig.scene import Box, Group, Leaf, Path, Point, Shape, Style
 from attnfig.scene.geometry import OUTWARD, simplified
+from attnfig.text.label import literal
 
 _FAINTEST = 0.22
 """The opacity of a weight of 0: a wire must still be seen."""
@@ -30,7 +31,7 @@ def draw(resolved: Resolved, context: Context) -> Drawing:
 class _Table:
     def __init__(self, resolved: Resolved, context: Context) -> None:
         self.context, self.theme = context, context.theme
-        self.rows, self.focus = resolved
+        self.rows, self.focus, self.full_weight, self.remarks = resolved
         self.inputs = [row for row in self.rows if row]
         self.nodes = {row.name: self._nodes(row) for row in self.inputs}
         self.widths, self.heights = (
@@ -42,8 +43,12 @@ class _Table:
         )
         self.captions = {
             role: context.paragraph(self.inputs[0].labels[f"{role}_wire"], size=context.small)
-            for role in ("query", "key", "value")
+            for role in ("query", "key", "value", "weight")
         }
+        if max(self.widths["weight"], self.widths["value"]) < 1.5 * min(
+            self.widths["weight"], self.widths["value"]
+        ):
+            self.widths["weight"] = self.widths["value"] = max(self.widths["weight"], self.widths["value"])
         self.total = nodes.operator(context, "sum", self.focus.labels["sum"])
         self.output = nodes.text(context, "output", self.focus.labels["output"], maths=True)
         self.xs = self._columns()
@@ -60,16 +65,17 @@ class _Table:
 
     def _nodes(self, row: Input) -> dict[str, Node]:
         context, labels = self.context, row.labels
+        paint = "query" if row is self.focus else None
         found = {
-            "input": nodes.text(context, f"input-{row.name}", labels["input"], maths=True),
+            "input": nodes.text(context, f"input-{row.name}", labels["input"], paint, maths=True),
             "score": nodes.block(context, f"score-{row.name}", labels["score"], "block", maths=True),
             "weight": nodes.block(context, f"weight-{row.name}", labels["weight"], "weight", maths=True),
             "value": nodes.block(context, f"value-{row.name}", labels["value"], "value", maths=True),
             "product": nodes.operator(context, f"product-{row.name}", labels.get("product", "multiply")),
         }
-        context.paints[found["weight"].id] = "attention"
+        if context.paints[found["weight"].id] == "weight":
+            context.paints[found["weight"].id] = "attention"
         if "token" in labels:
-            paint = "query" if row is self.focus else None
             found["token"] = nodes.text(context, f"token-{row.name}", labels["token"], paint, maths=True)
         return found
 
@@ -86,7 +92,7 @@ class _Table:
             ("query", 0, between(11, 6)),
             ("fork", 0, between(11, 7)),
             ("score", widths["score"], max(lead, captions["query"].width - widths["score"] / 2)),
-            ("weight", max(widths["weight"], widths["value"]), gap),
+            ("weight", max(widths["weight"], widths["value"]), max(gap, captions["weight"].width + 8)),
             ("product", widths["product"], gap),
             ("sum", self.total.width, gap),
             ("output", self.output.width, between(16, 10)),
@@ -129,6 +135,12 @@ class _Table:
         ]
         if dots:
             groups.append(Group("Inputs that are left out", tuple(dots)))
+        if self.remarks:
+            box = extent(groups)
+            remark = self.context.paragraph(
+                literal("\n".join(self.remarks)), box.width / SLACK, self.context.small
+            )
+            groups.append(Group("Remarks", (remark.beside(box, OUTWARD["bottom"], 6, self.theme.muted),)))
         members = {
             f"{step}s": [found[step].id for found in self.nodes.values()]
             for step in _STEPS
@@ -162,11 +174,12 @@ class _Table:
     def _row(self, row: Input, box: dict[str, Box]) -> Iterator[Leaf]:
         parts = self.nodes[row.name]
         id = {step: node.id for step, node in parts.items()}
-        opacity = 1 if row.weight is None else round(_FAINTEST + (1 - _FAINTEST) * row.weight, 2)
+        strength = 1 if row.weight is None else row.weight / self.full_weight
+        opacity = round(_FAINTEST + (1 - _FAINTEST) * strength, 2)
         for step, node in parts.items():
             shape, *trim = node.drawn(box[step])
             if step == "weight" and isinstance(shape, Shape):
-                shape = shape._replace(fill_opacity=1 if row.weight is None else round(row.weight, 2))
+                shape = shape._replace(fill_opacity=round(strength, 2))
             yield from (shape, *trim)
         start = box["input"].anchor("right")
         fork = Point(self.xs["fork"], start.y)
@@ -194,11 +207,19 @@ class _Table:
             for role, at in (("query", fork.moved(0, -self.rise)), ("key", fork), ("value", corner)):
                 if (caption := self.captions[role]).lines:
                     yield caption.at(at.moved(5, -caption.height / 2 - 1.2), self.theme.edge(role), "left")
+            if (caption := self.captions["weight"]).lines:
+                run = Box.through(box["score"].anchor("right"), box["weight"].anchor("left"))
+                yield caption.beside(run, OUTWARD["top"], 2, self.theme.muted)
 
     def _query(self, boxes: dict[str, dict[str, Box]]) -> Iterator[Leaf]:
         """One tree, from a joint on the focus's wire into the top of each score."""
         x = self.xs["query"]
         root = Point(x, boxes[self.focus.name]["input"].center.y)
+        # The wires that it only crosses are broken, so that no crossing is read as a joint.
+        for row in self.inputs[:-1]:
+            if row is not self.focus:
+                gap = Box.at(Point(x, boxes[row.name]["input"].center.y), 4.5, 2)
+                yield Shape(None, gap, Style("gap", self.theme.background), body="trim")
         yield nodes.joint(self.context, root, "query")
         for row in self.inputs:
             top = boxes[row.name]["score"].anchor("top")

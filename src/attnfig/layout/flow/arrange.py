@@ -1,9 +1,8 @@
-"""Sizes a flow from its leaves up, and sets stacks, rows and residuals on their axes."""
+"""Lays out a flow from its leaves up: stacks on their axes, residuals in their lanes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable
 
 from attnfig.layout import nodes
 from attnfig.layout.context import Context
@@ -11,233 +10,154 @@ from attnfig.layout.flow.frames import draw_frame
 from attnfig.layout.flow.leaves import Leaves
 from attnfig.layout.flow.links import Linker
 from attnfig.layout.flow.piece import Axes, Piece, Port, flank
+from attnfig.layout.flow.rows import DOTS, side_by_side
+from attnfig.layout.flow.sizes import Column, Sizes
+from attnfig.layout.flow.wires import Reserve
 from attnfig.models.flow import Item
 from attnfig.scene import Box, Shape
 from attnfig.scene.geometry import OUTWARD
 
-_DOTS = 16.0
-_LANE = 11.0
-_ALIKE = 1.7
-"""Siblings are made equal unless one is more than this many times another."""
 _MOST_STRETCH = 3.3
-
-
-class _Column:
-    """The blocks that follow one another, through frames and residuals. They share one width."""
-
-    def __init__(self, width: float) -> None:
-        self.natural = self.width = self.stretched = width
+"""A block that widens to take several wires takes its siblings along, up to this many times their width."""
+_MOST_PASSES = 5
 
 
 class Arranger:
-    def __init__(
-        self, context: Context, axes: Axes, wired: dict[str, dict[str, str]], lanes: dict[str, float]
-    ) -> None:
-        """`lanes` is the room to keep free for extra wires: beside a stack, or after a branch of a row."""
-        self.context, self.axes, self.lanes = context, axes, lanes
-        self.linker = Linker(context, axes)
-        self.leaves = Leaves(context, axes, self.linker, wired)
-        self._lengths: dict[str, float] = {}
-        self._rows: dict[str, Piece] = {}
+    def __init__(self, root: Item, context: Context, axes: Axes, reserve: Reserve) -> None:
+        self.root, self.context, self.axes, self.reserve = root, context, axes, reserve
+        self.linker = Linker(context, axes, reserve.everywhere)
+        self.leaves = Leaves(context, axes, self.linker, reserve.ports)
+        self.sizes = Sizes(root, self.leaves)
+        self._branches: dict[str, list[Piece | None]] = {}
 
-    def arrange(self, root: Item) -> Piece:
-        return self._column(root, [], self._natural_width(root))
+    def arranged(self) -> Piece:
+        return self._column(self.root, [], self.sizes.columns([self.root], level=False)[0])
 
-    def _across(self, loose: float, tight: float) -> float:
-        return loose if self.axes.horizontal else self.context.between(loose, tight)
+    def _across(self, sideways: float, loose: float, tight: float) -> float:
+        """A gap across the flow. Only in an upright flow does it give way to the width."""
+        return self.reserve.everywhere + (
+            sideways if self.axes.horizontal else self.context.between(loose, tight)
+        )
 
-    def _natural_width(self, item: Item) -> float:
-        widths = [self.leaves.size(block)[0] for block in _blocks(item)]
-        least = nodes.BLOCK_HEIGHT if self.axes.horizontal else self.context.between(44, 0)
-        return max(least, *widths) if widths else 0
-
-    def _length(self, item: Item) -> float:
-        return self._lengths.get(item.id) or self.leaves.size(item)[1]
-
-    def _column(self, item: Item, feed: list[Port], width: float) -> Piece:
-        """Laid out a second time if a block had to widen, so that its siblings follow."""
-        if self.axes.horizontal:
-            blocks = list(_blocks(item))
-            for block, length in zip(blocks, _evened(map(self._length, blocks)), strict=True):
-                self._lengths.setdefault(block.id, length)
-        column = _Column(width)
-        piece = self._piece(item, feed, column)
-        if column.stretched > column.width:
-            column.width = column.stretched
+    def _column(self, item: Item, feed: list[Port], column: Column) -> Piece:
+        for _ in range(_MOST_PASSES):
+            column.grew = False
             piece = self._piece(item, feed, column)
+            if not column.grew:
+                break
         return piece
 
-    def _piece(self, item: Item, feed: list[Port], column: _Column) -> Piece:
+    def _piece(self, item: Item, feed: list[Port], column: Column) -> Piece:
+        """`feed` are the wires that are coming, so that a block can widen to take them."""
         if item.row:
-            if item.id not in self._rows:
-                self._rows[item.id] = self._row(item, bool(feed), column.natural)
-            piece = self._wrapped(self._rows[item.id])
+            gaps = [self._across(11, 14, 6) + self.reserve.gutters.get(branch.id, 0) for branch in item.row]
+            piece = side_by_side(self._laid_branches(item, len(feed)), gaps, item.align, column, self.context)
         elif item.stack:
             piece = self._stack(item, feed, column)
         elif item.residual:
-            piece = self._residual(item, bool(feed), column)
+            piece = self._residual(item, column)
         elif item.ellipsis:
             piece = self._dots(item)
         else:
-            piece = self.leaves.piece(item, feed, column.width, self._length(item))
-            if (width := 2 * piece.outlets[0].half_width) <= _MOST_STRETCH * column.natural:
-                column.stretched = max(column.stretched, width)
+            piece = self.leaves.piece(item, feed, column.share("width"), self.sizes.length(item))
+            if item.block and 2 * piece.half_width <= _MOST_STRETCH * column.natural:
+                column.share("width", 2 * piece.half_width)
         if item.shape and item.shape.lines:
             self._draw_shape(piece, item)
         return piece
 
-    def _wrapped(self, inner: Piece) -> Piece:
-        """A new piece with the same content, to which more may be added."""
-        piece = Piece(self.axes)
-        piece.inlets, piece.outlets = piece.put(inner)
-        piece.before, piece.after = inner.before, inner.after
-        piece.levels, piece.circle = list(inner.levels), inner.circle
-        return piece
+    def _laid_branches(self, row: Item, n_wires: int) -> list[Piece | None]:
+        """Remembered, or nested rows would be laid out again for every pass of every column round them."""
+        if row.id not in self._branches:
+            branches = [branch for branch in row.children if not branch.ellipsis]
+            columns = self.sizes.columns(branches, level=row.align in (None, "start"))
+            feed = [Port(0, 0)] if n_wires else []
+            laid = {b.id: self._column(b, feed, column) for b, column in zip(branches, columns, strict=True)}
+            if len(laid) > 1 and n_wires in (1, len(laid)):
+                laid = {id: self._with_one_inlet(piece) for id, piece in laid.items()}
+            self._branches[row.id] = [laid.get(branch.id) for branch in row.children]
+        return self._branches[row.id]
 
-    def _joint(self) -> Piece:
+    def _joint(self, before: float, after: float) -> Piece:
         piece = Piece(self.axes)
         piece.cover(0, 0, 0, 0)
         piece.inlets = piece.outlets = [Port(0, 0)]
-        piece.before, piece.after = -6, -2
+        piece.before, piece.after = before, after
         return piece
 
-    def _extend(self, stack: Piece, items: Iterable[Item], column: _Column) -> None:
+    def _with_one_inlet(self, piece: Piece) -> Piece:
+        """The piece with the fan to its inlets as a part of it."""
+        if len(piece.inlets) == 1:
+            return piece
+        fanned = self._joint(-6, -9)
+        fanned.head = piece.head + self.linker.append(fanned, piece)[1]
+        fanned.start += 4
+        return fanned
+
+    def _extend(self, stack: Piece, items: Iterable[Item], column: Column) -> None:
         for item in items:
             piece = self._piece(item, stack.outlets, column)
+            if 1 < (n_wires := len(stack.outlets)) != len(piece.inlets) > 1:
+                message = f"{n_wires} wires meet {len(piece.inlets)} inputs, so they are joined into one"
+                self.context.report.note(
+                    message, item.mark, "to pair them off, give each pair a stack in one row"
+                )
             _, dv = self.linker.append(stack, piece)
-            stack.levels = (
-                [*stack.levels, *(v + dv for v in piece.levels)] if stack.levels and piece.levels else []
-            )
+            stack.levels = stack.levels and piece.levels and [*stack.levels, *(v + dv for v in piece.levels)]
 
-    def _stack(self, item: Item, feed: list[Port], column: _Column) -> Piece:
-        first = self._piece(item.children[0], feed, column)
-        stack = self._wrapped(first)
-        if item.framed and len(feed) == 1 and len(first.inlets) > 1:
-            # One wire crosses the frame, and fans out inside it.
-            stack = self._joint()
-            stack.before, stack.after = 0, -9
-            self.linker.append(stack, first)
-            stack.start += 5
+    def _stack(self, item: Item, feed: list[Port], column: Column) -> Piece:
+        stack = self._piece(item.children[0], feed, column)
+        if item.framed and len(feed) == 1:
+            stack = self._with_one_inlet(stack)
         self._extend(stack, item.children[1:], column)
-        stack.high += self.lanes.get(item.id, 0)
+        stack.high += self.reserve.lanes.get(item.id, 0)
         if item.framed:
-            draw_frame(stack, item, self.context)
+            draw_frame(stack, item, self.context, self._across(10, 10, 6))
         return stack
 
-    def _residual(self, item: Item, fed: bool, column: _Column) -> Piece:
+    def _residual(self, item: Item, column: Column) -> Piece:
         assert item.join is not None
-        stack = self._joint()
+        stack = self._joint(-6, -2)
         fork = stack.inlets[0]
-        self._extend(stack, item.children, column)
-        stack.high += self.lanes.get(item.id, 0)
+        first = self._piece(item.children[0], [fork], column)
+        stack.head = first.head + self.linker.append(stack, first)[1]
+        self._extend(stack, item.children[1:], column)
+        stack.high += self.reserve.lanes.get(item.id, 0)
         join = self._piece(item.join, stack.outlets, column)
         join.circle, join.before = None, join.before - 3 * (len(join.inlets) == 1)
         du, dv = self.linker.append(stack, join)
         sign = flank(item.side, -1)
-        lane = (stack.high if sign > 0 else stack.low) + sign * self._across(_LANE, 9)
-        half = join.outlets[0].half_width or self.leaves.size(item.join)[0] / 2
-        end = Port(du + sign * half, dv, item.join.id)
+        # Residuals that follow each other on one side keep to one line.
+        reach = (stack.high if sign > 0 else -stack.low) + self._across(11, 11, 9)
+        lane = sign * column.share(("lane", sign, _depth(item)), reach)
+        end = Port(du + sign * join.half_width, dv, item.join.id)
         stack.draw([self.linker.path(self.linker.net(), fork, Port(lane, 0), Port(lane, dv), end)])
         stack.draw([nodes.joint(self.context, self.axes.point(0, 0))])
         return stack
 
-    def _row(self, item: Item, fed: bool, span: float) -> Piece:
-        """`span` is the width of the blocks round the row. A row of short texts spreads out to it."""
-        branches = [branch for branch in item.children if not branch.ellipsis]
-        self._level(branches)
-        widths = _evened(map(self._natural_width, branches))
-        feed = [Port(0, 0)] if fed else []
-        laid = {b.id: self._column(b, feed, width) for b, width in zip(branches, widths, strict=True)}
-        pieces = [laid.get(branch.id) for branch in item.children]
-        length = max(piece.end - piece.start for piece in laid.values())
-        share = {"start": 0, "center": 0.5, "end": 1}[item.align or "start"]
-        row = Piece(self.axes)
-        levels: list[float] = []
-        places = self._places(item.children, pieces, span)
-        for piece, u in zip(pieces, places, strict=True):
-            if piece:
-                dv = share * (length - piece.end + piece.start) - piece.start
-                inlets, outlets = row.put(piece, u, dv)
-                row.inlets, row.outlets = row.inlets + inlets, row.outlets + outlets
-                levels = levels or [v + dv for v in piece.levels]
-        for piece, u in zip(pieces, places, strict=True):
-            for v in () if piece else levels or [length / 2]:
-                row.draw(nodes.ellipsis(self.context, self.axes.point(u, v), OUTWARD[self.axes.flanks[1]]))
-        row.before = max(piece.before for piece in laid.values())
-        row.after = max(piece.after for piece in laid.values())
-        return row
-
-    def _places(self, branches: list[Item], pieces: list[Piece | None], span: float) -> list[float]:
-        """The branches' axes: a gap apart, and evenly spaced where that takes little more room."""
-        extents = [(piece.low, piece.high) if piece else (-_DOTS / 2, _DOTS / 2) for piece in pieces]
-        gap = 11 if self.axes.horizontal else self.context.between(14, 6)
-        steps = [
-            max(high - low + gap + self.lanes.get(f"after {branch.id}", 0), span / len(branches))
-            for branch, ((_, high), (low, _)) in zip(branches, pairwise(extents), strict=False)
-        ]
-        if steps and all(pieces) and max(steps) < 1.3 * min(steps) and not self.context.tightness:
-            steps = [max(steps)] * len(steps)
-        return list(accumulate(steps, initial=0))
-
-    def _level(self, branches: list[Item]) -> None:
-        """Gives the items that stand side by side one length, so that they share a middle line."""
-        runs = [list(_leading_leaves(branch)) for branch in branches]
-        for position in range(max(map(len, runs))):
-            level = [run[position] for run in runs if position < len(run)]
-            # A text beside a block is not worth a longer block, unless they start the row together.
-            forms = (
-                [level]
-                if position == 0
-                else [[i for i in level if i.form == f] for f in ("text", "block", "op")]
-            )
-            for alike in forms:
-                if len(alike) > 1:
-                    self._lengths.update(dict.fromkeys((i.id for i in alike), max(map(self._length, alike))))
-
     def _dots(self, item: Item) -> Piece:
         piece = Piece(self.axes)
         center = self.axes.point(0, 0)
-        piece.draw([Shape(item.id, Box.at(center, *self.axes.size(6, _DOTS)), nodes.PLAIN)])
+        piece.draw([Shape(item.id, Box.at(center, *self.axes.size(6, DOTS)), nodes.PLAIN)])
         piece.draw(nodes.ellipsis(self.context, center, OUTWARD[self.axes.ahead]))
-        piece.inlets, piece.outlets = [Port(0, -_DOTS / 2, item.id)], [Port(0, _DOTS / 2, item.id)]
+        piece.inlets, piece.outlets = [Port(0, -DOTS / 2, item.id)], [Port(0, DOTS / 2, item.id)]
         piece.before = piece.after = -3
         return piece
 
     def _draw_shape(self, piece: Piece, item: Item) -> None:
-        """The tensor's shape, beside the last of the wires that leave the item."""
+        """The tensor's shape, beside the outermost of the wires that leave the item."""
         assert item.shape is not None
         paragraph = self.context.paragraph(item.shape, size=self.context.small)
-        _, along = self.axes.size(paragraph.width, paragraph.height)
+        along = max(11, self.axes.size(paragraph.width, paragraph.height)[1])
         u = piece.outlets[0 if self.axes.horizontal else -1].u
-        stretch = self.axes.box(u, u, piece.end + 3, piece.end + 3 + along)
-        outward = OUTWARD["top" if self.axes.horizontal else "right"]
-        gap = 1.5 if self.axes.horizontal else 4
+        end = piece.end + 2.5 + along
+        stretch = self.axes.box(u, u, end - along, end)
+        outward, gap = (OUTWARD["top"], 1.5) if self.axes.horizontal else (OUTWARD["right"], 4)
         piece.draw([paragraph.beside(stretch, outward, gap, self.context.theme.muted, item.id)])
-        piece.after = -8
+        piece.cover(u, u, end, end)
+        piece.after = -9
 
 
-def _blocks(item: Item) -> Iterator[Item]:
-    """The blocks of the column that starts at this item. Each branch of a row is a column of its own."""
-    if item.block is not None:
-        yield item
-    for part in (*(item.stack or item.residual or ()), item.join):
-        if part:
-            yield from _blocks(part)
-
-
-def _leading_leaves(branch: Item) -> Iterator[Item]:
-    for item in branch.in_order():
-        if item.form not in ("text", "block", "op"):
-            return
-        yield item
-
-
-def _evened(sizes: Iterable[float]) -> list[float]:
-    """Each size raised to the largest one that it is like."""
-    given = list(sizes)
-    leaders: dict[float, float] = {}
-    leader = 0.0
-    for size in sorted(given, reverse=True):
-        leader = leader if leader and leader <= _ALIKE * size else size
-        leaders[size] = leader
-    return [leaders[size] for size in given]
+def _depth(item: Item) -> int:
+    """How deeply residuals nest in it."""
+    return (item.residual is not None) + max(map(_depth, item.children), default=0)

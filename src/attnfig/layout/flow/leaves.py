@@ -34,11 +34,21 @@ class Leaves:
             if item.op is not None:
                 node = nodes.operator(self.context, item.id, item.op, item.paint)
             elif item.block is not None:
-                node = nodes.block(self.context, item.id, item.block, item.paint)
+                node = nodes.block(self.context, item.id, item.block, item.paint, subtitle=item.subtitle)
             else:
                 node = nodes.text(self.context, item.id, item.text or parse_label(""), item.paint)
             self._nodes[item.id] = node
         return self._nodes[item.id]
+
+    def widen(self, item: Item, width: float) -> None:
+        self._nodes[item.id] = self.node(item)._replace(width=width)
+
+    def refit(self, item: Item, width: float) -> None:
+        """Wraps a block's label anew, now that a sibling has made it wider than it asked for."""
+        assert item.block is not None
+        self._nodes[item.id] = nodes.block(
+            self.context, item.id, item.block, item.paint, False, item.subtitle, width
+        )
 
     def size(self, item: Item) -> tuple[float, float]:
         """The least that it needs, across and along."""
@@ -69,12 +79,14 @@ class Leaves:
             draw_copies(piece, node.shape(box), item.copies, self.context)
         piece.inlets = [Port(u, -along / 2, item.id) for u in offsets]
         piece.outlets = [Port(0, along / 2, item.id, across / 2 if item.block is not None else 0)]
-        piece.levels = [0]
-        piece.before = TRACK * len(set(self.wired.get(item.id, {}).values()))
+        if item.lanes:
+            piece.outlets = [Port(u, along / 2, item.id, across / 2 - abs(u)) for u in offsets]
+        piece.levels, piece.half_width = [0], across / 2
+        piece.before = (TRACK + 3) * len(set(self.wired.get(item.id, {}).values()))
         if item.side_input:
             self._draw_side_input(piece, item.side_input, Port(0, 0, item.id), across / 2)
-            piece.before -= min(5, -along / 2 - piece.start)
-            piece.after -= min(5, piece.end - along / 2)
+            piece.before -= min(3, -along / 2 - piece.start)
+            piece.after -= min(3, piece.end - along / 2)
         elif item.op is not None:
             piece.circle = Port(0, 0, item.id, across / 2)
         return piece

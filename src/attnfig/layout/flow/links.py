@@ -15,9 +15,9 @@ _STAGGER = 7.0
 
 
 class Linker:
-    def __init__(self, context: Context, axes: Axes) -> None:
+    def __init__(self, context: Context, axes: Axes, extra_gap: float = 0) -> None:
         self.axes, self.style = axes, context.theme.wire()
-        self.gap = context.between(17, 10) if axes.horizontal else 15.0
+        self.gap = extra_gap + (context.between(17, 10) if axes.horizontal else 15)
         self._n_nets = 0
 
     def net(self) -> str:
@@ -40,11 +40,13 @@ class Linker:
         jogs = [
             (source, target.u + du) for source, target in pairs if abs(source.u - target.u - du) > EPSILON
         ]
+        many_to_many = not pairs and min(len(sources), len(piece.inlets)) > 1
         circle = piece.circle if piece.circle and _can_flank(sources, piece.circle.moved(du, 0)) else None
         if circle or (pairs and not jogs):
             start = stack.end + max(6, self.gap + stack.after + piece.before)
         else:
-            start = level + _STAGGER * max(0, len(jogs) - 1) + max(6, self.gap - 2 + piece.before)
+            n_levels = 2 if many_to_many else max(1, len(jogs))
+            start = level + _STAGGER * (n_levels - 1) + max(6, self.gap - 2 + piece.before)
         dv = start - piece.start
         targets, stack.outlets = stack.put(piece, du, dv)
         stack.after = piece.after
@@ -52,8 +54,11 @@ class Linker:
             stack.draw(self._into_sides(sources, targets[0], circle.moved(du, dv)))
         elif pairs:
             stack.draw(self._pairwise(sources, targets, level))
+        elif many_to_many:
+            trunk = Port(middle(sources), level + _STAGGER / 2)
+            stack.draw([*self.bus(sources, [trunk], level), *self.bus([trunk], targets, level + _STAGGER)])
         else:
-            stack.draw(self._bus(sources, targets, level))
+            stack.draw(self.bus(sources, targets, level))
         return du, dv
 
     def _pairwise(self, sources: list[Port], targets: list[Port], level: float) -> Iterator[Path]:
@@ -77,7 +82,7 @@ class Linker:
                 rim = circle.moved(circle.half_width * (1 if source.u > circle.u else -1), 0)
                 yield self.path(self.net(), source, Port(source.u, circle.v), rim)
 
-    def _bus(self, sources: list[Port], targets: list[Port], level: float) -> Iterator[Path]:
+    def bus(self, sources: list[Port], targets: list[Port], level: float) -> Iterator[Path]:
         """One tree from all the sources to all the targets, in which no stretch is drawn twice."""
         net = self.net()
         columns: dict[float, list[Port]] = {}
@@ -96,6 +101,8 @@ class Linker:
                     if ports[0] in sources
                     else self.path(net, joint, ports[0])
                 )
+        if len(columns) == 1:
+            return
         first, last = ([Port(u, level), *columns[u][: 2 - len(columns[u])]] for u in outermost)
         if first[-1] in targets and last[-1] in targets:
             fork = Port(sources[0].u, level)

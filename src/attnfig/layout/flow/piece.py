@@ -79,6 +79,10 @@ class Piece:
         self.outlets: list[Port] = []
         self.before = self.after = 0.0
         """What it adds to the gap at each end: more for wires that join there, less where it has its own."""
+        self.head = 0.0
+        """The middle of its first item, which branches of a row line up on."""
+        self.half_width = 0.0
+        """Of its shape, if it is a single item."""
         self.levels: list[float] = []
         """The middles of its items, if it is a plain run of them."""
         self.circle: Port | None = None

@@ -1,0 +1,6 @@
+# The theme `dark`.
+kind: panels
+theme: dark
+panels:
+  - {kind: self-attention, title: One query, callouts: [{at: weight-1, text: A small weight.}]}
+  - {kind: multi-head, title: Many heads, n_heads: 8}

@@ -1,0 +1,67 @@
+"""Writes a preset out as the flow that it stands for."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import yaml
+
+from attnfig.diagrams import KINDS, PRESETS
+from attnfig.diagrams.figure import Resolved
+from attnfig.errors import Problem
+from attnfig.models.flow import FlowFigure
+
+_GROUPS = {"stack", "row", "residual", "panels"}
+
+
+def expanded(figure: Resolved) -> str:
+    spec = _as_flow(figure)
+    if spec["kind"] == figure.spec.kind and spec["kind"] in KINDS.keys() - {"flow", "panels"}:
+        hint = f"the presets are {', '.join(PRESETS)}"
+        raise Problem(f"{spec['kind']} is not a preset, so it has no flow", figure.spec.place("kind"), hint)
+    return yaml.dump(spec, Dumper=_Dumper, allow_unicode=True, width=1000)
+
+
+def _as_flow(figure: Resolved) -> dict[str, Any]:
+    kind, spec, content = figure
+    typed = {key: value for key, value in spec.typed.items() if value is not None and not key.startswith("<")}
+    if expand := getattr(kind, "expand", None):
+        shared = {key: value for key, value in typed.items() if key in FlowFigure.keys() and key != "kind"}  # noqa: SIM118
+        # What changes the flow reads best after it.
+        last = {key: shared.pop(key) for key in ("edit", "emphasize", "callouts") if key in shared}
+        return {"kind": "flow", **shared, **expand(spec), **last}
+    if "panels" in typed:
+        typed.pop("each", None)
+        typed["panels"] = [{"id": id, **_as_flow(panel)} for id, panel in content.figures.items()]
+    return {key: value for key, value in typed.items() if value != {}}
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a leaf on one line, and quotes only what needs it: to the loader every scalar is text."""
+
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, dict):
+            pairs = [(self.represent_data(key), self.represent_data(value)) for key, value in data.items()]
+            return yaml.MappingNode(self.DEFAULT_MAPPING_TAG, pairs, flow_style=_is_leaf(data))
+        if isinstance(data, list):
+            flat = not any(isinstance(entry, dict) for entry in data)
+            return yaml.SequenceNode(
+                self.DEFAULT_SEQUENCE_TAG, [*map(self.represent_data, data)], flow_style=flat
+            )
+        text = str(data).lower() if isinstance(data, bool) else str(data)
+        quoted = getattr(data, "quoted", False) or not text or "$" in text
+        return yaml.ScalarNode(
+            self.DEFAULT_SCALAR_TAG, text, style='"' if "\n" in text else "'" if quoted else None
+        )
+
+
+def _is_leaf(mapping: dict[str, Any]) -> bool:
+    return not (mapping.keys() & {*_GROUPS, "kind", "side_input"})

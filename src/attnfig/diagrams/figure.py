@@ -1,0 +1,37 @@
+"""From a spec's data to a figure that can be drawn, whatever its kind."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from attnfig.diagrams import KINDS, Kind, kind_name, load_kind
+from attnfig.errors import Problem, Report, closest
+from attnfig.layout.context import Context, Drawing
+from attnfig.models.common import Figure
+from attnfig.models.nodes import Mapping, mark_of
+from attnfig.models.validation import validate
+
+
+class Resolved(NamedTuple):
+    kind: Kind
+    spec: Figure
+    content: Any
+
+    def draw(self, context: Context) -> Drawing:
+        return self.kind.draw(self.content, context)
+
+
+def resolve_spec(data: Mapping, report: Report) -> Resolved:
+    kind = load_kind(_kind_of(data))
+    spec = validate(kind.MODEL, data, report)
+    return Resolved(kind, spec, kind.resolve(spec, report))
+
+
+def _kind_of(data: Mapping) -> str:
+    if data.get("kind") is None:
+        if typo := next((key for key in data if key != "kind" and closest(key, ["kind"])), None):
+            raise Problem(f'unknown key "{typo}"', mark_of(typo), 'did you mean "kind"?')
+        raise Problem('"kind" is missing', data.mark, f"add kind: and one of {', '.join(KINDS)}")
+    if not isinstance(data["kind"], str):
+        raise Problem('"kind" is one name', mark_of(data["kind"]), f"the kinds are {', '.join(KINDS)}")
+    return kind_name(data["kind"], mark_of(data["kind"]))

@@ -1,0 +1,64 @@
+"""The edits that change a flow's items: `before`, `after`, `remove`, and a label or a fill for a group."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attnfig.diagrams.flow.names import by_id, named
+from attnfig.errors import Problem, Report, choices_hint
+from attnfig.models.flow import FlowEdit, Item, check_side_input
+from attnfig.models.nodes import mark_of
+
+
+def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> Item:
+    """In the order written, so an edit may name an item that an earlier one added."""
+    ids = by_id(root)
+    for id, edit in edits.items():
+        if id not in ids:
+            report.error(f'there is no id "{id}"', mark_of(id), choices_hint(id, ids, "ids"))
+        elif edit.before or edit.after or edit.remove or ids[id].children:
+            items = _apply(root, id, edit)
+            if not items:
+                raise Problem("the edits remove everything", mark_of(id))
+            root = named(items[0], report)
+            ids |= by_id(root)
+    return root
+
+
+def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:
+    """What stands in the item's place. A group that is left empty goes too."""
+    if item.id == id:
+        return [*edit.before, *([] if edit.remove else [_restyled(item, id, edit)]), *edit.after]
+    update: dict[str, object] = {}
+    following: list[Item] = []
+    if item.children:
+        children = [part for child in item.children for part in _apply(child, id, edit)]
+        if item.join and item.join.id == id:
+            # A join has no siblings: what comes before it ends the residual; what comes after follows it.
+            children, following = children + edit.before, edit.after
+            update["join"] = None if edit.remove else item.join
+        elif item.join:
+            update["join"] = _apply(item.join, id, edit)[0]
+        if all(child.ellipsis for child in children):
+            return []
+        update[item.form] = children
+    if item.side_input:
+        parts = [leaf for part in _apply(item.side_input, id, edit) for leaf in part.in_order()]
+        if parts != item.side_input.in_order():
+            update["side_input"] = (
+                Item.model_construct(stack=parts, side=item.side_input.side) if parts else None
+            )
+            check_side_input(parts)
+    return [item.model_copy(update=update), *following]
+
+
+def _restyled(item: Item, id: str, edit: FlowEdit) -> Item:
+    """The label of a stack is its title. A single shape takes its label and fill as it is drawn."""
+    changes = {key: value for key, value in (("title", edit.label), ("fill", edit.fill)) if value}
+    if not (item.children and changes):
+        return item
+    if not item.stack:
+        raise Problem(
+            f'"{id}" is a {item.form}, which has no label or fill', mark_of(id), "edit an item in it"
+        )
+    return item.model_copy(update=changes)

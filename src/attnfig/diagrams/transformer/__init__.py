@@ -1,0 +1,44 @@
+"""`transformer`: the whole model, from a few keys or from its config.json, rewritten as a flow."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attnfig.data.architecture import Architecture, check_sharing
+from attnfig.data.hf_config import read_config
+from attnfig.diagrams import flow
+from attnfig.diagrams.transformer import overviews, sublayers
+from attnfig.errors import Problem, Report
+from attnfig.models.transformer import Transformer
+
+MODEL = Transformer
+draw = flow.draw
+
+
+def expand(spec: Transformer) -> dict[str, Any]:
+    if spec.tokens and spec.detail != "tokens":
+        raise Problem('"tokens" needs detail: tokens', spec.place("tokens"), "or give the sentence as input")
+    views = {"sublayers": sublayers.expand, "stack": overviews.stack, "tokens": overviews.tokens}
+    return views[spec.detail](spec, _architecture(spec))
+
+
+def resolve(spec: Transformer, report: Report) -> flow.Resolved:
+    return flow.resolve_preset(spec, expand(spec), report)
+
+
+def _architecture(spec: Transformer) -> Architecture:
+    model = Architecture(towers="encoder") if spec.detail == "tokens" else Architecture()
+    if spec.config:
+        model = read_config(spec.config.read("config.json"), spec.config.mark)
+    keys = ("norm", "encoding", "n_heads", "n_kv_heads", "d_model", "d_ff")
+    given: dict[str, Any] = {"towers": spec.architecture, **{key: getattr(spec, key) for key in keys}}
+    model = model._replace(**{key: value for key, value in given.items() if value})
+    if spec.n_heads or spec.d_model:
+        model = model._replace(d_head=None)
+    if model.n_kv_heads:
+        if model.n_heads is None:
+            raise Problem('"n_kv_heads" needs "n_heads" too', spec.place("n_kv_heads"))
+        check_sharing(
+            model.n_heads, model.n_kv_heads, spec.place("n_kv_heads" if spec.n_kv_heads else "config")
+        )
+    return model

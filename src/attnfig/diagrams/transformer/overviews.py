@@ -1,0 +1,118 @@
+"""The two simpler views of a Transformer: its layers as boxes, and one layer with a lane for each token."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attnfig.data.architecture import Architecture
+from attnfig.diagrams.transformer import wording
+from attnfig.diagrams.transformer.wording import Keys, keys
+from attnfig.models.fields import ELLIPSES
+from attnfig.models.nodes import is_unquoted
+from attnfig.models.transformer import Transformer
+from attnfig.text.label import literal
+
+_MOST_BOXES = 8
+
+Lanes = list[str | None]
+"""The label at the start of each lane. None is an ellipsis."""
+
+
+def stack(spec: Transformer, model: Architecture) -> Keys:
+    names = wording.towers(model)
+    layers = {name: _layers(name, wording.n_layers(spec, model, name)) for name in names}
+    start = {"id": "input", "text": spec.input.source if spec.input else "Inputs"}
+    end = {"id": "output", "text": spec.output.source if spec.output else "Outputs"}
+    frames = [{"id": name, "title": "", "stack": layers[name]} for name in names]
+    if len(names) == 1:
+        return {"stack": [start, frames[0], end]}
+    decoder = [{"id": "decoder-input", "text": "Outputs so far"}, frames[1], end]
+    targets = [layer["id"] for layer in layers["decoder"] if isinstance(layer, dict)]
+    return {
+        "stack": [{"row": [{"stack": [start, frames[0]]}, {"stack": decoder}]}],
+        "wires": [{"from": "encoder", "to": targets}],
+    }
+
+
+def _layers(tower: str, count: str) -> list[Keys | str]:
+    """All of them if they are few. Otherwise the first two and the last."""
+    few = count.isdecimal() and int(count) <= _MOST_BOXES
+    numbers = [str(n + 1) for n in range(int(count))] if few else ["1", "2", "...", count]
+    return [
+        number
+        if number == "..."
+        else {
+            "id": f"{tower}-{number if number.isdecimal() else 'last'}",
+            "block": f"{tower.capitalize()} layer {number}",
+            "role": "layer",
+        }
+        for number in numbers
+    ]
+
+
+def tokens(spec: Transformer, model: Architecture) -> Keys:
+    names = wording.towers(model)
+    given = spec.tokens or (spec.input.plain().split() if spec.input else None)
+    first = _layer(spec, model, names[0], _lanes(given))
+    if len(names) == 1:
+        return {"stack": first}
+    memory = {"id": "memory", "block": "Encoder output"}
+    second = _layer(spec, model, "decoder", _lanes(spec.output.plain().split() if spec.output else None))
+    return {
+        "stack": [{"row": [{"stack": [*first[:-1], memory]}, {"stack": second}]}],
+        "wires": [{"from": "memory", "to": "cross-attention"}],
+    }
+
+
+def _lanes(words: list[str] | None) -> Lanes:
+    if not words:
+        return ["Token 1", "Token 2", "Token 3"]
+    return [None if is_unquoted(word, *ELLIPSES) else literal(word).source for word in words]
+
+
+def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> list[Keys]:
+    prefix = f"{tower}-" if model.towers == "encoder-decoder" else ""
+    n_lanes = len(lanes)
+    # After an ellipsis the positions are unknown, so they count back from n.
+    known = next((position for position, lane in enumerate(lanes) if lane is None), n_lanes)
+    indices = [
+        str(p + 1) if p < known else "n" if p == n_lanes - 1 else f"n-{n_lanes - 1 - p}"
+        for p in range(n_lanes)
+    ]
+
+    def row(name: str, make: Callable[[str, str], Keys]) -> Keys:
+        cells = zip(lanes, indices, range(1, n_lanes + 1), strict=True)
+        return {
+            "row": [
+                "..." if lane is None else {"id": f"{prefix}{name}-{n}", **make(lane, i)}
+                for lane, i, n in cells
+            ]
+        }
+
+    def mixing(id: str, label: str, subtitle: str) -> Keys:
+        return {"id": id, "block": label, "subtitle": subtitle, "role": "attention", "lanes": True}
+
+    if tower == "encoder":
+        attention = [mixing("encoder-attention", "Self-attention", "every token sees every token")]
+    else:
+        attention = [
+            mixing("decoder-attention", "Masked self-attention", "a token sees itself and earlier ones")
+        ]
+        if prefix:
+            attention.append(
+                mixing("cross-attention", "Cross-attention", "every token sees the encoder output")
+            )
+    layer = [
+        *attention,
+        row("z", lambda _, i: {"text": f"$z_{{{i}}}$"}),
+        row("ffn", lambda _, i: {"block": "Feed-\nforward", "role": "ffn"}),
+    ]
+    mark = f"{tower.capitalize()}\nlayer"
+    if spec.n_layers or model.n_layers:
+        mark += f"\n×{wording.n_layers(spec, model, tower)}"
+    return [
+        row("token", lambda lane, _: {"text": lane}),
+        row("x", lambda _, i: {"block": f"$x_{{{i}}}$", "role": "embedding"}),
+        keys(id=tower, repeat=mark, side="right" if prefix == "decoder-" else None, stack=layer),
+        row("y", lambda _, i: {"text": f"$y_{{{i}}}$"}),
+    ]

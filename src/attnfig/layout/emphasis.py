@@ -1,0 +1,65 @@
+"""`emphasize`: the named parts keep their color and gain weight, and the rest turns gray."""
+
+from __future__ import annotations
+
+import math
+
+from attnfig.layout.context import Context, Drawing
+from attnfig.scene import Leaf, Path, Shape, Style, Text
+
+_HEAVIER = 1.6
+
+
+def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
+    theme = context.theme
+    kept = {part for id in ids for part in (id, *drawing.members.get(id, ()))}
+    shapes = drawing.shapes()
+    # A joint is as bright as the wires that meet in it, and a fan is bright or faded as a whole.
+    nets = {p.net for p in drawing.paths() if p.start in kept or p.end in kept}
+    joints = {point for p in drawing.paths() if p.net in nets for point in (p.points[0], p.points[-1])}
+    for id in shapes:
+        if id not in kept:
+            context.paints[id] = "block"
+        elif context.paints.get(id, "block") == "block" and shapes[id].style == theme.block("block"):
+            context.paints[id] = "accent"
+
+    def faded(style: Style, name: str) -> Style:
+        fill = style.fill and (theme.background if name == "frame" else theme.fill("faded"))
+        return style._replace(name=f"faded-{name}", fill=fill, stroke=style.stroke and theme.edge("faded"))
+
+    def recolored(part: Leaf) -> Leaf:
+        if isinstance(part, Text):
+            return (
+                part if part.owner in kept or part.owner not in shapes else part._replace(color=theme.muted)
+            )
+        if isinstance(part, Path):
+            bright = part.net in nets if part.net else part.owner in kept
+            return part if bright else part._replace(style=faded(part.style, "wire" if part.net else "sign"))
+        if (part.id or part.owner) in kept:
+            return _stressed(part, context)
+        if part.id is None and part.owner is None:
+            bright = part.outline != "circle" or any(
+                math.dist(part.box.center, point) < 0.1 for point in joints
+            )
+            return part if bright else part._replace(style=Style("faded-dot", theme.edge("faded")))
+        label = part.label and part.label._replace(color=theme.muted)
+        style = (
+            faded(part.style, "frame" if part.body == "frame" else "block")
+            if part.style.stroke
+            else part.style
+        )
+        return part._replace(style=style, label=label)
+
+    return drawing.mapped(recolored)
+
+
+def _stressed(shape: Shape, context: Context) -> Shape:
+    """A block with no color of its own takes the accent, or it would look like the gray ones."""
+    style = (
+        context.theme.block("accent")
+        if context.paints.get(shape.id or shape.owner or "") == "accent"
+        else shape.style
+    )
+    if style.stroke is None:
+        return shape
+    return shape._replace(style=style._replace(name=f"stressed-{style.name}", width=style.width * _HEAVIER))

@@ -1,0 +1,92 @@
+"""Sets drawings in a grid. Each stands on its caption, and the captions of a row share a baseline."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from attnfig.errors import Mark
+from attnfig.layout.context import SLACK, Context, Drawing, Paragraph, extent
+from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape
+from attnfig.text.label import Label
+
+_CAPTION_GAP, _ROW_GAP = 9.0, 20.0
+
+
+class Panel(NamedTuple):
+    id: str
+    drawing: Drawing
+    caption: Label
+
+
+class _Cell(NamedTuple):
+    """A panel with the foot of its axis at the origin."""
+
+    id: str
+    figure: Group
+    caption: Paragraph
+    box: Box
+    """As high as the figure, and wide enough for the caption too."""
+
+
+def n_columns(n_panels: int) -> int:
+    return n_panels if n_panels <= 4 else math.ceil(math.sqrt(n_panels))
+
+
+def in_grid(panels: list[Panel], columns: int, context: Context, may_fold: bool) -> Drawing:
+    """With `may_fold`, panels that stay too wide after some squeezing go into fewer columns."""
+    context.prepare(panel.caption for panel in panels)
+    cells = [_cell(panel, context) for panel in panels]
+    gap = context.between(24, 10)
+    for count in range(min(columns, len(cells)), 0, -1):
+        spans = [Box.around(cell.box for cell in cells[column::count]) for column in range(count)]
+        if (
+            not may_fold
+            or context.tightness < 0.5
+            or sum(span.width + gap for span in spans) - gap <= context.room
+        ):
+            break
+    xs = [
+        sum(before.width + gap for before in spans[:column]) - span.left for column, span in enumerate(spans)
+    ]
+    groups: list[Item] = []
+    top = 0.0
+    for first in range(0, len(cells), count):
+        row = cells[first : first + count]
+        floor = top + max(cell.box.height for cell in row)
+        baseline = floor + _CAPTION_GAP + max(c.caption.height / 2 + c.caption.lines[0].baseline for c in row)
+        for x, (id, figure, caption, _) in zip(xs, row, strict=False):
+            text = caption.at(Point(x, baseline - caption.lines[0].baseline), context.theme.ink, owner=id)
+            groups += (figure.moved(x, floor), Group(f"Caption {id}", (text,)))
+            top = max(top, text.box.bottom + _ROW_GAP)
+    members: dict[str, list[str]] = {}
+    marks: dict[str, Mark] = {}
+    for id, drawing, _ in panels:
+        members[id] = [f"{id}/{part}" for part in drawing.shapes()]
+        members |= {f"{id}/{name}": [f"{id}/{p}" for p in parts] for name, parts in drawing.members.items()}
+        marks |= {f"{id}/{name}": mark for name, mark in drawing.marks.items()}
+    return Drawing(tuple(groups), False, members, marks)
+
+
+def _cell(panel: Panel, context: Context) -> _Cell:
+    box = extent(panel.drawing.items)
+    shift = Point(-(box.center.x if panel.drawing.axis is None else panel.drawing.axis), -box.bottom)
+    caption = context.paragraph(panel.caption, max(box.width / SLACK, context.between(150, 30)))
+    figure = _prefixed(Group(f"Panel {panel.id}", panel.drawing.items), panel.id).moved(*shift)
+    return _Cell(
+        panel.id, figure, caption, Box.around([box.moved(*shift), Box.at(Point(0, 0), caption.width, 0)])
+    )
+
+
+def _prefixed(group: Group, prefix: str) -> Group:
+    def under(id: str | None) -> str | None:
+        return id and f"{prefix}/{id}"
+
+    def renamed(part: Leaf) -> Leaf:
+        if isinstance(part, Shape):
+            return part._replace(id=under(part.id), owner=under(part.owner))
+        if isinstance(part, Path):
+            part = part._replace(start=under(part.start), end=under(part.end), net=under(part.net))
+        return part._replace(owner=under(part.owner))
+
+    return group.mapped(renamed)

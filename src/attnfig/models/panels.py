@@ -1,0 +1,47 @@
+"""The keys of `panels`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import Field, PlainValidator
+
+from attnfig.errors import Problem
+from attnfig.models.common import Figure
+from attnfig.models.fields import TextField, count_in
+from attnfig.models.nodes import Mapping
+
+MAX_PANELS = 100
+
+
+def _keys(value: Any) -> Mapping:
+    if not isinstance(value, Mapping):
+        raise Problem("expected a mapping of keys", hint="write {key: value}, or one key to a line")
+    return value
+
+
+Keys = Annotated[Mapping, PlainValidator(_keys)]
+"""Kept as typed, since only a panel's own kind can tell whether they are right."""
+
+
+class Panels(Figure):
+    defines_parts = frozenset({"panels", "each"})
+
+    panels: list[Keys] = Field(min_length=1, max_length=MAX_PANELS, description="A spec for each panel.")
+    each: Keys | None = Field(None, description="Keys that all panels share.")
+    columns: Annotated[int, PlainValidator(count_in(1, MAX_PANELS))] | None = None
+    part_edits: dict[TextField, Keys] = Field({}, alias="<edit>")
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        """An edit of a panel's part is that panel's business."""
+        edits = data.get("edit")
+        if not isinstance(edits, Mapping):
+            return data
+        spec = Mapping(data)
+        spec.mark = data.mark
+        spec["edit"] = {
+            id: edit for id, edit in edits.items() if "/" not in id or not isinstance(edit, Mapping)
+        }
+        spec["<edit>"] = {id: edit for id, edit in edits.items() if id not in spec["edit"]}
+        return spec

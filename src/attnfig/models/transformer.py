@@ -1,0 +1,47 @@
+"""The keys of `transformer`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PlainValidator
+
+from attnfig.data.architecture import Encoding, NormPlace, Towers
+from attnfig.models.fields import FileField, LabelField, choice, count_in
+from attnfig.models.flow import Count, FlowFigure
+from attnfig.models.tokens import Token
+
+Detail = Literal["sublayers", "stack", "tokens"]
+Size = Annotated[int, PlainValidator(count_in(1, 10**9))]
+
+
+class Transformer(FlowFigure):
+    """A key that is given wins over the config."""
+
+    defines_parts = FlowFigure.defines_parts | {
+        "architecture",
+        "norm",
+        "encoding",
+        "detail",
+        "config",
+        "n_layers",
+        "tokens",
+    }
+
+    config: FileField | None = Field(
+        None, description="A Hugging Face config.json, or the folder that holds it."
+    )
+    architecture: Annotated[Towers, choice(Towers)] | None = None
+    norm: Annotated[NormPlace, choice(NormPlace)] | None = None
+    encoding: Annotated[Encoding, choice(Encoding)] | None = Field(None, description="How positions get in.")
+    detail: Annotated[Detail, choice(Detail)] = "sublayers"
+    n_layers: Count | None = Field(None, description="A number or a symbol; N by default.")
+    n_heads: Size | None = None
+    n_kv_heads: Size | None = None
+    d_model: Size | None = None
+    d_ff: Size | None = None
+    input: LabelField | None = Field(None, description="The label where the figure starts.")
+    output: LabelField | None = Field(None, description="The label where it ends.")
+    tokens: list[Token] | None = Field(
+        None, min_length=1, max_length=64, description="The lanes of detail: tokens."
+    )

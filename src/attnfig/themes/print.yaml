@@ -1,0 +1,30 @@
+# Only grays. Roles that stand next to each other differ in lightness, and every outline is black.
+font: serif
+font_size: 8
+strokes: {wire: 0.85, outline: 0.75, leader: 0.8, note: 0.6}
+colors:
+  ink: '#000000'
+  muted: '#444444'
+  faded: '#fafafa'
+  background: '#ffffff'
+  frame: '#f7f7f7'
+  block: '#ffffff'
+  accent: '#bdbdbd'
+  embedding: '#e8e8e8'
+  attention: '#bdbdbd'
+  ffn: '#dadada'
+  norm: '#ffffff'
+  linear: '#e8e8e8'
+  matmul: '#cccccc'
+  scale: '#f2f2f2'
+  mask: '#ffffff'
+  softmax: '#dadada'
+  query: '#bdbdbd'
+  key: '#dedede'
+  value: '#f5f5f5'
+  layer: '#e0e0e0'
+  weight: '#a6a6a6'
+edge: '#000000'   # of every color that is not listed below
+edges:
+  frame: '#666666'
+  faded: '#9a9a9a'

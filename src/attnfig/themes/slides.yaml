@@ -1,0 +1,33 @@
+# For a projector: larger sans-serif text, heavier strokes, and fills that do not wash out.
+font: sans
+font_size: 12
+strokes: {wire: 1.05, outline: 0.95, leader: 0.95, note: 0.7}
+colors:
+  ink: '#14171a'
+  muted: '#4a525c'
+  faded: '#f1f2f4'
+  background: '#ffffff'
+  frame: '#f1f3f5'
+  block: '#dfe3e8'
+  accent: '#9fe0e0'
+  embedding: '#f9c6ce'
+  attention: '#fdc98a'
+  ffn: '#a5d9f3'
+  norm: '#ebe99b'
+  linear: '#c6cbf0'
+  matmul: '#cfbdee'
+  scale: '#fce48d'
+  mask: '#f3b9d3'
+  softmax: '#b2dfb2'
+  query: '#fbbf9f'
+  key: '#9fdfc9'
+  value: '#a9d0f5'
+  layer: '#c3d2e6'
+  weight: '#f7a840'
+edges:
+  frame: '#7b838d'
+  faded: '#a3a9b1'
+  block: '#4a525c'
+  query: '#c4500a'
+  key: '#00805e'
+  value: '#0b69ab'

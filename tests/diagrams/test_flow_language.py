@@ -1,0 +1,129 @@
+"""Frames, residuals, ports, side inputs, copies, shapes, lanes and extra wires."""
+
+import pytest
+
+from attnfig.scene import Shape, leaves
+from tests.support.figures import ROOT, draw, messages, shapes, texts, wire, wires, words
+
+DIRECTIONS = ["up", "down", "left", "right"]
+
+
+def flow(stack, extra="[]", *overrides):
+    return draw(f"kind: flow\nstack: {stack}\nwires: {extra}", *overrides)
+
+
+def arrows_into(drawn, id):
+    return [path for path in wires(drawn) if path.end == id and path.arrow]
+
+
+@pytest.mark.parametrize("direction", DIRECTIONS)
+def test_frames_nest_and_carry_their_marks(direction):
+    inner = "{id: inner, repeat: 3, stack: [{block: B}]}"
+    stack = f"[{{id: outer, title: Out, stack: [{{block: A}}, {inner}]}}, {{block: C}}]"
+    drawn = flow(stack, "[]", f"direction={direction}")
+    box = {id: shape.box for id, shape in shapes(drawn).items()}
+    assert box["outer"].contains(box["inner"])
+    assert box["inner"].contains(box["b"])
+    assert not box["inner"].overlaps(box["a"])
+    assert not box["outer"].overlaps(box["c"])
+    assert {"Out", "3×"} <= {word.replace(" ", "") for word in words(drawn)}
+
+
+def test_nested_residuals_have_their_own_lanes_and_successive_ones_share_one():
+    inner = "{residual: [{block: A}], join: {id: j1, op: add}}"
+    outer = f"{{residual: [{inner}], join: {{id: j2, block: Add}}}}"
+    wide = "{residual: [{row: [{block: B}, {block: C}]}], join: {id: j3, op: add}}"
+    drawn = flow(f"[{{text: x}}, {outer}, {{residual: [{{block: D}}], join: {{id: j4, op: add}}}}, {wide}]")
+    lane = {j: min(path.box.left for path in arrows_into(drawn, j)) for j in ("j1", "j2", "j3", "j4")}
+    assert lane["j2"] < lane["j1"] < shapes(drawn)["a"].box.left
+    assert lane["j3"] == pytest.approx(lane["j4"])
+    assert all(len(arrows_into(drawn, j)) == 2 for j in lane)
+
+
+def test_one_wire_fans_out_to_named_ports():
+    drawn = flow("[{text: x}, {id: a, block: Attention, ports: [q, k, v]}]")
+    tips = sorted(path.points[-1].x for path in arrows_into(drawn, "a"))
+    assert tips == pytest.approx([text.x for text in texts(drawn) if text.plain() in "qkv"])
+
+
+def test_the_main_path_stays_straight_into_the_port_that_no_extra_wire_feeds():
+    stack = "[{row: [{id: m, block: M}, {stack: [{id: x, text: x}, {id: a, block: A, ports: [k, v, q]}]}]}]"
+    drawn = flow(stack, "[{from: m, to: [a.k, a.v]}]")
+    names = {text.plain(): text.x for text in texts(drawn)}
+    main = wire(drawn, "x", "a")
+    assert [point.x for point in main.points] == pytest.approx([names["q"]] * 2)
+    extra = [path for path in arrows_into(drawn, "a") if path != main]
+    assert sorted(path.points[-1].x for path in extra) == pytest.approx([names["k"], names["v"]])
+    assert len({path.net for path in extra}) == 1
+
+
+@pytest.mark.parametrize(("side", "sign"), [("left", -1), ("right", 1)])
+def test_a_side_input_enters_level_from_its_side(side, sign):
+    start, end = wire(flow(f"[{{op: add, side_input: {{block: P, side: {side}}}}}]"), "p", "add").points
+    assert start.y == end.y
+    assert (start.x - end.x) * sign > 0
+
+
+def test_copies_stand_behind_a_block_with_their_count():
+    drawn = flow("[{block: Head, copies: h}]")
+    boxes = [part.box for part in leaves(drawn.scene.items) if isinstance(part, Shape)]
+    assert len(boxes) == 3
+    assert boxes[-1] == shapes(drawn)["head"].box
+    assert words(drawn)[-1].replace(" ", "") == "×h"
+
+
+def test_a_shape_labels_the_outgoing_wire_even_of_the_last_item():
+    drawn = flow("[{block: A, shape: n x d}]")
+    (path,), label = wires(drawn), texts(drawn)[-1]
+    assert path.box.top < label.box.top < label.box.bottom < path.box.bottom
+    assert 0 < label.box.left - path.box.left < 6
+
+
+def test_lanes_stay_apart_through_a_block():
+    rows = (
+        "{row: [{text: a}, {text: b}]}, {block: Mix, lanes: true}, {row: [{block: A wide one}, {block: D}]}"
+    )
+    assert [len(path.points) for path in wires(flow(f"[{rows}]"))] == [2] * 4
+
+
+@pytest.mark.parametrize("direction", DIRECTIONS)
+def test_a_backward_wire_goes_round_with_its_label(direction):
+    extra = "[{from: c, to: a, label: again, dashed: true}]"
+    drawn = flow(
+        "[{text: x}, {block: A}, {block: B}, {block: C}, {text: y}]", extra, f"direction={direction}"
+    )
+    path = wire(drawn, "c", "a")
+    assert (path.style.dash, len(path.points)) == ("dashed", 4)
+    assert path.box.grown(5).overlaps(texts(drawn)[-1].box)
+
+
+def test_the_main_path_of_the_mixture_block_is_straight():
+    found = shapes(draw(ROOT / "specs/architecture/moe-block.yaml"))
+    assert (
+        len({round(found[id].box.center.x, 3) for id in ("embed", "attention", "router", "sum", "head")}) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("edit: {secnd: {label: X}}", 'there is no id "secnd"'),
+        ("wires: [{from: first, to: second.z}]", "The ports are second.q, second.k"),
+        ("wires: [{from: first.q, to: second}]", '"first" has no port "q"'),
+        ("wires: [{from: third, to: second}]", 'there is no id "third"'),
+        ("edit: {first: {after: {id: second, block: X}}}", 'the id "second" is already used'),
+    ],
+)
+def test_a_wrong_id_names_the_line_and_the_ids(line, expected):
+    (message,) = messages(
+        f"kind: flow\n{line}\nstack: [{{id: first, block: A}}, {{id: second, block: B, ports: [q, k]}}]"
+    )
+    assert expected in message
+    assert "spec.yaml:2:" in message or "on line 2" in message
+    assert "ids are first, second" in message
+
+
+def test_a_duplicate_id_names_both_lines():
+    (message,) = messages("kind: flow\nstack:\n- {id: a, block: A}\n- {id: b, block: B}\n- {id: a, block: C}")
+    assert message.startswith('spec.yaml:5:8: error: the id "a" is already used on line 3')
+    assert "the ids are a, b" in message

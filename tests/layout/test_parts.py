@@ -1,0 +1,148 @@
+"""What works on any id of any kind: edits, emphasis, panels and themes."""
+
+from itertools import pairwise
+
+import pytest
+
+from attnfig.themes import Theme, color_names
+from attnfig.themes.color import contrast
+from tests.support import pdfs
+from tests.support.figures import ROOT, draw, messages, output, shapes, texts, wire, wires, words
+
+PARTS = [
+    ("kind: self-attention", "score-j"),
+    ("kind: scaled-dot-product", "scale"),
+    ("kind: multi-head", "concat"),
+    ("kind: transformer", "encoder-ffn"),
+    ("kind: head-sharing", "k-2"),
+    ("kind: panels\npanels: [{kind: multi-head}, {kind: self-attention}]", "b/value-1"),
+]
+THEMES = ["paper", "print", "dark", "slides"]
+
+
+def is_gray(color):
+    channels = [int(color.hex[i : i + 2], 16) for i in (1, 3, 5)]
+    return max(channels) - min(channels) < 20
+
+
+@pytest.mark.parametrize(("spec", "id"), PARTS)
+def test_label_and_fill(spec, id):
+    shape = shapes(draw(f"{spec}\nedit: {{{id}: {{label: Z, fill: '#123456'}}}}"))[id]
+    assert (shape.label.plain(), shape.style.fill.hex, shape.label.color.hex) == ("Z", "#123456", "#ffffff")
+
+
+@pytest.mark.parametrize(("spec", "id"), PARTS)
+def test_a_nudge_moves_one_part_and_its_wires_stay_attached_and_square(spec, id):
+    def place(drawn):
+        found = shapes(drawn)
+        first = next(iter(found.values())).box
+        return found[id].box.left - first.left, found[id].box.top - first.top
+
+    drawn = draw(f"{spec}\nedit: {{{id}: {{nudge: [0.5mm, 0.5mm]}}}}")
+    (x, y), (old_x, old_y) = place(drawn), place(draw(spec))
+    assert ((x - old_x) * 0.8, (y - old_y) * 0.8) == pytest.approx((72 / 50.8, -72 / 50.8))
+    for path in wires(drawn):
+        assert all(min(abs(a.x - b.x), abs(a.y - b.y)) < 0.01 for a, b in pairwise(path.points))
+
+
+def test_a_nudged_frame_takes_its_contents_along():
+    before, after = (shapes(draw("kind: transformer", f"edit.encoder.nudge=[{x}, 0]")) for x in ("0", "-3mm"))
+    assert after["encoder-ffn"].box.left - after["encoder"].box.left == pytest.approx(
+        before["encoder-ffn"].box.left - before["encoder"].box.left
+    )
+    assert (
+        after["decoder"].box.left - after["encoder"].box.left
+        > before["decoder"].box.left - before["encoder"].box.left + 10
+    )
+
+
+def test_a_nudge_into_another_part_is_a_warning_at_the_edit():
+    found = messages("kind: scaled-dot-product\nedit: {scale: {nudge: [0, 8mm]}}")
+    assert any('warning: "mask" overlaps "scale"' in message for message in found)
+
+
+@pytest.mark.parametrize(("spec", "id"), PARTS)
+def test_emphasis_leaves_color_only_where_it_is_asked(spec, id):
+    found = shapes(draw(f"{spec}\nemphasize: [{id}]"))
+    assert [name for name, shape in found.items() if shape.style.fill and not is_gray(shape.style.fill)] == [
+        id
+    ]
+
+
+@pytest.mark.parametrize(("spec", "id"), PARTS)
+@pytest.mark.parametrize("key", ["edit: {{{}: {{label: Z}}}}", "emphasize: [{}]"])
+def test_a_wrong_id_lists_the_right_ones(spec, id, key):
+    (message,) = messages(f"{key.format(id + 'x')}\n{spec}")
+    assert message.startswith("spec.yaml:1:")
+    assert f'{id.split("/")[-1]}"?' in message
+
+
+def test_an_added_item_lands_inside_the_residual():
+    drawn = draw(ROOT / "specs/architecture/edited.yaml")
+    assert wire(drawn, "decoder-attention", "gate")
+    assert wire(drawn, "gate", "decoder-attention-add")
+
+
+def test_removing_takes_wires_and_emptied_groups_along():
+    drawn = draw(
+        "kind: transformer\nedit: {cross-attention: {remove: true}, encoder-positions-label: {remove: true}}"
+    )
+    assert not any(id.startswith("cross-attention") for id in shapes(drawn))
+    assert words(drawn).count("Positional encoding") == 1
+
+
+def test_items_can_go_round_a_join_and_later_edits_can_name_them():
+    edits = "decoder-ffn-norm: {before: {id: x, block: X}, after: [{block: Y}]}, x: {label: Dropout}"
+    drawn = draw(f"kind: transformer\nedit: {{{edits}}}")
+    assert wire(drawn, "x", "decoder-ffn-norm")
+    assert wire(drawn, "decoder-ffn-norm", "y")
+    assert shapes(drawn)["x"].label.plain() == "Dropout"
+
+
+def test_a_frame_takes_a_label_as_its_title():
+    assert "Encoder" in words(draw("kind: transformer\nedit: {encoder: {label: Encoder}}"))
+
+
+def test_panels_are_lettered_and_aligned_in_rows_and_columns():
+    drawn = draw(ROOT / "specs/architecture/panel-grid.yaml")
+    a, b, c, d = (text for text in texts(drawn) if text.plain().startswith("("))
+    assert [text.plain() for text in (a, c)] == ["(a) No sharing", "(c) Triples"]
+    assert a.lines[0].baseline == b.lines[0].baseline < c.lines[0].baseline == d.lines[0].baseline
+    assert (a.x, b.x) == pytest.approx((c.x, d.x))
+    assert shapes(drawn)["ours/cache"].label.plain() == "A third of the cache"
+
+
+def test_panels_fold_into_rows_to_fit_a_width():
+    drawn = draw(ROOT / "specs/architecture/from-config.yaml", "width=8cm")
+    assert pdfs.size(output(drawn, "pdf"))[0] <= 8 / 2.54 * 72
+    assert shapes(drawn)["c/output"].box.top > shapes(drawn)["a/input"].box.bottom
+
+
+def test_the_errors_of_all_panels_come_at_once():
+    found = messages(
+        "kind: panels\npanels:\n- {kind: flwo}\n- {kind: multi-head, n_head: 2}\n- {kind: multi-head, font: sans}"
+    )
+    assert [message.split(":")[1] for message in found] == ["3", "4", "5"]
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_every_theme_has_every_color_and_legible_text(name):
+    theme = Theme(name)
+    for paint in set(color_names()) - {"ink", "muted"}:
+        fill = theme.fill(paint)
+        assert contrast(theme.ink_on(fill).hex, fill.hex) >= 4.5, paint
+    for color in (theme.muted, *map(theme.edge, ("query", "key", "value", "attention"))):
+        assert contrast(color.hex, theme.background.hex) >= 4.5, color
+
+
+def test_print_is_gray_and_dark_brings_its_background():
+    gray = pdfs.image(output(draw("kind: transformer\ntheme: print"), "png", dpi=50)).convert("RGB")
+    assert all(red == green == blue for _, (red, green, blue) in gray.getcolors(10**6))
+    dark = pdfs.image(output(draw("kind: transformer\ntheme: dark"), "png", dpi=50)).convert("RGB")
+    assert dark.getpixel((1, 1)) == (0x15, 0x18, 0x1D)
+
+
+def test_a_theme_color_can_be_overridden():
+    drawn = draw("kind: multi-head\ntheme: {base: print, colors: {attention: '#fc9'}}")
+    assert shapes(drawn)["attention"].style.fill.hex == "#ffcc99"
+    assert 'did you mean "attention"' in messages("kind: multi-head\ntheme: {colors: {atention: red}}")[0]
