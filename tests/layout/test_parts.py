@@ -120,7 +120,7 @@ def test_panels_fold_into_rows_to_fit_a_width():
 
 def test_the_errors_of_all_panels_come_at_once():
     found = messages(
-        "kind: panels\npanels:\n- {kind: flwo}\n- {kind: multi-head, n_head: 2}\n- {kind: multi-head, font: sans}"
+        "kind: panels\npanels:\n- kind: flwo\n- {kind: multi-head, h: 2}\n- {kind: multi-head, font: sans}"
     )
     assert [message.split(":")[1] for message in found] == ["3", "4", "5"]
 

@@ -89,6 +89,8 @@ def test_a_comma_in_a_list_of_maths_is_explained():
         ("", "the spec is empty"),
         ("- a", "a spec is a mapping"),
         ("kind:flow", "space after the colon"),
+        ("```yaml\nkind: flow\n```", "Markdown fence"),
+        ("kind:\xa0flow\ntitle: x", "no-break space"),
         ("title: x", '"kind" is missing'),
         ("knid: flow", 'did you mean "kind"'),
         ("kind: flow\n---\nkind: flow", "second document"),

@@ -69,7 +69,7 @@ class _Config:
 
 
 def _activation(name: str, gated: bool = False) -> str:
-    plain = _ACTIVATIONS.get(name) or ("GELU" if name.startswith("gelu") else name)
+    plain = _ACTIVATIONS.get(name.lower()) or ("GELU" if name.startswith("gelu") else name)
     return _GATED.get(plain, f"gated {plain}") if gated else plain
 
 

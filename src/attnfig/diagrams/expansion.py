@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import yaml
 
-from attnfig.diagrams import KINDS, PRESETS
+from attnfig.diagrams import PRESETS, kind_name
 from attnfig.diagrams.figure import Resolved
 from attnfig.errors import Problem
 from attnfig.models.flow import FlowFigure
@@ -16,7 +16,7 @@ _GROUPS = {"stack", "row", "residual", "panels"}
 
 def expanded(figure: Resolved) -> str:
     spec = _as_flow(figure)
-    if spec["kind"] == figure.spec.kind and spec["kind"] in KINDS.keys() - {"flow", "panels"}:
+    if kind_name(spec["kind"]) not in ("flow", "panels"):
         hint = f"the presets are {', '.join(PRESETS)}"
         raise Problem(f"{spec['kind']} is not a preset, so it has no flow", figure.spec.place("kind"), hint)
     return yaml.dump(spec, Dumper=_Dumper, allow_unicode=True, width=1000)
@@ -64,4 +64,5 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _is_leaf(mapping: dict[str, Any]) -> bool:
-    return not (mapping.keys() & {*_GROUPS, "kind", "side_input"})
+    is_edit = all(isinstance(value, dict) for value in mapping.values())
+    return not (is_edit or mapping.keys() & {*_GROUPS, "kind", "side_input"})

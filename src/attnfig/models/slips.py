@@ -97,6 +97,8 @@ def explain(error: yaml.YAMLError, source: Source, lines: list[str]) -> tuple[Pr
             if color := re.match(rf"[^#]*[{{,][^#]*: +({_HEX_COLOR})", text):
                 problem = _unquoted_color(color[1], Mark(source, number, color.start(1) + 1))
                 return problem, Repair(number, f"{text[: color.start(1)]}'{color[1]}'{text[color.end(1) :]}")
+    if pasted := _pasted(source, lines):
+        return pasted, None
     if "\t" in re.split(r"[^\s-]", line)[0]:
         return Problem("YAML does not allow a tab in indentation", mark, "indent with spaces"), None
     if "quoted scalar" in context:
@@ -116,6 +118,16 @@ def explain(error: yaml.YAMLError, source: Source, lines: list[str]) -> tuple[Pr
             return problem, Repair(mark.line, fixed)
     hint = "check the indentation and the quotes, and that each colon has a space after it"
     return Problem(f"this is not valid YAML: {error.problem}", mark, hint), None
+
+
+def _pasted(source: Source, lines: list[str]) -> Problem | None:
+    """What comes along when a spec is copied from a web page."""
+    for number, line in enumerate(lines, 1):
+        if line.startswith("```"):
+            return Problem("this is a Markdown fence, not YAML", Mark(source, number, 1), "delete the line")
+        if found := re.match(r"[ -]*(?:[\w-]+:)?\xa0", line):
+            return Problem("this is a no-break space", Mark(source, number, found.end()), "type a plain space")
+    return None
 
 
 def _blanked(quoted: re.Match[str]) -> str:
