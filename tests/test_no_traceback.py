@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from attnfig.errors import Report, reporting
-from tests.support.figures import EXAMPLES, attempt, output
+from tests.support.figures import EXAMPLES, attempt, draw, output, shapes
 
 VALUES = [
     *(
@@ -113,6 +113,24 @@ KEYS = [
 ]
 
 
+# Odd values that are allowed, so that the damage also gets as far as the layout.
+ALLOWED = {
+    "direction": ["down", "left", "right"],
+    "width": ["2cm", "6cm", "9cm"],
+    "theme": ["dark", "slides"],
+    "font_size": ["5", "20"],
+    "title": ["", " ", "a\n\nb"],
+}
+EDITS = [
+    *({"remove": "true"}, {"label": ""}, {"label": "A much longer label than before"}, {"fill": "black"}),
+    *(
+        {"nudge": ["3mm", "-3mm"]},
+        {"after": "..."},
+        {"before": {"row": [{"text": ""}, "...", {"op": "add"}]}},
+    ),
+]
+
+
 def containers(node):
     if isinstance(node, dict | list):
         yield node
@@ -123,9 +141,17 @@ def containers(node):
 def damaged(seed):
     rng = random.Random(seed)
     path = rng.choice(EXAMPLES)
-    spec = yaml.load(
-        path.read_text("utf-8").replace("../data/", f"{path.parent.parent}/data/"), yaml.BaseLoader
-    )
+    text = path.read_text("utf-8").replace("../data/", f"{path.parent.parent}/data/")
+    spec = yaml.load(text, yaml.BaseLoader)
+    if seed % 2:
+        ids = [id for id in shapes(draw(path)) if " " not in id and "#" not in id]
+        spec |= {key: rng.choice(ALLOWED[key]) for key in rng.sample(list(ALLOWED), 2)}
+        spec["edit"] = {id: rng.choice(EDITS) for id in rng.sample(ids, rng.randint(0, 2))}
+        spec["emphasize"] = rng.sample(ids, rng.randint(0, 1))
+        spec["callouts"] = [
+            {"at": rng.sample(ids, rng.randint(1, 2)), "text": "A note"} for _ in range(seed % 3)
+        ]
+        return json.dumps(spec, ensure_ascii=False)
     for _ in range(rng.choice([1, 1, 2, 3])):
         nodes = list(containers(spec))
         node, value = (

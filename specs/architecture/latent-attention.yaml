@@ -23,4 +23,4 @@ stack:
   - {block: '$W^O$', role: linear}
   - {text: '$u_t$'}
 callouts:
-  - {at: latent, text: 'Only $c^{KV}_t$ and $k^R_t$ are cached.'}
+  - {at: latent, text: 'The cache holds this latent, not $k^C$ and $v^C$.'}

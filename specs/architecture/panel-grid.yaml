@@ -9,6 +9,6 @@ panels:
   - {title: One for all, n_kv_heads: 1}
 edit:
   ours/cache: {label: A third of the cache}
-emphasize: [ours]
+emphasize: [ours, d/keys]
 callouts:
-  - {at: ours/q-1, side: bottom, text: Three queries read one key.}
+  - {at: d/k-1, text: All six queries read this key.}

@@ -15,4 +15,4 @@ stack:
                   - {block: Linear, role: linear}
             align: center
           - {op: add}
-  - {text: '$x + \mathrm{Attn}(\bar x) + \mathrm{FFN}(\bar x)$'}
+  - {text: '$y$'}

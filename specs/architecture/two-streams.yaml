@@ -5,7 +5,7 @@ stack:
       - stack:
           - {text: Image regions}
           - title: Vision
-            repeat: K
+            repeat: N
             stack:
               - {id: vision, block: Self-attention, role: attention}
               - {id: sees-text, block: Cross-attention, role: attention, ports: {q: $Q$, kv: '$K, V$'}}
@@ -13,7 +13,7 @@ stack:
       - stack:
           - {text: Words}
           - title: Text
-            repeat: K
+            repeat: N
             side: right
             stack:
               - {id: text, block: Self-attention, role: attention}

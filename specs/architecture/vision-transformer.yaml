@@ -15,6 +15,7 @@ stack:
       - residual:
           - {block: LayerNorm, role: norm}
           - {block: MLP, role: ffn}
+  - {block: LayerNorm, role: norm}
   - {block: 'Take [CLS]', shape: '$768$'}
   - {block: MLP head, role: linear}
   - {text: Class}

@@ -97,6 +97,29 @@ def test_a_backward_wire_goes_round_with_its_label(direction):
     assert path.box.grown(5).overlaps(texts(drawn)[-1].box)
 
 
+def test_wires_from_one_source_make_one_tree_with_a_label_on_each_branch():
+    stack = "[{row: [{stack: [{block: A}, {block: B}, {block: C}]}, {block: M}]}]"
+    drawn = flow(stack, "[{from: m, to: b, label: one}, {from: m, to: c, label: two}]")
+    branches = [path for path in wires(drawn) if path.net.startswith("wire")]
+    assert len({path.net for path in branches}) == 1
+    labels = {text.plain(): text.box.bottom for text in texts(drawn)}
+    assert [
+        shapes(drawn)[id].box.center.y - labels[name] for id, name in (("b", "one"), ("c", "two"))
+    ] == pytest.approx([4, 4], abs=3)
+
+
+@pytest.mark.parametrize(("side", "sign"), [("left", -1), ("right", 1)])
+def test_a_wire_keeps_to_its_side(side, sign):
+    drawn = flow("[{block: A}, {block: B}, {block: C}]", f"[{{from: a, to: c, side: {side}}}]")
+    (path,) = [path for path in wires(drawn) if path.net.startswith("wire")]
+    assert (path.box.center.x - shapes(drawn)["b"].box.center.x) * sign > 10
+
+
+def test_a_labelled_loop_takes_room_only_beside_its_block():
+    stack = "[{text: x}, {title: T, stack: [{block: A}, {block: B}]}, {text: y}]"
+    assert flow(stack, "[{from: a, to: a, label: cache}]").scene.height == flow(stack).scene.height
+
+
 def test_the_main_path_of_the_mixture_block_is_straight():
     found = shapes(draw(ROOT / "specs/architecture/moe-block.yaml"))
     assert (

@@ -81,7 +81,7 @@ def test_multi_head_has_three_projections_and_its_count():
 def test_configs_are_drawn_as_what_they_are():
     found = words(draw(ROOT / "specs/architecture/from-config.yaml"))
     expected = [
-        "12 heads of 64",
+        "12 heads × 64",
         "GELU, 3072 wide",
         "Add & LayerNorm",
         "512 × 768",
@@ -90,10 +90,10 @@ def test_configs_are_drawn_as_what_they_are():
         "RoPE",
     ]
     expected += [
-        "9 heads of 64, 3 KV heads",
+        "9 heads × 64, 3 KV heads",
         "SwiGLU, 1536 wide",
         "Masked grouped-query attention",
-        "49,152 × 576",
+        "49152 × 576",
     ]
     assert [text for text in expected if text not in found] == []
 
@@ -164,7 +164,7 @@ def test_expand_refuses_what_is_no_preset(cli):
 )
 def test_head_sharing_computes_the_cache(n_heads, n_kv_heads, ratio):
     found = shapes(draw(f"kind: head-sharing\nn_heads: {n_heads}\nn_kv_heads: {n_kv_heads}"))
-    assert found["cache"].label.plain() == f"KV cache size: {ratio}"
+    assert found["cache"].label.plain().split()[2].rstrip(",") == ratio
     assert [sum(id.startswith(f"{row}-") for id in found) for row in "qkv"] == [
         n_heads,
         n_kv_heads,

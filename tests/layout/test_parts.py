@@ -85,7 +85,7 @@ def test_an_added_item_lands_inside_the_residual():
 
 def test_removing_takes_wires_and_emptied_groups_along():
     drawn = draw(
-        "kind: transformer\nedit: {cross-attention: {remove: true}, encoder-positions-label: {remove: true}}"
+        "kind: transformer\nedit: {cross-attention: {remove: true}, encoder-positions: {remove: true}}"
     )
     assert not any(id.startswith("cross-attention") for id in shapes(drawn))
     assert words(drawn).count("Positional encoding") == 1

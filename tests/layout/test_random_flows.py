@@ -57,14 +57,15 @@ class Generator:
             "row": {"align": lambda: self.random.choice(["center", "end"])},
             "residual": {"join": lambda: self.leaf(["block", "op"]), "side": self.side},
         }
-        return {form: self.items(depth - 1, 3), **self.sometimes(0.4, **extras[form])}
+        item = {form: self.items(depth - 1, 3), **self.sometimes(0.4, **extras[form])}
+        return item | ({"repeat": 2} if form == "stack" and "side" in item else {})
 
     def spec(self):
         stack = self.items(3, 4)
         sources = self.random.sample(self.ends, min(len(self.ends), self.random.randint(0, 3)))
         extra = [
             {"from": source, "to": self.random.choices(self.ends, k=self.random.choice([1, 1, 2]))}
-            | self.sometimes(0.4, label=self.label, dashed=lambda: True)
+            | self.sometimes(0.4, label=self.label, dashed=lambda: True, side=self.side)
             for source in sources
         ]
         direction = self.random.choice(["up", "down", "left", "right"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,13 +14,13 @@ from attnfig.layout.context import Context, Drawing
 from attnfig.layout.flow.links import Linker
 from attnfig.layout.flow.piece import Axes, Port
 from attnfig.models.head_sharing import MAX_HEADS, HeadSharing
-from attnfig.scene import Group, Leaf, Point, bounds
+from attnfig.scene import Group, Leaf, Path, Point, bounds
 from attnfig.text.label import parse_label
 
 MODEL = HeadSharing
 
 _HEIGHT, _FAN, _LINK = 22.0, 18.0, 9.0
-_ROWS = (("q", "query", "Queries"), ("k", "key", "Keys"), ("v", "value", "Values"))
+_ROWS = (("q", "query", "queries"), ("k", "key", "keys"), ("v", "value", "values"))
 
 
 class Heads(NamedTuple):
@@ -39,7 +40,7 @@ def resolve(spec: HeadSharing, report: Report) -> Heads:
 
 def draw(heads: Heads, context: Context) -> Drawing:
     group = heads.n_heads // heads.n_kv_heads
-    pitch = context.between(max(6, min(17, 300 / heads.n_heads)), 5)
+    pitch = context.between(max(6, min(17, 300 / heads.n_heads)), 3.2)
     # Heads are numbered while they are wide enough for it.
     numbered = pitch >= 6 + 4.5 * len(str(heads.n_heads))
     shared = [(first + (group - 1) / 2) * pitch for first in range(0, heads.n_heads, group)]
@@ -49,7 +50,7 @@ def draw(heads: Heads, context: Context) -> Drawing:
     context.prepare(numbers)
     groups, members = [], {}
     ends: dict[str, list[Port]] = {}
-    for letter, role, title in _ROWS:
+    for letter, role, plural in _ROWS:
         cells = [
             nodes.cell(context, f"{letter}-{n + 1}", numbers[n], role, pitch - min(4, pitch / 4), _HEIGHT)
             for n in range(len(columns[letter]))
@@ -57,16 +58,24 @@ def draw(heads: Heads, context: Context) -> Drawing:
         parts = [
             c.shape(c.box_at(Point(x, -levels[letter]))) for c, x in zip(cells, columns[letter], strict=True)
         ]
-        name = nodes.text(context, f"{role}-label", parse_label(title), role)
+        name = nodes.text(
+            context,
+            f"{role}-label",
+            parse_label(f"{len(cells)} {plural if len(cells) > 1 else role}"),
+            role,
+            room=math.inf,
+        )
         parts.append(name.shape(name.box_at(Point(-pitch / 2 - 3 - name.width / 2, -levels[letter]))))
-        groups.append(Group(title, tuple(parts)))
-        members[title.lower()] = [cell.id for cell in cells]
+        groups.append(Group(plural.capitalize(), tuple(parts)))
+        members[plural] = [cell.id for cell in cells]
         ends[letter] = [
             Port(x, levels[letter], cell.id) for cell, x in zip(cells, columns[letter], strict=True)
         ]
     groups.append(Group("Which head reads which", tuple(_links(ends, group, context))))
-    ratio = "$1$" if group == 1 else f"$1/{group}$"
-    cache = nodes.text(context, "cache", parse_label(f"KV cache size: {ratio}"))
+    size = "$1$, the full size" if group == 1 else f"$1/{group}$ of full size"
+    cache = nodes.text(
+        context, "cache", parse_label(f"KV cache: {size}"), room=max(60, heads.n_heads * pitch)
+    )
     top = Point((heads.n_heads - 1) * pitch / 2, bounds(groups).top - 4 - cache.height / 2)
     groups.append(
         Group("The cache, against one key and value for each query", (cache.shape(cache.box_at(top)),))
@@ -83,4 +92,4 @@ def _links(ends: dict[str, list[Port]], group: int, context: Context) -> Iterato
             *linker.bus(queries, [key.moved(0, -half)], half + _FAN / 2),
             linker.path(linker.net(), key.moved(0, half), value.moved(0, -half)),
         ]
-        yield from (path._replace(arrow=False) for path in paths)
+        yield from (path._replace(arrow=False) for path in paths if isinstance(path, Path))

@@ -115,6 +115,7 @@ class _Placer:
             slant = abs(along(way.points[-1], way.side) - along(_leader(way, placed[number])[-1], way.side))
             # Length counts for less than in a wire, since a leader is light.
             cost += min(way.cost, 1e6) - 0.7 * math.dist(way.points[0], way.points[-1])
+            cost += 4 * len(placed[number].paragraph.lines)
             cost += 70 * (way.side not in self.natural) + (30 + 2 * slant) * (slant > 0.1)
         return cost
 

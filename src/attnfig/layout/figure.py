@@ -41,7 +41,7 @@ def lay_out(
         report.warn(
             f"the figure needs {needed:g}cm and cannot fit its width of {spec.width.text}",
             spec.width.mark,
-            "allow more width, lower font_size, or shorten the labels",
+            "allow more width, lower font_size, or put less side by side",
         )
     if font_size < MIN_TEXT_PT:
         report.note(f"text of {font_size:g} pt is hard to read in print; most venues ask for 6 pt or more")

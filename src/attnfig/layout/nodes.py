@@ -62,9 +62,13 @@ class Node(NamedTuple):
         return items
 
 
-def text(context: Context, id: str, label: Label, paint: str | None = None, maths: bool = False) -> Node:
+def text(
+    context: Context, id: str, label: Label, paint: str | None = None, maths: bool = False, room: float = 0
+) -> Node:
     """A label with no box. An empty one takes no room, so a wire to it ends in a bare arrow."""
-    paragraph = context.paragraph(context.label_of(id, label), _limit(context), maths=maths)
+    paragraph = context.paragraph(
+        context.label_of(id, label), max(_limit(context), room / SLACK), maths=maths
+    )
     paint = context.paint_of(id, paint)
     ink = context.theme.edge(paint) if paint else context.theme.ink
     if not paragraph.lines:

@@ -29,6 +29,9 @@ class NamedFile(NamedTuple):
 
     def read(self, in_folder: str) -> Source:
         """`in_folder` is the file to take if the path is a folder."""
+        if not os.path.exists(self.path):  # noqa: PTH110
+            hint = "paths are relative to the spec; a model's name is not downloaded"
+            raise Problem(f"cannot read {self.path}: there is no such file", self.mark, hint)
         return read_source(self.path / in_folder if os.path.isdir(self.path) else self.path, self.mark)  # noqa: PTH112
 
 

@@ -38,11 +38,19 @@ DirectionName = Literal["up", "down", "left", "right"]
 Direction = Annotated[DirectionName, choice(DirectionName)]
 AlignName = Literal["start", "center", "end"]
 
+_SPELLINGS = {
+    "+": "add",
+    "plus": "add",
+    "mul": "multiply",
+    "times": "multiply",
+    "*": "multiply",
+    "×": "multiply",
+}
 _FORMS = ("text", "block", "op", "stack", "row", "residual")
-_ONLY_ON = {
+ONLY_ON = {
     "role": ("text", "block", "op", "stack"),
     "fill": ("text", "block", "op", "stack"),
-    "subtitle": ("block",),
+    "subtitle": ("block", "op"),
     "ports": ("block",),
     "lanes": ("block",),
     "side_input": ("text", "block", "op"),
@@ -65,14 +73,14 @@ def to_count(value: Any) -> Label:
 
 
 def _copies(value: Any) -> Label | None:
-    if isinstance(value, str | bool) and str(value).lower() in TRUE + FALSE:
+    if isinstance(value, str | bool) and str(value).lower() in (*TRUE, *FALSE, "1"):
         return parse_label("") if str(value).lower() in TRUE else None
     return to_count(value)
 
 
 def _operator(value: Any) -> str | Label:
-    if isinstance(value, str) and value.lower() in OPERATORS:
-        return value.lower()
+    if isinstance(value, str) and (name := _SPELLINGS.get(value.lower(), value.lower())) in OPERATORS:
+        return name
     return to_label(value)
 
 
@@ -106,7 +114,7 @@ class Item(Model):
     id: Id = ""
     role: Role | None = None
     fill: Paint | None = None
-    subtitle: LabelField | None = Field(None, description="Small print under a block's label.")
+    subtitle: LabelField | None = Field(None, description="Small print in a block; a caption beside an op.")
     lanes: Switch = Field(False, description="As many wires leave the block as enter it.")
     ports: Annotated[dict[str, Label], PlainValidator(_ports)] = Field({}, description="Named inputs.")
     side_input: Item | None = Field(None, description="An item that feeds this one from the side.")
@@ -147,9 +155,18 @@ class Item(Model):
         if not (forms or self.ellipsis):
             hint = f"give it one of {', '.join(_FORMS)}, with a value; '' is an empty label"
             raise Problem("this item has nothing to draw", hint=hint)
-        for key, allowed in _ONLY_ON.items():
+        for key, allowed in ONLY_ON.items():
             if getattr(self, key) and self.form not in allowed:
                 raise Problem(f'"{self.form}" takes no "{key}"', hint=f"it goes with {', '.join(allowed)}")
+        for child in self.children:
+            if child.side and not (child.residual or child.repeat):
+                raise Problem(
+                    '"side" does nothing here',
+                    child.place("side"),
+                    "it goes with a residual, a repeat or a side input",
+                )
+        if self.join and self.join.op and self.join.subtitle:
+            raise Problem("the op that joins a residual takes no subtitle", self.join.place("subtitle"))
         if self.join and self.join.form not in ("block", "op"):
             raise Problem("a residual joins in a block or an op", self.join.mark)
         check_side_input(self.side_input.in_order() if self.side_input else [])
@@ -191,27 +208,38 @@ class Item(Model):
 
 def check_side_input(parts: list[Item]) -> None:
     for part in parts:
-        if (
-            part.form not in ("text", "block", "op")
-            or part.ports
-            or part.side_input
-            or part.copies
-            or part.shape
-        ):
-            raise Problem("a side input is a plain text, block or op, or a stack of them", part.mark)
+        if part.form not in ("text", "block", "op"):
+            raise Problem("a side input is a text, a block or an op, or an unframed stack of them", part.mark)
+        inner_op = part.op is not None and part is not parts[0]
+        for key in ("ports", "side_input", "copies", "shape", *["subtitle"] * inner_op):
+            if getattr(part, key):
+                raise Problem(
+                    f'a side input takes no "{key}"', part.place(key), "put it in a row, with an extra wire"
+                )
+
+
+def _source(value: Any) -> str:
+    if isinstance(value, list):
+        raise Problem("a wire has one source", hint='only "to" takes a list; write a wire for each source')
+    return to_text(value)
 
 
 class Wire(Model):
-    source: TextField = Field(alias="from", description="An id, or a port as ID.PORT.")
+    source: Annotated[str, PlainValidator(_source)] = Field(
+        alias="from", description="An id, or a port as ID.PORT."
+    )
     to: Ids = Field(min_length=1, description="An id or a port, or a list of them.")
     label: LabelField | None = None
     dashed: Switch = False
+    side: SideField | None = Field(None, description="The flank that it keeps to.")
 
 
 Items = Annotated[list[Item], BeforeValidator(listed)]
 
 
 class FlowEdit(Edit):
+    subtitle: LabelField | None = None
+    role: Role | None = None
     before: Items = Field([], description="An item, or a list of them, to put before it.")
     after: Items = Field([], description="An item, or a list of them, to put after it.")
     remove: Switch = False

@@ -126,7 +126,9 @@ def _pasted(source: Source, lines: list[str]) -> Problem | None:
         if line.startswith("```"):
             return Problem("this is a Markdown fence, not YAML", Mark(source, number, 1), "delete the line")
         if found := re.match(r"[ -]*(?:[\w-]+:)?\xa0", line):
-            return Problem("this is a no-break space", Mark(source, number, found.end()), "type a plain space")
+            return Problem(
+                "this is a no-break space", Mark(source, number, found.end()), "type a plain space"
+            )
     return None
 
 

@@ -17,7 +17,7 @@ colors:
   norm: '#f4f3c8'
   linear: '#e3e6f4'
   matmul: '#d9cdee'
-  scale: '#f6e8a6'
+  scale: '#ece0c8'
   mask: '#edcbde'
   softmax: '#dbefcd'
   query: '#f9c9b2'

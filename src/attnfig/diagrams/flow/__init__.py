@@ -10,7 +10,7 @@ from attnfig.diagrams.flow.names import by_id, links_of, named
 from attnfig.errors import Problem, Report
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.flow.diagram import draw_flow
-from attnfig.layout.flow.wires import Link
+from attnfig.layout.flow.reserve import Link
 from attnfig.models.flow import MAX_BLOCKS, DirectionName, Flow, FlowFigure, Item
 from attnfig.models.nodes import Mapping
 from attnfig.models.validation import validate
@@ -31,7 +31,7 @@ def resolve(spec: Flow, report: Report) -> Resolved:
     before = by_id(root)
     root = edited(root, spec.edit, report)
     _check_size(root, spec)
-    root = named(completed(root), report, groups=True)
+    root = named(completed(root, {wire.source for wire in spec.wires}), report, groups=True)
     items = by_id(root)
     return Resolved(root, links_of(spec.wires, items, before.keys() - items.keys(), report), spec.direction)
 

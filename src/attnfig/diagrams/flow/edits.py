@@ -1,4 +1,4 @@
-"""The edits that change a flow's items: `before`, `after`, `remove`, and a label or a fill for a group."""
+"""The edits of a flow's items: `before`, `after`, `remove`, `subtitle`, `role`, and a group's look."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from attnfig.diagrams.flow.names import by_id, named
 from attnfig.errors import Problem, Report, choices_hint
-from attnfig.models.flow import FlowEdit, Item, check_side_input
+from attnfig.models.flow import ONLY_ON, FlowEdit, Item, check_side_input
 from attnfig.models.nodes import mark_of
 
 
@@ -16,7 +16,7 @@ def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> Item:
     for id, edit in edits.items():
         if id not in ids:
             report.error(f'there is no id "{id}"', mark_of(id), choices_hint(id, ids, "ids"))
-        elif edit.before or edit.after or edit.remove or ids[id].children:
+        elif edit.before or edit.after or edit.remove or edit.subtitle or edit.role or ids[id].children:
             items = _apply(root, id, edit)
             if not items:
                 raise Problem("the edits remove everything", mark_of(id))
@@ -36,7 +36,7 @@ def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:
         if item.join and item.join.id == id:
             # A join has no siblings: what comes before it ends the residual; what comes after follows it.
             children, following = children + edit.before, edit.after
-            update["join"] = None if edit.remove else item.join
+            update["join"] = None if edit.remove else _restyled(item.join, id, edit)
         elif item.join:
             update["join"] = _apply(item.join, id, edit)[0]
         if all(child.ellipsis for child in children):
@@ -54,11 +54,11 @@ def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:
 
 def _restyled(item: Item, id: str, edit: FlowEdit) -> Item:
     """The label of a stack is its title. A single shape takes its label and fill as it is drawn."""
-    changes = {key: value for key, value in (("title", edit.label), ("fill", edit.fill)) if value}
-    if not (item.children and changes):
-        return item
-    if not item.stack:
-        raise Problem(
-            f'"{id}" is a {item.form}, which has no label or fill', mark_of(id), "edit an item in it"
-        )
-    return item.model_copy(update=changes)
+    changes: dict[str, object] = {"subtitle": edit.subtitle, "role": edit.role}
+    if item.children:
+        changes |= {"title": edit.label, "fill": edit.fill}
+    changes = {key: value for key, value in changes.items() if value}
+    for key in changes:
+        if item.form not in ONLY_ON[key]:
+            raise Problem(f'"{id}" is a {item.form}, which has no {key}', mark_of(id), "edit an item in it")
+    return item.model_copy(update=changes | ({"fill": edit.fill} if edit.role else {}))

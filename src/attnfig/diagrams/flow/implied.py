@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from attnfig.errors import Problem
 from attnfig.layout.flow.piece import flank
 from attnfig.models.flow import Item
 from attnfig.text.label import parse_label
 
 
-def completed(item: Item, fed: bool = False, read: bool = False) -> Item:
-    """`fed` and `read` tell whether a wire enters the item, and whether one leaves it."""
+def completed(item: Item, sources: Collection[str], fed: bool = False, read: bool = False) -> Item:
+    """`fed` and `read` tell whether a wire enters the item, and whether one leaves it.
+
+    `sources` are the ids that extra wires start from.
+    """
+    read = read or item.id in sources
     if item.row:
         if all(branch.ellipsis for branch in item.row):
             raise Problem("this row has nothing but dots", item.mark, "put an item before or after the ...")
-        item = item.model_copy(update={"row": [completed(branch, fed, read) for branch in item.row]})
+        item = item.model_copy(update={"row": [completed(branch, sources, fed, read) for branch in item.row]})
     elif item.children:
         parts = _zipped(item.children)
         looped = item.residual is not None
         parts = [
-            completed(part, fed or looped or position > 0, read or looped or position < len(parts) - 1)
+            completed(
+                part, sources, fed or looped or position > 0, read or looped or position < len(parts) - 1
+            )
             for position, part in enumerate(parts)
         ]
         item = item.model_copy(update={item.form: parts, "join": _join(item) if looped else None})

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import count
 
 from attnfig.errors import Report, choices_hint
-from attnfig.layout.flow.wires import End, Link
+from attnfig.layout.flow.reserve import Branch, End, Link
 from attnfig.models.flow import Item, Wire
 from attnfig.models.nodes import mark_of
 from attnfig.text.label import Label
@@ -60,12 +60,13 @@ def links_of(
     def ends(name: str, leaving: bool) -> list[End]:
         return [] if name.partition(".")[0] in removed else _ends(name, items, report, leaving)
 
-    links = []
+    trees: dict[tuple[End, bool], list[Branch]] = {}
     for wire in wires:
         sources = ends(wire.source, leaving=True)
-        targets = list(dict.fromkeys(end for name in wire.to for end in ends(name, leaving=False)))
-        links += [Link(source, targets, wire.label, wire.dashed) for source in sources if targets]
-    return links
+        targets = [end for name in wire.to for end in ends(name, leaving=False)]
+        for source in sources if targets else ():
+            trees.setdefault((source, wire.dashed), []).append(Branch(targets, wire.label, wire.side))
+    return [Link(source, dashed, branches) for (source, dashed), branches in trees.items()]
 
 
 def _ends(name: str, items: dict[str, Item], report: Report, leaving: bool) -> list[End]:

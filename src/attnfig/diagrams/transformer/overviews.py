@@ -57,7 +57,9 @@ def tokens(spec: Transformer, model: Architecture) -> Keys:
     if len(names) == 1:
         return {"stack": first}
     memory = {"id": "memory", "block": "Encoder output"}
-    second = _layer(spec, model, "decoder", _lanes(spec.output.plain().split() if spec.output else None))
+    # The decoder reads its output one step late.
+    shifted = ["[start]", *spec.output.plain().split()[:-1]] if spec.output else None
+    second = _layer(spec, model, "decoder", _lanes(shifted))
     return {
         "stack": [{"row": [{"stack": [*first[:-1], memory]}, {"stack": second}]}],
         "wires": [{"from": "memory", "to": "cross-attention"}],
@@ -72,6 +74,7 @@ def _lanes(words: list[str] | None) -> Lanes:
 
 def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> list[Keys]:
     prefix = f"{tower}-" if model.towers == "encoder-decoder" else ""
+    prime = "'" if prefix == "decoder-" else ""
     n_lanes = len(lanes)
     # After an ellipsis the positions are unknown, so they count back from n.
     known = next((position for position, lane in enumerate(lanes) if lane is None), n_lanes)
@@ -104,15 +107,15 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
             )
     layer = [
         *attention,
-        row("z", lambda _, i: {"text": f"$z_{{{i}}}$"}),
-        row("ffn", lambda _, i: {"block": "Feed-\nforward", "role": "ffn"}),
+        row("z", lambda _, i: {"text": f"$z{prime}_{{{i}}}$"}),
+        row("ffn", lambda _, i: {"block": "Experts" if model.experts else "Feed-\nforward", "role": "ffn"}),
     ]
     mark = f"{tower.capitalize()}\nlayer"
     if spec.n_layers or model.n_layers:
-        mark += f"\n×{wording.n_layers(spec, model, tower)}"
+        mark += f"\n{wording.n_layers(spec, model, tower)}×"
     return [
         row("token", lambda lane, _: {"text": lane}),
-        row("x", lambda _, i: {"block": f"$x_{{{i}}}$", "role": "embedding"}),
+        row("x", lambda _, i: {"block": f"$x{prime}_{{{i}}}$", "role": "embedding"}),
         keys(id=tower, repeat=mark, side="right" if prefix == "decoder-" else None, stack=layer),
-        row("y", lambda _, i: {"text": f"$y_{{{i}}}$"}),
+        row("y", lambda _, i: {"text": f"$y{prime}_{{{i}}}$"}),
     ]

@@ -17,7 +17,9 @@ _CROSS_INPUTS = {"k": "$K$", "v": "$V$", "q": "$Q$"}
 def expand(spec: Transformer, model: Architecture) -> Keys:
     stacks = [list(_Tower(spec, model, name).items()) for name in wording.towers(model)]
     if len(stacks) == 1:
-        return {"stack": stacks[0]}
+        name = model.towers
+        weights = {"from": f"{name}-router", "to": f"{name}-mix", "label": "weights", "dashed": True}
+        return keys(stack=stacks[0], wires=[weights] if model.experts else None)
     source = "encoder-final-norm" if model.norm == "pre" else "encoder"
     return {
         "stack": [{"row": [{"stack": stack} for stack in stacks]}],
@@ -59,23 +61,19 @@ class _Tower:
             else {"id": "input", "text": start}
         )
         label = ("Output" if self.second else "Input" if self.paired else "Token") + " embedding"
-        width = model.d_model and f"{wording.size(model.d_model)} wide"
-        yield keys(
-            id=f"{name}-embedding",
-            block=label,
-            subtitle=wording.table(model.n_vocabulary, model.d_model) or width,
-            role="embedding",
+        sizes = wording.table(model.n_vocabulary, model.d_model) or (
+            model.d_model and f"{model.d_model} wide"
         )
+        # T5, the one family with two towers, has one table for both.
+        sizes = f"{sizes}, shared" if self.paired and model.n_vocabulary else sizes
+        yield keys(id=f"{name}-embedding", block=label, subtitle=sizes, role="embedding")
         if model.n_segments:
             yield self._added("segments", self._learned("segments", "Segment", model.n_segments))
         if model.encoding == "learned":
             yield self._added("positions", self._learned("positions", "Position", model.n_positions))
         elif model.encoding == "sinusoidal":
-            sign = [
-                {"id": f"{name}-positions-label", "text": "Positional\nencoding"},
-                {"id": f"{name}-positions", "op": "sinusoid"},
-            ]
-            yield self._added("positions", {"stack": sign})
+            sign = {"id": f"{name}-positions", "op": "sinusoid", "subtitle": "Positional\nencoding"}
+            yield self._added("positions", sign)
         if model.embedding_norm:
             yield self._norm(f"{name}-embedding-norm")
 
@@ -106,8 +104,7 @@ class _Tower:
         model = self.model
         style = wording.attention_name(model)
         label = f"Masked {style}\nattention" if self.name == "decoder" else f"{style.capitalize()}\nattention"
-        rope = "QK-norm,\nRoPE" if model.qk_norm else "RoPE"
-        side_input = keys(id=f"{self.name}-positions", block=rope, role="embedding", side=self.outside)
+        side_input = keys(id=f"{self.name}-positions", block="RoPE", role="embedding", side=self.outside)
         return keys(
             id=f"{self.name}-attention",
             block=label,
@@ -147,7 +144,7 @@ class _Tower:
         if experts.n_dense_layers:
             routing += f"\n({experts.n_dense_layers} of the layers are dense)"
         routed = [
-            {"id": f"{name}-router", "block": "Router", "subtitle": routing, "role": "linear"},
+            {"id": f"{name}-router", "block": "Router", "subtitle": routing},
             keys(
                 id=f"{name}-ffn",
                 block="Expert",
@@ -166,9 +163,10 @@ class _Tower:
                 subtitle=wording.hidden_layer(model, experts.d_shared),
                 role="ffn",
             ),
-            {"id": f"{name}-shared-gate", "block": "Sigmoid gate", "role": "scale"},
+            {"id": f"{name}-shared-gate", "block": "Sigmoid\ngate"},
         ]
-        return [{"row": [{"stack": routed}, {"stack": shared}]}, {"id": f"{name}-add-shared", "op": "add"}]
+        gated = [{"row": shared}, {"id": f"{name}-gate-shared", "op": "multiply"}]
+        return [{"row": [{"stack": gated}, {"stack": routed}]}, {"id": f"{name}-add-shared", "op": "add"}]
 
     def _head(self) -> Iterator[Keys]:
         model = self.model
@@ -184,7 +182,7 @@ class _Tower:
                     "role": "linear",
                 }
             sizes = [
-                model.n_vocabulary and f"to {wording.size(model.n_vocabulary)}",
+                model.n_vocabulary and f"to {model.n_vocabulary}",
                 model.tied and "tied weights",
             ]
             yield keys(

@@ -27,12 +27,8 @@ def n_layers(spec: Transformer, model: Architecture, tower: str) -> str:
     return str((tower == "decoder" and model.n_decoder_layers) or model.n_layers or "$N$")
 
 
-def size(number: int) -> str:
-    return f"{number:,}" if number >= 10_000 else str(number)
-
-
 def table(rows: int | None, columns: int | None) -> str | None:
-    return f"{size(rows)} × {size(columns)}" if rows and columns else None
+    return f"{rows} × {columns}" if rows and columns else None
 
 
 def attention_name(model: Architecture) -> str:
@@ -46,18 +42,20 @@ def heads(model: Architecture, own_sequence: bool) -> str | None:
     if model.n_heads:
         whole = model.d_model and model.d_model % model.n_heads == 0
         width = model.d_head or (model.d_model // model.n_heads if model.d_model and whole else None)
-        line = f"{model.n_heads} head{'s' * (model.n_heads > 1)}" + (f" of {width}" if width else "")
+        line = f"{model.n_heads} head{'s' * (model.n_heads > 1)}" + (f" × {width}" if width else "")
         if model.n_kv_heads not in (None, model.n_heads):
             line += f", {model.n_kv_heads} KV head{'s' * (model.n_kv_heads != 1)}"
         lines.append(line)
     if own_sequence and model.window:
         some = f" in {model.n_window_layers} layers" if model.n_window_layers else ""
-        lines.append(f"window of {size(model.window)}{some}")
+        lines.append(f"window of {model.window}{some}")
     if own_sequence and model.encoding == "relative":
         lines.append("relative positions")
+    if own_sequence and model.qk_norm:
+        lines.append("RMSNorm on $Q$ and $K$")
     return "\n".join(lines) or None
 
 
 def hidden_layer(model: Architecture, d_ff: int | None) -> str | None:
-    parts = [model.activation, d_ff and f"{size(d_ff)} wide"]
+    parts = [model.activation, d_ff and f"{d_ff} wide"]
     return ", ".join(part for part in parts if part) or None

@@ -10,9 +10,9 @@ from attnfig.layout.flow.frames import draw_frame
 from attnfig.layout.flow.leaves import Leaves
 from attnfig.layout.flow.links import Linker
 from attnfig.layout.flow.piece import Axes, Piece, Port, flank
+from attnfig.layout.flow.reserve import Reserve
 from attnfig.layout.flow.rows import DOTS, side_by_side
 from attnfig.layout.flow.sizes import Column, Sizes
-from attnfig.layout.flow.wires import Reserve
 from attnfig.models.flow import Item
 from attnfig.scene import Box, Shape
 from attnfig.scene.geometry import OUTWARD
@@ -59,8 +59,15 @@ class Arranger:
         elif item.ellipsis:
             piece = self._dots(item)
         else:
-            piece = self.leaves.piece(item, feed, column.share("width"), self.sizes.length(item))
-            if item.block and 2 * piece.half_width <= _MOST_STRETCH * column.natural:
+            width = column.share("width")
+            if self.context.tightness and not self.axes.horizontal:
+                self.leaves.refit(item, max(width, feed[-1].u - feed[0].u if feed else 0))
+            piece = self.leaves.piece(item, feed, width, self.sizes.length(item))
+            if (
+                item.block
+                and not self.axes.horizontal
+                and 2 * piece.half_width <= _MOST_STRETCH * column.natural
+            ):
                 column.share("width", 2 * piece.half_width)
         if item.shape and item.shape.lines:
             self._draw_shape(piece, item)
@@ -124,7 +131,7 @@ class Arranger:
         self._extend(stack, item.children[1:], column)
         stack.high += self.reserve.lanes.get(item.id, 0)
         join = self._piece(item.join, stack.outlets, column)
-        join.circle, join.before = None, join.before - 3 * (len(join.inlets) == 1)
+        join.circle, join.before = None, join.before - (5 if item.join.block else 3) * (len(join.inlets) == 1)
         du, dv = self.linker.append(stack, join)
         sign = flank(item.side, -1)
         # Residuals that follow each other on one side keep to one line.

@@ -3,41 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from attnfig.layout.checks import collisions
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.flow.arrange import Arranger
-from attnfig.layout.flow.piece import Axes, middle
-from attnfig.layout.flow.wires import Link, Wirer, extra_gaps, reserve_for
+from attnfig.layout.flow.piece import Axes, Piece, middle
+from attnfig.layout.flow.reserve import Link, reserves
+from attnfig.layout.flow.wires import Wirer
 from attnfig.models.flow import DirectionName, Item
 from attnfig.scene import Group, Leaf, Path, Shape
 from attnfig.text.label import Label
+
+
+class _Attempt(NamedTuple):
+    faults: tuple[int, int]
+    """Collisions, and labels that stand away from their wires."""
+    whole: Piece
+    parts: list[Leaf]
+    extra: list[Leaf]
 
 
 def draw_flow(root: Item, links: list[Link], direction: DirectionName, context: Context) -> Drawing:
     """Every item has an id by now. Those of unnamed groups start with a #."""
     axes = Axes(direction)
     items = list(root.walk())
-    context.prepare([*(label for item in items for label in _labels(item)), *(link.label for link in links)])
-    reserve = reserve_for(root, links, context, axes)
-    extra: list[Leaf] = []
-    for room in extra_gaps(links, context):
-        arranger = Arranger(root, context, axes, reserve._replace(everywhere=room))
-        whole = arranger.arranged()
-        parts = list(whole.items())
-        if not links:
+    context.prepare(
+        [
+            *(label for item in items for label in _labels(item)),
+            *(b.label for link in links for b in link.branches),
+        ]
+    )
+    attempts = []
+    for reserve in reserves(root, links, context, axes):
+        attempts.append(_attempt(Arranger(root, context, axes, reserve), links))
+        if attempts[-1].faults == (0, 0):
             break
-        wirer = Wirer(parts, arranger.leaves.port_offsets, context, axes)
-        extra = list(wirer.drawn(links))
-        if not (wirer.cramped or collisions([*parts, *extra])):
-            break
+    _, whole, parts, extra = min(attempts, key=lambda attempt: attempt.faults)
     groups = (
         Group("Blocks", tuple(part for part in parts if not _is_wiring(part))),
         Group("Wires", tuple(part for part in parts if _is_wiring(part))),
         Group("Extra wires", tuple(extra)),
     )
+    drawn = {part.id for part in parts if isinstance(part, Shape)}
     members = {
-        item.id: [part.id for part in item.walk() if part is not item and _has_shape(part)]
+        item.id: [part.id for part in item.walk() if part is not item and part.id in drawn]
         for item in items
         if item.children and not item.id.startswith("#")
     }
@@ -46,8 +56,14 @@ def draw_flow(root: Item, links: list[Link], direction: DirectionName, context: 
     return Drawing(tuple(group for group in groups if group.items), axes.horizontal, members, marks, axis)
 
 
-def _has_shape(item: Item) -> bool:
-    return item.framed or not (item.children or item.ellipsis)
+def _attempt(arranger: Arranger, links: list[Link]) -> _Attempt:
+    whole = arranger.arranged()
+    parts = list(whole.items())
+    if not links:
+        return _Attempt((0, 0), whole, parts, [])
+    wirer = Wirer(parts, arranger.leaves.port_offsets, arranger.context, arranger.axes)
+    extra = list(wirer.drawn(links))
+    return _Attempt((len(collisions([*parts, *extra])), wirer.n_strays), whole, parts, extra)
 
 
 def _is_wiring(part: Leaf) -> bool:

@@ -40,6 +40,6 @@ def draw_frame(piece: Piece, item: Item, context: Context, pad: float) -> None:
         side = axes.flanks[flank(item.side, -1) > 0]
         around = axes.box(piece.low, piece.high, start, end)
         mark = context.paragraph(times(item.repeat), 60)
-        piece.draw([mark.beside(around, OUTWARD[side], 3, theme.ink, item.id)])
+        piece.draw([mark.beside(around, OUTWARD[side], 4, theme.ink, item.id)])
     piece.before = piece.after = -4
     piece.levels, piece.circle = [], None

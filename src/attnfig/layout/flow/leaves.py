@@ -12,7 +12,8 @@ from attnfig.layout.flow.piece import Axes, Piece, Port, flank, middle
 from attnfig.layout.nodes import Node
 from attnfig.layout.router import TRACK
 from attnfig.models.flow import Item
-from attnfig.scene import Leaf, Shape
+from attnfig.scene import Box, Leaf, Shape
+from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import Label, parse_label
 
 _MARGIN = 12.0
@@ -44,11 +45,12 @@ class Leaves:
         self._nodes[item.id] = self.node(item)._replace(width=width)
 
     def refit(self, item: Item, width: float) -> None:
-        """Wraps a block's label anew, now that a sibling has made it wider than it asked for."""
-        assert item.block is not None
-        self._nodes[item.id] = nodes.block(
-            self.context, item.id, item.block, item.paint, False, item.subtitle, width
-        )
+        """Wraps a label anew, now that there is more room for it than a tight layout would give."""
+        if item.block is not None:
+            node = nodes.block(self.context, item.id, item.block, item.paint, False, item.subtitle, width)
+            self._nodes[item.id] = node
+        elif item.text is not None:
+            self._nodes[item.id] = nodes.text(self.context, item.id, item.text, item.paint, room=width)
 
     def size(self, item: Item) -> tuple[float, float]:
         """The least that it needs, across and along."""
@@ -70,7 +72,7 @@ class Leaves:
         if item.block is None:
             across, along = self.size(item)
         else:
-            across, offsets = self._inlets(item, feed, across)
+            across, offsets = self._inlets(item, feed, max(across, self.size(item)[0]))
         box = self.axes.box(-across / 2, across / 2, -along / 2, along / 2)
         depth = self._port_room(item)[1] if item.ports else 0
         piece.draw(node.drawn(box, self.axes.point(0, depth / 2)))
@@ -87,8 +89,9 @@ class Leaves:
             self._draw_side_input(piece, item.side_input, Port(0, 0, item.id), across / 2)
             piece.before -= min(3, -along / 2 - piece.start)
             piece.after -= min(3, piece.end - along / 2)
-        elif item.op is not None:
+        elif item.op is not None and not item.subtitle:
             piece.circle = Port(0, 0, item.id, across / 2)
+        self._draw_caption(piece, item, box, -flank(item.side_input.side, 1) if item.side_input else 1)
         return piece
 
     def _inlets(self, item: Item, feed: list[Port], across: float) -> tuple[float, list[float]]:
@@ -145,10 +148,18 @@ class Leaves:
             across, _ = self.size(item)
             near = edge + (15 if self.axes.horizontal else self.context.between(15, 10))
             node = self.node(item)
-            piece.draw(node.drawn(node.box_at(self.axes.point(sign * (near + across / 2), 0))))
+            box = node.box_at(self.axes.point(sign * (near + across / 2), 0))
+            piece.draw(node.drawn(box))
             piece.draw([self.linker.path(self.linker.net(), Port(sign * near, 0, item.id), target)])
             edge = near + across
             target = Port(sign * edge, 0, item.id)
+        self._draw_caption(piece, item, box, sign)
+
+    def _draw_caption(self, piece: Piece, item: Item, box: Box, sign: int) -> None:
+        if item.op is not None and item.subtitle and item.subtitle.lines:
+            caption = self.context.paragraph(item.subtitle, self.context.between(100, 0))
+            outward = OUTWARD[self.axes.flanks[sign > 0]]
+            piece.draw([caption.beside(box, outward, 3.5, self.context.theme.ink, item.id)])
 
 
 def times(count: Label, before: bool = False) -> Label:

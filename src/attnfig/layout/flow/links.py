@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from attnfig.layout import nodes
 from attnfig.layout.context import Context
 from attnfig.layout.flow.piece import Axes, Piece, Port, middle
-from attnfig.scene import Path
+from attnfig.scene import Path, Shape
 from attnfig.scene.geometry import EPSILON, simplified
 
 _TURN = 9.0
@@ -16,7 +17,7 @@ _STAGGER = 7.0
 
 class Linker:
     def __init__(self, context: Context, axes: Axes, extra_gap: float = 0) -> None:
-        self.axes, self.style = axes, context.theme.wire()
+        self.context, self.axes, self.style = context, axes, context.theme.wire()
         self.gap = extra_gap + (context.between(17, 10) if axes.horizontal else 15)
         self._n_nets = 0
 
@@ -82,7 +83,7 @@ class Linker:
                 rim = circle.moved(circle.half_width * (1 if source.u > circle.u else -1), 0)
                 yield self.path(self.net(), source, Port(source.u, circle.v), rim)
 
-    def bus(self, sources: list[Port], targets: list[Port], level: float) -> Iterator[Path]:
+    def bus(self, sources: list[Port], targets: list[Port], level: float) -> Iterator[Path | Shape]:
         """One tree from all the sources to all the targets, in which no stretch is drawn twice."""
         net = self.net()
         columns: dict[float, list[Port]] = {}
@@ -94,6 +95,9 @@ class Linker:
         for u, ports in columns.items():
             if len(ports) == 2:
                 yield self.path(net, *ports)
+                if u not in outermost:
+                    # Without a dot, a four-way joint would read as a crossing.
+                    yield nodes.joint(self.context, self.axes.point(u, level))
             elif u not in outermost:
                 joint = Port(u, level)
                 yield (

@@ -11,6 +11,8 @@ from attnfig.scene.geometry import EPSILON
 
 _ALIKE = 1.7
 """Siblings are made equal unless one is more than this many times another."""
+_ALIKE_ALONG = 1.35
+"""The same for the widths in a sideways flow, where every bit adds to the length of the figure."""
 _UNEVEN = 0.8
 """The tightness from which blocks side by side give up being equally wide."""
 _LEAF_FORMS = ("text", "block", "op")
@@ -58,7 +60,7 @@ class Sizes:
             blocks = list(_blocks(branch))
             if self.horizontal and may_widen:
                 self._lengths.update(
-                    zip((b.id for b in blocks), _evened(map(self.length, blocks)), strict=True)
+                    zip((b.id for b in blocks), _evened(map(self.length, blocks), _ALIKE_ALONG), strict=True)
                 )
             elif self.context.tightness and not self.horizontal:
                 for block in blocks:
@@ -70,6 +72,9 @@ class Sizes:
     def _width(self, item: Item) -> float:
         widths = [self.leaves.size(block)[0] for block in _blocks(item)]
         least = nodes.BLOCK_HEIGHT if self.horizontal else self.context.between(44, 0)
+        if self.horizontal:
+            # One block with ports or many lines is not to make them all tall.
+            return max([least, *(width for width in widths if width <= _ALIKE * least)]) if widths else 0
         return max(least, *widths) if widths else 0
 
     def _level(self, branches: list[Item]) -> None:
@@ -98,12 +103,12 @@ def _leading_leaves(branch: Item) -> Iterator[Item]:
         yield item
 
 
-def _evened(sizes: Iterable[float]) -> list[float]:
+def _evened(sizes: Iterable[float], alike: float = _ALIKE) -> list[float]:
     """Each size raised to the largest one that it is like."""
     given = list(sizes)
     leaders: dict[float, float] = {}
     leader = 0.0
     for size in sorted(given, reverse=True):
-        leader = leader if leader and leader <= _ALIKE * size else size
+        leader = leader if leader and leader <= alike * size else size
         leaders[size] = leader
     return [leaders[size] for size in given]

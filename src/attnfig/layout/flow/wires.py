@@ -1,100 +1,24 @@
-"""A flow's extra wires: the room to keep for them, their routes and their labels."""
+"""Routes a flow's extra wires round what is laid out, and places their labels."""
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import pairwise, product
 
 from attnfig.layout import nodes
 from attnfig.layout.context import Context, Paragraph, room_for
-from attnfig.layout.flow.piece import Axes
+from attnfig.layout.flow.piece import Axes, flank
+from attnfig.layout.flow.reserve import End, Link
 from attnfig.layout.router import TRACK, Route, Router, Terminal, terminals
-from attnfig.models.flow import Item
 from attnfig.scene import Box, Leaf, Path, Point, Shape, Side, Text
 from attnfig.scene.geometry import EPSILON, OUTWARD
-from attnfig.text.label import Label
 
-_LABEL_LINE = 70.0
 _SHARES = sorted((step / 20 for step in range(1, 20)), key=lambda share: abs(share - 0.5))
 _BESIDE: dict[Side, float] = {"right": 4, "left": 4}
-_OVER: dict[Side, float] = {"top": 1.5, "bottom": 2.5}
+_OVER: dict[Side, float] = {"top": 2.5, "bottom": 2.5}
 
-
-class End(NamedTuple):
-    id: str
-    port: str | None = None
-
-
-class Link(NamedTuple):
-    """An extra wire whose ends are known to exist."""
-
-    source: End
-    targets: list[End]
-    label: Label | None
-    dashed: bool
-
-
-class Reserve(NamedTuple):
-    """The room that the layout keeps free for extra wires."""
-
-    ports: dict[str, dict[str, str]]
-    """By block and port, the id that feeds it."""
-    lanes: dict[str, float]
-    """Beside a stack or a residual that holds both ends of a wire."""
-    gutters: dict[str, float]
-    """After a branch of a row, where a wire crosses to another."""
-    everywhere: float = 0
-    """Added to every gap, when wires or their labels found no room without it."""
-
-
-def reserve_for(root: Item, links: list[Link], context: Context, axes: Axes) -> Reserve:
-    trails: dict[str, list[Item]] = {}
-
-    def visit(item: Item, trail: list[Item]) -> None:
-        trails[item.id] = [*trail, item]
-        for part in item.parts():
-            visit(part, trails[item.id])
-
-    visit(root, [])
-    reserve = Reserve({}, {}, {})
-    for link in links:
-        room = TRACK
-        if paragraph := _paragraph(link, context):
-            room += axes.size(paragraph.width, paragraph.height)[0] + 4
-        places = {place for end in link.targets for place in _places(trails[link.source.id], trails[end.id])}
-        for is_gutter, id in places - {(False, root.id)}:
-            table = reserve.gutters if is_gutter else reserve.lanes
-            table[id] = table.get(id, 0) + room
-        for target in link.targets:
-            if target.port:
-                reserve.ports.setdefault(target.id, {})[target.port] = link.source.id
-    return reserve
-
-
-def extra_gaps(links: list[Link], context: Context) -> list[float]:
-    """What to add to every gap, in one attempt after another, until the wires and their labels fit."""
-    paragraphs = [paragraph for link in links if (paragraph := _paragraph(link, context))]
-    return [0, 8, 20, 30 + max((max(p.width, p.height) for p in paragraphs), default=10)]
-
-
-def _places(one: list[Item], other: list[Item]) -> Iterator[tuple[bool, str]]:
-    """From the trails that lead down to a wire's two ends."""
-    depth = sum(a is b for a, b in zip(one, other, strict=False))
-    holder = one[depth - 1]
-    if holder.row and depth < min(len(one), len(other)):
-        ids = [branch.id for branch in holder.row]
-        first, last = sorted(ids.index(trail[depth].id) for trail in (one, other))
-        yield from ((True, ids[first]), (True, ids[last - 1]))
-    else:
-        yield False, holder.id
-
-
-def _paragraph(link: Link, context: Context) -> Paragraph | None:
-    if link.label is None or not link.label.lines:
-        return None
-    return context.paragraph(link.label, context.between(_LABEL_LINE, 0), context.small)
+Run = tuple[Point, Point]
 
 
 class Wirer:
@@ -104,14 +28,18 @@ class Wirer:
         self.context, self.axes, self.port_offsets = context, axes, port_offsets
         self.shapes = {part.id: part for part in parts if isinstance(part, Shape) and part.id}
         self.paths = [part for part in parts if isinstance(part, Path) and part.net]
+        self.outputs = {path.start: path for path in reversed(self.paths)}
         self.router = Router(parts)
-        self.cramped = False
-        """Whether a label had to stand away from its wire."""
+        self.n_strays = 0
+        """The labels that had to stand away from their wires."""
 
     def drawn(self, links: list[Link]) -> Iterator[Leaf]:
         """Short wires go first and so take the inner lanes. Those from a port wait for the wire into it."""
-        order = sorted(links, key=lambda link: (link.source.port is not None, self._reach(link)))
-        for number, link in enumerate(order):
+
+        def turn(link: Link) -> tuple[bool, float]:
+            return link.source.port is not None, max(self._distance(link.source, end) for end in link.targets)
+
+        for number, link in enumerate(sorted(links, key=turn)):
             yield from self._tree(link, f"wire {number}")
 
     def _distance(self, one: End, other: End) -> float:
@@ -121,107 +49,108 @@ class Wirer:
         box = self.shapes[end.id].box
         return box.anchor(self.axes.behind, self.port_offsets[end.id][end.port]) if end.port else box.center
 
-    def _reach(self, link: Link) -> float:
-        return max(self._distance(link.source, target) for target in link.targets)
-
     def _tree(self, link: Link, net: str) -> list[Leaf]:
         """The farthest target first, so that the others can branch off its wire."""
         style = self.context.theme.wire(dashed=link.dashed)
-        paths: list[Path] = []
+        sides = {target: branch.side for branch in link.branches for target in branch.targets}
+        paths: dict[End, Path] = {}
         parts: list[Leaf] = []
-        for target in sorted(link.targets, key=lambda end: -self._distance(link.source, end)):
-            ends = self._ends(target)
-            starts = [
-                start._replace(cost=start.cost + 40 * bool(paths))
-                for start in self._starts(link.source, link.dashed)
-            ]
-            starts += [tap for path in paths for tap in _taps(path, ends)]
+        for target in sorted(sides, key=lambda end: -self._distance(link.source, end)):
+            ends = self._ends(target, sides[target])
+            starts = [s._replace(cost=s.cost + 60 * bool(paths)) for s in self._starts(link, sides[target])]
+            starts += [tap for path in paths.values() for tap in _taps(path, ends)]
             route = self.router.route(starts, ends) or _direct(starts[0], ends[0])
-            paths.append(Path(route.points, style, route.start.id, target.id, arrow=True, net=net))
-            self.router.add(paths[-1:])
-            self.paths.append(paths[-1])
-            parts.append(paths[-1])
-            if route.start.id is None:
-                parts.append(nodes.joint(self.context, route.points[0]))
-        if paragraph := _paragraph(link, self.context):
-            parts.append(self._label(paragraph, paths, link.source.id))
-            self.router.add(parts[-1:])
+            path = paths[target] = Path(route.points, style, route.start.id, target.id, arrow=True, net=net)
+            self.router.add([path])
+            self.paths.append(path)
+            parts += [path] if path.start else [path, nodes.joint(self.context, path.points[0])]
+        for branch in link.branches:
+            if paragraph := branch.paragraph(self.context):
+                runs = [run for target in branch.targets for run in pairwise(paths[target].points)]
+                # Where the tree has other branches, only the last stretch is this one's alone.
+                runs = (
+                    runs[::-1] if len(link.branches) > 1 else sorted(runs, key=lambda run: -math.dist(*run))
+                )
+                parts.append(self._label(paragraph, runs, link.source.id))
+                self.router.add(parts[-1:])
         return parts
 
-    def _starts(self, source: End, dashed: bool) -> list[Terminal]:
-        shape = self.shapes[source.id]
+    def _starts(self, link: Link, side: Side | None) -> list[Terminal]:
+        source = link.source
         if source.port:
             point = self._center(source)
             touching = [
                 p for p in self.paths if min(math.dist(p.points[i], point) for i in (0, -1)) < EPSILON
             ]
             return [*(tap for path in touching for tap in _taps(path, [])), *self._at_port(source)]
-        leaving = [path for path in self.paths if path.start == source.id and path.style.dash is None]
+        starts = self._around(self.shapes[source.id], self.axes.ahead, self.axes.behind, side)
+        if source.id not in self.outputs:
+            # The output of a tower leaves from its top, even if a flank would be shorter.
+            return [
+                s._replace(cost=s.cost + 200 * (s.side != self.axes.ahead and not link.dashed))
+                for s in starts
+            ]
         # A solid wire carries the block's output, so it may branch off the wire that does. A dashed one
         # more often says something about the block itself.
-        taps = [
-            tap._replace(cost=150 if dashed else 10)
-            for path in leaving[:1]
-            for tap in _taps(path, [], first_run=True)
+        taps = _taps(self.outputs[source.id], [], first_run=True)
+        return starts + [
+            t._replace(cost=(150 if link.dashed else 10) + self._toll(t.side, side)) for t in taps
         ]
-        starts = self._around(shape, self.axes.ahead, self.axes.behind) + taps
-        # The output of a tower leaves from its top, even if a flank would be shorter.
-        return [t._replace(cost=t.cost + 200 * (not leaving and t.side != self.axes.ahead)) for t in starts]
 
-    def _ends(self, target: End) -> list[Terminal]:
-        if not target.port:
-            return self._around(self.shapes[target.id], self.axes.behind, self.axes.ahead)
-        return self._at_port(target)
+    def _ends(self, target: End, side: Side | None) -> list[Terminal]:
+        if target.port:
+            return self._at_port(target)
+        return self._around(self.shapes[target.id], self.axes.behind, self.axes.ahead, side)
 
     def _at_port(self, end: End) -> list[Terminal]:
         """The port itself, and places just beside it for a second wire."""
         point, across = self._center(end), OUTWARD[self.axes.flanks[1]]
-        return [
-            Terminal(point.moved(across.x * d, across.y * d), self.axes.behind, end.id, 400 * bool(d))
-            for d in (0, -4, 4)
-        ]
+        places = ((point.moved(across.x * d, across.y * d), 400 * bool(d)) for d in (0, -4, 4))
+        return [Terminal(place, self.axes.behind, end.id, cost) for place, cost in places]
 
-    def _around(self, shape: Shape, natural: Side, backwards: Side) -> list[Terminal]:
+    def _toll(self, side: Side, asked: Side | None) -> float:
+        """For the flank that is not wanted. Unless the spec chooses, that is the one where residuals run."""
+        unwanted = self.axes.flanks[flank(asked, 1) < 0]
+        return 0 if side != unwanted else 1000 if asked else 20
+
+    def _around(self, shape: Shape, natural: Side, backwards: Side, asked: Side | None) -> list[Terminal]:
         """A wire keeps to the flow's direction where that side is free, and otherwise takes a flank."""
-        costs = {natural: 0, self.axes.flanks[1]: 75, self.axes.flanks[0]: 76, backwards: 200}
+        costs = {natural: 0.0, backwards: 200} | {
+            side: 75 + self._toll(side, asked) for side in self.axes.flanks
+        }
         found = [terminal for side, cost in costs.items() for terminal in terminals(shape, side, cost)]
         # Beside the main wire is a last resort; the middle of a flank reads better.
-        beside = [t for t in found if t.side == natural and t.cost > 0]
-        return [t._replace(cost=t.cost + 130) if t in beside else t for t in found]
+        return [t._replace(cost=t.cost + 130 * (t.side == natural and t.cost > 0)) for t in found]
 
-    def _label(self, paragraph: Paragraph, paths: list[Path], owner: str) -> Text:
-        """Beside the longest run that has room for it, or else as near to the wire as there is room."""
-        ink = self.context.theme.muted
-        runs = sorted(
-            (run for path in paths for run in itertools.pairwise(path.points)),
-            key=lambda run: -math.dist(*run),
-        )
-        for further in itertools.count(0, 8):
-            for (a, b), share in itertools.product(runs, _SHARES):
+    def _label(self, paragraph: Paragraph, runs: list[Run], owner: str) -> Text:
+        """Beside the first run that has room for it, or else as near to the wire as there is room."""
+        further = 0
+        while True:
+            for (a, b), share in product(runs, _SHARES):
                 spot = Box.through(a.towards(b, share * math.dist(a, b)))
                 for side, gap in (_BESIDE if abs(a.x - b.x) < EPSILON else _OVER).items():
-                    text = paragraph.beside(spot, OUTWARD[side], gap + further, ink, owner)
-                    if self.router.is_free(room_for(text).grown(1.5)):
+                    text = paragraph.beside(
+                        spot, OUTWARD[side], gap + further, self.context.theme.muted, owner
+                    )
+                    if self.router.is_free(room_for(text).grown(1.8)):
+                        self.n_strays += further > 0
                         return text
-            self.cramped = True
-        raise AssertionError("there is always room outside the drawing")
+            further += 8
 
 
 def _taps(path: Path, ends: list[Terminal], first_run: bool = False) -> Iterator[Terminal]:
     """Places to branch off a wire: across from the ends that are wanted, and along each run."""
     wanted = [end.point.moved(*(d * step for step in OUTWARD[end.side])) for end in ends for d in (0, TRACK)]
-    for a, b in itertools.pairwise(path.points[:2] if first_run else path.points):
+    for a, b in pairwise(path.points[:2] if first_run else path.points):
         upright = abs(a.x - b.x) < EPSILON
         length = math.dist(a, b)
         first, last = 7, length - (TRACK if b == path.points[-1] and length > 18 else 7)
-        distances = [
-            (p.y - a.y) * (b.y - a.y) / length if upright else (p.x - a.x) * (b.x - a.x) / length
-            for p in wanted
-        ]
-        sides: tuple[Side, Side] = ("left", "right") if upright else ("top", "bottom")
+        distances = [((p.x - a.x) * (b.x - a.x) + (p.y - a.y) * (b.y - a.y)) / length for p in wanted]
         for distance in dict.fromkeys((*distances, first, last)):
             if first - EPSILON <= distance <= last + EPSILON:
-                yield from (Terminal(a.towards(b, distance), side) for side in sides)
+                yield from (
+                    Terminal(a.towards(b, distance), side) for side in (_BESIDE if upright else _OVER)
+                )
 
 
 def _direct(start: Terminal, end: Terminal) -> Route:
