@@ -1,0 +1,298 @@
+"""Runs a Hugging Face model on a text, and keeps its attention as an .npz that needs no further keys."""
+
+from __future__ import annotations
+
+import io
+import logging
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from attnfig.errors import Problem
+
+_AXES = ("layer", "head", "query", "key")
+_MOST_BYTES = 2 * 1024**3
+_MOST_GENERATED = 256
+_NO_LIMIT = 10**9
+"""A tokenizer with no limit on length gives a number above this."""
+
+_Arrays = dict[str, NDArray[Any]]
+
+
+def capture(model: str, text: str, target: str | None = None) -> tuple[bytes, str]:
+    """The bytes of an .npz file, and a line that sums it up.
+
+    `model` is a name on the hub or a folder. `target` is the text for the decoder of an encoder-decoder;
+    without it, the model writes its own.
+    """
+    for role, given in (("model's name", model), ("text", text), ("target", target)):
+        if given is not None and not given.strip():
+            raise Problem(f"the {role} is empty")
+        if given and any("\ud800" <= char <= "\udfff" for char in given):
+            raise Problem(f"the {role} is not valid UTF-8")
+    try:
+        import torch
+        import transformers  # noqa: F401
+    except ImportError as error:
+        raise Problem(
+            f"running a model needs torch and transformers: {_first_line(error)}",
+            hint="install the extra from attnfig's folder: pip install '.[hf]'",
+        ) from error
+
+    with _quiet():
+        runner = _Runner(model)
+        try:
+            with torch.no_grad():
+                arrays = runner.run(text, target)
+        except Problem:
+            raise
+        except Exception as error:  # each architecture fails in its own way
+            raise Problem(f'"{model}" could not be run on this text: {_first_line(error)}') from error
+
+    arrays |= {"axes": np.array(_AXES), "model": np.array(model)}
+    file = io.BytesIO()
+    np.savez(file, **arrays)  # type: ignore[arg-type, unused-ignore]
+    return file.getvalue(), _summary(arrays)
+
+
+class _Runner:
+    """A model's settings and tokenizer. Its weights are fetched last, once the text is known to suit it."""
+
+    def __init__(self, name: str) -> None:
+        import transformers
+
+        self.name = name
+        self.source = _source(name)
+        self.config = self._load(transformers.AutoConfig)
+        # A checkpoint of T5's encoder alone may keep the settings of the whole model.
+        encoder_alone = any(kind.endswith("5EncoderModel") for kind in self.config.architectures or ())
+        self.has_two_stacks = getattr(self.config, "is_encoder_decoder", False) and not encoder_alone
+        self.loader = transformers.AutoModelForTextEncoding if encoder_alone else transformers.AutoModel
+        if self.has_two_stacks:
+            self.loader = transformers.AutoModelForSeq2SeqLM
+
+        base = transformers.MODEL_MAPPING.get(type(self.config), None)
+        reads = getattr(base, "main_input_name", "input_ids")
+        if reads != "input_ids":
+            raise Problem(
+                f'"{name}" takes no text: its input is {reads}',
+                hint="run it yourself with output_attentions=True, and save the attentions with torch.save",
+            )
+        self.tokenizer = self._load(transformers.AutoTokenizer)
+        # Without its files, a tokenizer is made with next to no vocabulary, and every word is unknown.
+        if len(set(self.tokenizer.get_vocab()) - set(self.tokenizer.all_special_tokens)) < 2:
+            raise Problem(
+                f'"{name}" has no tokenizer', hint="save it beside the model, with tokenizer.save_pretrained"
+            )
+
+    def run(self, text: str, target: str | None) -> _Arrays:
+        import torch
+
+        if target is not None and not self.has_two_stacks:
+            raise Problem(
+                f'"{self.name}" is not an encoder-decoder, so it takes no target',
+                hint="leave out the target, or make it part of the text",
+            )
+        source = self._ids("text", text=text)
+        labels = None if target is None else self._ids("target", text_target=target)
+        network = self._network()
+        ids = torch.tensor([source])
+        inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+        if not self.has_two_stacks:
+            output = network(**inputs, output_attentions=True)
+            return {
+                "attention": self._stack(output, "attentions", source, source),
+                "tokens": self._tokens(source),
+            }
+
+        read = self._generate(network, inputs) if labels is None else self._shift(network, labels)
+        output = network(**inputs, decoder_input_ids=torch.tensor([read]), output_attentions=True)
+        return {
+            "attention": self._stack(output, "cross_attentions", read, source),
+            "queries": self._tokens(read),
+            "keys": self._tokens(source),
+            "encoder_attention": self._stack(output, "encoder_attentions", source, source),
+            "decoder_attention": self._stack(output, "decoder_attentions", read, read),
+        }
+
+    def _load(self, loader: Any, **options: Any) -> Any:
+        try:
+            return loader.from_pretrained(self.source, trust_remote_code=False, **options)
+        except Exception as error:  # the hub, its HTTP client and each file format have their own
+            raise _not_loaded(self.name, error) from error
+
+    def _network(self) -> Any:
+        import torch
+
+        network, found = self._load(
+            self.loader, attn_implementation="eager", dtype=torch.float32, output_loading_info=True
+        )
+        # Missing weights are filled in at random. Only the pooler's have no bearing on attention.
+        missing = sorted(key for key in found["missing_keys"] if "pooler" not in key)
+        if missing:
+            raise Problem(
+                f'"{self.name}" lacks {_count(len(missing), "weight")}, such as {missing[0]}, '
+                "so its attention would be random"
+            )
+        return network.eval()
+
+    @property
+    def _longest(self) -> int:
+        positions = getattr(self.config.get_text_config(), "max_position_embeddings", None)
+        limits = (self.tokenizer.model_max_length, positions, _NO_LIMIT)
+        return min(int(limit) for limit in limits if limit and limit > 0)
+
+    def _ids(self, role: str, **text: str) -> list[int]:
+        if not self.tokenizer(**text, add_special_tokens=False, truncation=False)["input_ids"]:
+            raise Problem(f'the {role} is empty once the tokenizer of "{self.name}" has read it')
+        ids: list[int] = self.tokenizer(**text, truncation=False)["input_ids"]
+        if len(ids) > self._longest:
+            raise Problem(
+                f'the {role} has {len(ids):,} tokens, and "{self.name}" takes at most {self._longest:,}',
+                hint=f"shorten the {role}",
+            )
+        config = self.config.get_text_config()
+        layers, heads = (getattr(config, key, 0) for key in ("num_hidden_layers", "num_attention_heads"))
+        size = 4 * layers * heads * len(ids) ** 2 if isinstance(layers, int) and isinstance(heads, int) else 0
+        if size > _MOST_BYTES:
+            raise Problem(
+                f"the attention of {len(ids):,} tokens would take {size / 1024**3:.1f} GiB, "
+                f"and the limit is {_MOST_BYTES // 1024**3} GiB",
+                hint=f"shorten the {role}",
+            )
+        return ids
+
+    def _tokens(self, ids: Sequence[int]) -> NDArray[np.str_]:
+        return np.array(self.tokenizer.convert_ids_to_tokens(ids), dtype=np.str_)
+
+    def _generate(self, network: Any, inputs: dict[str, Any]) -> list[int]:
+        """What the decoder reads while it writes greedily: all but the last token, which it only writes."""
+        most = min(_MOST_GENERATED, self._longest - 1)
+        written = network.generate(
+            **inputs, do_sample=False, num_beams=1, num_return_sequences=1, max_new_tokens=most
+        )
+        read: list[int] = written[0, :-1].tolist()
+        if len(read) >= most:
+            raise Problem(
+                f'"{self.name}" had not finished its output after {most} tokens',
+                hint="give the output with --target",
+            )
+        return read
+
+    def _shift(self, network: Any, labels: list[int]) -> list[int]:
+        """What the decoder reads in order to write these tokens."""
+        import torch
+
+        if hasattr(network, "prepare_decoder_input_ids_from_labels"):
+            return list(network.prepare_decoder_input_ids_from_labels(torch.tensor([labels]))[0].tolist())
+        return [network.generation_config.decoder_start_token_id, *labels[:-1]]
+
+    def _stack(self, output: Any, field: str, queries: list[int], keys: list[int]) -> NDArray[np.float32]:
+        layers = getattr(output, field, None)
+        if not layers or all(layer is None for layer in layers):
+            raise Problem(f'"{self.name}" gives no attention weights')
+        shapes = {tuple(getattr(layer, "shape", ())) for layer in layers}
+        # Longformer gives a band around the diagonal, which is square by chance at one length.
+        banded = hasattr(self.config, "attention_window")
+        if banded or len(shapes) > 1 or shapes.pop()[2:] != (len(queries), len(keys)):
+            raise Problem(
+                f'"{self.name}" does not give a whole map of tokens by tokens for each layer and head'
+            )
+        return np.stack([layer[0].numpy() for layer in layers]).astype(np.float32, copy=False)
+
+
+def _source(name: str) -> str:
+    """The name as transformers takes it. What can only be a path is never asked of the hub."""
+    path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+    try:
+        is_folder, exists = path.is_dir(), path.exists()
+        has_config = (path / "config.json").is_file()
+    except OSError as error:
+        raise Problem(f'"{name}" cannot be read: {error.strerror}') from error
+    if has_config:
+        return str(path)
+    if is_folder:
+        raise Problem(f'the folder "{name}" has no config.json', hint="save a model with save_pretrained")
+    if exists:
+        raise Problem(f'"{name}" is a file', hint="give the folder that holds the model and its config.json")
+    if path.is_absolute() or name.startswith(".") or name.count("/") > 1:
+        raise Problem(f'there is no folder "{name}"')
+    return name
+
+
+def _not_loaded(name: str, error: BaseException) -> Problem:
+    """Finds the reason among the causes of an error, which transformers wraps in a page of advice."""
+    causes: list[BaseException] = []
+    cause: BaseException | None = error
+    while cause and cause not in causes:
+        causes.append(cause)
+        cause = cause.__cause__ or cause.__context__
+    kinds = {kind.__name__ for cause in causes for kind in type(cause).__mro__}
+    statuses = {getattr(getattr(cause, "response", None), "status_code", None) for cause in causes}
+
+    if "GatedRepoError" in kinds:
+        return Problem(
+            f'"{name}" is open only to those who have accepted its terms',
+            hint="ask for access on its page of the Hugging Face hub, then run: hf auth login",
+        )
+    if kinds & {"RepositoryNotFoundError", "HFValidationError"} or statuses & {401, 403}:
+        return Problem(
+            f'there is no model "{name}", as a folder or open to you on the Hugging Face hub',
+            hint="a name looks like google-bert/bert-base-uncased; for a private model, run: hf auth login",
+        )
+    if kinds & {"LocalEntryNotFoundError", "OfflineModeIsEnabled", "TransportError", "ConnectionError"}:
+        return Problem(
+            f'"{name}" has not been downloaded, and the Hugging Face hub cannot be reached',
+            hint="check the network and that HF_HUB_OFFLINE is not set, or give a folder with the model",
+        )
+    if "trust_remote_code" in str(error):
+        return Problem(
+            f'"{name}" comes with its own code, which attnfig never runs',
+            hint="run it yourself with output_attentions=True, and save the attentions with torch.save",
+        )
+    return Problem(f'"{name}" could not be loaded: {_first_line(error)}')
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Silences the libraries, and leaves them as they were for a caller who uses them too."""
+    from transformers.utils import logging as chatter
+
+    loggers = [logging.getLogger(name) for name in ("transformers", "huggingface_hub")]
+    levels = [logger.level for logger in loggers]
+    had_bars = chatter.is_progress_bar_enabled()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for logger in loggers:
+            logger.setLevel(logging.CRITICAL)
+        chatter.disable_progress_bar()
+        try:
+            yield
+        finally:
+            for logger, level in zip(loggers, levels, strict=True):
+                logger.setLevel(level)
+            if had_bars:
+                chatter.enable_progress_bar()
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _summary(arrays: _Arrays) -> str:
+    layers, heads, queries, keys = arrays["attention"].shape
+    start = f"{_count(layers, 'layer')}, {_count(heads, 'head')}"
+    if "tokens" in arrays:
+        return f"{start}, {_count(keys, 'token')}"
+    return (
+        f"{start}, cross-attention from {_count(queries, 'target token')} to {_count(keys, 'source token')}"
+    )
