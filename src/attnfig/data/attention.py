@@ -1,0 +1,159 @@
+"""Attention weights from a file or from memory, to be read a head at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from attnfig.data.axes import choose, find_axes, find_numbers, stated_axes
+from attnfig.data.contents import Contents, open_contents
+from attnfig.data.readers.base import Floats, check_held, check_sides, reading, short
+from attnfig.data.stored_tokens import find_tokens, read_token_file
+from attnfig.errors import Mark, Problem, Report, choices_hint
+
+__all__ = ["Attention", "Request", "open_attention", "read_token_file"]
+
+
+class Request(NamedTuple):
+    source: Path | object
+    """A path, or values in memory: lists, arrays, tensors, a DataFrame, or a tuple or dict of them."""
+    mark: Mark | None
+    array: str | None = None
+    axes: Sequence[str] | None = None
+    layer_numbers: Sequence[int] | None = None
+    head_numbers: Sequence[int] | None = None
+    tokens_given: bool = False
+    """The spec names all its tokens, so the file's own are neither looked for nor noted."""
+
+
+class Attention:
+    """One array of weights. Layers and heads go by the model's own numbers."""
+
+    def __init__(self, contents: Contents, request: Request) -> None:
+        self._contents = contents
+        self._mark = request.mark
+        self.name = contents.name
+        self.assumed = list(contents.assumed)
+        n_axes = 1 if request.axes is not None and len(request.axes) == 1 else 2
+        chosen = choose(contents, request.array, n_axes, self.assumed)
+        self.array_name = chosen.name
+        self._array = chosen.array
+        if 0 in chosen.array.shape:
+            raise Problem(f"there are no numbers in {contents.label(chosen.name)}: a side has a length of 0")
+        self.axes = find_axes(contents, chosen, request.axes, self.assumed)
+        lengths = dict(zip(self.axes, chosen.array.shape, strict=True))
+        self.n_batches = lengths.get("batch", 1)
+        self.has_query_axis = "query" in lengths
+        self.shape = (lengths.get("query", 1), lengths["key"])
+        with reading(self.name, self._mark):
+            check_sides(*self.shape)
+            check_held(max(chosen.array.held, 8 * max(chosen.array.shape)))
+        self.layers = find_numbers(contents, chosen, self.axes, "layer", request.layer_numbers, self.assumed)
+        self.heads = find_numbers(contents, chosen, self.axes, "head", request.head_numbers, self.assumed)
+        self.token_names: tuple[str | None, str | None] = (None, None)
+        if not request.tokens_given:
+            self.token_names = find_tokens(contents, chosen.name, self.shape, self.has_query_axis)
+            self._note_tokens()
+
+    def _note_tokens(self) -> None:
+        queries, keys = self.token_names
+        is_stated = stated_axes(self._contents, self.array_name) is not None
+        if self._contents.is_table or (is_stated and {queries, keys} <= {"tokens", "queries", "keys"}):
+            return
+        sides = {"tokens": keys} if queries == keys else {"queries": queries, "keys": keys}
+        self.assumed += [f'{side} from "{short(name)}"' for side, name in sides.items() if name]
+
+    def tokens(self, batch: int) -> tuple[list[str] | None, list[str] | None]:
+        """The raw tokens of the queries and of the keys, where the file plainly holds them."""
+        queries, keys = self.token_names
+        return self._side(queries, 0, batch), self._side(keys, 1, batch)
+
+    def _side(self, name: str | None, side: int, batch: int) -> list[str] | None:
+        if name is None:
+            return None
+        tokens = self.named_tokens(name, batch, self._mark)
+        if len(tokens) != self.shape[side]:
+            hint = "give `tokens`, or `queries` and `keys`, with a token for each position, padding included"
+            if len(tokens) in self._array.shape:
+                hint = f"the axes are taken to be {', '.join(filter(None, self.axes))}; `axes` names others"
+            raise Problem(
+                f"{self._contents.label(name)} has {len(tokens)} tokens, "
+                f"but the weights have {self.shape[side]} {('queries', 'keys')[side]}",
+                self._mark,
+                hint,
+            )
+        return tokens
+
+    def named_tokens(self, name: str, batch: int, mark: Mark | None) -> list[str]:
+        contents = self._contents
+        lists = contents.tokens.get(name)
+        if lists is None:
+            hint = choices_hint(name, map(short, contents.tokens), "lists of tokens")
+            if name in contents.arrays or name in contents.texts:
+                what = "numbers" if name in contents.arrays else "one piece of text"
+                raise Problem(f"{contents.label(name)} holds {what}, not a list of tokens", mark, hint)
+            raise Problem(f'there is no list of tokens "{name}" in {self.name}', mark, hint)
+        if len(lists) == 1:
+            return list(lists[0])
+        if len(lists) != self.n_batches:
+            raise Problem(
+                f"{contents.label(name)} has tokens for {len(lists)} sequences, "
+                f"but the weights have a batch of {self.n_batches}",
+                mark,
+                "if an axis is the batch, say so, as in `data: {file: ..., axes: [batch, head, query, key]}`",
+            )
+        return list(lists[batch])
+
+    def read(self, layer: int | None, head: int | None, batch: int) -> Floats:
+        """One head's weights, with a row for each query. None will do for an axis of length 1."""
+        positions = {
+            "": 0,
+            "layer": self._position("layer", self.layers, layer),
+            "head": self._position("head", self.heads, head),
+            "batch": batch,
+        }
+        with reading(self._contents.label(self.array_name), self._mark):
+            matrix = self._array.take(tuple(positions.get(axis, slice(None)) for axis in self.axes))
+        if self.has_query_axis and self.axes.index("key") < self.axes.index("query"):
+            matrix = matrix.T
+        matrix = np.ascontiguousarray(matrix).reshape(self.shape)
+        is_finite = np.isfinite(matrix)
+        if not is_finite.all():
+            row, column = divmod(int(is_finite.argmin()), self.shape[1])
+            place = [f"layer {self.layers[positions['layer']]}"] if self.layers else []
+            place += [f"batch {batch}"] if self.n_batches > 1 else []
+            place += [f"head {self.heads[positions['head']]}"] if self.heads else []
+            what, hint = (
+                "infinity",
+                "scores before the softmax hold -inf where masked; save the weights after it",
+            )
+            if np.isnan(matrix[row, column]):
+                what, hint = "NaN", "a row with every key masked gives NaN, and so does overflow in float16"
+            where = ", ".join([*place, f"row {row}", f"column {column}"])
+            raise Problem(f"{what} in {self.name} at {where}", self._mark, hint)
+        return matrix
+
+    def _position(self, axis: str, numbers: list[int] | None, number: int | None) -> int:
+        if numbers is None or (number is None and len(numbers) == 1):
+            return 0
+        if number is None or number not in numbers:
+            hint = choices_hint("", map(str, numbers), f"{axis}s")
+            what = f"`{axis}` is needed for" if number is None else f"there is no {axis} {number} in"
+            raise Problem(f"{what} {self.name}", self._mark, hint)
+        return numbers.index(number)
+
+
+def open_attention(request: Request, report: Report) -> Attention:
+    """Finds the weights and their axes, and notes in the report what was assumed."""
+    contents = open_contents(request.source, request.mark)
+    try:
+        attention = Attention(contents, request)
+    except Problem as problem:
+        found = problem.diagnostic
+        raise Problem(found.message, found.mark or request.mark, found.hint) from None
+    if attention.assumed:
+        report.note(f"assumed for {attention.name}: {'; '.join(attention.assumed)}", request.mark)
+    return attention

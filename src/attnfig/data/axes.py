@@ -1,0 +1,221 @@
+"""Finds the array that holds the weights, what its axes are, and how its layers and heads are numbered."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attnfig.data.contents import Contents, words
+from attnfig.data.readers import FORMATS
+from attnfig.data.readers.base import Array, short
+from attnfig.data.stacks import Stack
+from attnfig.errors import Problem, choices_hint
+
+AXES = ("layer", "batch", "head", "query", "key")
+
+_DEFAULTS = {
+    2: ("query", "key"),
+    3: ("head", "query", "key"),
+    4: ("layer", "head", "query", "key"),
+    5: AXES,
+}
+_SYNONYMS = {
+    "layers": "layer",
+    "heads": "head",
+    "queries": "query",
+    "keys": "key",
+    "target": "query",
+    "source": "key",
+}
+_ATTENTION = {"att", "attn", "attns", "attention", "attentions", "weights", "probs", "pattern", "alignment"}
+_OTHER = {"mask", "masks", "ids", "hidden", "logits", "embeddings", "offsets", "offset", "past", "pooler"}
+
+
+class Chosen(NamedTuple):
+    name: str
+    array: Array
+    stack: Stack | None
+
+
+def top_names(contents: Contents) -> list[str]:
+    """The arrays and stacks, without those that are part of a stack."""
+    parts = {part for name, stack in contents.stacks.items() for part in stack.names if part != name}
+    return [name for name in {**contents.stacks, **contents.arrays} if name not in parts]
+
+
+def choose(contents: Contents, name: str | None, n_axes: int, assumed: list[str]) -> Chosen:
+    """`n_axes` is the least number of axes that the weights can have."""
+    if name is None:
+        name = _find(contents, n_axes, assumed)
+    elif name not in contents.arrays and name not in contents.stacks:
+        options = [short(option) for option in top_names(contents) if option]
+        hint = choices_hint(name, options, "arrays") if options else "its array has no name; remove `array`"
+        what = f'"{name}" in {contents.name} is text' if name in contents.tokens else None
+        raise Problem(what or f'{contents.name} has no array "{name}"', hint=hint)
+    stack = contents.stacks.get(name)
+    if stack is None:
+        return Chosen(name, contents.arrays[name], None)
+    if not stack.is_even:
+        first = stack.members[0].shape
+        other = next(i for i, member in enumerate(stack.members) if member.shape != first)
+        raise Problem(
+            f'the tensors of {contents.label(name)} differ in shape: "{short(stack.names[0])}" is '
+            f'{list(first)} and "{short(stack.names[other])}" is {list(stack.members[other].shape)}',
+            hint=f"choose one, as in `data: {{file: ..., array: {short(stack.names[0])}}}`",
+        )
+    return Chosen(name, stack.array(), stack)
+
+
+def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
+    every = top_names(contents)
+    names = [n for n in every if n in contents.stacks or len(contents.arrays[n].shape) >= n_axes]
+    if not names:
+        rows = [name for name in every if len(contents.arrays[name].shape) == 1]
+        hint = "for a single row of weights, give `axes: [key]`" if rows else FORMATS
+        if not rows and (contents.tokens or contents.texts):
+            hint = "it holds only text; numbers must not be in quotes"
+        raise Problem(f"there is no matrix of numbers in {contents.name}", hint=hint)
+    if "attention" in names and stated_axes(contents, "attention"):
+        return "attention"
+    if len(names) == 1:
+        return names[0]
+    likely = [name for name in names if not words(name) & _OTHER]
+    if len(likely) > 1:
+        # A stack may be the weights whatever its name, so a name cannot win against one.
+        likely = [name for name in likely if words(name) & _ATTENTION or name in contents.stacks] or likely
+    if len(likely) != 1:
+        shown = [short(name) for name in likely or names]
+        raise Problem(
+            f"there are {len(shown)} arrays in {contents.name} that could be the weights",
+            hint=f"choose one, as in `data: {{file: ..., array: {shown[0]}}}`; "
+            + choices_hint("", shown, "arrays"),
+        )
+    assumed.append(f'the array "{short(likely[0])}"')
+    return likely[0]
+
+
+def beside(name: str, other: str) -> list[str]:
+    """The names that `other` has in the mapping that holds `name`, and in each one around that."""
+    parts = name.split(".")
+    return [".".join([*parts[:depth], other]) for depth in range(len(parts), -1, -1)]
+
+
+def stated_axes(contents: Contents, name: str) -> list[str] | None:
+    for place in beside(name, "axes"):
+        if place in contents.tokens:
+            return contents.tokens[place][0]
+        if place in contents.texts:
+            return re.findall(r"\w+", contents.texts[place])
+    return None
+
+
+def find_axes(
+    contents: Contents, chosen: Chosen, given: Sequence[str] | None, assumed: list[str]
+) -> tuple[str, ...]:
+    shape, stack = chosen.array.shape, chosen.stack
+    label = contents.label(chosen.name)
+    own_shape = list(shape[1:] if stack and len(stack.names) == 1 else shape)
+    example = ", ".join(_DEFAULTS.get(len(own_shape), ("key",)))
+    hint = f"name each axis, as in `data: {{file: ..., axes: [{example}]}}`"
+    if not 0 < len(shape) <= len(AXES):
+        hint = "save an array with at most the axes layer, batch, head, query and key"
+        if stack and len(stack.names) > 1:
+            hint = f"choose a part, as in `data: {{file: ..., array: {short(stack.names[0])}}}`"
+        raise Problem(f"the shape of {label} is {list(shape)}, which has {len(shape)} axes", hint=hint)
+    stated = given if given is not None else stated_axes(contents, chosen.name)
+    if stated is None:
+        axes = _default_axes(len(shape), stack)
+        if axes is None:
+            raise Problem(f"the axes of {label}, of shape {own_shape}, are not known", hint=hint)
+        if not (contents.is_table or (len(axes) == 2 and contents.name == "the weights")):
+            assumed.append(f"the axes {', '.join(axes)} for the shape {list(shape)}")
+        return axes
+    whose = "`axes`" if given is not None else f'the "axes" of {contents.name}'
+    axes = tuple(_SYNONYMS.get(axis.lower(), axis.lower()) for axis in stated)
+    for axis in axes:
+        if axis not in AXES:
+            hint = hint if given is None else choices_hint(axis, AXES, "axes")
+            raise Problem(f'unknown axis "{short(axis)}" in {whose}', hint=hint)
+        if axes.count(axis) > 1:
+            raise Problem(f'the axis "{axis}" occurs twice in {whose}', hint=hint)
+    if "key" not in axes:
+        raise Problem(f'the axis "key" is missing from {whose}', hint=hint)
+    if stack and len(axes) == len(shape) - 1:
+        # They are the axes of each tensor.
+        outer = stack.axis or "layer"
+        if outer not in axes:
+            return (outer, *axes)
+        if len(stack.names) == 1:
+            return ("", *axes)
+    if len(axes) != len(shape):
+        raise Problem(f"{whose} names {len(axes)} axes, but the shape of {label} is {own_shape}", hint=hint)
+    if stack and stack.axis not in (None, axes[0]) and len(stack.names) > 1:
+        raise Problem(
+            f"{label} is a tensor per {stack.axis}, but the first axis in {whose} is {axes[0]}",
+            hint=f"each tensor has the shape {list(shape[1:])}; name just those axes in `axes`",
+        )
+    return axes
+
+
+def _default_axes(n_axes: int, stack: Stack | None) -> tuple[str, ...] | None:
+    if stack and stack.axis == "head":
+        return ("head", "query", "key") if n_axes == 3 else None
+    if stack and stack.axis == "layer" and n_axes == 3:
+        return ("layer", "query", "key")
+    return _DEFAULTS.get(n_axes)
+
+
+def find_numbers(
+    contents: Contents,
+    chosen: Chosen,
+    axes: tuple[str, ...],
+    axis: str,
+    given: Sequence[int] | None,
+    assumed: list[str],
+) -> list[int] | None:
+    """The model's numbers for the layers or the heads, in the order of the file."""
+    key, label = f"{axis}_numbers", contents.label(chosen.name)
+    count = chosen.array.shape[axes.index(axis)] if axis in axes else None
+    if given is not None:
+        if count is None and len(given) != 1:
+            raise Problem(
+                f"`{key}` is given, but there is no {axis} axis in {label}",
+                hint=f"its axes are taken to be {', '.join(filter(None, axes))}; `axes` names them",
+            )
+        if len(given) != (count or 1):
+            message = f"`{key}` has a length of {len(given)}, but there are {count} {axis}s in {label}"
+            raise Problem(message, hint=f"give a number for each {axis}, in the order of the file")
+        if len(set(given)) < len(given):
+            raise Problem(f"a number occurs twice in `{key}`")
+        return list(given)
+    if count is None:
+        return None
+    stack = chosen.stack if axes[0] == axis else None
+    if stack and stack.axis:
+        assumed.append(f"{axis} {ranges(stack.numbers)} from the tensors' names")
+        return stack.numbers
+    is_part = stack is not None and stack.names == [chosen.name]
+    for other in (key, f"{axis}s", f"{axis}_ids", f"{axis}_indices", axis):
+        for place in beside(chosen.name, other):
+            found = contents.arrays.get(place)
+            if found is None or len(found.shape) > 1 or (not found.shape and (other != axis or count > 1)):
+                continue
+            values = found.take(()).reshape(-1).tolist() if sum(found.shape) <= 100_000 else []
+            if stack and is_part and stack.numbers[0] < len(values):
+                values = [values[stack.numbers[0]]]
+            if len(set(values)) != count or len(values) != count or any(v < 0 or v % 1 for v in values):
+                raise Problem(
+                    f"{contents.label(place)} does not number the {count} {axis}s of the weights",
+                    hint=f"give the model's numbers, as in `data: {{file: ..., {key}: [...]}}`",
+                )
+            numbers = [int(value) for value in values]
+            assumed.append(f'{axis} {ranges(numbers)} from "{short(place)}"')
+            return numbers
+    return stack.numbers if stack else list(range(count))
+
+
+def ranges(numbers: Sequence[int]) -> str:
+    if len(numbers) > 2 and list(numbers) == list(range(numbers[0], numbers[0] + len(numbers))):
+        return f"{numbers[0]} to {numbers[-1]}"
+    return ", ".join(map(str, numbers))

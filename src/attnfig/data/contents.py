@@ -1,0 +1,249 @@
+"""Sorts what a file or a Python value holds into named arrays, lists of tokens, and text."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from attnfig.data.readers import read_file
+from attnfig.data.readers.base import (
+    Array,
+    Budget,
+    Deferred,
+    Floats,
+    Index,
+    Table,
+    numbers,
+    reading,
+    short,
+    unreadable,
+)
+from attnfig.data.stacks import Stack, stack_of, stacks_by_name
+from attnfig.errors import Mark, Problem
+
+_MAX_ENTRIES = 500_000
+_MAX_DEPTH = 40
+_BYTES_PER_TOKEN = 64
+
+
+class Contents:
+    """Nested names are joined with dots. A value that stands alone has the empty name."""
+
+    def __init__(self, name: str, value: object) -> None:
+        self.name = name
+        self.arrays: dict[str, Array] = {}
+        self.stacks: dict[str, Stack] = {}
+        """Tensors that belong together, and each of them alone under its own name."""
+        self.tokens: dict[str, list[list[str]]] = {}
+        """A list for each sequence of the batch, or one for all."""
+        self.texts: dict[str, str] = {}
+        self.assumed: list[str] = []
+        self.is_table = False
+        self._in_lists: set[str] = set()
+        self._budget = Budget()
+        self._n_entries = 0
+        self._add("", value, 0, False)
+        named = {name: array for name, array in self.arrays.items() if name not in self._in_lists}
+        self.stacks.update(stacks_by_name(named))
+
+    def label(self, name: str) -> str:
+        """How a message speaks of an entry."""
+        return f'"{short(name)}" in {self.name}' if name else self.name
+
+    def _add(self, name: str, value: Any, depth: int, in_list: bool) -> None:
+        self._n_entries += 1
+        if depth > _MAX_DEPTH:
+            raise Problem(f"its values are nested beyond the limit of {_MAX_DEPTH}")
+        if self._n_entries > _MAX_ENTRIES:
+            raise Problem(f"it is over the limit of {_MAX_ENTRIES:,} entries")
+        value = self._plain(value)
+        if isinstance(value, Table):
+            self.arrays[name] = _wrap(value.values)
+            self.tokens.update({_join(name, key): [labels] for key, labels in value.labels.items()})
+            self.assumed += value.assumed
+            self.is_table = depth == 0
+        elif isinstance(value, Array):
+            if name in self.arrays:
+                raise Problem(f'two arrays have the name "{short(name)}"', hint="rename one of the two")
+            self.arrays[name] = value
+            if in_list:
+                self._in_lists.add(name)
+        elif isinstance(value, str):
+            self.texts[name] = value
+        elif isinstance(value, int | float):
+            self.arrays[name] = _wrap(np.array(value))
+        elif isinstance(value, Mapping):
+            for key, item in value.items():
+                self._add(_join(name, str(key)), item, depth + 1, in_list)
+        elif isinstance(value, list | tuple) and value:
+            self._add_list(name, value, depth, in_list)
+
+    def _plain(self, value: Any) -> Any:
+        """Arrays of any library as an Array, or as lists if they do not hold numbers."""
+        if isinstance(value, Deferred):
+            value = value.value()
+        if isinstance(value, bytes):
+            return value.decode("utf-8", "backslashreplace")
+        if value is None or isinstance(value, str | int | float | list | tuple | Mapping):
+            return value
+        if hasattr(value, "detach") and hasattr(value, "shape"):
+            return _tensor(value)
+        if hasattr(value, "columns") and hasattr(value, "to_numpy"):
+            return _frame(value)
+        if not hasattr(value, "__array__"):
+            return value
+        array = value if isinstance(value, np.ndarray) else np.asarray(value)
+        if array.dtype.kind in "OUST":
+            self._budget.spend(array.size * _BYTES_PER_TOKEN)
+            return self._plain(array.tolist())
+        return _wrap(np.ma.filled(array.astype(float), np.nan) if hasattr(array, "mask") else array)
+
+    def _add_list(self, name: str, value: Sequence[Any], depth: int, in_list: bool) -> None:
+        shape, leaf = _first_leaf(value)
+        is_mixed = len(shape) > 1 and any(isinstance(_first_leaf(item)[1], str | Mapping) for item in value)
+        if _is_number(leaf) and not is_mixed:
+            self._budget.spend(8 * math.prod(shape))
+            self._add(name, _from_lists(name, value, shape), depth, in_list)
+            return
+        items = [self._plain(item) for item in value]
+        if (tokens := self._token_lists(items)) is not None:
+            self.tokens[name] = tokens
+            return
+        names = {position: _join(name, str(position)) for position, i in enumerate(items) if i is not None}
+        for position, inner in names.items():
+            self._add(inner, items[position], depth + 1, True)
+        members = [self.arrays.get(inner) or self._whole(inner) for inner in names.values()]
+        arrays = [member for member in members if member]
+        if not arrays or len(arrays) < len(members):
+            return
+        stack = stack_of(list(names), arrays, list(names.values()), None)
+        # Layers may differ in their heads. What differs in more is a model's other outputs.
+        if len(arrays[0].shape) >= 2 and len({(len(a.shape), a.shape[-2:]) for a in arrays}) == 1:
+            self.stacks[name] = stack
+            self.stacks.update({inner: one for inner, one in stack.singles().items() if inner in self.arrays})
+        elif stack.is_even and len(names) == len(items):
+            # Rows, each an array of its own.
+            for inner in names.values():
+                self.arrays.pop(inner, None)
+            self._add(name, stack.array(), depth, in_list)
+
+    def _whole(self, name: str) -> Array | None:
+        stack = self.stacks.get(name)
+        return stack.array() if stack and stack.is_even else None
+
+    def _token_lists(self, items: list[Any]) -> list[list[str]] | None:
+        if all(isinstance(item, str) for item in items):
+            return [[str(item) for item in items]]
+        if not all(isinstance(item, list | tuple) and item for item in items):
+            return None
+        self._budget.spend(8 * sum(len(item) for item in items))
+        if not all(isinstance(token, str | bytes) for item in items for token in item):
+            return None
+        return [[str(self._plain(token)) for token in item] for item in items]
+
+
+def open_contents(source: object, mark: Mark | None) -> Contents:
+    """`source` is a path, or values in memory."""
+    is_path = isinstance(source, Path | str)
+    name = Path(str(source)).name or str(source) if is_path else "the weights"
+    with reading(str(source) if is_path else name, mark):
+        return Contents(name, read_file(Path(str(source))) if is_path else source)
+
+
+def words(name: str) -> set[str]:
+    """The words of an entry's name, in lower case."""
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
+
+
+def _join(name: str, key: str) -> str:
+    return f"{name}.{key}" if name else key
+
+
+def _wrap(array: Any) -> Array:
+    array = np.asarray(array)
+    if array.dtype.kind in "fiub":
+        return numbers(lambda: array, array.shape, array.dtype.name)
+    if array.dtype.name == "bfloat16":  # As JAX gives it.
+        return numbers(lambda: array.view(np.uint16), array.shape, "bfloat16")
+    return unreadable(array.shape, array.dtype.name)
+
+
+def _tensor(tensor: Any) -> Array:
+    shape, dtype = tuple(tensor.shape), str(tensor.dtype).removeprefix("torch.")
+    if "complex" in dtype:
+        return unreadable(shape, dtype)
+
+    def take(index: Index) -> Floats:
+        whole = tensor.detach()
+        if getattr(whole, "is_meta", False):
+            raise Problem("the tensor is on the meta device, which holds no numbers")
+        whole = whole.to_dense() if getattr(whole, "is_sparse", False) else whole
+        return np.array(whole[index].cpu().double().numpy(), np.float64, order="C")
+
+    return Array(shape, dtype, take)
+
+
+def _frame(frame: Any) -> Table:
+    try:
+        values = np.array(frame.to_numpy(), np.float64)
+    except (TypeError, ValueError):
+        hint = "make the tokens its index, with set_index"
+        raise Problem("the DataFrame has cells that are not numbers", hint=hint) from None
+    labels = {"header": list(frame.columns), "index": list(getattr(frame, "index", []))}
+    named = {key: [str(x) for x in found] for key, found in labels.items() if found != [*range(len(found))]}
+    return Table(values, named, [])
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | np.number | np.bool_)
+
+
+def _first_leaf(value: Any) -> tuple[list[int], object]:
+    """The shape that nested lists have if they are even, and their first value."""
+    shape: list[int] = []
+    while isinstance(value, list | tuple) and not isinstance(value, Array | Table) and value:
+        if len(shape) > _MAX_DEPTH:
+            raise Problem(f"its values are nested beyond the limit of {_MAX_DEPTH}")
+        shape.append(len(value))
+        if value[0] is None and any(_is_number(item) for item in value):
+            return shape, math.nan
+        value = value[0]
+    return shape, value
+
+
+def _from_lists(name: str, value: Sequence[Any], shape: list[int]) -> object:
+    """An array, in which null is NaN. A fault is told only if a figure asks for these numbers."""
+    fault = _fault(value, shape, name)
+    if fault is None:
+        return _wrap(np.array(value, np.float64))
+    if len(shape) == 1 and any(isinstance(item, str) for item in value):
+        return [str(item) for item in value]  # Tokens, of which the first was written as a number.
+
+    def take(index: Index) -> Floats:
+        raise Problem(fault, hint="every row needs a number for each key; write 0 where a key is masked")
+
+    return Array(tuple(shape), "uneven lists", take)
+
+
+def _fault(value: Any, shape: list[int], place: str) -> str | None:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if not isinstance(value, list | tuple):
+        return f"{place} is {short(repr(value))}, where a list of {shape[0]} is expected"
+    if len(value) != shape[0]:
+        return f"the list at {place} has a length of {len(value)}, but the first has {shape[0]}"
+    if len(shape) > 1:
+        faults = (_fault(item, shape[1:], f"{place}[{i}]") for i, item in enumerate(value))
+        return next((fault for fault in faults if fault), None)
+    if set(map(type, value)) <= {float, int}:
+        return None
+    for position, item in enumerate(value):
+        if item is not None and not _is_number(item):
+            shown = f'the text "{short(item)}"' if isinstance(item, str) else f"a {type(item).__name__}"
+            return f"{place}[{position}] is {shown}, where a number is expected"
+    return None

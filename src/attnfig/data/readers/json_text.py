@@ -1,0 +1,35 @@
+"""JSON: nested lists of numbers, alone or under names beside their tokens."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from attnfig.data.readers.base import SAVE_AGAIN, short
+from attnfig.data.readers.text import mark_at, read_text
+from attnfig.errors import Problem
+
+
+def read(path: Path) -> object:
+    text = read_text(path)
+    try:
+        value = json.loads(text, object_pairs_hook=_mapping)
+    except json.JSONDecodeError as error:
+        mark = mark_at(path, text, error.lineno, error.colno)
+        if error.msg == "Extra data":
+            hint = "JSON Lines is not read; save one value to a file"
+            raise Problem("more text follows the JSON value", mark, hint) from None
+        if not text.rstrip().endswith(("]", "}")) or error.pos >= len(text.rstrip()):
+            raise Problem("the JSON is cut off", mark, SAVE_AGAIN) from None
+        hint = "JSON has double quotes, no comments and no comma before a closing bracket"
+        raise Problem(f"this is not valid JSON: {error.msg.removesuffix(' at')}", mark, hint) from None
+    return value
+
+
+def _mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if key in found and found[key] != value:
+            raise Problem(f'the key "{short(key)}" is given twice', hint="remove or rename one of the two")
+        found[key] = value
+    return found

@@ -1,0 +1,257 @@
+"""CSV, TSV and savetxt text: tells the title, the header and the index from the weights."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from attnfig.data.readers import FORMATS
+from attnfig.data.readers.base import Floats, Table, check_sides, short
+from attnfig.data.readers.cells import SPACES, Row, number, split
+from attnfig.data.readers.text import mark_at, read_text
+from attnfig.errors import Problem
+
+_WHOLE = re.compile(r"\s*\d{1,18}\s*")
+_MISSING = {"", "na", "n/a", "#n/a", "null", "none", "#div/0!", "#value!", "#num!", "#ref!"}
+_QUOTE = 'a token that holds the separator needs quotes, as in ","'
+
+
+def read(path: Path) -> Table:
+    return _Reader(path).table()
+
+
+def _counts(cells: list[str]) -> tuple[int, int]:
+    """How many cells are words, and how many are fractions. Whole numbers could be tokens or weights."""
+    n_words = n_fractions = 0
+    for cell in cells:
+        value = number(cell)
+        if value is None:
+            n_words += cell.strip().lower() not in _MISSING
+        elif math.isfinite(value):
+            n_fractions += not _WHOLE.fullmatch(cell)
+    return n_words, n_fractions
+
+
+def _is_mostly_numbers(row: Row) -> bool:
+    cells = row.cells[1:] or row.cells
+    return 2 * sum(number(cell) is not None for cell in cells) > len(cells)
+
+
+def _is_range(cells: list[str], start: int = 0) -> bool:
+    return all(cell.strip() == str(position) for position, cell in enumerate(cells, start))
+
+
+def _are_labels(cells: list[str], others: list[list[str]]) -> bool:
+    """Whether a first row or column holds labels, given the cells that are weights in any case."""
+    n_words, n_fractions = _counts(cells)
+    if n_words or n_fractions:
+        return n_words >= n_fractions
+    if not all(_WHOLE.fullmatch(cell) for cell in cells) or max(map(int, cells), default=0) <= 1:
+        return False
+    # Whole numbers above 1 are positions or tokens, unless the weights are such numbers too.
+    values = [number(cell) or 0.0 for row in others[:20] for cell in row]
+    if len(cells) > 2 and _is_range(cells) and any(value % 1 for value in values):
+        return True
+    return bool(values) and not any(value > 1.001 or value < 0 for value in values)
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.assumed: list[str] = []
+        self.text = read_text(path, self.assumed)
+        self.rows, self.separator = split(self.text)
+
+    def problem(self, message: str, row: Row, hint: str | None = None, cell: int = 0) -> Problem:
+        line = self.text.split("\n")[row.line - 1]
+        column = 0
+        for position, text in enumerate(row.cells[: cell + 1]):
+            column = max(line.find(text, column), column) + (len(text) if position < cell else 0)
+        return Problem(message, mark_at(self.path, self.text, row.line, column + 1), hint)
+
+    def table(self) -> Table:
+        rows, comment = self.without_comments()
+        first = next((i for i, row in enumerate(rows) if _is_mostly_numbers(row)), None)
+        if first is None:
+            self.refuse_list(rows[:1])
+            if len(rows) > 1:
+                raise self.problem("the table has no row of numbers", rows[1], FORMATS)
+            raise Problem("it holds no table of numbers", hint=FORMATS)
+        margin = min(next(i for i, cell in enumerate(row.cells) if cell.strip()) for row in rows[first:])
+        if margin and len(rows) > first + 1:
+            rows = [Row(r.line, r.cells[margin:] if not any(r.cells[:margin]) else r.cells) for r in rows]
+        width = Counter(len(row.cells) for row in reversed(rows[first:])).most_common(1)[0][0]
+        header, body = self.header_and_body(rows, first, width)
+        self.refuse_list([header] if header else [])
+        has_index = self.has_index(header, body, width)
+        check_sides(len(body), width - has_index)
+        values = self.values(body, width, has_index, header)
+        return Table(values, self.labels(header, comment, body, has_index), self.assumed)
+
+    def without_comments(self) -> tuple[list[Row], Row | None]:
+        """The other rows, and the comment just above the first of them."""
+        widths = Counter(len(row.cells) for row in self.rows if _is_mostly_numbers(row))
+        width = max(widths, key=lambda n: (widths[n], -n), default=0)
+        has_words = any(
+            number(row.cells[0]) is None and not row.cells[0].startswith("#") and _is_mostly_numbers(row)
+            for row in self.rows
+        )
+        rows: list[Row] = []
+        comment = None
+        for row in self.rows:
+            start = row.cells[0]
+            if not start.startswith("#") or start.lower() in _MISSING:
+                is_comment = False
+            elif re.match(r"#+ +\S", start) or len(row.cells) == 1:
+                is_comment = not (start[2:3].isalnum() and start.startswith("##") and rows and has_words)
+            elif _is_mostly_numbers(row):
+                is_comment = start == "#" and not has_words and len(row.cells) != width
+            elif self.separator == SPACES:
+                is_comment = not re.match(r"##\w", start)
+            else:
+                is_comment = len(row.cells) not in (width, width - 1)
+            if not is_comment:
+                rows.append(row)
+            elif not rows:
+                comment = row
+        return rows, comment
+
+    def refuse_list(self, headers: list[Row]) -> None:
+        for header in headers:
+            names = {cell.strip().lower() for cell in header.cells}
+            if len(names) <= 8 and {"query", "key"} <= names and names & {"weight", "attention", "score"}:
+                hint = "save a matrix, with a row for each query and a column for each key"
+                raise self.problem("the table lists one weight to a row", header, hint)
+
+    def header_and_body(self, rows: list[Row], first: int, width: int) -> tuple[Row | None, list[Row]]:
+        above, body = rows[:first], rows[first:]
+        while len(body) > 1 and len(body[0].cells) < width / 2 and not _counts(body[0].cells[1:])[1]:
+            if not _counts(body[0].cells)[0] or (above and len(above[-1].cells) >= width - 1):
+                break
+            above.append(body.pop(0))  # A title with a number in it, such as "Layer 3".
+        header = None
+        if above and len(above[-1].cells) >= max(width - 1, min(width, 2)):
+            header = above.pop()
+            n_words, n_fractions = _counts(header.cells[1:])
+            if n_fractions > n_words:
+                header, body = None, [header, *body]
+        elif len(body) > 1 and self.is_numeric_header(body, width):
+            header = body.pop(0)
+        for row in above:
+            n_cells = sum(bool(cell.strip()) for cell in row.cells)
+            if n_cells > max(2, width / 2) and self.separator != SPACES:
+                if header:
+                    raise self.problem("the table has more than one header row", row, "keep only the tokens")
+                raise self.problem(
+                    f"the header has {n_cells} labels, but rows have {width} cells", row, _QUOTE
+                )
+        if above:
+            self.assumed.append(f"a title on line {', '.join(str(row.line) for row in above)}")
+        return header, body
+
+    def is_numeric_header(self, body: list[Row], width: int) -> bool:
+        """Whether a first row that is mostly numbers holds tokens or positions."""
+        cells, below = body[0].cells, [row.cells[0] for row in body[1:]]
+        others = [row.cells[1:] for row in body[1:]]
+        if cells[1:] == below and (not cells[0].strip() or _counts(cells[:1])[0]) and len(below) > 1:
+            return True
+        if len(cells) == width and not cells[0].strip():
+            return not _counts(cells[1:])[1] or _are_labels(cells[1:], others)
+        if cells == ["0", "1"] and width == 2 and len(below) == 2:
+            hint = "write tokens in the header, or save the table without one"
+            raise self.problem("this row could be a header of positions or a row of weights", body[0], hint)
+        has_corner = len(cells) == width and _are_labels(below, others)
+        return _are_labels(cells[has_corner:], others)
+
+    def has_index(self, header: Row | None, body: list[Row], width: int) -> bool:
+        if width == 1:
+            return False
+        column = [row.cells[0] for row in body]
+        if header and (not header.cells[0].strip() or header.cells[1:] == column):
+            return True
+        if header and len(header.cells) == width - 1 and not _counts(column)[1]:
+            return True
+        return _are_labels(column, [row.cells[1:] for row in body])
+
+    def values(self, body: list[Row], width: int, has_index: bool, header: Row | None) -> Floats:
+        self.check_commas(body, has_index)
+        values = np.empty((len(body), width - has_index))
+        for position, row in enumerate(body):
+            if len(row.cells) != width:
+                hint = "fill empty cells with 0, and remove what is not a row of weights"
+                if len(row.cells) > width:
+                    hint = _QUOTE
+                elif row is body[-1]:
+                    hint = f"the file may be cut off; if not, {hint}"
+                message = f"this row has {len(row.cells)} cell{'s' * (len(row.cells) > 1)}"
+                raise self.problem(f"{message}, but the others have {width}", row, hint)
+            found = [number(cell) for cell in row.cells[has_index:]]
+            for column, value in enumerate(found):
+                if value is None or not math.isfinite(value):
+                    cell = row.cells[column + has_index].strip()
+                    what = f'is "{short(cell)}", which is not a finite number' if cell else "is empty"
+                    hint = "every cell needs a weight; write 0 where a key is masked"
+                    message = f"the weight in row {position}, column {column} {what}"
+                    raise self.problem(message, row, hint, column + has_index)
+            values[position] = found
+        if header and len(header.cells) not in (width, width - has_index):
+            n_labels = len(header.cells) - (not header.cells[0].strip())
+            message = f"the header has {n_labels} labels for {width - has_index} columns of weights"
+            raise self.problem(message, header, _QUOTE)
+        return values
+
+    def check_commas(self, body: list[Row], has_index: bool) -> None:
+        """Refuses commas that could be read in two ways."""
+        cells = [row.cells[has_index:] for row in body]
+        if self.separator == "," and all(_WHOLE.fullmatch(cell) for row in cells for cell in row):
+            pairs = [pair for row in cells for pair in pairwise(row) if len(pair[1]) > 1]
+            if pairs and all(whole in ("0", "1") for whole, _ in pairs):
+                hint = "save the table with semicolons between cells, or with decimal points"
+                raise self.problem("commas seem to part both the cells and the decimals", body[0], hint)
+        if "%" in self.text and any("%" in cell for cell in cells[0]):
+            self.assumed.append("percentages, divided by 100")
+        for row in body:
+            for position, cell in enumerate(row.cells[has_index:], has_index):
+                is_unclear = "," in cell and re.fullmatch(r"\s*-?[1-9]\d{0,2},\d{3}\s*", cell)
+                if is_unclear and any("." in other for line in cells for other in line):
+                    message = f'"{cell}" could have a decimal comma or a thousands separator'
+                    raise self.problem(message, row, "write every number with a decimal point", position)
+
+    def labels(
+        self, header: Row | None, comment: Row | None, body: list[Row], has_index: bool
+    ) -> dict[str, list[str]]:
+        n_columns = len(body[0].cells) - has_index
+        labels = {}
+        if header:
+            labels["header"] = header.cells[-n_columns:]
+            self.assumed.append(f"a header on line {header.line}")
+        elif comment:
+            words = [comment.cells[0][1:].lstrip(), *comment.cells[1:]]
+            words = words if words[0] else words[1:]
+            if len(words) == n_columns and self.separator != SPACES:
+                labels["header"] = words
+                self.assumed.append(f"a header in the comment on line {comment.line}")
+            elif len(words) == n_columns:
+                # Any sentence of that many words would look the same.
+                labels["comment"] = words
+                self.assumed.append(
+                    f"no tokens on line {comment.line} (`tokens: {{array: comment}}` takes them)"
+                )
+        if has_index:
+            labels["index"] = [row.cells[0] for row in body]
+            self.assumed.append("labels in the first column")
+        if any(cell != cell.strip() for row in body for cell in row.cells[has_index:]):
+            labels = {name: [label.strip() or label for label in found] for name, found in labels.items()}
+        columns, index = labels.get("header", []), labels.get("index", [])
+        # pandas renames a repeated column when it reads a table: the second "the" becomes "the.1".
+        if len(columns) == len(index) > 0 and all(
+            column == label or re.fullmatch(rf"{re.escape(label)}\.\d+", column)
+            for column, label in zip(columns, index, strict=True)
+        ):
+            labels["header"] = index
+        return {name: found for name, found in labels.items() if not _is_range(found)}

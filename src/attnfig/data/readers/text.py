@@ -1,0 +1,75 @@
+"""Text files in the encodings that editors and spreadsheets save, and lists written as text."""
+
+from __future__ import annotations
+
+import ast
+import codecs
+import json
+import re
+import warnings
+from pathlib import Path
+
+from attnfig.data.readers import FORMATS
+from attnfig.data.readers.base import check_held
+from attnfig.errors import Mark, Problem, Source
+
+_GROWTH = 8
+"""Parsed text takes about this many times its size in memory."""
+
+_STRING = re.compile(r"""(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")(?=(\s+['"])?)""")
+
+# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+def read_text(path: Path, assumed: list[str] | None = None) -> str:
+    """The text, with one kind of line end. Windows-1252 is a guess, made only if `assumed` can tell of it."""
+    check_held(path.stat().st_size * _GROWTH)
+    data = path.read_bytes()
+    encoding = next((encoding for bom, encoding in _MARKS if data.startswith(bom)), None)
+    if encoding is None and 0 in data[:200]:
+        encoding = "utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding:
+            raise Problem("it is not text, or it is cut off within a character", hint=FORMATS) from None
+        # A file that is UTF-8 elsewhere is damaged or mixed, and Windows-1252 would garble it.
+        is_mixed = not data.decode("utf-8", "ignore").isascii()
+        text = data.decode("cp1252", "replace")
+        if assumed is None or is_mixed or "\ufffd" in text:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise Problem(f"line {line} is neither UTF-8 nor UTF-16", hint="save the file as UTF-8") from None
+        assumed.append("the encoding Windows-1252, since the file is not UTF-8")
+    if "\0" in text:
+        raise Problem("it is not text, nor any format that is known", hint=FORMATS)
+    return re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
+
+
+def mark_at(path: Path, text: str, line: int, column: int = 1) -> Mark:
+    return Mark(Source(str(path), text, path.parent), line, column)
+
+
+def parse_list(text: str) -> list[object] | None:
+    """A list or a tuple as JSON or Python writes it, or None for any other text."""
+    text = text.strip()
+    if not text.startswith(("[", "(")):
+        return None
+    try:
+        value = json.loads(text)
+    except ValueError:
+        # numpy prints no commas between strings, and Python would join them into one.
+        text = _STRING.sub(lambda found: found[0] + "," * bool(found[1]), text)
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                value = ast.literal_eval(text)
+        except (ValueError, SyntaxError, TypeError):
+            return None
+    return list(value) if isinstance(value, list | tuple) else None

@@ -1,0 +1,104 @@
+"""Joins a tensor per layer, or per head, into one array."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from attnfig.data.readers.base import Array, Floats, Index
+
+_LAYER_WORDS = {"layer", "layers", "l", "block", "blocks", "blk", "lyr"}
+_HEAD_WORDS = {"head", "heads"}
+_PLAIN_WORDS = {
+    "",
+    "att",
+    "attn",
+    "attns",
+    "attention",
+    "attentions",
+    "weights",
+    "probs",
+    "pattern",
+    "encoder",
+    "decoder",
+}
+
+
+class Stack(NamedTuple):
+    numbers: list[int]
+    members: list[Array]
+    names: list[str]
+    axis: str | None
+    """What the numbers count, where the names say so. None where they are only positions."""
+
+    @property
+    def is_even(self) -> bool:
+        return len({member.shape for member in self.members}) == 1
+
+    def array(self) -> Array:
+        members = self.members
+
+        def take(index: Index) -> Floats:
+            first = index[0] if index else slice(None)
+            if isinstance(first, slice):
+                return np.stack([member.take(index[1:]) for member in members[first]])
+            return members[first].take(index[1:])
+
+        dtype = ", ".join(dict.fromkeys(member.dtype for member in members))
+        return Array((len(members), *members[0].shape), dtype, take, max(member.held for member in members))
+
+    def singles(self) -> dict[str, Stack]:
+        """Each member as a stack of its own, which keeps its number."""
+        rows = zip(self.numbers, self.members, self.names, strict=True)
+        return {name: Stack([number], [member], [name], self.axis) for number, member, name in rows}
+
+
+def stack_of(numbers: list[int], members: list[Array], names: list[str], axis: str | None) -> Stack:
+    order = sorted(range(len(numbers)), key=numbers.__getitem__)
+    return Stack([numbers[i] for i in order], [members[i] for i in order], [names[i] for i in order], axis)
+
+
+def stacks_by_name(arrays: dict[str, Array]) -> dict[str, Stack]:
+    """The arrays whose names differ only in a layer's number, under a name such as `layer_N`."""
+    groups: dict[tuple[str, str, str], list[tuple[int, str]]] = {}
+    for name, array in arrays.items():
+        if len(array.shape) >= 2 and (found := _numbered(name)):
+            axis, match = found
+            key = (axis, name[: match.start()], name[match.end() :])
+            groups.setdefault(key, []).append((int(match[0]), name))
+    stacks: dict[str, Stack] = {}
+    for (axis, before, after), group in groups.items():
+        numbers, names = [number for number, _ in group], [name for _, name in group]
+        members = [arrays[name] for name in names]
+        stack = stack_of(numbers, members, names, axis)
+        if len(set(numbers)) < len(numbers):
+            continue
+        if axis == "position":
+            if len(names) == 1 or not stack.is_even:
+                continue
+            stack = stack._replace(numbers=list(range(len(names))), axis=None)
+        whole = before[:-1] if before.endswith(".") and not after else f"{before}N{after}"
+        stacks.update(stack.singles())
+        if len(names) > 1 and whole not in arrays:
+            stacks[whole] = stack
+    return stacks
+
+
+def _numbered(name: str) -> tuple[str, re.Match[str]] | None:
+    """The number in a name that counts layers or heads. That of `gpt2` or `step_100` does not."""
+    found: dict[str, re.Match[str]] = {}
+    matches = list(re.finditer(r"(?<!\d)\d{1,6}(?!\d)", name))
+    for match in matches:
+        before = name[: match.start()]
+        word = re.split(r"[^A-Za-z]|(?<=[a-z])(?=[A-Z])", before.rstrip("_-./ "))[-1].lower()
+        if word in _LAYER_WORDS or (word == "h" and before.endswith(".")):
+            found["layer"] = match
+        elif word in _HEAD_WORDS or word == "h":
+            found.setdefault("head", match)
+        elif word == "arr":
+            found["position"] = match
+        elif word in _PLAIN_WORDS and len(matches) == 1:
+            found["layer"] = match
+    return next(iter(found.items())) if len(found) == 1 else None
