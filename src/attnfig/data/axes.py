@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from attnfig.data.contents import Contents, words
-from attnfig.data.readers import FORMATS
-from attnfig.data.readers.base import Array, short
+from attnfig.data.readers.base import Array, reading, short
 from attnfig.data.stacks import Stack
 from attnfig.errors import Problem, choices_hint
 
 AXES = ("layer", "batch", "head", "query", "key")
 
+_MOST_NUMBERS = 100_000
 _DEFAULTS = {
     2: ("query", "key"),
     3: ("head", "query", "key"),
@@ -72,7 +72,7 @@ def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
     names = [n for n in every if n in contents.stacks or len(contents.arrays[n].shape) >= n_axes]
     if not names:
         rows = [name for name in every if len(contents.arrays[name].shape) == 1]
-        hint = "for a single row of weights, give `axes: [key]`" if rows else FORMATS
+        hint = "for a single row of weights, give `axes: [key]`" if rows else None
         if not rows and (contents.tokens or contents.texts):
             hint = "it holds only text; numbers must not be in quotes"
         raise Problem(f"there is no matrix of numbers in {contents.name}", hint=hint)
@@ -193,26 +193,45 @@ def find_numbers(
         return None
     stack = chosen.stack if axes[0] == axis else None
     if stack and stack.axis:
-        assumed.append(f"{axis} {ranges(stack.numbers)} from the tensors' names")
+        assumed.append(f"{axis}{'s' * (count > 1)} {ranges(stack.numbers)} from the tensors' names")
         return stack.numbers
     is_part = stack is not None and stack.names == [chosen.name]
     for other in (key, f"{axis}s", f"{axis}_ids", f"{axis}_indices", axis):
         for place in beside(chosen.name, other):
-            found = contents.arrays.get(place)
-            if found is None or len(found.shape) > 1 or (not found.shape and (other != axis or count > 1)):
+            values = _stored_numbers(contents, place, lone=other == axis and count == 1)
+            if values is None:
                 continue
-            values = found.take(()).reshape(-1).tolist() if sum(found.shape) <= 100_000 else []
             if stack and is_part and stack.numbers[0] < len(values):
                 values = [values[stack.numbers[0]]]
-            if len(set(values)) != count or len(values) != count or any(v < 0 or v % 1 for v in values):
+            if (
+                len(set(values)) != count
+                or len(values) != count
+                or not all(0 <= v < 1e9 and v == int(v) for v in values)
+            ):
                 raise Problem(
                     f"{contents.label(place)} does not number the {count} {axis}s of the weights",
                     hint=f"give the model's numbers, as in `data: {{file: ..., {key}: [...]}}`",
                 )
             numbers = [int(value) for value in values]
-            assumed.append(f'{axis} {ranges(numbers)} from "{short(place)}"')
+            assumed.append(f'{axis}{"s" * (count > 1)} {ranges(numbers)} from "{short(place)}"')
             return numbers
     return stack.numbers if stack else list(range(count))
+
+
+def _stored_numbers(contents: Contents, name: str, lone: bool) -> list[float] | None:
+    """A list of numbers, also where they are written as text. One that stands alone may be a count."""
+    if array := contents.arrays.get(name):
+        if len(array.shape) > 1 or not (array.shape or lone):
+            return None
+        with reading(contents.label(name), None):
+            return list(array.take(()).reshape(-1)) if sum(array.shape) <= _MOST_NUMBERS else []
+    texts = contents.tokens.get(name, [[]])[0] or contents.texts.get(name, "").replace(",", " ").split()
+    if name in contents.texts and not all(text.isdecimal() for text in texts):
+        return None
+    if not texts or (name in contents.texts and len(texts) == 1 and not lone):
+        return None
+    found = [re.findall(r"-?\d+", text) for text in texts]
+    return [float(digits[0]) if len(digits) == 1 else -1 for digits in found]
 
 
 def ranges(numbers: Sequence[int]) -> str:

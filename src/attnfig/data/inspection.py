@@ -58,7 +58,7 @@ def _reading(attention: Attention) -> list[tuple[str, str]]:
     rows.append(("matrix", "{} queries by {} keys".format(*attention.shape)))
     rows += [("" if i else "assumed", text) for i, text in enumerate(attention.assumed)]
     if any(text.startswith("the axes") for text in attention.assumed):
-        rows.append(("", "if the axes are others, give `data: {file: ..., axes: [...]}`"))
+        rows.append(("hint", "if the axes are others, give `data: {file: ..., axes: [...]}`"))
     return rows
 
 

@@ -11,6 +11,7 @@ SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ",", SPACES)
 _SAMPLE = 20
 _WORD = re.compile(r'"((?:[^"]|"")+)"(?!\S)|(\S+)')
+_MARKDOWN = re.compile(r"```\w*|\|(?: *:?-{3,}:? *\|)+")
 _SPELLINGS = str.maketrans({"−": "-", ",": ".", "\u00a0": None, "\u202f": None})
 
 
@@ -35,7 +36,7 @@ def number(cell: str) -> float | None:
 
 def split(text: str) -> tuple[list[Row], str]:
     """The rows that are not empty, without empty cells at their ends, and the separator."""
-    lines = text.split("\n")
+    lines = ["" if _MARKDOWN.fullmatch(line) else line for line in text.split("\n")]
     if stated := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0]):
         lines[0], separator = "", stated[1]
     else:
@@ -59,7 +60,8 @@ def _fit(lines: list[str], separator: str) -> float:
         for row in _rows([line], separator, quoted=line.count('"') % 2 == 0):
             if rest := [cell for cell in row.cells[1:] if cell.strip()]:
                 total += sum(number(cell) is not None for cell in rest) / len(rest)
-    return total
+    # Spaces split a file of tabs, or of ", ", just as well, but would also split its labels.
+    return total * 0.7 if separator == SPACES else total
 
 
 def _rows(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from pathlib import Path
 
 from attnfig.data.readers.base import SAVE_AGAIN, short
@@ -19,7 +20,8 @@ def read(path: Path) -> object:
         if error.msg == "Extra data":
             hint = "JSON Lines is not read; save one value to a file"
             raise Problem("more text follows the JSON value", mark, hint) from None
-        if not text.rstrip().endswith(("]", "}")) or error.pos >= len(text.rstrip()):
+        # At most a part of one number or word follows the fault.
+        if error.msg.startswith("Unterminated") or re.fullmatch(r"[\s,]*[\w.+\-\\]*\s*", text[error.pos :]):
             raise Problem("the JSON is cut off", mark, SAVE_AGAIN) from None
         hint = "JSON has double quotes, no comments and no comma before a closing bracket"
         raise Problem(f"this is not valid JSON: {error.msg.removesuffix(' at')}", mark, hint) from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from attnfig.errors import Problem
 
 _WHOLE = re.compile(r"\s*\d{1,18}\s*")
 _MISSING = {"", "na", "n/a", "#n/a", "null", "none", "#div/0!", "#value!", "#num!", "#ref!"}
+_SUMS = {"total", "totals", "sum", "summe", "gesamt", "somme", "suma", "σ", "合计"}
+_MEANS = {"mean", "average", "avg"}
 _QUOTE = 'a token that holds the separator needs quotes, as in ","'
 
 
@@ -42,6 +45,14 @@ def _is_mostly_numbers(row: Row) -> bool:
     return 2 * sum(number(cell) is not None for cell in cells) > len(cells)
 
 
+def _is_spoilt_row(row: Row) -> bool:
+    """Whether a row with words in it is still more like weights than like a header."""
+    n_weights = sum(0 < (number(cell) or 0) < 1 for cell in row.cells)
+    n_missing = sum(cell.strip().lower() in _MISSING for cell in row.cells[1:])
+    n_words = _counts(row.cells[1:])[0]
+    return n_weights >= max(n_words, 1) or (n_missing > 0 and not n_words)
+
+
 def _is_range(cells: list[str], start: int = 0) -> bool:
     return all(cell.strip() == str(position) for position, cell in enumerate(cells, start))
 
@@ -58,6 +69,27 @@ def _are_labels(cells: list[str], others: list[list[str]]) -> bool:
     if len(cells) > 2 and _is_range(cells) and any(value % 1 for value in values):
         return True
     return bool(values) and not any(value > 1.001 or value < 0 for value in values)
+
+
+def _usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _is_total(label: str, lines: Sequence[Sequence[str]]) -> bool:
+    """Whether each line ends in the sum of its other numbers, or in their mean if the label says so."""
+    word = label.strip().lower().removeprefix("grand ").rstrip(":")
+    if word not in _SUMS | _MEANS or not lines:
+        return False
+    for line in lines:
+        parts = [value for cell in line[:-1] if (value := number(cell)) is not None]
+        total = number(line[-1])
+        # A label that looks like a number may come first.
+        options = [sum(p) / (len(p) if word in _MEANS else 1) for p in (parts, parts[1:]) if p]
+        tolerance = 0.0001 if word in _MEANS else 0.01
+        if total is None or not any(math.isclose(total, x, rel_tol=0.02, abs_tol=tolerance) for x in options):
+            return False
+    return True
 
 
 class _Reader:
@@ -78,16 +110,18 @@ class _Reader:
         rows, comment = self.without_comments()
         first = next((i for i, row in enumerate(rows) if _is_mostly_numbers(row)), None)
         if first is None:
-            self.refuse_list(rows[:1])
+            self.refuse_list(rows[0] if rows else None)
             if len(rows) > 1:
                 raise self.problem("the table has no row of numbers", rows[1], FORMATS)
             raise Problem("it holds no table of numbers", hint=FORMATS)
         margin = min(next(i for i, cell in enumerate(row.cells) if cell.strip()) for row in rows[first:])
         if margin and len(rows) > first + 1:
             rows = [Row(r.line, r.cells[margin:] if not any(r.cells[:margin]) else r.cells) for r in rows]
-        width = Counter(len(row.cells) for row in reversed(rows[first:])).most_common(1)[0][0]
+        width = _usual_width(rows[first:])
         header, body = self.header_and_body(rows, first, width)
-        self.refuse_list([header] if header else [])
+        self.refuse_list(header)
+        header, body = self.without_totals(header, body)
+        width = _usual_width(body)
         has_index = self.has_index(header, body, width)
         check_sides(len(body), width - has_index)
         values = self.values(body, width, has_index, header)
@@ -95,12 +129,10 @@ class _Reader:
 
     def without_comments(self) -> tuple[list[Row], Row | None]:
         """The other rows, and the comment just above the first of them."""
-        widths = Counter(len(row.cells) for row in self.rows if _is_mostly_numbers(row))
-        width = max(widths, key=lambda n: (widths[n], -n), default=0)
-        has_words = any(
-            number(row.cells[0]) is None and not row.cells[0].startswith("#") and _is_mostly_numbers(row)
-            for row in self.rows
-        )
+        numeric = [row for row in self.rows if _is_mostly_numbers(row)]
+        plain = [row for row in numeric if not row.cells[0].startswith("#")]
+        width = _usual_width(plain or numeric)
+        has_words = any(number(row.cells[0]) is None for row in plain)
         rows: list[Row] = []
         comment = None
         for row in self.rows:
@@ -108,7 +140,7 @@ class _Reader:
             if not start.startswith("#") or start.lower() in _MISSING:
                 is_comment = False
             elif re.match(r"#+ +\S", start) or len(row.cells) == 1:
-                is_comment = not (start[2:3].isalnum() and start.startswith("##") and rows and has_words)
+                is_comment = not (re.match(r"##\w", start) and rows and has_words)  # A row that is cut off.
             elif _is_mostly_numbers(row):
                 is_comment = start == "#" and not has_words and len(row.cells) != width
             elif self.separator == SPACES:
@@ -121,25 +153,37 @@ class _Reader:
                 comment = row
         return rows, comment
 
-    def refuse_list(self, headers: list[Row]) -> None:
-        for header in headers:
-            names = {cell.strip().lower() for cell in header.cells}
-            if len(names) <= 8 and {"query", "key"} <= names and names & {"weight", "attention", "score"}:
-                hint = "save a matrix, with a row for each query and a column for each key"
-                raise self.problem("the table lists one weight to a row", header, hint)
+    def refuse_list(self, header: Row | None) -> None:
+        names = {cell.strip().lower() for cell in header.cells} if header else set()
+        is_list = len(names) <= 8 and {"query", "key"} <= names and names & {"weight", "attention", "score"}
+        if header and is_list and header.cells[0].strip():
+            hint = "save a matrix, with a row for each query and a column for each key"
+            raise self.problem("the table lists one weight to a row", header, hint)
+
+    def without_totals(self, header: Row | None, body: list[Row]) -> tuple[Row | None, list[Row]]:
+        """Drops a last row or column of sums. A token may be "total" too, so the label is not enough."""
+        rows = [row.cells for row in body]
+        if len(rows) > 2 and _is_total(rows[-1][0], [*zip(*rows, strict=False)][1:]):
+            self.assumed.append(f"totals on line {body[-1].line}, which are left out")
+            body = body[:-1]
+        if header and len(header.cells) > 2 and _is_total(header.cells[-1], [row.cells for row in body]):
+            self.assumed.append("totals in the last column, which are left out")
+            return Row(header.line, header.cells[:-1]), [Row(row.line, row.cells[:-1]) for row in body]
+        return header, body
 
     def header_and_body(self, rows: list[Row], first: int, width: int) -> tuple[Row | None, list[Row]]:
         above, body = rows[:first], rows[first:]
-        while len(body) > 1 and len(body[0].cells) < width / 2 and not _counts(body[0].cells[1:])[1]:
+        while len(body) > 1 and len(body[0].cells) < width - 1 and not _counts(body[0].cells[1:])[1]:
             if not _counts(body[0].cells)[0] or (above and len(above[-1].cells) >= width - 1):
                 break
             above.append(body.pop(0))  # A title with a number in it, such as "Layer 3".
         header = None
         if above and len(above[-1].cells) >= max(width - 1, min(width, 2)):
-            header = above.pop()
-            n_words, n_fractions = _counts(header.cells[1:])
-            if n_fractions > n_words:
-                header, body = None, [header, *body]
+            if _is_spoilt_row(above[-1]):
+                body.insert(0, above.pop())
+                header = above.pop() if above and len(above[-1].cells) >= width - 1 else None
+            else:
+                header = above.pop()
         elif len(body) > 1 and self.is_numeric_header(body, width):
             header = body.pop(0)
         for row in above:
@@ -196,6 +240,11 @@ class _Reader:
                     cell = row.cells[column + has_index].strip()
                     what = f'is "{short(cell)}", which is not a finite number' if cell else "is empty"
                     hint = "every cell needs a weight; write 0 where a key is masked"
+                    others = [other.cells[column + has_index] for other in body if len(other.cells) == width]
+                    if 2 * _counts(others)[0] > len(others) > 1:
+                        message = f"column {column + has_index + 1} of the table holds text"
+                        hint = "only the first column may hold tokens; move or remove this one"
+                        raise self.problem(message, row, hint, column + has_index)
                     message = f"the weight in row {position}, column {column} {what}"
                     raise self.problem(message, row, hint, column + has_index)
             values[position] = found
@@ -248,6 +297,8 @@ class _Reader:
         if any(cell != cell.strip() for row in body for cell in row.cells[has_index:]):
             labels = {name: [label.strip() or label for label in found] for name, found in labels.items()}
         columns, index = labels.get("header", []), labels.get("index", [])
+        if 1 < len(index) < len(columns) and columns[: len(index)] == index and not _is_range(index):
+            self.assumed.append(f"that the file is whole, though only {len(index)} of its tokens have a row")
         # pandas renames a repeated column when it reads a table: the second "the" becomes "the.1".
         if len(columns) == len(index) > 0 and all(
             column == label or re.fullmatch(rf"{re.escape(label)}\.\d+", column)
