@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-# The Chinese example needs a CJK font, which a fresh machine may lack.
-DEMO := $(filter-out %-zh.yaml,$(wildcard specs/*/*.yaml))
+# The Chinese examples need a CJK font, which a fresh machine may lack.
+DEMO := $(filter-out %-zh.yaml %/shaded-text.yaml,$(wildcard specs/*/*.yaml))
 
 .PHONY: demo test lint bench pictures clean
 

@@ -11,6 +11,8 @@ EXPECTED = {
     "duplicate-key": [":4:", '"show_mask" is already set on line 3'],
     "escaped-theta": [":4:", r"single quotes: '$\theta$'"],
     "hex-color": [":5:", "quotes: '#ffcc00'"],
+    "no-such-head": [":5:", "has heads 0 to 11"],
+    "token-count": [":3:", "2 tokens for 3 rows"],
     "tex-command": [":4:", r"\input is not allowed in maths"],
     "typo": [":3:", 'did you mean "callouts"?', ":4:", "optional, true, false"],
     "unknown-id": [":4:", 'did you mean "softmax"?', "q, k, scores, scale, mask, softmax, v, output"],

@@ -132,3 +132,17 @@ def test_a_build_imports_only_what_its_kind_needs(tmp_path):
     assert "attnfig.models.self_attention" in imported
     unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.models.flow", "attnfig.backends.tikz"}
     assert imported & unneeded == set()
+
+
+def test_inspect_says_what_is_assumed(cli):
+    result = cli("inspect", ROOT / "specs/data/bert_bank.npz")
+    assert result.exit_code == 0
+    assert "layer, head, query, key" in result.stdout
+    assert "river" in result.stdout
+
+
+def test_capture_keeps_a_file_of_the_users_own(cli):
+    Path("mine.npz").write_bytes(b"precious")
+    result = cli("capture", "some-model", "text", "-o", "mine.npz")
+    assert (result.exit_code, Path("mine.npz").read_bytes()) == (1, b"precious")
+    assert "--force" in result.stderr

@@ -102,15 +102,18 @@ def check(paths: tuple[Path, ...], overrides: tuple[str, ...], strict: bool) -> 
 @attnfig.command()
 @_spec
 @click.option(
-    "-f", "--format", required=True, type=click.Choice([*COMMENT_SIGNS, "svg"], case_sensitive=False)
+    "-f",
+    "--format",
+    required=True,
+    type=click.Choice([*COMMENT_SIGNS, "svg", "numbers"], case_sensitive=False),
 )
 @_set
 @_strict
 def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool) -> None:
     """Print one text format of a spec. SPEC may be - for standard input."""
-    from attnfig.pipeline import Renderer, draw
+    from attnfig import pipeline
 
-    _pipe(spec, overrides, Report(strict), lambda data, report: Renderer(draw(data, report)).output(format))
+    _pipe(spec, overrides, Report(strict), lambda data, report: pipeline.emit(data, format, report))
 
 
 @attnfig.command()
@@ -150,6 +153,48 @@ def new(kind: str, path: Path | None, force: bool) -> None:
 
 
 @attnfig.command()
+@click.argument("data", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def inspect(data: Path) -> None:
+    """Show a data file's arrays and tokens, and the axes that are assumed."""
+    from attnfig.data.inspection import describe
+
+    report = Report()
+    with reporting(report):
+        click.echo(describe(data, report))
+    _finish(report, str(data))
+
+
+@attnfig.command()
+@click.argument("model")
+@click.argument("text")
+@click.option(
+    "-o",
+    "--output",
+    "path",
+    required=True,
+    metavar="FILE.npz",
+    type=click.Path(dir_okay=False, path_type=Path),
+)
+@click.option("--target", help="The output text of an encoder-decoder. By default it is generated.")
+@click.option("--force", is_flag=True, help="Overwrite a file that capture did not write.")
+def capture(model: str, text: str, path: Path, target: str | None, force: bool) -> None:
+    """Run a Hugging Face model on TEXT, and save its attention. Needs the extra hf."""
+    from attnfig.build.writing import guard_capture, write_all
+    from attnfig.data.capture import capture
+
+    if path.suffix.lower() != ".npz":
+        raise click.BadParameter("the name must end in .npz", param_hint="-o")
+    report = Report()
+    with reporting(report):
+        if not force:
+            guard_capture(path)
+        content, summary = capture(model, text, target)
+        write_all({path: content})
+        click.echo(f"wrote {path}: {summary}")
+    _finish(report, str(path))
+
+
+@attnfig.command()
 def kinds() -> None:
     """List the kinds of figure."""
     for name, summary in KINDS.items():
@@ -176,6 +221,11 @@ def _print(report: Report, name: str) -> None:
         click.echo(diagnostic.render(name), err=True)
 
 
+def _finish(report: Report, name: str) -> None:
+    _print(report, name)
+    sys.exit(1 if report.n_errors else 0)
+
+
 def _pipe(
     spec: str, overrides: tuple[str, ...], report: Report, make: Callable[[Mapping, Report], bytes]
 ) -> None:
@@ -187,9 +237,8 @@ def _pipe(
     with reporting(report):
         source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
         output = make(read_spec(source, overrides, report), report)
-    _print(report, name)
     click.echo(output, nl=False)
-    sys.exit(1 if report.n_errors else 0)
+    _finish(report, name)
 
 
 def _tell(outcomes: Iterable[Outcome]) -> None:

@@ -8,12 +8,11 @@ from typing import Any, Literal, NamedTuple, cast
 
 from attnfig.backends.formats import COMMENT_SIGNS
 from attnfig.diagrams import KINDS
-from attnfig.diagrams.figure import resolve_spec
+from attnfig.diagrams.figure import Resolved, resolve_spec
 from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.engines.measuring import TypstMeasurer
 from attnfig.errors import Mark, Problem, Report, Source, name_character
 from attnfig.layout.figure import lay_out
-from attnfig.models.common import Figure
 from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.overrides import overridden
@@ -24,9 +23,9 @@ _MOST_MISSING = 5
 
 
 class Drawn(NamedTuple):
-    spec: Figure
     scene: Scene
     fonts: FontBook
+    figure: Resolved
 
 
 def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mapping:
@@ -52,33 +51,54 @@ def draw(data: Mapping, report: Report) -> Drawn:
         for char in fonts.missing[:_MOST_MISSING]:
             report.error(f"no font has {name_character(char)}", _find(char, data), font_advice(char))
     report.stop_on_errors()
-    return Drawn(spec, scene, fonts)
+    return Drawn(scene, fonts, figure)
 
 
 def expand(data: Mapping, report: Report) -> str:
     """The spec as a flow. It is drawn first, so that only a spec that works is printed."""
     from attnfig.diagrams.expansion import expanded
 
-    draw(data, report)
-    return expanded(resolve_spec(data, report))
+    return expanded(draw(data, report).figure)
 
 
 def _find(char: str, value: Any) -> Mark | None:
     """The first value in the spec that holds the character."""
     if isinstance(value, str):
         return mark_of(value) if char in value else None
-    parts = [part for key, part in value.items() if key != "alt"] if isinstance(value, dict) else value or ()
+    if not isinstance(value, dict | list):
+        return None
+    parts = [part for key, part in value.items() if key != "alt"] if isinstance(value, dict) else value
     return next((mark for part in parts if (mark := _find(char, part))), None)
+
+
+def emit(data: Mapping, format: str, report: Report) -> bytes:
+    """One format, which has to stand alone."""
+    renderer = Renderer(draw(data, report))
+    output = renderer.output(format)
+    if renderer.assets:
+        raise Problem(
+            "this figure needs image files beside its TikZ source", hint=f"use attnfig build -f {format}"
+        )
+    return output
 
 
 class Renderer:
     """Writes one drawn figure in any format. What several formats share is made once."""
 
-    def __init__(self, drawn: Drawn, engine: str = "embedded", dpi: float = 300) -> None:
-        self.spec, self.scene, self.fonts = drawn
-        self.engine, self.dpi = engine, dpi
+    def __init__(
+        self, drawn: Drawn, engine: str = "embedded", dpi: float = 300, name: str = "figure"
+    ) -> None:
+        """`name` is that of the output files, which TikZ source needs to find its images."""
+        self.scene, self.fonts, self.figure = drawn
+        self.engine, self.dpi, self.name = engine, dpi, name
+        self.assets: dict[str, bytes] = {}
+        """The files that the sources made so far need beside them."""
 
     def output(self, format: str) -> bytes:
+        if format == "numbers":
+            from attnfig.diagrams.tables import as_json
+
+            return as_json(self.figure.tables()).encode()
         if format in COMMENT_SIGNS:
             from attnfig.backends.stamp import stamped
 
@@ -96,7 +116,9 @@ class Renderer:
         if format in ("tex", "tikz"):
             from attnfig.backends.tikz import write_tikz
 
-            return write_tikz(self.scene, self.fonts, standalone=format == "tex").text
+            source = write_tikz(self.scene, self.fonts, format == "tex", self.name)
+            self.assets |= source.assets
+            return source.text
         return self._cetz if format == "typ" else self._plain
 
     def _picture(self, format: Literal["pdf", "svg", "png"]) -> bytes:
@@ -123,12 +145,12 @@ class Renderer:
     def _cetz(self) -> str:
         from attnfig.backends.typst import write_cetz
 
-        return write_cetz(self.scene, self.fonts, self.spec.cetz_version)
+        return write_cetz(self.scene, self.fonts, self.figure.spec.cetz_version)
 
     @cached_property
     def _latex_pdf(self) -> bytes:
         from attnfig.backends.tikz import write_tikz
         from attnfig.engines.latex import compile_latex, pick_engine
 
-        source = write_tikz(self.scene, self.fonts, standalone=True)
-        return compile_latex(source.text, pick_engine(self.engine, source.needs_unicode))
+        source = write_tikz(self.scene, self.fonts, standalone=True, name="figure")
+        return compile_latex(source.text, source.assets, pick_engine(self.engine, source.needs_unicode))

@@ -59,7 +59,7 @@ def wire(drawn, start, end):
 
 
 def texts(drawn):
-    parts = [part for part in leaves(drawn.scene.items) if not isinstance(part, Wire)]
+    parts = [part for part in leaves(drawn.scene.items) if isinstance(part, Text | Shape)]
     return [text for part in parts if (text := part if isinstance(part, Text) else part.label)]
 
 

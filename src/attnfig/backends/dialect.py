@@ -8,12 +8,28 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from attnfig.scene import Color, Group, Item, Path, Point, Scene, Shape, Style, Text, leaves
+from attnfig.scene import (
+    Color,
+    Grid,
+    Group,
+    Item,
+    Path,
+    Picture,
+    Point,
+    Scene,
+    Shape,
+    Strokes,
+    Style,
+    Text,
+    leaves,
+)
 
 K = TypeVar("K", bound=Hashable)
 
 DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 """On and off, in the scene's units. Dots are round caps."""
+# Up to this many in a figure, cells are rectangles. More would be slow, and fill TeX's memory.
+_MOST_CELLS, _SMALL_GRID = 5000, 128
 _COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
 
@@ -63,12 +79,10 @@ class Dialect(ABC):
             part.id: part for part in parts if isinstance(part, Shape) and part.id and _has_area(part)
         }
         self.node_names = _unique_names(((id, id) for id in self.shapes), "node")
-        styles = [part.style for part in parts if not isinstance(part, Text)]
+        styles = [part.style for part in parts if isinstance(part, Shape | Path | Strokes)]
         self.style_names = _unique_names(((style, style.name) for style in styles), "style")
-        self.path_styles = {part.style for part in parts if isinstance(part, Path)}
-        texts = [
-            part if isinstance(part, Text) else part.label for part in parts if not isinstance(part, Path)
-        ]
+        self.n_cells = sum(len(part.cells) for part in parts if isinstance(part, Grid))
+        texts = [p if isinstance(p, Text) else p.label for p in parts if isinstance(p, Text | Shape)]
         colors = [
             scene.ink,
             *(c for s in self.style_names for c in (s.fill, s.stroke)),
@@ -86,8 +100,27 @@ class Dialect(ABC):
                 yield from self.shape(item) if _has_area(item) else ()
             elif isinstance(item, Path):
                 yield self.path(item)
-            else:
+            elif isinstance(item, Text):
                 yield from self.text(item, item.owner)
+            elif isinstance(item, Strokes):
+                yield from self.strokes(item)
+            elif isinstance(item, Picture):
+                yield self.picture(item)
+            elif self.n_cells > _MOST_CELLS and len(item.cells) > _SMALL_GRID:
+                from attnfig.backends.raster import grid_png
+
+                yield self.picture(Picture(item.box, grid_png(item)))
+            else:
+                yield self.grid(item)
+
+    @abstractmethod
+    def grid(self, grid: Grid) -> Statement: ...
+
+    @abstractmethod
+    def picture(self, picture: Picture) -> Statement: ...
+
+    @abstractmethod
+    def strokes(self, strokes: Strokes) -> Iterator[Statement]: ...
 
     @abstractmethod
     def shape(self, shape: Shape) -> Iterator[Statement]: ...
@@ -129,6 +162,11 @@ class Dialect(ABC):
         return (
             [number(length * self.scene.unit) + "pt" for length in DASHES[style.dash]] if style.dash else []
         )
+
+
+def hex_rows(grid: Grid) -> list[list[str]]:
+    colors = [grid.palette[index][1:] for index in grid.cells]
+    return [colors[start : start + grid.n_columns] for start in range(0, len(colors), grid.n_columns)]
 
 
 def _offset(point: Point, origin: Point) -> tuple[float, float]:

@@ -10,7 +10,9 @@ SUFFIXES = {
     "tikz": ".tikz",
     "typ": ".typ",
     "typ-plain": ".plain.typ",
+    "numbers": ".numbers.json",
 }
-PICTURES = ("pdf", "svg", "png")
+ASSETS = ".assets"
+"""The suffix of the folder for the images that TikZ cannot hold."""
 COMMENT_SIGNS = {"tex": "%", "tikz": "%", "typ": "//", "typ-plain": "//"}
 """Of the formats that are source, which people may edit."""

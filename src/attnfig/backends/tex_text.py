@@ -21,6 +21,12 @@ _ESCAPES = {
     "$": r"{\char36}",
     "\xa0": r"\nobreakspace{}",
 }
+# The signs that tokens show, built to the widths that they have in Typst.
+_SIGNS = {
+    "▁": r"\rule{0.664em}{0.083em}",
+    "↵": r"\resizebox{0.65em}{0.55em}{$\hookleftarrow$}",
+    "⇥": r"\makebox[1.018em]{$\rightarrow$\kern-0.06em\rule{0.04em}{0.5em}}",
+}
 # These need T1 or Unicode fonts: in TeX's default encoding they are missing or print as something else.
 _TABLE = r"""
     _:_ {:{ }:} \:textbackslash <:textless >:textgreater |:textbar ~:textasciitilde ^:textasciicircum
@@ -101,8 +107,8 @@ class TexText:
 
     def _known(self, cluster: str) -> str | None:
         """The cluster in commands that every engine has, if there are such."""
-        if cluster in _ESCAPES:
-            return _ESCAPES[cluster]
+        if escape := _ESCAPES.get(cluster) or _SIGNS.get(cluster):
+            return escape
         if cluster in _COMMANDS:
             self.needs_encoding = True
             name = _COMMANDS[cluster]

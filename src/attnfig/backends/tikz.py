@@ -7,22 +7,25 @@ wider optical sizes, and labels would outgrow what Typst measured.
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.backends import tex_math
-from attnfig.backends.dialect import Anchor, Dialect, Statement, number
+from attnfig.backends.dialect import Anchor, Dialect, Statement, hex_rows, number
+from attnfig.backends.formats import ASSETS
 from attnfig.backends.templating import render
 from attnfig.backends.tex_text import TexText
 from attnfig.errors import Problem, name_character
-from attnfig.scene import EM, Path, Point, Scene, Shape, Style, Text
+from attnfig.scene import EM, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
 from attnfig.scene.geometry import EPSILON
 from attnfig.text.measure import Fonts
 
 _TEX_PT = 72.27 / 72
 _MAX_PT = 16000
+_MOST_STROKES = 10_000
 _PITCH = 12.0
 _BASE = {"left": "base west", "center": "base", "right": "base east"}
 
@@ -31,16 +34,22 @@ class TikzSource(NamedTuple):
     text: str
     needs_unicode: str | None
     """Why pdflatex cannot compile it, if it cannot."""
+    assets: dict[str, bytes]
+    """The images that it loads, by their paths from the source."""
 
 
-def write_tikz(scene: Scene, fonts: Fonts, standalone: bool) -> TikzSource:
+def write_tikz(scene: Scene, fonts: Fonts, standalone: bool, name: str) -> TikzSource:
     if max(scene.width, scene.height) * max(1, scene.unit) > _MAX_PT:
         raise Problem(
             "the figure is too large for TeX, whose lengths end at 575 cm", hint="split it, or use Typst"
         )
     dialect = _Tikz(scene, TexText(fonts))
     statements = list(dialect.statements(scene.items))
-    text = dialect.labels
+    if dialect.assets and (odd := re.search(r'[%#{}\\^$"\x00-\x1f]', name)):
+        raise Problem(
+            f"TeX cannot load images from a name that holds {name_character(odd[0])}", hint="rename the spec"
+        )
+    text, folder = dialect.labels, f"{name}{ASSETS}"
     family = None if fonts.generic else fonts.families[0]
     reason = f'the font "{family}"' if family else text.unicode_char and name_character(text.unicode_char)
     source = render(
@@ -59,14 +68,17 @@ def write_tikz(scene: Scene, fonts: Fonts, standalone: bool) -> TikzSource:
         colors={name: color.hex[1:].upper() for color, name in dialect.color_names.items()},
         styles={dialect.style(style): dialect.style_options(style) for style in dialect.style_names},
         statements=statements,
+        assets=folder if dialect.assets else None,
     )
-    return TikzSource(source, reason)
+    return TikzSource(source, reason, {f"{folder}/{file}": png for file, png in dialect.assets.items()})
 
 
 class _Tikz(Dialect):
     def __init__(self, scene: Scene, labels: TexText) -> None:
         super().__init__(scene)
         self.labels = labels
+        self.assets: dict[str, bytes] = {}
+        self.n_strokes = 0
         heights = (
             _text_height(s.label, s) for s in self.shapes.values() if s.label and _fills_node(s.label, s)
         )
@@ -145,8 +157,42 @@ class _Tikz(Dialect):
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
         for part in [text] if _is_regular(text) else [text._replace(lines=(row,)) for row in text.lines]:
             options = [f"anchor={_BASE[part.align]}", *self._text_options(part)]
-            at = self.within(Point(part.x, part.lines[-1].baseline), owner)
+            options += ["rotate=90"] if part.turned else []
+            at = self.within(part.origin(part.lines[-1]), owner)
             yield Statement("text", {"options": options, "at": at, "body": self._body(part)})
+
+    def grid(self, grid: Grid) -> Statement:
+        box = grid.box
+        width, height = box.width / grid.n_columns, box.height / grid.n_rows
+        values: dict[str, object] = {
+            "corners": [self.absolute(Point(box.left, box.top)), self.absolute(Point(box.right, box.bottom))],
+            "steps": [number(width, 4), number(-height, 4)],
+            "rows": [",".join(row).upper() for row in hex_rows(grid)],
+        }
+        return Statement("grid", values)
+
+    def picture(self, picture: Picture) -> Statement:
+        file, box = f"{len(self.assets) + 1}.png", picture.box
+        self.assets[file] = picture.png
+        at = self.absolute(Point(box.left, box.bottom))
+        return Statement(
+            "picture", {"at": at, "width": number(box.width), "height": number(box.height), "file": file}
+        )
+
+    def strokes(self, strokes: Strokes) -> Iterator[Statement]:
+        self.n_strokes += len(strokes.curves)
+        if self.n_strokes > _MOST_STROKES:
+            hint = "show fewer with min_weight or top_k, or include the PDF of the embedded engine"
+            raise Problem(f"TeX's memory holds at most {_MOST_STROKES:,} lines", hint=hint)
+        options = [
+            self.style(strokes.style),
+            *([f"opacity={number(strokes.opacity)}"] if strokes.opacity != 1 else []),
+        ]
+        forms = {2: "{} -- {}", 4: "{} .. controls {} and {} .. {}"}
+        curves = [forms[len(curve)].format(*map(self.absolute, curve)) for curve in strokes.curves]
+        # TikZ takes quadratic time over one long path.
+        for start in range(0, len(curves), 8):
+            yield Statement("path", {"options": options, "stops": curves[start : start + 8]})
 
     def _text_options(self, text: Text) -> list[str]:
         options = [f"align={text.align}"] if len(text.lines) > 1 else []

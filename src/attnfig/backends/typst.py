@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Iterator
 
-from attnfig.backends.dialect import Anchor, Dialect, Statement, number
+from attnfig.backends.dialect import Anchor, Dialect, Statement, hex_rows, number
 from attnfig.backends.templating import render
 from attnfig.backends.typst_text import TypstText, array, string
-from attnfig.scene import EM, Color, Path, Point, Scene, Shape, Style, Text
+from attnfig.scene import EM, Box, Color, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
 from attnfig.text.measure import Fonts
 
 
@@ -38,6 +39,8 @@ class _Typst(Dialect):
             "styles": {name: self._style_fields(style) for style, name in self.style_names.items()},
             "setup": self.labels.setup(fonts.families, "10 * tenth"),
             "statements": statements,
+            "used": (used := {statement.macro for statement in statements}),
+            "has_marks": bool(used & {"grid", "picture", "strokes"}),
         }
 
     def color(self, color: Color | None) -> str:
@@ -77,12 +80,33 @@ class _Typst(Dialect):
         options = [f"side: {text.align}"] if text.align != "center" else []
         options += [f"fill: {self.color(text.color)}"] if text.color != self.scene.ink else []
         options += [f"size: {number(text.size / EM, 3)}em"] if text.size != EM else []
-        for line, baseline, _ in text.lines:
-            if line.runs:
+        options += ["turned: true"] if text.turned else []
+        for row in text.lines:
+            if (line := row.line).runs:
                 arguments = [self.labels.line(line), *options, *(["weight: 700"] if line.bold else [])]
-                yield Statement(
-                    "text", {"at": self.within(Point(text.x, baseline), owner), "arguments": arguments}
-                )
+                yield Statement("text", {"at": self.within(text.origin(row), owner), "arguments": arguments})
+
+    def _frame(self, box: Box) -> list[str]:
+        return [self.absolute(Point(box.left, box.top)), number(box.width), number(box.height)]
+
+    def grid(self, grid: Grid) -> Statement:
+        return Statement(
+            "grid", {"frame": self._frame(grid.box), "rows": [" ".join(row) for row in hex_rows(grid)]}
+        )
+
+    def picture(self, picture: Picture) -> Statement:
+        return Statement(
+            "picture", {"frame": self._frame(picture.box), "data": base64.b64encode(picture.png).decode()}
+        )
+
+    def strokes(self, strokes: Strokes) -> Iterator[Statement]:
+        values: dict[str, object] = {
+            "origin": self.absolute(Point(0, 0)),
+            "style": self.style_names[strokes.style],
+            "opacity": number(strokes.opacity * 100),
+            "curves": [array(number(n) for point in curve for n in point) for curve in strokes.curves],
+        }
+        yield Statement("strokes", values)
 
 
 class _Plain(_Typst):

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attnfig import pipeline
-from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
+from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, SUFFIXES
 from attnfig.build.discovery import Job, find_jobs
-from attnfig.build.writing import guard, write_all
+from attnfig.build.writing import guard, remove_stale, write_all
 from attnfig.errors import Report, reporting
 from attnfig.models.files import read_source
 
@@ -59,12 +59,22 @@ def _build(job: Job, options: Options, report: Report) -> list[Path]:
     targets = _targets(job, options)
     with reporting(report):
         drawn = pipeline.draw(pipeline.read_spec(read_source(job.spec), options.overrides, report), report)
-        renderer = pipeline.Renderer(drawn, options.engine, options.dpi)
-        files = {path: renderer.output(format) for format, path in targets.items()}
-        for format, path in targets.items():
-            if format in COMMENT_SIGNS and not options.force:
-                guard(path, report)
-        report.stop_on_errors()
-        write_all(files)
-        return list(files)
+        return save(drawn, targets, options, report)
     return []
+
+
+def save(drawn: pipeline.Drawn, targets: dict[str, Path], options: Options, report: Report) -> list[Path]:
+    """Writes one figure in each of the formats, or in none if one fails."""
+    format, first = next(iter(targets.items()), ("pdf", Path("figure.pdf")))
+    name = first.name.removesuffix(SUFFIXES[format]) if first.name.endswith(SUFFIXES[format]) else first.stem
+    renderer = pipeline.Renderer(drawn, options.engine, options.dpi, name)
+    files = {path: renderer.output(format) for format, path in targets.items()}
+    for format, path in targets.items():
+        if format in COMMENT_SIGNS and not options.force:
+            guard(path, report)
+    report.stop_on_errors()
+    assets = {first.parent / relative: content for relative, content in renderer.assets.items()}
+    write_all(assets | files)
+    if targets.keys() & {"tex", "tikz"}:
+        remove_stale(first.with_name(name + ASSETS), assets)
+    return list(files)

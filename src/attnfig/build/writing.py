@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from attnfig.errors import Problem, Report
@@ -22,6 +23,30 @@ def guard(path: Path, report: Report) -> None:
     if found != "ours":
         reason = "was edited after attnfig wrote it" if found == "edited" else "was not written by attnfig"
         report.error(f"{path} {reason}", hint="move it away to keep it, or use --force to overwrite it")
+
+
+def guard_capture(path: Path) -> None:
+    """Refuses to replace an .npz that is someone's own data."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            ours = {"axes.npy", "model.npy"} <= set(archive.namelist())
+    except FileNotFoundError:
+        return
+    except (OSError, zipfile.BadZipFile):
+        ours = False
+    if not ours:
+        raise Problem("the file exists, and capture did not write it", hint="use --force to overwrite it")
+
+
+def remove_stale(folder: Path, kept: Collection[Path]) -> None:
+    """Removes the numbered images that an earlier build of the figure left."""
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if path.suffix == ".png" and path.stem.isdecimal() and path not in kept:
+                path.unlink()
+        folder.rmdir()
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:

@@ -22,6 +22,11 @@ KINDS = {
     "multi-head": "The projections, the heads, their concatenation and the output projection",
     "transformer": "An encoder, a decoder or both, from a few keys or a Hugging Face config.json",
     "head-sharing": "Multi-head, grouped-query and multi-query attention, with the cache size",
+    "heatmap": "One head's weights as a matrix, or the difference of two",
+    "lines": "Weighted lines between two columns of tokens, or arcs over one row",
+    "head-grid": "Layers by heads, on one color scale",
+    "shaded-text": "Running text, shaded by the weights of one query",
+    "overlay": "A vision transformer's weights over its image",
     "flow": "Any block diagram, as nested stacks and rows",
     "panels": "Several figures as one, lettered, in rows and columns",
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from attnfig.diagrams import KINDS, Kind, kind_name, load_kind
+from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, closest
 from attnfig.layout.context import Context, Drawing
 from attnfig.models.common import Figure
@@ -20,10 +21,15 @@ class Resolved(NamedTuple):
     def draw(self, context: Context) -> Drawing:
         return self.kind.draw(self.content, context)
 
+    def tables(self) -> dict[str, Table]:
+        """The numbers behind the figure. A kind that shows any has a `tables` function."""
+        find = getattr(self.kind, "tables", None)
+        return find(self.content) if find else {}
+
 
 def resolve_spec(data: Mapping, report: Report) -> Resolved:
     kind = load_kind(_kind_of(data))
-    spec = validate(kind.MODEL, data, report)
+    spec = validate(kind.MODEL.chosen_for(data), data, report)
     return Resolved(kind, spec, kind.resolve(spec, report))
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.diagrams.figure import Resolved, resolve_spec
+from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, Stopped, choices_hint, reporting
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.figure import finished
@@ -14,6 +15,9 @@ from attnfig.models.nodes import Mapping, Scalar, mark_of, merged
 from attnfig.models.panels import Panels
 from attnfig.text.label import Label, letters, parse_label
 
+if TYPE_CHECKING:
+    from attnfig.compute.scale import Scale
+
 MODEL = Panels
 
 _WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt")
@@ -22,6 +26,8 @@ _WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt")
 class Content(NamedTuple):
     spec: Panels
     figures: dict[str, Resolved]
+    scale: Scale | None
+    """The one that the panels share."""
 
 
 def resolve(spec: Panels, report: Report) -> Content:
@@ -35,6 +41,8 @@ def resolve(spec: Panels, report: Report) -> Content:
                 hint = "move it to the top level of the spec"
                 report.error(f'"{key}" is for the whole figure, not one panel', mark_of(data.key(key)), hint)
                 del data[key]
+        if "index_base" in spec.typed:
+            data.setdefault("index_base", spec.typed["index_base"])
         specs[id] = data
     for name, edit in spec.part_edits.items():
         id, _, part = name.partition("/")
@@ -48,7 +56,27 @@ def resolve(spec: Panels, report: Report) -> Content:
             figures[id] = resolve_spec(data, report)
     if len(figures) < len(spec.panels):
         raise Stopped
-    return Content(spec, figures)
+    if not spec.share:
+        return Content(spec, figures, None)
+    from attnfig.diagrams.weights.scales import shared
+
+    scaled = {
+        id: figure
+        for id, figure in figures.items()
+        if hasattr(figure.content, "scale") and figure.content.scale
+    }
+    scale = shared([figure.content.scale for figure in scaled.values()], spec.place("share"))
+    for id, figure in scaled.items():
+        figures[id] = figure._replace(content=figure.content._replace(scale=scale._replace(has_bar=False)))
+    return Content(spec, figures, scale)
+
+
+def tables(content: Content) -> dict[str, Table]:
+    return {
+        f"{id}/{name}": table
+        for id, figure in content.figures.items()
+        for name, table in figure.tables().items()
+    }
 
 
 def _id(typed: object, letter: str, taken: list[str], report: Report) -> str:
@@ -65,7 +93,15 @@ def _id(typed: object, letter: str, taken: list[str], report: Report) -> str:
 
 
 def draw(content: Content, context: Context) -> Drawing:
-    spec, figures = content
+    if content.scale is None:
+        return _grid(content, context)
+    from attnfig.layout.colorbar import with_shared_bar
+
+    return with_shared_bar(lambda inner: _grid(content, inner), content.scale, context)
+
+
+def _grid(content: Content, context: Context) -> Drawing:
+    spec, figures, _ = content
     columns = spec.columns or n_columns(len(figures))
     panels = []
     for position, (id, figure) in enumerate(figures.items()):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
+from collections.abc import Mapping
 
 from attnfig.engines import LATEX_ENGINES
 from attnfig.engines.programs import INSTALL, empty_folder, run
@@ -41,8 +42,11 @@ def pick_engine(wanted: str, needs_unicode: str | None) -> str:
     return wanted
 
 
-def compile_latex(source: str, engine: str) -> bytes:
+def compile_latex(source: str, assets: Mapping[str, bytes], engine: str) -> bytes:
     with empty_folder() as folder:
+        for name, content in assets.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
         setup = _REPEATABLE[engine] + _SEARCHABLE.get(engine, "")
         (folder / "figure.tex").write_text(setup + source, encoding="utf-8")
         options = ["-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode"]

@@ -35,7 +35,7 @@ def collisions(items: Iterable[Item]) -> list[Collision]:
     for part in parts:
         if isinstance(part, Shape) and part.label and not _fits(part.label, part):
             found.append(Collision(f"the label of {_name(part)} does not fit its shape", part.id))
-        if not isinstance(part, Path) and (isinstance(part, Text) or part.body != "trim"):
+        if isinstance(part, Text) or (isinstance(part, Shape) and part.body != "trim"):
             found += (
                 Collision(f"{_name(part)} overlaps {_name(other)}", _id(part) or _id(other))
                 for other in bodies.near(part.box)

@@ -55,8 +55,9 @@ class Paragraph(NamedTuple):
         color: Color,
         align: Literal["left", "center", "right"] = "center",
         owner: str | None = None,
+        turned: bool = False,
     ) -> Text:
-        return Text(self.lines, 0, color, self.size, align, owner).moved(*point)
+        return Text(self.lines, 0, color, self.size, align, owner, turned).moved(*point)
 
     def beside(self, box: Box, outward: Point, gap: float, color: Color, owner: str | None = None) -> Text:
         """Next to the middle of one of the box's sides."""
@@ -69,10 +70,7 @@ class Paragraph(NamedTuple):
 
 def room_for(text: Text) -> Box:
     """The box of a label with its slack."""
-    box = text.box
-    extra = box.width * (SLACK - 1)
-    before = extra * {"left": 0, "center": 0.5, "right": 1}[text.align]
-    return box._replace(left=box.left - before, right=box.right + extra - before)
+    return text.widened(SLACK)
 
 
 def extent(items: Iterable[Item]) -> Box:
@@ -164,6 +162,8 @@ class Drawing(NamedTuple):
     """Where the spec defines each id."""
     axis: float | None = None
     """The x that a caption is centered on, if that is not the middle of all that is drawn."""
+    floor: float | None = None
+    """The y that it stands on among panels, if that is not the bottom of all that is drawn."""
 
     def shapes(self) -> dict[str, Shape]:
         return {part.id: part for part in leaves(self.items) if isinstance(part, Shape) and part.id}

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 
 from attnfig.layout.context import Context, Drawing
-from attnfig.scene import Leaf, Path, Shape, Style, Text
+from attnfig.scene import Grid, Leaf, Path, Picture, Shape, Strokes, Style, Text
+from attnfig.themes.color import gray
 
 _HEAVIER = 1.6
 
@@ -35,6 +36,20 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
         if isinstance(part, Path):
             bright = part.net in nets if part.net else part.owner in kept
             return part if bright else part._replace(style=faded(part.style, "wire" if part.net else "sign"))
+        if isinstance(part, Grid):
+            return (
+                part
+                if part.owner in kept or not part.owner
+                else part._replace(palette=tuple(map(gray, part.palette)))
+            )
+        if isinstance(part, Strokes):
+            return (
+                part
+                if part.owner in kept or not part.owner
+                else part._replace(style=faded(part.style, "stroke"))
+            )
+        if isinstance(part, Picture):
+            return part
         if (part.id or part.owner) in kept:
             return _stressed(part, context)
         if part.id is None and part.owner is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from attnfig.layout.context import Drawing
-from attnfig.scene import Box, Leaf, Path, Point, Shape, Text
+from attnfig.scene import Box, Leaf, Path, Point, Shape
 from attnfig.scene.geometry import EPSILON, simplified
 
 _CORNER = 4.0
@@ -25,7 +25,7 @@ def nudged(drawing: Drawing, id: str, shift: Point) -> Drawing:
             ends = {0: part.start, len(part.points) - 1: part.end}
             follows = [ends[i] in moving if ends.get(i) else is_inside(p) for i, p in enumerate(part.points)]
             return _stretched(part, follows, shift, shapes) if any(follows) else part
-        name = part.owner if isinstance(part, Text | Path) else part.id or part.owner
+        name = part.id or part.owner if isinstance(part, Shape) else part.owner
         goes = name in moving or name == id if name else is_inside(part.box.center)
         return part.moved(*shift) if goes else part
 

@@ -53,8 +53,9 @@ def in_grid(panels: list[Panel], columns: int, context: Context, may_fold: bool)
     top = 0.0
     for first in range(0, len(cells), count):
         row = cells[first : first + count]
-        floor = top + max(cell.box.height for cell in row)
-        baseline = floor + _CAPTION_GAP + max(c.caption.height / 2 + c.caption.lines[0].baseline for c in row)
+        floor = top - min(cell.box.top for cell in row)
+        baseline = floor + max(cell.box.bottom for cell in row) + _CAPTION_GAP
+        baseline += max(c.caption.height / 2 + c.caption.lines[0].baseline for c in row)
         for x, (id, figure, caption, _) in zip(xs, row, strict=False):
             text = caption.at(Point(x, baseline - caption.lines[0].baseline), context.theme.ink, owner=id)
             groups += (figure.moved(x, floor), Group(f"Caption {id}", (text,)))
@@ -70,7 +71,10 @@ def in_grid(panels: list[Panel], columns: int, context: Context, may_fold: bool)
 
 def _cell(panel: Panel, context: Context) -> _Cell:
     box = extent(panel.drawing.items)
-    shift = Point(-(box.center.x if panel.drawing.axis is None else panel.drawing.axis), -box.bottom)
+    shift = Point(
+        -(box.center.x if panel.drawing.axis is None else panel.drawing.axis),
+        -(box.bottom if panel.drawing.floor is None else panel.drawing.floor),
+    )
     caption = context.paragraph(panel.caption, max(box.width / SLACK, context.between(150, 30)))
     figure = _prefixed(Group(f"Panel {panel.id}", panel.drawing.items), panel.id).moved(*shift)
     return _Cell(

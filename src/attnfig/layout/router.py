@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from attnfig.layout.context import room_for
-from attnfig.scene import Box, Item, Path, Point, Shape, Text, leaves
+from attnfig.scene import Box, Item, Leaf, Path, Point, Shape, Text, leaves
 from attnfig.scene.geometry import EPSILON, OUTWARD, Side, simplified
 from attnfig.scene.index import Index
 
@@ -210,12 +210,14 @@ def _tracks(needed: list[float], spans: list[tuple[float, float]]) -> list[float
     return lines
 
 
-def _obstacles(item: Shape | Path | Text) -> Iterator[tuple[Box, _Kind]]:
+def _obstacles(item: Leaf) -> Iterator[tuple[Box, _Kind]]:
     if isinstance(item, Text):
         yield room_for(item), "solid"
     elif isinstance(item, Path):
         if item.net:
             yield from ((Box.through(a, b), "wire") for a, b in pairwise(item.points))
+    elif not isinstance(item, Shape):
+        return
     elif item.body == "frame" or (item.body == "trim" and item.owner):
         kind: _Kind = "frame" if item.body == "frame" else "trim"
         yield from ((Box.through(a, b), kind) for a, b in item.box.edges())

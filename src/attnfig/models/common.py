@@ -16,6 +16,7 @@ from attnfig.models.fields import (
     SideField,
     TextField,
     choice,
+    count_in,
     number_in,
     one_of,
     to_length,
@@ -148,9 +149,17 @@ class Figure(Model):
     cetz_version: Annotated[str, PlainValidator(_cetz_version)] = Field(
         CETZ_VERSION, description="The CeTZ that the .typ file imports."
     )
+    index_base: Annotated[int, PlainValidator(count_in(0, 1))] = Field(
+        0, description="1 prints layers and heads from 1."
+    )
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
     edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
     emphasize: Ids = Field([], description="The ids to keep in color; the rest turns gray.")
+
+    @classmethod
+    def chosen_for(cls, data: dict[str, Any]) -> type[Figure]:
+        """The model to validate a spec with, for a kind that has a second, costlier one."""
+        return cls
 
     def edited_ids(self) -> list[str]:
         """Those that the drawing must have."""

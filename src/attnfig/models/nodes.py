@@ -82,3 +82,10 @@ def merged(base: Any, nearer: Any) -> Any:
     result.update((key, merged(base.get(key), value)) for key, value in nearer.items())
     result.mark, result.end = nearer.mark or base.mark, None
     return result
+
+
+class InMemory:
+    """Numbers that go to the readers as they are: an array, a tensor, or lists that are checked."""
+
+    def __init__(self, values: object) -> None:
+        self.values = values

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator
 
 from attnfig.errors import Problem
 from attnfig.models.common import Figure
-from attnfig.models.fields import TextField, count_in
+from attnfig.models.fields import TextField, choice, count_in
 from attnfig.models.nodes import Mapping
 
 MAX_PANELS = 100
@@ -30,6 +30,9 @@ class Panels(Figure):
     panels: list[Keys] = Field(min_length=1, max_length=MAX_PANELS, description="A spec for each panel.")
     each: Keys | None = Field(None, description="Keys that all panels share.")
     columns: Annotated[int, PlainValidator(count_in(1, MAX_PANELS))] | None = None
+    share: Annotated[Literal["color_scale"], choice(Literal["color_scale"])] | None = Field(
+        None, description="color_scale gives the panels one range and one color bar."
+    )
     part_edits: dict[TextField, Keys] = Field({}, alias="<edit>")
 
     @classmethod

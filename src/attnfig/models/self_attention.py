@@ -6,13 +6,13 @@ import math
 import re
 from typing import Annotated, Any
 
-from pydantic import Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator
 
 from attnfig.errors import Problem
 from attnfig.models.common import Figure, Model
 from attnfig.models.fields import ELLIPSES, Switch, count_in, to_number, to_text
 from attnfig.models.nodes import Scalar, mark_of
-from attnfig.models.tokens import Token, TokenChoice
+from attnfig.models.tokens import Token, TokenChoice, read_if_file
 from attnfig.text.label import Label, parse_formula, parse_label, split_maths
 
 MAX_INPUTS = 500
@@ -99,7 +99,7 @@ class SelfAttention(Figure):
     indices: list[Annotated[str, PlainValidator(_index)]] | None = Field(
         None, min_length=1, max_length=MAX_INPUTS, description="The inputs' subscripts; ... leaves some out."
     )
-    tokens: list[Token] | None = Field(
+    tokens: Annotated[list[Token], BeforeValidator(read_if_file)] | None = Field(
         None, min_length=1, max_length=MAX_INPUTS, description="Words as the inputs."
     )
     focus: TokenChoice | None = Field(None, description="The input that asks. By default, the middle one.")
@@ -112,3 +112,11 @@ class SelfAttention(Figure):
     show_values: Switch = Field(False, description="Prints each weight.")
     decimals: Annotated[int, PlainValidator(count_in(0, 8))] = 2
     labels: Labels | None = None
+
+    @classmethod
+    def chosen_for(cls, data: dict[str, Any]) -> type[Figure]:
+        if data.get("data") is None:
+            return cls
+        from attnfig.models.weighted_kinds import SelfAttentionOfData
+
+        return SelfAttentionOfData

@@ -9,7 +9,7 @@ from pydantic import PlainValidator, model_validator
 
 from attnfig.errors import Problem, choices_hint
 from attnfig.models.common import Model
-from attnfig.models.fields import TextField, count_in, to_text
+from attnfig.models.fields import TextField, count_in, to_file, to_text
 from attnfig.models.nodes import Mapping, Scalar, in_quotes, mark_of
 from attnfig.text.label import literal
 
@@ -18,6 +18,18 @@ def _token(value: Any) -> Scalar:
     text = to_text(value)
     literal(text, text.mark)
     return text
+
+
+def read_if_file(value: Any) -> Any:
+    """A list of tokens stays as it is. A path becomes the tokens in that file."""
+    if not isinstance(value, str):
+        return value
+    from attnfig.data.attention import read_token_file
+
+    path, mark = to_file(value)
+    if " " in value and not path.exists():
+        raise Problem(f'there is no file "{value}"', hint="write tokens as a list: [the, cat, sat]")
+    return [Scalar.at(token, mark, quoted=True) for token in read_token_file(path, mark)]
 
 
 Token = Annotated[str, PlainValidator(_token)]

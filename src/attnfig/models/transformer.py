@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator
 
 from attnfig.data.architecture import Encoding, NormPlace, Towers
 from attnfig.models.fields import FileField, LabelField, choice, count_in
 from attnfig.models.flow import Count, FlowFigure
-from attnfig.models.tokens import Token
+from attnfig.models.tokens import Token, read_if_file
 
 Detail = Literal["sublayers", "stack", "tokens"]
 Size = Annotated[int, PlainValidator(count_in(1, 10**9))]
@@ -42,6 +42,6 @@ class Transformer(FlowFigure):
     d_ff: Size | None = None
     input: LabelField | None = Field(None, description="The label where the figure starts.")
     output: LabelField | None = Field(None, description="The label where it ends.")
-    tokens: list[Token] | None = Field(
+    tokens: Annotated[list[Token], BeforeValidator(read_if_file)] | None = Field(
         None, min_length=1, max_length=64, description="The lanes of detail: tokens."
     )

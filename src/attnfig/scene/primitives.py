@@ -47,22 +47,37 @@ class Text(NamedTuple):
     align: Literal["left", "center", "right"] = "center"
     owner: str | None = None
     """The shape that it belongs to, and moves with."""
+    turned: bool = False
+    """Whether it reads upwards. Then `x` is a height, and the baselines are distances from the left."""
 
     @property
     def box(self) -> Box:
         """The ink, from the first line to the last."""
-        width = max(row.extent.width for row in self.lines) * self.size
-        left = self.x - width * {"left": 0, "center": 0.5, "right": 1}[self.align]
+        return self.widened(1)
+
+    def widened(self, factor: float) -> Box:
+        """Its box in a font that is so much wider."""
+        width = max(row.extent.width for row in self.lines) * self.size * factor
+        before = width * {"left": 0, "center": 0.5, "right": 1}[self.align]
         first, last = self.lines[0], self.lines[-1]
-        top = first.baseline - first.extent.ascent * self.size
-        return Box(left, top, left + width, last.baseline + last.extent.descent * self.size)
+        top, bottom = (
+            first.baseline - first.extent.ascent * self.size,
+            last.baseline + last.extent.descent * self.size,
+        )
+        if self.turned:
+            return Box(top, self.x + before - width, bottom, self.x + before)
+        return Box(self.x - before, top, self.x - before + width, bottom)
+
+    def origin(self, row: TextLine) -> Point:
+        return Point(row.baseline, self.x) if self.turned else Point(self.x, row.baseline)
 
     def plain(self) -> str:
         return " ".join(row.line.plain() for row in self.lines)
 
     def moved(self, dx: float, dy: float) -> Text:
-        lines = tuple(row._replace(baseline=row.baseline + dy) for row in self.lines)
-        return self._replace(lines=lines, x=self.x + dx)
+        along, down = (dy, dx) if self.turned else (dx, dy)
+        lines = tuple(row._replace(baseline=row.baseline + down) for row in self.lines)
+        return self._replace(lines=lines, x=self.x + along)
 
 
 class Shape(NamedTuple):
@@ -112,6 +127,50 @@ class Path(NamedTuple):
         return self._replace(points=tuple(point.moved(dx, dy) for point in self.points))
 
 
+class Grid(NamedTuple):
+    """Equal cells that fill a box. `cells` holds an index into the palette for each, row by row."""
+
+    box: Box
+    n_columns: int
+    cells: bytes
+    palette: tuple[str, ...]
+    owner: str | None = None
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.cells) // self.n_columns
+
+    def moved(self, dx: float, dy: float) -> Grid:
+        return self._replace(box=self.box.moved(dx, dy))
+
+
+class Picture(NamedTuple):
+    box: Box
+    png: bytes
+    owner: str | None = None
+
+    def moved(self, dx: float, dy: float) -> Picture:
+        return self._replace(box=self.box.moved(dx, dy))
+
+
+class Strokes(NamedTuple):
+    """Many lines that look alike and may cross freely. Two points are a segment, and four a Bézier curve."""
+
+    curves: tuple[tuple[Point, ...], ...]
+    style: Style
+    opacity: float = 1
+    owner: str | None = None
+
+    @property
+    def box(self) -> Box:
+        # A curve's middle is its highest point in the arcs that are drawn.
+        middles = (Point(c[0].x, (c[0].y + 3 * c[1].y) / 4) for c in self.curves if len(c) == 4)
+        return Box.through(*(curve[end] for curve in self.curves for end in (0, -1)), *middles)
+
+    def moved(self, dx: float, dy: float) -> Strokes:
+        return self._replace(curves=tuple(tuple(p.moved(dx, dy) for p in curve) for curve in self.curves))
+
+
 class Group(NamedTuple):
     """Items under one comment in the source. Later items are drawn over earlier ones."""
 
@@ -126,7 +185,7 @@ class Group(NamedTuple):
         return self._replace(items=tuple(items))
 
 
-Leaf = Shape | Path | Text
+Leaf = Shape | Path | Text | Grid | Picture | Strokes
 Item = Leaf | Group
 
 

@@ -14,6 +14,7 @@ from attnfig.themes.color import contrast, edge_of, mix
 
 ThemeName = Literal["paper", "print", "dark", "slides"]
 
+_DASHES: tuple[Literal["dashed", "dotted"] | None, ...] = (None, "dashed", "dotted")
 _CORNER, _FRAME_CORNER, _BEND = 2.5, 6.0, 5.0
 
 
@@ -37,6 +38,8 @@ class Theme:
         self._strokes: dict[str, float] = data["strokes"]
         self._colors: dict[str, str] = dict(data["colors"])
         self._edges: dict[str, str] = dict(data["edges"])
+        self.ramps: dict[str, list[str]] = {name: data[name] for name in ("sequential", "diverging")}
+        self._series: list[str] = data["series"]
         self._edge: str | None = data.get("edge")
         for key, paint in (colors or {}).items():
             self._colors[key] = data["colors"].get(paint, paint)
@@ -56,11 +59,17 @@ class Theme:
             self._edges[paint] = self._edge or edge_of(fill.hex, self.background.hex)
         return Color(f"{fill.name}-edge", self._edges[paint])
 
-    def ink_on(self, fill: Color | None) -> Color:
-        """Text flips to the background's color where that is easier to read."""
+    def ink_on(self, fill: Color | None, flip_early: bool = False) -> Color:
+        """Text flips to the background's color where that is easier to read.
+
+        On the saturated middle of a color scale it is so a little sooner than the contrast ratio says.
+        """
         if fill is None:
             return self.ink
-        return max(self.ink, self.background, key=lambda color: contrast(color.hex, fill.hex))
+        flips = contrast(self.background.hex, fill.hex) * (1.2 if flip_early else 1) > contrast(
+            self.ink.hex, fill.hex
+        )
+        return self.background if flips else self.ink
 
     def block(self, paint: str) -> Style:
         fill = self.fill(paint)
@@ -99,6 +108,22 @@ class Theme:
         name = ("dashed-" if dashed else "") + (f"{self.fill(paint).name}-wire" if paint else "wire")
         color = self.edge(paint) if paint else self.ink
         return Style(name, None, color, self._strokes["wire"], "dashed" if dashed else None, _BEND)
+
+    def rule(self) -> Style:
+        """The outline of a matrix, and its ticks."""
+        return Style("rule", None, self.edge("frame"), self._strokes["note"])
+
+    def series(self, number: int) -> Style:
+        """The line of one head among several. When the colors run out, they come again dashed."""
+        turn, position = divmod(number, len(self._series))
+        name = f"series-{position + 1}"
+        dash = _DASHES[turn % 3]
+        return Style(name, None, Color(name, self._series[position]), 1.7 * self._strokes["wire"], dash)
+
+    def highlight(self, number: int) -> Style:
+        """An outline on cells. It skips the first series, whose hue is that of the cells."""
+        style = self.series(number + (len(self._series) > 2))
+        return style._replace(name=f"highlight-{number + 1}", width=2 * self._strokes["wire"])
 
     def dot(self, paint: str | None = None) -> Style:
         return Style(f"{self.fill(paint).name}-dot", self.edge(paint)) if paint else Style("dot", self.ink)

@@ -29,6 +29,11 @@ def mix(one: str, other: str, share: float) -> str:
     return _hex(tuple(a + (b - a) * share for a, b in zip(_channels(one), _channels(other), strict=True)))
 
 
+def gray(color: str) -> str:
+    """The gray that is as light."""
+    return _hex((luminance(color) ** (1 / 2.2),) * 3)
+
+
 def edge_of(fill: str, background: str) -> str:
     """The fill's hue, moved away from the background until a thin line of it shows well."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(fill))

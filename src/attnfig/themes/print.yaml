@@ -28,3 +28,7 @@ edge: '#000000'   # of every color that is not listed below
 edges:
   frame: '#666666'
   faded: '#9a9a9a'
+# Color scales, from low to high, and the colors that tell heads apart.
+sequential: ['#ffffff', '#000000']
+diverging: ['#ffffff', '#8c8c8c', '#000000']
+series: ['#000000', '#555555']

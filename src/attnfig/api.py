@@ -1,0 +1,88 @@
+"""The Python interface: `figure`, the `Figure` that it returns, and `Error`."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from attnfig import pipeline
+from attnfig.backends.formats import SUFFIXES
+from attnfig.build.batch import Options, save
+from attnfig.engines import ENGINES
+from attnfig.errors import Report, reporting
+from attnfig.models.files import read_source
+from attnfig.models.nodes import merged
+from attnfig.models.python import as_nodes
+
+T = TypeVar("T")
+
+
+class Error(Exception):
+    """A bad spec, bad data or a failed engine. Its text holds all the messages."""
+
+
+class Figure:
+    """A figure that is laid out. A notebook shows it as an SVG."""
+
+    def __init__(self, drawn: pipeline.Drawn, notes: list[str], name: str) -> None:
+        self._drawn, self._name = drawn, name
+        self.notes = notes
+        """What was assumed, such as the axes of an array."""
+
+    def save(
+        self, path: str | os.PathLike[str], *, engine: str = "embedded", dpi: int = 300, force: bool = False
+    ) -> Path:
+        """Writes the format that the name's ending stands for, as `attnfig build` does."""
+        target = Path(path)
+        formats = [format for format, suffix in SUFFIXES.items() if target.name.lower().endswith(suffix)]
+        if not formats:
+            raise Error(f"the name must end in one of {', '.join(SUFFIXES.values())}")
+        if engine not in ENGINES or dpi < 1:
+            raise Error(f"dpi is at least 1, and the engines are {', '.join(ENGINES)}")
+        options = Options(engine=engine, dpi=dpi, force=force)
+        _checked(
+            lambda report: save(self._drawn, {formats[-1]: target}, options, report), Report(), self._name
+        )
+        return target
+
+    def numbers(self) -> dict[str, Any]:
+        """The tables behind the figure, as in the format `numbers`."""
+        tables: dict[str, Any] = json.loads(pipeline.Renderer(self._drawn).output("numbers"))
+        return tables
+
+    def _repr_svg_(self) -> str:
+        return _checked(lambda _: pipeline.Renderer(self._drawn).output("svg").decode(), Report(), self._name)
+
+
+def figure(
+    spec: str | os.PathLike[str] | Mapping[str, Any] | None = None, /, *, strict: bool = False, **keys: Any
+) -> Figure:
+    """Draws a spec: a path, a dict, keyword arguments, or one of the first two with the last laid over it.
+
+    `data` and `weights` may be arrays in memory. Warnings are Python warnings, or with `strict` errors.
+    """
+    name = os.fspath(spec) if isinstance(spec, str | os.PathLike) else "spec"
+
+    def draw(report: Report) -> pipeline.Drawn:
+        if isinstance(spec, str | os.PathLike):
+            base = pipeline.read_spec(read_source(Path(spec)), (), report)
+        else:
+            base = as_nodes(spec or {})
+        return pipeline.draw(merged(base, as_nodes(keys)), report)
+
+    report = Report(strict)
+    drawn = _checked(draw, report, name)
+    for diagnostic in report.diagnostics:
+        if diagnostic.severity == "warning":
+            warnings.warn(diagnostic.render(name), stacklevel=2)
+    return Figure(drawn, [d.message for d in report.diagnostics if d.severity == "note"], name)
+
+
+def _checked(work: Callable[[Report], T], report: Report, name: str) -> T:
+    with reporting(report):
+        return work(report)
+    raise Error("\n".join(d.render(name) for d in report.diagnostics if d.severity != "note"))

@@ -1,0 +1,125 @@
+"""Settles what a heatmap shows, in rows and columns as they are drawn."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from attnfig.compute.scale import Matrix, Scale
+from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.axis import Axis
+from attnfig.diagrams.weights.heads import select
+from attnfig.diagrams.weights.maps import Maps, prepare
+from attnfig.diagrams.weights.scales import scale_for
+from attnfig.errors import Problem, Report, reporting
+from attnfig.models.nodes import Mapping, merged
+from attnfig.models.tokens import TokenChoice
+from attnfig.models.validation import validate
+from attnfig.models.weighted_kinds import Heatmap
+from attnfig.text.label import Label
+
+
+class Bracket(NamedTuple):
+    on_columns: bool
+    cells: range
+    label: Label
+
+
+class Highlight(NamedTuple):
+    rows: range
+    columns: range
+    label: Label | None
+
+
+class Content(NamedTuple):
+    spec: Heatmap
+    values: Matrix
+    rows: list[str]
+    columns: list[str]
+    scale: Scale
+    highlights: list[Highlight]
+    brackets: list[Bracket]
+    remarks: list[str]
+
+
+def resolve(spec: Heatmap, report: Report) -> Content:
+    maps = prepare(spec, select(spec, report), report)
+    values, remarks = maps.maps[0].values, maps.heading(spec.index_base) + maps.remarks
+    if spec.minus is not None:
+        other = _subtrahend(spec, spec.minus, maps, report)
+        values = values - other.maps[0].values
+        remarks = _difference_remarks(spec, maps, other)
+    highlights, brackets = [], []
+    for choice in spec.highlight:
+        with reporting(report):
+            cells = [
+                _cells(maps.queries, choice.query, choice.query),
+                _cells(maps.keys, choice.key, choice.key),
+            ]
+            highlights.append(Highlight(cells[spec.transpose], cells[not spec.transpose], choice.label))
+    for span in spec.spans:
+        with reporting(report):
+            axis = maps.keys if span.axis == "key" else maps.queries
+            brackets.append(
+                Bracket((span.axis == "key") != spec.transpose, _cells(axis, span.first, span.to), span.label)
+            )
+    rows, columns = maps.queries.labels, maps.keys.labels
+    if spec.transpose:
+        values, rows, columns = values.T, columns, rows
+    scale = scale_for([values], spec.color_scale, difference=spec.minus is not None)
+    return Content(spec, values, rows, columns, scale, highlights, brackets, remarks)
+
+
+def tables(content: Content) -> dict[str, Table]:
+    return {"weights": Table(content.rows, content.columns, content.values)}
+
+
+def _subtrahend(spec: Heatmap, overrides: Mapping, maps: Maps, report: Report) -> Maps:
+    replaced = {
+        "minus",
+        *(
+            ("weights", "data")
+            if overrides.keys() & {"weights"}
+            else ("weights",)
+            if "data" in overrides
+            else ()
+        ),
+    }
+    base = Mapping((key, value) for key, value in spec.typed.items() if key not in replaced)
+    base.mark = spec.mark
+    other_spec = validate(Heatmap, merged(base, overrides), report)
+    other = prepare(other_spec, select(other_spec, report), report)
+    ours, theirs = (" by ".join(map(str, side.maps[0].values.shape)) for side in (maps, other))
+    if ours != theirs:
+        raise Problem(f"a map of {theirs} cannot be taken from one of {ours}", overrides.mark)
+    if (maps.queries.labels, maps.keys.labels) != (other.queries.labels, other.keys.labels):
+        report.warn(
+            "the two maps have different tokens; the first one's are shown",
+            overrides.mark,
+            "give tokens for both",
+        )
+    return other
+
+
+def _difference_remarks(spec: Heatmap, first: Maps, second: Maps) -> list[str]:
+    one, other = (side.maps[0].name(spec.index_base) for side in (first, second))
+    if one == other or "data" in (spec.minus or {}):
+        one, other = (
+            f"{words} ({name})" if name else words
+            for words, name in (("the first map", one), ("the second", other))
+        )
+    # The weight that is left out is not the same in the two maps.
+    done = (
+        re.sub(r", with a (mean )?weight of .*", ".", remark) for remark in first.remarks + second.remarks
+    )
+    return [f"{one[0].upper()}{one[1:]}, minus {other}.", *dict.fromkeys(done)]
+
+
+def _cells(axis: Axis, first: TokenChoice | None, last: TokenChoice | None) -> range:
+    """Both ends included, or all of them."""
+    if first is None or last is None:
+        return range(len(axis.kept))
+    start, stop = axis.place_of(first), axis.place_of(last)
+    if start > stop:
+        raise Problem("this span ends before it starts", last.mark)
+    return range(start, stop + 1)

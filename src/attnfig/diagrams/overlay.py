@@ -1,0 +1,135 @@
+"""`overlay`: the weights that one query gives to the patches of an image, laid over it."""
+
+from __future__ import annotations
+
+import io
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from attnfig.compute.scale import Matrix, Scale
+from attnfig.data.images import read_image
+from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.heads import select
+from attnfig.diagrams.weights.maps import prepare
+from attnfig.diagrams.weights.scales import scale_for
+from attnfig.errors import Problem, Report
+from attnfig.layout import colorbar, matrix
+from attnfig.layout.context import Context, Drawing
+from attnfig.models.weighted_kinds import Overlay
+from attnfig.scene import Box, Group, Item, Picture, Shape
+
+MODEL = Overlay
+
+_SIDE, _GAP = 150.0, 6.0
+_COVER = 0.7
+"""How much of a pixel is its patch's color. The rest is the image, in gray, so that it adds no hue."""
+_LEAST_PIXELS = 672
+
+
+class Content(NamedTuple):
+    spec: Overlay
+    image: Image.Image
+    values: Matrix
+    patch: int | None
+    """The query, if it is a patch itself."""
+    scale: Scale
+    remarks: list[str]
+
+
+def resolve(spec: Overlay, report: Report) -> Content:
+    for key in ("drop", "crop", "merge", "mask"):
+        if key in spec.model_fields_set:
+            raise Problem(
+                f'an overlay takes no "{key}"', spec.place(key), "prefix_tokens leaves out the first tokens"
+            )
+    maps = prepare(spec.model_copy(update={"renormalize": False}), select(spec, report), report, spec.focus)
+    row = maps.maps[0].values[maps.focus or 0]
+    prefix, shape = _layout(spec, len(row), report)
+    values = row[prefix:].reshape(shape)
+    image = read_image(*spec.image) if spec.image else Image.new("RGB", shape[::-1], "white")
+    if spec.image is None:
+        report.note("no image is given, so the patches are drawn alone", spec.mark, "add image: and its path")
+    remarks = maps.heading(spec.index_base)
+    if len(maps.queries.kept) > 1:
+        remarks.append(f"The query is token {maps.focus or 0}.")
+    if prefix:
+        what = "the first token" if prefix == 1 else f"the first {prefix} tokens"
+        remarks.append(f"Left out: {what}, with a weight of {row[:prefix].sum():.2g}.")
+    if spec.renormalize:
+        values = values / (values.sum() or 1)
+        remarks.append("The weights are renormalized to sum to 1.")
+    patch = (maps.focus or 0) - prefix if len(maps.queries.kept) == len(row) else -1
+    return Content(
+        spec, image, values, patch if patch >= 0 else None, scale_for([values], spec.color_scale), remarks
+    )
+
+
+def _layout(spec: Overlay, n_keys: int, report: Report) -> tuple[int, tuple[int, int]]:
+    """How many tokens come before the patches, and the patches' rows and columns."""
+    side = math.isqrt(max(1, n_keys - (spec.prefix_tokens or 0)))
+    rows, columns = spec.patches or (side, side)
+    prefix = n_keys - rows * columns if spec.prefix_tokens is None else spec.prefix_tokens
+    # With neither key, more tokens than a class token and a few registers means that the grid is no square.
+    plausible = spec.patches or spec.prefix_tokens is not None or prefix <= 5
+    if prefix < 0 or prefix + rows * columns != n_keys or not plausible:
+        given = f"{max(prefix, 0)} + {rows} × {columns}" if plausible else "a square of patches"
+        hint = "give prefix_tokens, and patches: [ROWS, COLUMNS]"
+        raise Problem(f"there are {n_keys} keys, not {given}", spec.place("patches"), hint)
+    if spec.patches is None or spec.prefix_tokens is None:
+        report.note(f"assumed prefix_tokens: {prefix} and patches: [{rows}, {columns}]", spec.place("image"))
+    return prefix, (rows, columns)
+
+
+def tables(content: Content) -> dict[str, Table]:
+    rows, columns = ([str(n) for n in range(size)] for size in content.values.shape)
+    return {"weights": Table(rows, columns, content.values)}
+
+
+def draw(content: Content, context: Context) -> Drawing:
+    spec, image, values, patch, scale, remarks = content
+    theme, (n_rows, n_columns) = context.theme, values.shape
+    colors = np.array([list(bytes.fromhex(color[1:])) for color in colorbar.palette(scale, theme)], np.uint8)
+    size = tuple(
+        math.ceil(max(side, _LEAST_PIXELS * side / max(image.size)) / n) * n
+        for side, n in zip(image.size, (n_columns, n_rows), strict=True)
+    )
+    patches = Image.fromarray(colors[colorbar.shades_of(values, scale)]).resize(
+        (size[0], size[1]), Image.Resampling.NEAREST
+    )
+    overlay = _png(
+        Image.blend(
+            image.convert("L").resize(patches.size).convert("RGB"), patches, _COVER if spec.image else 1
+        )
+    )
+    plain = _png(image.resize(patches.size)) if spec.image and spec.show_image else None
+
+    def drawn(side: float) -> Drawing:
+        box = Box(0, 0, side, side * image.height / image.width)
+        parts: list[Item] = [
+            Picture(box, overlay, "weights"),
+            Shape("weights", box, theme.rule(), body="frame"),
+        ]
+        if plain:
+            beside = box.moved(-side - _GAP, 0)
+            parts += [Picture(beside, plain, "image"), Shape("image", beside, theme.rule())]
+        if patch is not None:
+            width, height = box.width / n_columns, box.height / n_rows
+            cell = Box(0, 0, width, height).moved(patch % n_columns * width, patch // n_columns * height)
+            parts.append(Shape("focus", cell, theme.highlight(0), body="trim", owner="weights"))
+        groups = [
+            Group("Image", tuple(parts)),
+            *([colorbar.beside(box, scale, context)] if scale.has_bar else []),
+        ]
+        axis = -_GAP / 2 if plain else box.center.x
+        return Drawing(matrix.remarked(groups, remarks, axis, context), False, {}, {}, axis, box.bottom)
+
+    return matrix.filling(drawn, _SIDE * image.width / max(image.size), 1 + bool(plain), context)
+
+
+def _png(image: Image.Image) -> bytes:
+    output = io.BytesIO()
+    image.save(output, "PNG")
+    return output.getvalue()

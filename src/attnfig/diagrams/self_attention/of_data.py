@@ -1,0 +1,50 @@
+"""A self-attention figure whose tokens and weights are one row of a real model's map."""
+
+from __future__ import annotations
+
+import math
+
+from attnfig.diagrams.self_attention import inputs
+from attnfig.diagrams.weights.heads import select
+from attnfig.diagrams.weights.maps import prepare, the_focus
+from attnfig.errors import Problem, Report
+from attnfig.models.nodes import Scalar
+from attnfig.models.self_attention import MAX_INPUTS, SelfAttention
+from attnfig.models.tokens import TokenChoice
+from attnfig.models.weighted_kinds import SelfAttentionOfData
+
+
+def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
+    maps = prepare(spec, select(spec, report), report, spec.focus)
+    row = the_focus(maps, spec)
+    query = maps.queries.entries[maps.queries.kept[row]]
+    pairs = zip(maps.keys.kept, maps.maps[0].values[row].tolist(), strict=True)
+    entries, weights = (
+        zip(*((maps.keys.entries[n], w) for n, w in pairs if not math.isnan(w)), strict=True)
+        if maps.keys.kept
+        else ((), ())
+    )
+    if query not in entries:
+        raise Problem(
+            "the focus is not among the keys that are drawn",
+            spec.focus.mark,
+            "for cross-attention, use lines",
+        )
+    if len(entries) > MAX_INPUTS:
+        raise Problem(
+            f"there are {len(entries):,} inputs; the limit is {MAX_INPUTS}", spec.place("data"), "crop them"
+        )
+    if not all(0 <= weight <= 1.001 for weight in weights):
+        raise Problem("these are no weights, since some lie outside 0 to 1", spec.place("data"))
+    given = SelfAttention.model_construct(
+        tokens=[Scalar.at(entry.label, None, quoted=True) for entry in entries],
+        indices=[str(entry.positions[0] + 1) for entry in entries],
+        focus=TokenChoice.model_construct(index=entries.index(query)),
+        weights=[min(weight, 1) for weight in weights],
+        show_values=spec.show_values,
+        decimals=spec.decimals,
+        labels=spec.labels,
+    )
+    resolved = inputs.resolve(given, report)
+    remarks = [remark.replace("Hatched cells", "Later tokens") for remark in maps.remarks]
+    return resolved._replace(remarks=[*maps.heading(spec.index_base), *remarks, *resolved.remarks])

@@ -1,0 +1,142 @@
+"""Opens a spec's weights, and picks the layers and heads that it names. Nothing is picked by default."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from attnfig.compute.scale import Matrix
+from attnfig.data.attention import Attention, Request, open_attention
+from attnfig.errors import Problem, Report
+from attnfig.models.files import NamedFile
+from attnfig.models.weights import Pick, Weights
+
+MAX_CELLS = 8192**2
+
+
+class Choice(NamedTuple):
+    """Of one layer or head, or of their mean or maximum."""
+
+    axis: str
+    numbers: list[int | None]
+    pooling: str | None = None
+
+    @property
+    def key(self) -> str | None:
+        """In an id."""
+        return self.pooling or (
+            None if self.numbers[0] is None else f"{self.axis[0].upper()}{self.numbers[0]}"
+        )
+
+    def short(self, base: int) -> str:
+        return self.pooling or ("" if self.numbers[0] is None else str(self.numbers[0] + base))
+
+    def phrase(self, base: int) -> str | None:
+        if self.pooling:
+            return f"{'mean' if self.pooling == 'mean' else 'maximum'} of {len(self.numbers)} {self.axis}s"
+        return None if self.numbers[0] is None else f"{self.axis} {self.short(base)}"
+
+
+class Selection(NamedTuple):
+    attention: Attention
+    batch: int
+    layers: list[Choice]
+    heads: list[Choice]
+
+    def pairs(self) -> Iterator[tuple[Choice, Choice]]:
+        return product(self.layers, self.heads)
+
+    def read(self, layer: Choice, head: Choice) -> Matrix:
+        def of_layer(number: int | None) -> Matrix:
+            return _pooled((self.attention.read(number, n, self.batch) for n in head.numbers), head)
+
+        return _pooled(map(of_layer, layer.numbers), layer)
+
+
+def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
+    total = next(maps)
+    for values in maps:
+        total = np.maximum(total, values) if choice.pooling == "max" else total + values
+    return total / len(choice.numbers) if choice.pooling == "mean" else total
+
+
+def select(spec: Weights, report: Report, several: bool = False, every: bool = False) -> Selection:
+    """`several` allows lists. With `every`, an axis that the spec does not mention is drawn whole."""
+    attention = open_attention(_request(spec), report)
+    choices = [
+        _choices(axis, pick, numbers, spec, attention.name, several, every)
+        for axis, pick, numbers in (
+            ("layer", spec.layer, attention.layers),
+            ("head", spec.head, attention.heads),
+        )
+    ]
+    n_batches = attention.n_batches
+    if spec.batch is None and n_batches > 1:
+        raise Problem(
+            f"{attention.name} holds {n_batches} inputs",
+            spec.place("data"),
+            f"add batch: 0 to {n_batches - 1}",
+        )
+    if spec.batch and spec.batch >= n_batches:
+        raise Problem(f"there is no batch {spec.batch}", spec.place("batch"), f"the last is {n_batches - 1}")
+    n_cells = len(choices[0]) * len(choices[1]) * attention.shape[0] * attention.shape[1]
+    if n_cells > MAX_CELLS:
+        hint = "list fewer under layer and head"
+        raise Problem(
+            f"these heads have {n_cells:,} cells; the limit is 8,192 squared", spec.place("data"), hint
+        )
+    return Selection(attention, spec.batch or 0, *choices)
+
+
+def _request(spec: Weights) -> Request:
+    given = spec.tokens is not None or (spec.queries is not None and spec.key_tokens is not None)
+    if spec.data is None:
+        assert spec.weights is not None
+        values = spec.weights.values
+        one_row = isinstance(values, list) and isinstance(values[0], float)
+        return Request(values, spec.place("weights"), axes=["key"] if one_row else None, tokens_given=given)
+    data = spec.data
+    source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
+    return Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
+
+
+def _choices(
+    axis: str,
+    pick: Pick | None,
+    numbers: list[int] | None,
+    spec: Weights,
+    name: str,
+    several: bool,
+    every: bool,
+) -> list[Choice]:
+    mark = spec.place(axis)
+    if numbers is None:
+        if pick is not None:
+            hint = f"leave out {axis}, or name the axes: data: {{file: ..., axes: [{axis}, query, key]}}"
+            raise Problem(f"{name} has no {axis} axis", mark, hint)
+        return [Choice(axis, [None])]
+    known = f"{name} has {axis}{'s' * (len(numbers) > 1)} {_listed(numbers)}"
+    if isinstance(pick, str):
+        return [Choice(axis, list(numbers), pick if len(numbers) > 1 else None)]
+    if pick is None and len(numbers) > 1 and not every:
+        raise Problem(
+            f"{known}, and none is chosen", spec.place("data"), f"add {axis}: and a number, mean or max"
+        )
+    wanted = numbers if pick is None else pick if isinstance(pick, list) else [pick]
+    if len(wanted) > 1 and not several:
+        raise Problem(
+            f"this kind draws one {axis}", mark, "use mean or max, panels, or the kind head-grid or lines"
+        )
+    for number in wanted:
+        if number not in numbers:
+            counting = "keys count from 0, whatever index_base prints" if spec.index_base else None
+            raise Problem(f"there is no {axis} {number}: {known}", mark, counting)
+    return [Choice(axis, [number]) for number in wanted]
+
+
+def _listed(numbers: list[int]) -> str:
+    in_a_run = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[-1] + 1))
+    return f"{numbers[0]} to {numbers[-1]}" if in_a_run else ", ".join(map(str, numbers))

@@ -1,0 +1,233 @@
+"""A spec's attention maps as they are drawn, with a remark for everything that was done to them.
+
+The order is: trim the padding, mask, merge, crop and drop, renormalize.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from attnfig.compute.scale import Matrix
+from attnfig.data.tokens import is_padding, is_special
+from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.axis import Axis, axis_of
+from attnfig.diagrams.weights.heads import Choice, Selection
+from attnfig.errors import Problem, Report, choices_hint
+from attnfig.models.nodes import mark_of
+from attnfig.models.tokens import TokenChoice
+from attnfig.models.weights import Weights
+
+_SUM_TOLERANCE = 0.02
+"""Wide enough for bfloat16, and for a table that was saved with two decimals."""
+
+
+class Map(NamedTuple):
+    layer: Choice
+    head: Choice
+    values: Matrix
+    """NaN is a masked cell."""
+
+    def name(self, base: int) -> str:
+        return ", ".join(filter(None, (self.layer.phrase(base), self.head.phrase(base))))
+
+
+class Maps(NamedTuple):
+    maps: list[Map]
+    queries: Axis
+    keys: Axis
+    focus: int | None
+    """The row of the query to follow."""
+    remarks: list[str]
+
+    def tables(self) -> dict[str, Table]:
+        def id(one: Map) -> str:
+            return (
+                "/".join(filter(None, ("weights", one.layer.key, one.head.key)))
+                if len(self.maps) > 1
+                else "weights"
+            )
+
+        return {id(one): Table(self.queries.labels, self.keys.labels, one.values) for one in self.maps}
+
+    def heading(self, base: int) -> list[str]:
+        """What the first map is, as a remark."""
+        name = self.maps[0].name(base)
+        return [f"{name[0].upper()}{name[1:]}."] if name else []
+
+
+def distinct_names(maps: list[Map], base: int) -> list[str]:
+    """Each map's layer and head, less whichever of the two they all share."""
+    sides = [side for side in (0, 1) if maps[0][side] != maps[-1][side]]
+    return [", ".join(str((one.layer, one.head)[side].phrase(base)) for side in sides) for one in maps]
+
+
+def prepare(spec: Weights, selection: Selection, report: Report, focus: TokenChoice | None = None) -> Maps:
+    maps = [Map(layer, head, selection.read(layer, head)) for layer, head in selection.pairs()]
+    _check_orientation(maps[0].values, spec, report)
+    tokens = _tokens(spec, selection)
+    spans = _without_padding(*tokens, maps[0].values)
+    if (trimmed := maps[0].values.shape[1] - len(spans[1])) > 0:
+        report.note(f"trimmed {trimmed} padding token{'s' * (trimmed > 1)}", spec.place("data"))
+    queries, keys = (
+        axis_of(plural, side, span, spec.clean, spec.merge is not None)
+        for plural, side, span in zip(("queries", "keys"), tokens, spans, strict=True)
+    )
+    remarks: list[str] = []
+    maps = [
+        one._replace(values=one.values[spans[0].start : spans[0].stop, spans[1].start : spans[1].stop])
+        for one in maps
+    ]
+    if spec.mask:
+        maps = _masked(maps, spans, remarks)
+    if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
+        maps = [one._replace(values=_merged(one.values, queries, keys)) for one in maps]
+        remarks.append("Pieces are merged into words.")
+    followed = queries.entry_of(focus) if focus else None
+    queries, keys = _kept(spec, queries, keys, followed)
+    rows = queries.kept if followed is None else [followed]
+    remarks += _what_is_left_out(spec, maps, queries, keys, rows)
+    if len(queries.kept) < len(queries.entries) or len(keys.kept) < len(keys.entries):
+        maps = [one._replace(values=one.values[np.ix_(queries.kept, keys.kept)]) for one in maps]
+    if spec.renormalize:
+        maps = [one._replace(values=_renormalized(one.values)) for one in maps]
+        remarks.append("Each query's weights are renormalized to sum to 1.")
+    return Maps(maps, queries, keys, None if followed is None else queries.kept.index(followed), remarks)
+
+
+def _check_orientation(values: Matrix, spec: Weights, report: Report) -> None:
+    rows, columns = (np.allclose(values.sum(axis), 1, atol=_SUM_TOLERANCE) for axis in (1, 0))
+    if columns and not rows and len(values) > 1:
+        hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
+        mark = spec.place("data" if spec.data else "weights")
+        report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", mark, hint)
+
+
+def _tokens(spec: Weights, selection: Selection) -> tuple[list[str] | None, list[str] | None]:
+    attention = selection.attention
+    found = list(attention.tokens(selection.batch))
+    for side, (key, own, lines) in enumerate(
+        (("queries", spec.queries, "row"), ("keys", spec.key_tokens, "column"))
+    ):
+        key, given = (key, own) if own is not None else ("tokens", spec.tokens)
+        n = attention.shape[side]
+        if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
+            continue
+        mark = spec.place(key)
+        tokens = attention.named_tokens(given, selection.batch, mark) if isinstance(given, str) else given
+        if len(tokens) != n:
+            if key == "tokens" and side == 0 and n == 1:
+                continue
+            apart = key == "tokens" and attention.shape[0] != attention.shape[1]
+            hint = "give queries and keys apart" if apart else "give one for each, special tokens included"
+            raise Problem(f"there are {len(tokens)} tokens for {n} {lines}{'s' * (n > 1)}", mark, hint)
+        found[side] = tokens
+    return found[0], found[1]
+
+
+def _without_padding(
+    queries: list[str] | None, keys: list[str] | None, values: Matrix
+) -> tuple[range, range]:
+    """A first token that looks like padding stays if it is attended to, as T5's start token is."""
+    n_queries, n_keys = values.shape
+    rows = _trimmed([n > 0 and is_padding(token) for n, token in enumerate(queries or [""] * n_queries)])
+    if keys is None:
+        return rows, range(n_keys)
+    words = [n for n in range(n_queries) if not (queries and is_special(queries[n]))]
+
+    def is_pad(n: int, token: str) -> bool:
+        # GPT-2 pads with its end token, which then comes in a run that no word attends to.
+        in_a_run = is_special(token) and keys[max(0, n - 1) : max(2, n + 1)] == [token, token]
+        return (n > 0 and is_padding(token)) or (
+            (in_a_run or is_padding(token)) and not values[words, n].any()
+        )
+
+    columns = _trimmed([is_pad(n, token) for n, token in enumerate(keys)])
+    return columns if queries == keys else rows, columns
+
+
+def _trimmed(pads: list[bool]) -> range:
+    real = [position for position, pad in enumerate(pads) if not pad]
+    return range(real[0], real[-1] + 1) if real else range(len(pads))
+
+
+def _masked(maps: list[Map], spans: tuple[range, range], remarks: list[str]) -> list[Map]:
+    later = np.array(spans[1])[None, :] > np.array(spans[0])[:, None]
+    hidden = max(float(np.abs(one.values[later]).max(initial=0)) for one in maps)
+    remarks.append(
+        "Hatched cells are masked." if hidden < 0.005 else f"The mask hides weights of up to {hidden:.2f}."
+    )
+    return [one._replace(values=np.where(later, np.nan, one.values)) for one in maps]
+
+
+def _merged(values: Matrix, queries: Axis, keys: Axis) -> Matrix:
+    """A word is attended to through any of its pieces, and attends as its pieces do on average."""
+    rows, columns = (
+        [e.positions[0] - axis.entries[0].positions[0] for e in axis.entries] for axis in (queries, keys)
+    )
+
+    def summed(cells: Matrix) -> Matrix:
+        return np.add.reduceat(np.add.reduceat(cells, columns, axis=1), rows, axis=0)
+
+    means = summed(np.nan_to_num(values)) / np.array([[len(entry.positions)] for entry in queries.entries])
+    return np.where(summed(np.isfinite(values).astype(float)) > 0, means, np.nan)
+
+
+def _kept(spec: Weights, queries: Axis, keys: Axis, followed: int | None) -> tuple[Axis, Axis]:
+    for token in spec.drop or ():
+        if not any(entry.is_called(token) for entry in queries.entries + keys.entries):
+            hint = choices_hint(token, dict.fromkeys(keys.labels), "tokens")
+            raise Problem(f'"{token}" is not among the tokens', mark_of(token), hint)
+    axes = []
+    for axis, ends in ((queries, spec.crop and spec.crop.query), (keys, spec.crop and spec.crop.key)):
+        first, last = map(axis.entry_of, ends) if ends else (0, len(axis.entries) - 1)
+        kept = [
+            number
+            for number, entry in enumerate(axis.entries)
+            if (
+                first <= number <= last
+                and not (entry.is_special if spec.drop is None else any(map(entry.is_called, spec.drop)))
+            )
+            or (axis is queries and number == followed)
+        ]
+        if not kept:
+            order = "a crop goes from the earlier token to the later one" if first > last else None
+            raise Problem(f"no {axis.plural} are left", spec.place("crop" if ends else "drop"), order)
+        axes.append(axis._replace(kept=kept))
+    return axes[0], axes[1]
+
+
+def _what_is_left_out(
+    spec: Weights, maps: list[Map], queries: Axis, keys: Axis, rows: list[int]
+) -> list[str]:
+    gone = sorted(set(range(len(keys.entries))) - set(keys.kept))
+    if not gone:
+        n_all = len(queries.entries)
+        return [f"{len(queries.kept)} of {n_all} queries are shown."] if len(queries.kept) < n_all else []
+    names = list(dict.fromkeys(keys.entries[number].label for number in gone))
+    what = (
+        " and ".join(names)
+        if len(names) <= 2 and not spec.crop
+        else f"{len(gone)} of {len(keys.entries)} keys"
+    )
+    shares = [float(np.nansum(one.values[np.ix_(rows, gone)], axis=1).mean()) for one in maps]
+    amounts = [f"{share:.2f}" if share >= 0.005 else "under 0.01" for share in shares]
+    if len(maps) > 1:
+        names = distinct_names(maps, spec.index_base)
+        amounts = [f"{amount} in {name}" for amount, name in zip(amounts, names, strict=True)]
+    amount = " and ".join(amounts) if len(maps) <= 3 else f"{min(shares):.2f} to {max(shares):.2f}"
+    return [f"Left out: {what}, with a {'mean ' * (len(rows) > 1)}weight of {amount}."]
+
+
+def _renormalized(values: Matrix) -> Matrix:
+    totals = np.nansum(values, axis=1, keepdims=True)
+    return values / np.where(totals == 0, 1, totals)
+
+
+def the_focus(maps: Maps, spec: Weights) -> int:
+    """The row of a kind that follows one query."""
+    if maps.focus is None and len(maps.queries.kept) > 1:
+        hint = choices_hint("", dict.fromkeys(maps.queries.labels), "queries")
+        raise Problem('"focus" is missing', spec.mark, hint)
+    return maps.focus or 0

@@ -1,0 +1,123 @@
+"""Colors for values, and the bar that explains them."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from attnfig.compute.scale import Matrix, Scale
+from attnfig.layout.context import Context, Drawing, extent, room_for
+from attnfig.scene import Box, Grid, Group, Leaf, Point, Shape, Strokes, Text
+from attnfig.scene.geometry import OUTWARD
+from attnfig.text.label import parse_label
+from attnfig.themes import Theme
+from attnfig.themes.color import mix
+
+N_SHADES = 253
+"""Odd, so that a diverging scale has a shade for zero. The two indices after them are not values."""
+MASKED, BLANK = N_SHADES, N_SHADES + 1
+THICKNESS, GAP = 7.0, 9.0
+_BAR_STEPS, _TICK = 64, 2.5
+
+
+def palette(scale: Scale, theme: Theme) -> tuple[str, ...]:
+    stops = tuple(theme.ramps["diverging" if scale.diverging else "sequential"])
+    return (*_shades(scale.map, stops), theme.fill("frame").hex, theme.background.hex)
+
+
+@cache
+def _shades(name: str | None, stops: tuple[str, ...]) -> list[str]:
+    if name:
+        from cmap import Colormap
+
+        colors = np.round(Colormap(name)(np.linspace(0, 1, N_SHADES))[:, :3] * 255).astype(int)
+        return ["#{:02x}{:02x}{:02x}".format(*color) for color in colors]
+    places = (n / (N_SHADES - 1) * (len(stops) - 1) for n in range(N_SHADES))
+    return [mix(stops[int(place)], stops[min(int(place) + 1, len(stops) - 1)], place % 1) for place in places]
+
+
+def shades_of(values: Matrix, scale: Scale) -> np.typing.NDArray[np.uint8]:
+    """Indices into the palette."""
+    indices = np.nan_to_num(np.rint(scale.position(values) * (N_SHADES - 1)), nan=MASKED)
+    return np.asarray(indices, np.uint8)
+
+
+def beside(matrix: Box, scale: Scale, context: Context, left: float | None = None) -> Group:
+    """An upright bar, level with the top of a matrix."""
+    left = (matrix.right if left is None else left) + GAP
+    return color_bar(
+        Box(left, matrix.top, left + THICKNESS, matrix.top + min(max(matrix.height, 50), 260)), scale, context
+    )
+
+
+def color_bar(box: Box, scale: Scale, context: Context) -> Group:
+    """Upright or lying, as the box is."""
+    theme, upright = context.theme, box.height > box.width
+    first, last = scale.position([scale.low, scale.high])
+    shades = np.rint(np.linspace(first, last, _BAR_STEPS) * (N_SHADES - 1)).astype(np.uint8)
+    cells = (shades[::-1] if upright else shades).tobytes()
+    parts: list[Leaf] = [
+        Grid(box, 1 if upright else _BAR_STEPS, cells, palette(scale, theme)),
+        Shape("color-bar", box, theme.rule()),
+    ]
+    values = scale.ticks()
+    names = [parse_label(_tick_name(value, scale)) for value in values]
+    context.prepare(names)
+    outward = OUTWARD["right" if upright else "bottom"]
+    labels: list[Text] = []
+    ticks = []
+    for value, name in zip(values, names, strict=True):
+        share = float((scale.position(value) - first) / (last - first))
+        foot = (
+            Point(box.right, box.bottom - share * box.height)
+            if upright
+            else Point(box.left + share * box.width, box.bottom)
+        )
+        tip = foot.moved(outward.x * _TICK, outward.y * _TICK)
+        label = context.paragraph(name, size=context.small).beside(
+            Box.through(tip), outward, 1.5, theme.ink, "color-bar"
+        )
+        if not any(room_for(label).grown(2.5).overlaps(room_for(other)) for other in labels):
+            labels.append(label)
+            ticks.append((foot, tip))
+    title = context.paragraph(
+        parse_label(
+            scale.title + {"linear": "", "sqrt": ", square-root scale", "log": ", log scale"}[scale.type]
+        ),
+        size=context.small,
+    )
+    if upright:
+        x = extent(labels).right + 1 + title.height / 2
+        # A title that is longer than the bar starts at its top, where the matrix does.
+        y = max(box.center.y, box.top + title.width / 2)
+        labels.append(title.at(Point(x, y), theme.muted, owner="color-bar", turned=True))
+    else:
+        labels.append(title.beside(box, OUTWARD["top"], 1.5, theme.muted, "color-bar"))
+    return Group("Color bar", (*parts, Strokes(tuple(ticks), theme.rule()), *labels))
+
+
+def _tick_name(value: float, scale: Scale) -> str:
+    """An end that cuts off some of the data says so."""
+    text = f"{value:.2g}" if abs(value) < 10 else f"{value:.0f}" if abs(value) < 1e5 else f"{value:.2g}"
+    if "e" in text or (scale.type == "log" and value < 0.005):
+        digits, power = f"{value:.1e}".split("e")
+        text = ("$" if digits == "1.0" else rf"${digits} \cdot ") + f"10^{{{int(power)}}}$"
+    elif value < 0:
+        text = f"−{text[1:]}"
+    if value == scale.high and scale.most > scale.high:
+        return f"≥{text}"
+    return f"≤{text}" if value == scale.low and scale.least < scale.low else text
+
+
+def with_shared_bar(draw: Callable[[Context], Drawing], scale: Scale, context: Context) -> Drawing:
+    """Panels, in the width that one bar on their right leaves them."""
+    inner = copy.copy(context)
+    inner.room -= extent([beside(Box(0, 0, 0, 260), scale, context)]).right + 0.5
+    drawing = draw(inner)
+    first = next(shape.box for id, shape in drawing.shapes().items() if id.endswith("/weights"))
+    return drawing._replace(
+        items=(*drawing.items, beside(first, scale, context, extent(drawing.items).right))
+    )

@@ -1,0 +1,186 @@
+"""The keys of the kinds that draw real weights: where they come from, and what is done to them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from attnfig.errors import Problem, closest
+from attnfig.models.common import Figure, Model
+from attnfig.models.fields import (
+    Number,
+    Switch,
+    TextField,
+    choice,
+    count_in,
+    listed,
+    to_file,
+    to_number,
+    to_text,
+)
+from attnfig.models.files import NamedFile
+from attnfig.models.nodes import InMemory, Mapping, mark_of
+from attnfig.models.tokens import TokenChoice, read_if_file
+
+AxisName = Literal["layer", "batch", "head", "query", "key"]
+ScaleType = Literal["linear", "sqrt", "log"]
+Pick = int | str | list[int]
+"""A number, `mean` or `max`, or several numbers."""
+
+_count = count_in(0, 10**9)
+Count = Annotated[int, PlainValidator(_count)]
+Decimals = Annotated[int, PlainValidator(count_in(0, 8))]
+
+
+class Data(Model):
+    file: Annotated[
+        NamedFile | InMemory, PlainValidator(lambda v: v if isinstance(v, InMemory) else to_file(v))
+    ]
+    array: TextField | None = None
+    axes: list[Annotated[AxisName, choice(AxisName)]] | None = None
+    layer_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = None
+    head_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = None
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return data
+        spelled = Mapping(file=data)
+        spelled.mark = mark_of(data)
+        return spelled
+
+
+def _inline(value: Any) -> InMemory:
+    """Rows of numbers, or one row."""
+    if isinstance(value, InMemory):
+        return value
+    if not (isinstance(value, list) and value):
+        raise Problem(
+            "expected rows of numbers", hint="write [[0.5, 0.5], [0.1, 0.9]]; a file goes under data"
+        )
+
+    def numbers(node: Any) -> Any:
+        if not isinstance(node, list):
+            try:
+                return to_number(node)
+            except Problem as problem:
+                raise Problem(str(problem), mark_of(node), problem.diagnostic.hint) from None
+        sizes = [len(row) if isinstance(row, list) else None for row in node]
+        for row, size in zip(node, sizes, strict=True):
+            if size != sizes[0]:
+                raise Problem(
+                    f"this row has {size or 1} numbers, and the first has {sizes[0] or 1}", mark_of(row)
+                )
+        return [numbers(row) for row in node]
+
+    return InMemory(numbers(value))
+
+
+def _tokens(value: Any) -> list[str] | str:
+    """The tokens, or the name of the array that holds them."""
+    if isinstance(value, dict):
+        if list(value) != ["array"]:
+            raise Problem("expected a list of tokens, a file, or {array: NAME}")
+        return to_text(value["array"])
+    tokens = []
+    for token in read_if_file(value):
+        try:
+            tokens.append(to_text(token))
+        except Problem as problem:
+            raise Problem(str(problem), mark_of(token), problem.diagnostic.hint) from None
+    return list(tokens)
+
+
+def _pick(value: Any) -> Pick:
+    if isinstance(value, list):
+        if not value:
+            raise Problem("the list is empty")
+        return list(dict.fromkeys(map(_count, value)))
+    if (name := to_text(value).lower()) in ("mean", "max"):
+        return name
+    if not name.lstrip("-")[:1].isdigit():
+        raise Problem(
+            f'expected a number, mean or max, not "{value}"', hint="several are a list, as in [0, 5, 11]"
+        )
+    return _count(value)
+
+
+def _drop(value: Any) -> list[str] | None:
+    """None is the special tokens."""
+    if isinstance(value, str) and value.lower() == "special":
+        return None
+    return [to_text(token) for token in listed(value)]
+
+
+def _color_map(value: Any) -> str:
+    from cmap import Catalog
+
+    name, names = to_text(value), list(Catalog().short_keys())
+    exact = {known.lower(): known for known in names} | {known: known for known in names}
+    stem = name.removesuffix("_r")
+    if (found := exact.get(stem) or exact.get(stem.lower())) is None:
+        guess = closest(stem, names)
+        hint = (
+            f'did you mean "{guess}"? ' if guess else ""
+        ) + "Some are viridis, magma, cividis, Blues and RdBu_r"
+        raise Problem(f'there is no color map "{name}"', hint=hint)
+    return found + name[len(stem) :]
+
+
+Tokens = Annotated[list[str] | str, PlainValidator(_tokens)]
+Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
+
+
+class ColorScale(Model):
+    type: Annotated[ScaleType, choice(ScaleType)] = "linear"
+    min: Number | None = None
+    max: Number | None = None
+    map: Annotated[str, PlainValidator(_color_map)] | None = None
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            raise Problem("expected a mapping", hint=f"write {{type: {data}}} or {{map: {data}}}")
+        return data
+
+
+class Crop(Model):
+    query: Range | None = None
+    key: Range | None = None
+
+
+class Weights(Figure):
+    defines_parts = frozenset({
+        "weights", "data", "file", "array", "axes", "layer_numbers", "head_numbers", "layer", "head", "batch",
+        "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight",
+    })  # fmt: skip
+
+    weights: Annotated[InMemory, PlainValidator(_inline)] | None = Field(
+        None, description="Numbers given inline."
+    )
+    data: Data | None = Field(
+        None, description="A path, or {file, array, axes, layer_numbers, head_numbers}."
+    )
+    tokens: Tokens | None = Field(None, description="A list, a file, or {array: NAME}.")
+    queries: Tokens | None = None
+    key_tokens: Tokens | None = Field(None, alias="keys")
+    layer: Annotated[Pick, PlainValidator(_pick)] | None = None
+    head: Annotated[Pick, PlainValidator(_pick)] | None = None
+    batch: Count | None = None
+    mask: Annotated[Literal["causal"], choice(Literal["causal"])] | None = None
+    clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
+    merge: Annotated[Literal["words"], choice(Literal["words"])] | None = None
+    drop: Annotated[list[str] | None, PlainValidator(_drop)] = Field(
+        [], description="special, or a list of tokens."
+    )
+    crop: Crop | None = None
+    renormalize: Switch = False
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Weights:
+        if self.weights is None and self.data is None:
+            raise Problem("there are no weights", hint="give a file as data, or numbers as weights")
+        if self.weights is not None and self.data is not None:
+            raise Problem('give "weights" or "data", not both', self.place("weights"))
+        return self
