@@ -9,6 +9,8 @@ def main() -> None:
     # and pydantic need not search every installed package for plugins.
     gc.set_threshold(200_000, 50, 50)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # No matrix here is large enough to repay the 60 ms that numpy takes to start its threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from attnfig.cli import attnfig
 
     try:
