@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -146,3 +147,19 @@ def test_capture_keeps_a_file_of_the_users_own(cli):
     result = cli("capture", "some-model", "text", "-o", "mine.npz")
     assert (result.exit_code, Path("mine.npz").read_bytes()) == (1, b"precious")
     assert "--force" in result.stderr
+
+
+@pytest.mark.needs("torch", "transformers")
+@pytest.mark.parametrize(
+    ("model", "word"), [("distilbert/distilgpt2", "café"), ("google-t5/t5-small", "translate")]
+)
+def test_a_captured_file_needs_no_further_keys(cli, model, word):
+    result = cli("capture", model, "translate English to French: a café", "-o", "a.npz")
+    if "cannot be reached" in result.stderr or "there is no model" in result.stderr:
+        pytest.skip(f"{model} cannot be downloaded")
+    assert result.exit_code == 0
+    Path("a.yaml").write_text("kind: heatmap\ndata: a.npz\nlayer: 1\nhead: 2\nmerge: words")
+    result = cli("emit", "a.yaml", "-f", "numbers", "--strict")
+    table = json.loads(result.stdout)["weights"]
+    assert word in table["columns"]
+    assert [sum(row) for row in table["values"]] == pytest.approx([1] * len(table["rows"]), abs=1e-4)

@@ -18,4 +18,4 @@ stack:
   - {id: halt, block: 'Halt?'}
   - {text: '$y$'}
 wires:
-  - {from: halt, to: first, label: think again, dashed: true}
+  - {from: halt, to: first, label: think again, dashed: true, side: bottom}

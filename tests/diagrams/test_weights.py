@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from attnfig.layout import colorbar
-from attnfig.scene import Strokes, leaves
+from attnfig.scene import Grid, Strokes, leaves
 from attnfig.themes import Theme
 from tests.support import pdfs
 from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, texts, words
@@ -168,6 +168,7 @@ def test_a_matrix_figure_fills_its_width(name):
             "layer: 3\nhead: 10\ndrop: [the]\ncrop: {query: [bank, river]}",
             np.delete(RAW[3, 10, [5, 6, 7, 9]], [4, 8], 1),
         ),
+        ("layer: 3\nhead: 10\ndrop: [special, {index: 1}]", RAW[3, 10, 2:-1, 2:-1]),
         ("layer: 3\nhead: 10\nindex_base: 1", RAW[3, 10]),
     ],
 )
@@ -193,6 +194,31 @@ def test_merging_sums_over_keys_and_averages_over_queries():
     assert rows == columns == ["a", "playing"]
     assert values == pytest.approx(np.array([[0.2, 0.8], [0.3, 0.7]]))
     assert table(SPECS / "cross-attention.yaml")[2].sum(1) == pytest.approx(1, abs=1e-4)
+
+
+def test_the_maximum_of_merged_heads_is_still_a_weight():
+    spec = "kind: heatmap\ntokens: [play, '##ing']\nweights: [[[1, 0], [1, 0]], [[0, 1], [0, 1]]]"
+    assert table(spec, "merge=words", "head=max")[2].tolist() == [[1]]
+
+
+def test_a_thin_first_column_shows_and_a_highlighted_token_keeps_its_label(tmp_path):
+    np.save(tmp_path / "sink.npy", np.eye(512)[[0] * 512])
+    (tmp_path / "tokens.txt").write_text("\n".join(f"w{n}" for n in range(512)))
+    drawn = draw(f"kind: heatmap\ndata: {tmp_path}/sink.npy\ntokens: {tmp_path}/tokens.txt\nhighlight: {{key: w33}}")
+    box, zoom = shapes(drawn)["weights"].box, 1000 / 72 * drawn.scene.unit
+    pixel = pdfs.image(output(drawn, "png", dpi=1000)).convert("RGB").getpixel(((box.left + 0.15) * zoom, box.center.y * zoom))
+    assert bytes(pixel).hex() == Theme().ramps["sequential"][-1][1:]
+    assert {"w33", "One token in 20 is labelled."} <= set(words(drawn))
+
+
+def test_emphasis_grays_a_matrix_with_its_bar_and_keeps_text_legible():
+    drawn = draw(SPECS / "scales.yaml", "emphasize=a")
+    grids = [part for part in leaves(drawn.scene.items) if isinstance(part, Grid)]
+    assert [(grid.owner, grid.palette[100][1:3] == grid.palette[100][3:5]) for grid in grids] == [
+        *[("a/weights", False)] * 2,
+        *[("b/weights", True)] * 2,
+    ]
+    assert shapes(draw(SPECS / "shaded-english.yaml", "emphasize=token-8"))["token-1"].label.color.hex == "#ffffff"
 
 
 def test_cells_are_masked_only_when_the_spec_says_so():

@@ -167,6 +167,7 @@ class _Tikz(Dialect):
         values: dict[str, object] = {
             "corners": [self.absolute(Point(box.left, box.top)), self.absolute(Point(box.right, box.bottom))],
             "steps": [number(width, 4), number(-height, 4)],
+            "reach": [number(width + 0.9), number(-height - 0.9)],
             "rows": [",".join(row).upper() for row in hex_rows(grid)],
         }
         return Statement("grid", values)

@@ -24,7 +24,7 @@ from attnfig.text.label import parse_label
 MODEL = HeadGrid
 
 _TILE = 33.0
-_MOST_PIXELS = 2400
+_MOST_PIXELS = 900
 _MOST_TOKENS_NAMED = 24
 
 
@@ -93,16 +93,16 @@ def draw(content: Content, context: Context) -> Drawing:
         frames = [Box(left, top, left + width, top + height) for top, left in corners]
         frames = [Box(*(edge * pixel for edge in frame)) for frame in frames]
         parts: list[Item] = [
-            Grid(box, mosaic.shape[1], cells, palette),
+            Grid(box, mosaic.shape[1], cells, palette, "weights"),
             Shape("weights", box, PLAIN, body="frame"),
         ]
         for id, frame, tile in zip(ids, frames, tiles, strict=True):
             parts += matrix.hatching(frame, tile == colorbar.MASKED, context) if content.spec.mask else ()
-            parts.append(Shape(id, frame, theme.rule(), body="trim"))
+            parts += (matrix.outline(frame, context), Shape(id, frame, PLAIN, body="trim", owner="weights"))
         entries = []
         for number, (place, choice) in enumerate(content.highlights):
             parts.append(
-                Shape(f"highlight-{number + 1}", frames[place].grown(1), theme.highlight(number), body="trim")
+                Shape(f"highlight-{number + 1}", frames[place].grown(1), theme.highlight(number), body="trim", owner="weights")
             )
             name = maps.maps[place].name(base).capitalize()
             entries += (

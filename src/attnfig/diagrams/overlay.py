@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.data.images import read_image
@@ -24,8 +24,8 @@ from attnfig.scene import Box, Group, Item, Picture, Shape
 MODEL = Overlay
 
 _SIDE, _GAP = 150.0, 6.0
-_COVER = 0.7
-"""How much of a pixel is its patch's color. The rest is the image, in gray, so that it adds no hue."""
+_COVER, _CONTOURS = 0.88, 0.55
+"""The image shows mostly as contours, so that its own darkness is not read as weight."""
 _LEAST_PIXELS = 672
 
 
@@ -52,12 +52,15 @@ def resolve(spec: Overlay, report: Report) -> Content:
     image = read_image(*spec.image) if spec.image else Image.new("RGB", shape[::-1], "white")
     if spec.image is None:
         report.note("no image is given, so the patches are drawn alone", spec.mark, "add image: and its path")
+    if not 0.8 < image.width / image.height * shape[0] / shape[1] < 1.25:
+        report.note("the patches are not square in this image, so it is taken to have been stretched", spec.place("patches"))
     remarks = maps.heading(spec.index_base)
     if len(maps.queries.kept) > 1:
         remarks.append(f"The query is token {maps.focus or 0}.")
     if prefix:
+        amount = f"{row[:prefix].sum():.2f}".replace("0.00", "under 0.01")
         what = "the first token" if prefix == 1 else f"the first {prefix} tokens"
-        remarks.append(f"Left out: {what}, with a weight of {row[:prefix].sum():.2g}.")
+        remarks.append(f"Left out: {what}, with a weight of {amount}.")
     if spec.renormalize:
         values = values / (values.sum() or 1)
         remarks.append("The weights are renormalized to sum to 1.")
@@ -99,11 +102,7 @@ def draw(content: Content, context: Context) -> Drawing:
     patches = Image.fromarray(colors[colorbar.shades_of(values, scale)]).resize(
         (size[0], size[1]), Image.Resampling.NEAREST
     )
-    overlay = _png(
-        Image.blend(
-            image.convert("L").resize(patches.size).convert("RGB"), patches, _COVER if spec.image else 1
-        )
-    )
+    overlay = _png(_laid_over(image, patches, theme.ink.hex) if spec.image else patches)
     plain = _png(image.resize(patches.size)) if spec.image and spec.show_image else None
 
     def drawn(side: float) -> Drawing:
@@ -127,6 +126,14 @@ def draw(content: Content, context: Context) -> Drawing:
         return Drawing(matrix.remarked(groups, remarks, axis, context), False, {}, {}, axis, box.bottom)
 
     return matrix.filling(drawn, _SIDE * image.width / max(image.size), 1 + bool(plain), context)
+
+
+def _laid_over(image: Image.Image, patches: Image.Image, ink: str) -> Image.Image:
+    gray = image.convert("L").resize(patches.size, Image.Resampling.BICUBIC)
+    slopes = np.hypot(*np.gradient(np.asarray(gray.filter(ImageFilter.GaussianBlur(1)), float)))
+    strength = np.clip(slopes / max(4, float(np.percentile(slopes, 97))), 0, 1) * _CONTOURS
+    blended = Image.blend(gray.convert("RGB"), patches, _COVER)
+    return Image.composite(Image.new("RGB", patches.size, ink), blended, Image.fromarray((strength * 255).astype(np.uint8)))
 
 
 def _png(image: Image.Image) -> bytes:

@@ -79,19 +79,19 @@ def draw(content: Content, context: Context) -> Drawing:
         masked = shade == colorbar.MASKED
         fill = None if masked else Color(f"shade-{shade}", palette[shade])
         label = (
-            paragraph.at(box.center, theme.edge("frame") if masked else theme.ink_on(fill, flip_early=True))
+            paragraph.at(box.center, theme.muted if masked else theme.ink_on(fill, flip_early=True))
             if paragraph.lines
             else None
         )
-        parts.append(Shape(id, box, Style(fill.name, fill, radius=1.5) if fill else PLAIN, label))
+        parts.append(Shape(id, box, Style(fill.name, fill, radius=1.5) if fill else PLAIN, label, owner="weights"))
     query = maps.queries.entries[maps.queries.kept[row]]
     outline = theme.highlight(0)._replace(width=1.1, radius=1.5)
     remarks = [
         *maps.heading(spec.index_base),
-        *(r.replace("Hatched cells", "Gray tokens") for r in maps.remarks),
+        *(r.replace("Hatched cells", "Tokens with no shade") for r in maps.remarks),
     ]
     marked = [box for box, entry in zip(boxes, entries, strict=True) if entry == query]
-    parts += [Shape("focus", box, outline, body="trim") for box in marked]
+    parts += [Shape(None, box, outline, body="trim") for box in marked]
     if spec.focus and not marked:
         remarks.insert(0, f"The query is {query.label}.")
     groups, text = [Group("Tokens", tuple(parts))], Box.around(boxes)
@@ -107,7 +107,7 @@ def draw(content: Content, context: Context) -> Drawing:
         context,
         boxes=True,
     )
-    return Drawing(matrix.remarked(groups, remarks, text.center.x, context), True, {}, {}, text.center.x)
+    return Drawing(matrix.remarked(groups, remarks, text.center.x, context), True, {"weights": ids}, {}, text.center.x)
 
 
 def _clings(label: str, spaced: bool) -> bool:

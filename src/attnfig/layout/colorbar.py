@@ -60,7 +60,7 @@ def color_bar(box: Box, scale: Scale, context: Context) -> Group:
     shades = np.rint(np.linspace(first, last, _BAR_STEPS) * (N_SHADES - 1)).astype(np.uint8)
     cells = (shades[::-1] if upright else shades).tobytes()
     parts: list[Leaf] = [
-        Grid(box, 1 if upright else _BAR_STEPS, cells, palette(scale, theme)),
+        Grid(box, 1 if upright else _BAR_STEPS, cells, palette(scale, theme), "weights"),
         Shape("color-bar", box, theme.rule()),
     ]
     values = scale.ticks()

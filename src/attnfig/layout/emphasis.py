@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from attnfig.layout.context import Context, Drawing
-from attnfig.scene import Grid, Leaf, Path, Picture, Shape, Strokes, Style, Text
+from attnfig.scene import Color, Grid, Leaf, Path, Picture, Shape, Strokes, Style, Text, leaves
 from attnfig.themes.color import gray
 
 _HEAVIER = 1.6
@@ -18,6 +18,9 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
     # A joint is as bright as the wires that meet in it, and a fan is bright or faded as a whole.
     nets = {p.net for p in drawing.paths() if p.start in kept or p.end in kept}
     joints = {point for p in drawing.paths() if p.net in nets for point in (p.points[0], p.points[-1])}
+    # A matrix keeps its colors if a part of it is emphasized, and text on it keeps its contrast in any case.
+    lit = kept | {shapes[id].owner for id in kept if id in shapes}
+    grids = {part.owner for part in leaves(drawing.items) if isinstance(part, Grid)}
     for id in shapes:
         if id not in kept:
             context.paints[id] = "block"
@@ -30,25 +33,15 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
 
     def recolored(part: Leaf) -> Leaf:
         if isinstance(part, Text):
-            return (
-                part if part.owner in kept or part.owner not in shapes else part._replace(color=theme.muted)
-            )
+            stays = part.owner in kept or part.owner in grids or part.owner not in shapes
+            return part if stays else part._replace(color=theme.muted)
         if isinstance(part, Path):
             bright = part.net in nets if part.net else part.owner in kept
             return part if bright else part._replace(style=faded(part.style, "wire" if part.net else "sign"))
         if isinstance(part, Grid):
-            return (
-                part
-                if part.owner in kept or not part.owner
-                else part._replace(palette=tuple(map(gray, part.palette)))
-            )
-        if isinstance(part, Strokes):
-            return (
-                part
-                if part.owner in kept or not part.owner
-                else part._replace(style=faded(part.style, "stroke"))
-            )
-        if isinstance(part, Picture):
+            stays = part.owner in lit or part.owner not in shapes
+            return part if stays else part._replace(palette=tuple(map(gray, part.palette)))
+        if isinstance(part, Picture | Strokes):
             return part
         if (part.id or part.owner) in kept:
             return _stressed(part, context)
@@ -57,6 +50,9 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
                 math.dist(part.box.center, point) < 0.1 for point in joints
             )
             return part if bright else part._replace(style=Style("faded-dot", theme.edge("faded")))
+        if (fill := part.style.fill) and not part.style.stroke:
+            # A fill with no outline stands for a value, so it keeps its lightness.
+            return part._replace(style=part.style._replace(fill=Color(f"gray-{fill.name}", gray(fill.hex))))
         label = part.label and part.label._replace(color=theme.muted)
         style = (
             faded(part.style, "frame" if part.body == "frame" else "block")
@@ -76,5 +72,6 @@ def _stressed(shape: Shape, context: Context) -> Shape:
         else shape.style
     )
     if style.stroke is None:
-        return shape
+        # A tile of a mosaic has no outline of its own.
+        return shape._replace(style=context.theme.highlight(0)) if shape.body == "trim" else shape
     return shape._replace(style=style._replace(name=f"stressed-{style.name}", width=style.width * _HEAVIER))

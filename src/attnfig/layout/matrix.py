@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from attnfig.layout.context import MIN_TEXT_PT, SLACK, Context, Drawing, Paragraph, extent
 from attnfig.scene import EM, Box, Color, Group, Item, Point, Strokes, Text
 from attnfig.scene.geometry import OUTWARD
+from attnfig.scene.primitives import MIN_STROKE_PT
 from attnfig.text.label import Label, literal, parse_label
 
 LABEL_GAP = 3.5
@@ -34,24 +35,56 @@ def filling(draw: Callable[[float], Drawing], size: float, n_steps: float, conte
     return fitting or drawing
 
 
-def thinned(labels: Sequence[str], pitch: float, context: Context) -> dict[int, Paragraph]:
-    """By position, as many of the labels as can stand that far apart without touching."""
-    size = EM if pitch >= _LINE * EM else context.small
-    step = math.ceil(_LINE * size / pitch - 1e-6)
+def outline(box: Box, context: Context) -> Strokes:
+    """Wholly outside the cells, or it would hide a thin first column, where much of the weight often is."""
+    style = context.theme.rule()
+    half = max(style.width, MIN_STROKE_PT * EM / context.font_size) / 2
+    sides = (Box.through(a, b) for a, b in box.grown(half).edges())
+    ends = (side._replace(left=side.left - half, right=side.right + half) if side.width else side for side in sides)
+    return Strokes(tuple((Point(*side[:2]), Point(*side[2:])) for side in ends), style)
+
+
+def _type_for(pitch: float, context: Context) -> tuple[float, int]:
+    """The size of labels that are so far apart, and the step from one that is shown to the next."""
+    least = min(context.small, MIN_TEXT_PT / context.font_size * EM)
+    if pitch >= least:
+        return EM if pitch >= _LINE * EM else max(least, min(context.small, pitch / _LINE)), 1
+    step = math.ceil(_LINE * context.small / pitch)
     if step > 4:
-        step = next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power >= 1.2 * step)
-    chosen = {position: literal(labels[position]) for position in range(0, len(labels), step)}
+        step = next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power >= step)
+    return context.small, step
+
+
+def thinning_remark(labels: Sequence[str], pitch: float, context: Context) -> list[str]:
+    """Without it, the labels that are left would read as a sentence."""
+    step = _type_for(pitch, context)[1]
+    return [f"One token in {step} is labelled."] if step > 1 and not all(map(str.isdecimal, labels)) else []
+
+
+def thinned(labels: Sequence[str], pitch: float, context: Context, keep: Collection[int] = ()) -> dict[int, Paragraph]:
+    """By position, as many of the labels as can stand that far apart, those in `keep` first."""
+    size, step = _type_for(pitch, context)
+    kept: list[int] = []
+    for position in sorted(keep):
+        kept += [position] if not kept or position - kept[-1] >= step else []
+    regular = (n for n in range(0, len(labels), step) if all(abs(n - other) >= step for other in kept))
+    chosen = {position: literal(labels[position]) for position in sorted((*kept, *regular))}
     context.prepare(chosen.values())
-    return {
-        position: p for position, label in chosen.items() if (p := context.paragraph(label, size=size)).lines
-    }
+    shown: dict[int, Paragraph] = {}
+    reached = -math.inf
+    for position, label in chosen.items():
+        paragraph = context.paragraph(label, size=size)
+        # A capital with an accent under a bracket needs more than a line.
+        if paragraph.lines and (ink := paragraph.at(Point(0, position * pitch), context.theme.ink).box).top >= reached:
+            shown[position], reached = paragraph, ink.bottom
+    return shown
 
 
-def edge_labels(box: Box, labels: Sequence[str], on_top: bool, context: Context) -> list[Item]:
+def edge_labels(box: Box, labels: Sequence[str], on_top: bool, context: Context, keep: Collection[int] = ()) -> list[Item]:
     """Of the rows or of the columns. Those of columns are turned if they do not fit upright."""
     pitch = (box.width if on_top else box.height) / len(labels)
-    shown = thinned(labels, pitch, context)
-    skips = len(shown) < len(labels) and pitch < _LINE * context.small
+    shown = thinned(labels, pitch, context, keep)
+    skips = _type_for(pitch, context)[1] > 1
     room = pitch * min((b - a for a, b in zip(shown, list(shown)[1:], strict=False)), default=1)
     turned = on_top and any(paragraph.width + 2 > room for paragraph in shown.values())
     outward, gap = OUTWARD["top" if on_top else "left"], LABEL_GAP + 1.5 * skips

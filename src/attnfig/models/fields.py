@@ -76,7 +76,8 @@ def number_in(low: float, high: float, unit: str = "") -> Callable[[Any], float]
     def convert(value: Any) -> float:
         number = to_number(value.lower().removesuffix(unit) if isinstance(value, str) else value)
         if not low <= number <= high:
-            raise Problem(f"expected a number from {low:g} to {high:g}, not {value}")
+            limit = "up" if number < low and high >= 10**6 else f"to {high:,}"
+            raise Problem(f"expected a number from {low:g} {limit}, not {value}")
         return number
 
     return convert

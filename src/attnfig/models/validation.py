@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Figure)
 Location = tuple[int | str, ...]
 
 _MOST_ROUNDS = 4
-_SYNONYMS = {"color": "fill", "colour": "fill", "label": "text", "name": "id", "row": "stack", "box": "block"}
+_SYNONYMS = {**dict.fromkeys(("cmap", "colormap", "vmin", "vmax"), "color_scale"),"color": "fill", "colour": "fill", "label": "text", "name": "id", "row": "stack", "box": "block"}
 _EXPECTED = {
     "list_type": ("a list", "write [a, b], or one item to a line after a hyphen"),
     "dict_type": ("a mapping", "write {key: value}, or one key to a line"),
@@ -114,6 +114,8 @@ def _diagnostic(error: ErrorDetails, model: type[Model], spec: Mapping) -> Diagn
     if isinstance(problem := context.get("error"), Problem):
         diagnostic = problem.diagnostic
         message = diagnostic.message.replace("allowed here", f'a value of "{key}"')
+        if not (diagnostic.mark or mark) and location:
+            message = f"{'.'.join(map(str, location))}: {message}"
         return diagnostic._replace(message=message, mark=diagnostic.mark or mark)
     if kind == "extra_forbidden":
         parent = _trail(spec, location[:-1])[-1]

@@ -77,19 +77,22 @@ def _inline(value: Any) -> InMemory:
     return InMemory(numbers(value))
 
 
-def _tokens(value: Any) -> list[str] | str:
-    """The tokens, or the name of the array that holds them."""
+def _tokens(value: Any) -> list[list[str]] | str:
+    """The tokens of each input, or the name of the array that holds them."""
     if isinstance(value, dict):
         if list(value) != ["array"]:
             raise Problem("expected a list of tokens, a file, or {array: NAME}")
         return to_text(value["array"])
-    tokens = []
-    for token in read_if_file(value):
-        try:
-            tokens.append(to_text(token))
-        except Problem as problem:
-            raise Problem(str(problem), mark_of(token), problem.diagnostic.hint) from None
-    return list(tokens)
+    given = listed(read_if_file(value))
+    is_batch = given and all(isinstance(entry, list) and len(entry) > 1 for entry in given)
+    return [[_token(token) for token in tokens] for tokens in (given if is_batch else [given])]
+
+
+def _token(value: Any) -> str:
+    try:
+        return to_text(value)
+    except Problem as problem:
+        raise Problem(str(problem), mark_of(value), problem.diagnostic.hint) from None
 
 
 def _pick(value: Any) -> Pick:
@@ -104,13 +107,6 @@ def _pick(value: Any) -> Pick:
             f'expected a number, mean or max, not "{value}"', hint="several are a list, as in [0, 5, 11]"
         )
     return _count(value)
-
-
-def _drop(value: Any) -> list[str] | None:
-    """None is the special tokens."""
-    if isinstance(value, str) and value.lower() == "special":
-        return None
-    return [to_text(token) for token in listed(value)]
 
 
 def _color_map(value: Any) -> str:
@@ -128,7 +124,7 @@ def _color_map(value: Any) -> str:
     return found + name[len(stem) :]
 
 
-Tokens = Annotated[list[str] | str, PlainValidator(_tokens)]
+Tokens = Annotated[list[list[str]] | str, PlainValidator(_tokens)]
 Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
 
 
@@ -171,7 +167,7 @@ class Weights(Figure):
     mask: Annotated[Literal["causal"], choice(Literal["causal"])] | None = None
     clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
     merge: Annotated[Literal["words"], choice(Literal["words"])] | None = None
-    drop: Annotated[list[str] | None, PlainValidator(_drop)] = Field(
+    drop: Annotated[list[TokenChoice], BeforeValidator(listed)] = Field(
         [], description="special, or a list of tokens."
     )
     crop: Crop | None = None

@@ -31,4 +31,4 @@ edges:
 # Color scales, from low to high, and the colors that tell heads apart.
 sequential: ['#ffffff', '#000000']
 diverging: ['#ffffff', '#8c8c8c', '#000000']
-series: ['#000000', '#555555']
+series: ['#000000']   # so heads differ by their dashes

@@ -10,7 +10,8 @@ from attnfig.diagrams.heatmap.content import Bracket, Content, Highlight
 from attnfig.layout import colorbar, matrix
 from attnfig.layout.context import Context, Drawing, extent, room_for
 from attnfig.layout.legend import legend
-from attnfig.scene import Box, Color, Grid, Group, Item, Leaf, Path, Point, Shape, Text, leaves
+from attnfig.layout.nodes import PLAIN
+from attnfig.scene import Box, Color, Grid, Group, Item, Leaf, Path, Point, Shape, Style, Text, leaves
 from attnfig.text.label import parse_label
 
 _CELL, _LARGEST_SIDE = 14.0, 330.0
@@ -24,7 +25,7 @@ def draw(content: Content, context: Context) -> Drawing:
     if len(shown) and max(values.shape) <= 32:
         longest = len(f"{np.nanmax(np.abs(values)):.{spec.decimals}f}") + 1.5 * content.scale.diverging
         cell = max(_CELL, 4.5 * longest + (5 if len(shown) == np.isfinite(values).sum() else 1))
-    if len(content.columns) <= 8:
+    if max(values.shape) <= 8:
         # A few short keys are worth cells that let them stand upright.
         upright = max(
             (label.width + 2.01 for label in matrix.thinned(content.columns, _CELL, context).values()),
@@ -59,7 +60,8 @@ class _Picture:
         cells: list[Item] = [
             Grid(box, n_columns, self.cells, self.palette, "weights"),
             *(matrix.hatching(box, self.shades == colorbar.MASKED, context) if content.spec.mask else ()),
-            Shape("weights", box, self.theme.rule(), body="frame"),
+            matrix.outline(box, context),
+            Shape("weights", box, PLAIN, body="frame"),
         ]
         groups = [
             Group("Cells", tuple(cells)),
@@ -68,7 +70,8 @@ class _Picture:
         ]
         roles = ("key", "query") if content.spec.transpose else ("query", "key")
         for on_top, role, labels in ((False, roles[0], content.rows), (True, roles[1], content.columns)):
-            items = matrix.edge_labels(box, labels, on_top, context)
+            marked = (highlight.columns if on_top else highlight.rows for highlight in content.highlights)
+            items = matrix.edge_labels(box, labels, on_top, context, [one[0] for one in marked if len(one) == 1])
             for number, bracket in enumerate(content.brackets):
                 if bracket.on_columns == on_top:
                     items += self._bracket(bracket, cell, box, items, f"span-{number + 1}")
@@ -82,10 +85,10 @@ class _Picture:
             groups.append(Group(f"The {role} axis", tuple(items)))
         if content.scale.has_bar:
             groups.append(colorbar.beside(box, content.scale, context))
-        entries = [(self.theme.highlight(n), h.label) for n, h in enumerate(self._labelled()) if h.label]
+        entries = [(self._outline(n), h.label) for n, h in enumerate(self._labelled()) if h.label]
         groups += legend(entries, extent(groups), box.center.x, context, boxes=True)
         items_ = matrix.remarked(
-            [group for group in groups if group.items], content.remarks, box.center.x, context
+            [group for group in groups if group.items], [*content.remarks, *matrix.thinning_remark(content.columns, cell, context)], box.center.x, context
         )
         return Drawing(items_, False, {"query-label": [], "key-label": []}, {}, box.center.x, box.bottom)
 
@@ -100,6 +103,11 @@ class _Picture:
             ink = self.theme.ink_on(Color("cell", self.palette[self.shades[row, column]]), flip_early=True)
             yield paragraph.at(Point((column + 0.5) * cell, (row + 0.5) * cell), ink, owner="weights")
 
+    def _outline(self, number: int) -> Style:
+        """On a diverging scale blue is taken, so the first outline is in ink."""
+        style = self.theme.highlight(number)
+        return style._replace(stroke=self.theme.ink) if number == 0 and self.content.scale.diverging else style
+
     def _labelled(self) -> list[Highlight]:
         return [highlight for highlight in self.content.highlights if highlight.label]
 
@@ -109,7 +117,7 @@ class _Picture:
         for number, highlight in enumerate(self.content.highlights, 1):
             rows, columns, label = highlight
             box = Box(columns.start * cell, rows.start * cell, columns.stop * cell, rows.stop * cell)
-            style = self.theme.highlight(labelled.index(highlight) if label else len(labelled))
+            style = self._outline(labelled.index(highlight) if label else len(labelled))
             yield Shape(f"highlight-{number}", box.grown(0.7), style, body="trim", owner="weights")
 
     def _bracket(self, bracket: Bracket, cell: float, box: Box, placed: list[Item], id: str) -> list[Item]:

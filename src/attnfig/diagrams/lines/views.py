@@ -1,4 +1,4 @@
-"""The two ways to draw weighted lines. Each gives its groups and the x of its middle."""
+"""The two ways to draw weighted lines."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from attnfig.scene import EM, Color, Group, Leaf, Point, Shape, Strokes, Text
 from attnfig.text.label import literal, parse_label
 
 _PITCH, _LONGEST = 14.0, 560.0
-_GAP = 4.0
+_GAP = 5.0
 
 
 class Link(NamedTuple):
@@ -26,6 +26,12 @@ class Link(NamedTuple):
     query: int
     key: int
     weight: float
+
+
+class View(NamedTuple):
+    groups: list[Group]
+    center: float
+    remarks: list[str]
 
 
 def _strokes(
@@ -44,7 +50,7 @@ def _strokes(
 
 def _token(id: str, text: Text, pitch: float, is_focus: bool, context: Context) -> Iterator[Leaf]:
     """In a box of its own, so that a spec can point at it."""
-    room = text.widened(1.1).grown(1.5)
+    room = text.widened(1.1).grown(2.2)
     half = min(pitch, _PITCH) / 2 - 0.05
     if text.turned:
         room = room._replace(
@@ -66,11 +72,8 @@ def _labels(
     axis: Axis, name: str, pitch: float, focus: int | None, context: Context
 ) -> dict[int, tuple[str, Paragraph]]:
     """By place, the id and the label of each token that there is room for. The focus always is."""
-    shown = matrix.thinned(axis.labels, pitch, context)
+    shown = matrix.thinned(axis.labels, pitch, context, () if focus is None else (focus,))
     size = next(iter(shown.values())).size if shown else EM
-    if focus is not None and focus not in shown:
-        shown = {place: label for place, label in shown.items() if abs(place - focus) * pitch > 1.2 * size}
-        shown[focus] = context.paragraph(literal(axis.labels[focus]), size=size)
     ids = {place: f"{name}-{axis.entries[axis.kept[place]].positions[0]}" for place in sorted(shown)}
     edited = {place: context.label_of(id, None) for place, id in ids.items()}
     labels = {
@@ -90,7 +93,7 @@ def _values(spec: Lines, maps: Maps, links: list[Link], context: Context) -> dic
 
 def columns(
     spec: Lines, maps: Maps, links: list[Link], full_weight: float, context: Context
-) -> tuple[list[Group], float]:
+) -> View:
     theme, n_heads = context.theme, len(maps.maps)
     counts = len(maps.queries.kept), len(maps.keys.kept)
     pitch = min(_PITCH, _LONGEST / max(counts))
@@ -126,7 +129,7 @@ def columns(
         for place, (id, label) in side.items():
             text = label.at(Point(x, top + place * pitch), theme.ink, align)
             parts += _token(
-                id, text, max(pitch, 1.1 * label.size), role == "query" and place == maps.focus, context
+                id, text, max(pitch, label.size), role == "query" and place == maps.focus, context
             )
         groups.append(Group(f"The {role} column", tuple(parts)))
     numbers = (
@@ -144,7 +147,7 @@ def columns(
         for head, name in enumerate(names)
     )
     groups += [Group("Values", (*headings, *numbers))] if values else []
-    return groups, width / 2
+    return View(groups, width / 2, matrix.thinning_remark(maps.keys.labels, pitch, context))
 
 
 def _ink(head: int, context: Context) -> Color:
@@ -153,7 +156,7 @@ def _ink(head: int, context: Context) -> Color:
 
 def arcs(
     spec: Lines, maps: Maps, links: list[Link], full_weight: float, context: Context
-) -> tuple[list[Group], float]:
+) -> View:
     keys = maps.keys
     if maps.focus is not None:
         # A query that was dropped as a key still has to stand in the row.
@@ -186,7 +189,7 @@ def arcs(
             if turned
             else label.at(Point(xs[place], depth / 2), context.theme.ink)
         )
-        parts += _token(id, text, max(pitch, 1.1 * label.size) if turned else _PITCH, place == focus, context)
+        parts += _token(id, text, max(pitch, label.size) if turned else _PITCH, place == focus, context)
     if not turned:
         for link, paragraph in values.items():
             at = Point(
@@ -211,4 +214,5 @@ def arcs(
             Point(b + shift, y),
         )
 
-    return [_strokes(links, full_weight, curve, context), Group("Tokens", tuple(parts))], (xs[0] + xs[-1]) / 2
+    groups = [_strokes(links, full_weight, curve, context), Group("Tokens", tuple(parts))]
+    return View(groups, (xs[0] + xs[-1]) / 2, matrix.thinning_remark(keys.labels, pitch, context))

@@ -26,9 +26,9 @@ def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
     )
     if query not in entries:
         raise Problem(
-            "the focus is not among the keys that are drawn",
+            "the focus must be one of the keys that are drawn",
             spec.focus.mark,
-            "for cross-attention, use lines",
+            "check crop and drop; if this is cross-attention, use the kind lines",
         )
     if len(entries) > MAX_INPUTS:
         raise Problem(
@@ -46,5 +46,5 @@ def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
         labels=spec.labels,
     )
     resolved = inputs.resolve(given, report)
-    remarks = [remark.replace("Hatched cells", "Later tokens") for remark in maps.remarks]
+    remarks = [remark.replace("Hatched cells are masked", "Later tokens are masked, and not drawn") for remark in maps.remarks]
     return resolved._replace(remarks=[*maps.heading(spec.index_base), *remarks, *resolved.remarks])

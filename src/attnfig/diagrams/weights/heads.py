@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from attnfig.compute.scale import Matrix
 from attnfig.data.attention import Attention, Request, open_attention
 from attnfig.errors import Problem, Report
 from attnfig.models.files import NamedFile
+from attnfig.models.nodes import InMemory
 from attnfig.models.weights import Pick, Weights
 
 MAX_CELLS = 8192**2
@@ -49,9 +50,15 @@ class Selection(NamedTuple):
     def pairs(self) -> Iterator[tuple[Choice, Choice]]:
         return product(self.layers, self.heads)
 
-    def read(self, layer: Choice, head: Choice) -> Matrix:
+    def first(self) -> Matrix:
+        """One head as it is in the file, to judge padding and orientation by."""
+        return self.attention.read(self.layers[0].numbers[0], self.heads[0].numbers[0], self.batch)
+
+    def read(self, layer: Choice, head: Choice, each: Callable[[Matrix], Matrix]) -> Matrix:
+        """`each` is applied to every head before they are pooled: a sum of maxima would be no weight."""
+
         def of_layer(number: int | None) -> Matrix:
-            return _pooled((self.attention.read(number, n, self.batch) for n in head.numbers), head)
+            return _pooled((each(self.attention.read(number, n, self.batch)) for n in head.numbers), head)
 
         return _pooled(map(of_layer, layer.numbers), layer)
 
@@ -66,6 +73,10 @@ def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
 def select(spec: Weights, report: Report, several: bool = False, every: bool = False) -> Selection:
     """`several` allows lists. With `every`, an axis that the spec does not mention is drawn whole."""
     attention = open_attention(_request(spec), report)
+    source = spec.data.file.values if spec.data and isinstance(spec.data.file, InMemory) and not spec.data.axes else None
+    if hasattr(source, "detach") and getattr(source, "ndim", 0) == 4:
+        hint = 'pass all of outputs.attentions, or data={"file": tensor, "axes": [...]}'
+        report.warn("a lone tensor of 4 axes is read as layers, but may be a batch of one layer", hint=hint)
     choices = [
         _choices(axis, pick, numbers, spec, attention.name, several, every)
         for axis, pick, numbers in (
@@ -76,9 +87,9 @@ def select(spec: Weights, report: Report, several: bool = False, every: bool = F
     n_batches = attention.n_batches
     if spec.batch is None and n_batches > 1:
         raise Problem(
-            f"{attention.name} holds {n_batches} inputs",
+            f"there are {n_batches} inputs in {attention.name}",
             spec.place("data"),
-            f"add batch: 0 to {n_batches - 1}",
+            f"add batch: and a number from 0 to {n_batches - 1}",
         )
     if spec.batch and spec.batch >= n_batches:
         raise Problem(f"there is no batch {spec.batch}", spec.place("batch"), f"the last is {n_batches - 1}")

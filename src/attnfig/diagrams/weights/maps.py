@@ -5,6 +5,7 @@ The order is: trim the padding, mask, merge, crop and drop, renormalize.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ import numpy as np
 from attnfig.compute.scale import Matrix
 from attnfig.data.tokens import is_padding, is_special
 from attnfig.diagrams.tables import Table
-from attnfig.diagrams.weights.axis import Axis, axis_of
+from attnfig.diagrams.weights.axis import Axis, Entry, axis_of
 from attnfig.diagrams.weights.heads import Choice, Selection
-from attnfig.errors import Problem, Report, choices_hint
+from attnfig.errors import Mark, Problem, Report, choices_hint
 from attnfig.models.nodes import mark_of
 from attnfig.models.tokens import TokenChoice
 from attnfig.models.weights import Weights
@@ -64,26 +65,19 @@ def distinct_names(maps: list[Map], base: int) -> list[str]:
 
 
 def prepare(spec: Weights, selection: Selection, report: Report, focus: TokenChoice | None = None) -> Maps:
-    maps = [Map(layer, head, selection.read(layer, head)) for layer, head in selection.pairs()]
-    _check_orientation(maps[0].values, spec, report)
+    first = selection.first()
+    _check_orientation(first, spec, report)
     tokens = _tokens(spec, selection)
-    spans = _without_padding(*tokens, maps[0].values)
-    if (trimmed := maps[0].values.shape[1] - len(spans[1])) > 0:
+    spans = _without_padding(*tokens, first)
+    if (trimmed := first.shape[1] - len(spans[1])) > 0:
         report.note(f"trimmed {trimmed} padding token{'s' * (trimmed > 1)}", spec.place("data"))
     queries, keys = (
         axis_of(plural, side, span, spec.clean, spec.merge is not None)
         for plural, side, span in zip(("queries", "keys"), tokens, spans, strict=True)
     )
-    remarks: list[str] = []
-    maps = [
-        one._replace(values=one.values[spans[0].start : spans[0].stop, spans[1].start : spans[1].stop])
-        for one in maps
-    ]
-    if spec.mask:
-        maps = _masked(maps, spans, remarks)
-    if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
-        maps = [one._replace(values=_merged(one.values, queries, keys)) for one in maps]
-        remarks.append("Pieces are merged into words.")
+    maps, remarks = _read(spec, selection, spans, queries, keys, report)
+    if tokens[0] and tokens[0] != tokens[1] and is_padding(tokens[0][spans[0].start]):
+        remarks.append("Queries are the decoder's inputs, each of which predicts the next.")
     followed = queries.entry_of(focus) if focus else None
     queries, keys = _kept(spec, queries, keys, followed)
     rows = queries.kept if followed is None else [followed]
@@ -92,7 +86,7 @@ def prepare(spec: Weights, selection: Selection, report: Report, focus: TokenCho
         maps = [one._replace(values=one.values[np.ix_(queries.kept, keys.kept)]) for one in maps]
     if spec.renormalize:
         maps = [one._replace(values=_renormalized(one.values)) for one in maps]
-        remarks.append("Each query's weights are renormalized to sum to 1.")
+        remarks.append("The weights are renormalized to sum to 1.")
     return Maps(maps, queries, keys, None if followed is None else queries.kept.index(followed), remarks)
 
 
@@ -115,7 +109,7 @@ def _tokens(spec: Weights, selection: Selection) -> tuple[list[str] | None, list
         if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
             continue
         mark = spec.place(key)
-        tokens = attention.named_tokens(given, selection.batch, mark) if isinstance(given, str) else given
+        tokens = attention.named_tokens(given, selection.batch, mark) if isinstance(given, str) else _of_input(given, selection, mark)
         if len(tokens) != n:
             if key == "tokens" and side == 0 and n == 1:
                 continue
@@ -124,6 +118,14 @@ def _tokens(spec: Weights, selection: Selection) -> tuple[list[str] | None, list
             raise Problem(f"there are {len(tokens)} tokens for {n} {lines}{'s' * (n > 1)}", mark, hint)
         found[side] = tokens
     return found[0], found[1]
+
+
+def _of_input(lists: list[list[str]], selection: Selection, mark: Mark | None) -> list[str]:
+    """One list serves whichever input is drawn."""
+    n_inputs = selection.attention.n_batches
+    if len(lists) not in (1, n_inputs):
+        raise Problem(f"there are {len(lists)} lists of tokens for {n_inputs} inputs", mark)
+    return lists[selection.batch if len(lists) > 1 else 0]
 
 
 def _without_padding(
@@ -152,13 +154,26 @@ def _trimmed(pads: list[bool]) -> range:
     return range(real[0], real[-1] + 1) if real else range(len(pads))
 
 
-def _masked(maps: list[Map], spans: tuple[range, range], remarks: list[str]) -> list[Map]:
-    later = np.array(spans[1])[None, :] > np.array(spans[0])[:, None]
-    hidden = max(float(np.abs(one.values[later]).max(initial=0)) for one in maps)
-    remarks.append(
-        "Hatched cells are masked." if hidden < 0.005 else f"The mask hides weights of up to {hidden:.2f}."
-    )
-    return [one._replace(values=np.where(later, np.nan, one.values)) for one in maps]
+def _read(spec: Weights, selection: Selection, spans: tuple[range, range], queries: Axis, keys: Axis, report: Report) -> tuple[list[Map], list[str]]:
+    """The maps trimmed, masked and merged, and the remarks on that."""
+    rows, columns = spans
+    later = np.array(columns)[None, :] > np.array(rows)[:, None] if spec.mask else None
+    merges = len(queries.entries) < len(rows) or len(keys.entries) < len(columns)
+    hidden = [0.0]
+
+    def each(values: Matrix) -> Matrix:
+        values = values[rows.start : rows.stop, columns.start : columns.stop]
+        if later is not None:
+            hidden.append(float(np.abs(values[later]).max(initial=0)))
+            values = np.where(later, np.nan, values)
+        return _merged(values, queries, keys) if merges else values
+
+    maps = [Map(layer, head, selection.read(layer, head, each)) for layer, head in selection.pairs()]
+    remarks = ["Hatched cells are masked."] if spec.mask else []
+    if max(hidden) >= 0.005:
+        remarks = [f"The mask hides weights of up to {max(hidden):.2f}."]
+        report.note("the model did not use this mask: it gives weight to later keys", spec.place("mask"))
+    return maps, remarks + ["Pieces are merged into words."] * merges
 
 
 def _merged(values: Matrix, queries: Axis, keys: Axis) -> Matrix:
@@ -174,22 +189,27 @@ def _merged(values: Matrix, queries: Axis, keys: Axis) -> Matrix:
     return np.where(summed(np.isfinite(values).astype(float)) > 0, means, np.nan)
 
 
+def _dropped(choices: list[TokenChoice], queries: Axis, keys: Axis) -> Callable[[Entry], bool]:
+    """Bare text drops every token of that text. A single one is picked among the keys."""
+    texts = {choice.token for choice in choices if choice.token and not choice.occurrence}
+    special = {text for text in texts if text.lower() == "special"}
+    for text in texts - special:
+        if not any(entry.is_called(text) for entry in queries.entries + keys.entries):
+            hint = choices_hint(text, dict.fromkeys(keys.labels), "tokens")
+            raise Problem(f'"{text}" is not among the tokens', mark_of(text), hint)
+    singles = [keys.entries[keys.entry_of(c)] for c in choices if c.token is None or c.occurrence]
+    return lambda entry: bool(special and entry.is_special) or entry in singles or any(map(entry.is_called, texts - special))
+
+
 def _kept(spec: Weights, queries: Axis, keys: Axis, followed: int | None) -> tuple[Axis, Axis]:
-    for token in spec.drop or ():
-        if not any(entry.is_called(token) for entry in queries.entries + keys.entries):
-            hint = choices_hint(token, dict.fromkeys(keys.labels), "tokens")
-            raise Problem(f'"{token}" is not among the tokens', mark_of(token), hint)
+    is_dropped = _dropped(spec.drop, queries, keys)
     axes = []
     for axis, ends in ((queries, spec.crop and spec.crop.query), (keys, spec.crop and spec.crop.key)):
         first, last = map(axis.entry_of, ends) if ends else (0, len(axis.entries) - 1)
         kept = [
             number
             for number, entry in enumerate(axis.entries)
-            if (
-                first <= number <= last
-                and not (entry.is_special if spec.drop is None else any(map(entry.is_called, spec.drop)))
-            )
-            or (axis is queries and number == followed)
+            if (first <= number <= last and not is_dropped(entry)) or (axis is queries and number == followed)
         ]
         if not kept:
             order = "a crop goes from the earlier token to the later one" if first > last else None
@@ -202,22 +222,26 @@ def _what_is_left_out(
     spec: Weights, maps: list[Map], queries: Axis, keys: Axis, rows: list[int]
 ) -> list[str]:
     gone = sorted(set(range(len(keys.entries))) - set(keys.kept))
+    n_shown, n_all = len(queries.kept), len(queries.entries)
+    cropped = [f"Shown: {n_shown} of {n_all} queries."] if n_shown < n_all and (spec.crop or not gone) and len(rows) > 1 else []
     if not gone:
-        n_all = len(queries.entries)
-        return [f"{len(queries.kept)} of {n_all} queries are shown."] if len(queries.kept) < n_all else []
-    names = list(dict.fromkeys(keys.entries[number].label for number in gone))
+        return cropped
+    names = list(dict.fromkeys(entry.label if entry.is_special else f"“{entry.label}”" for entry in (keys.entries[n] for n in gone)))
     what = (
         " and ".join(names)
         if len(names) <= 2 and not spec.crop
         else f"{len(gone)} of {len(keys.entries)} keys"
     )
+    if any("max" in (one.layer.pooling, one.head.pooling) for one in maps):
+        largest = max(float(np.nan_to_num(one.values[np.ix_(rows, gone)]).max()) for one in maps)
+        return [*cropped, f"Left out: {what}, with weights of up to {largest:.2f}."]
     shares = [float(np.nansum(one.values[np.ix_(rows, gone)], axis=1).mean()) for one in maps]
     amounts = [f"{share:.2f}" if share >= 0.005 else "under 0.01" for share in shares]
     if len(maps) > 1:
         names = distinct_names(maps, spec.index_base)
         amounts = [f"{amount} in {name}" for amount, name in zip(amounts, names, strict=True)]
     amount = " and ".join(amounts) if len(maps) <= 3 else f"{min(shares):.2f} to {max(shares):.2f}"
-    return [f"Left out: {what}, with a {'mean ' * (len(rows) > 1)}weight of {amount}."]
+    return [*cropped, f"Left out: {what}, with a {'mean ' * (len(rows) > 1)}weight of {amount}."]
 
 
 def _renormalized(values: Matrix) -> Matrix:
