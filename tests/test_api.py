@@ -48,8 +48,14 @@ def test_the_attentions_of_a_model_as_they_come():
 
 def test_a_padded_batch_with_a_list_of_tokens_for_each_input():
     weights = np.array([np.eye(3), [[0.5, 0.5, 0], [1, 0, 0], [1, 0, 0]]])
-    figure = attnfig.figure(kind="heatmap", data=(weights[:, None],), tokens=[list("abc"), ["d", "e", "[PAD]"]], batch=1)
-    assert figure.numbers()["weights"] == {"rows": ["d", "e"], "columns": ["d", "e"], "values": [[0.5, 0.5], [1, 0]]}
+    figure = attnfig.figure(
+        kind="heatmap", data=(weights[:, None],), tokens=[list("abc"), ["d", "e", "[PAD]"]], batch=1
+    )
+    assert figure.numbers()["weights"] == {
+        "rows": ["d", "e"],
+        "columns": ["d", "e"],
+        "values": [[0.5, 0.5], [1, 0]],
+    }
 
 
 def test_any_kind_can_be_a_dict(tmp_path):

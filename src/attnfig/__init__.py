@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from attnfig.version import __version__
+
 if TYPE_CHECKING:
     from attnfig.api import Error, Figure, figure
 
-__version__ = "0.1.0"
-__all__ = ["Error", "Figure", "figure"]
+__all__ = ["Error", "Figure", "__version__", "figure"]
 
 
 def __getattr__(name: str) -> object:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from attnfig import __version__
 from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
 from attnfig.diagrams import KINDS, kind_name, starter
 from attnfig.engines import ENGINES
 from attnfig.errors import Problem, Report, choices_hint, reporting
+from attnfig.version import __version__
 
 if TYPE_CHECKING:
     from attnfig.build.batch import Outcome

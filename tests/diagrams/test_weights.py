@@ -59,7 +59,13 @@ SOURCES = {
 
 @pytest.mark.parametrize(("name", "spot"), SPOTS)
 def test_numbers_match_every_spot_value(name, spot):
-    keys = ["head"] if name.startswith("vit") else [] if name.endswith((".csv", "qkv.npz")) else ["layer", "head"]
+    keys = (
+        ["head"]
+        if name.startswith("vit")
+        else []
+        if name.endswith((".csv", "qkv.npz"))
+        else ["layer", "head"]
+    )
     spec = f"kind: heatmap\nclean: false\ndata: {{file: {DATA / name}, {SOURCES.get(name, '')}}}"
     if "zh" in name:
         need("cjk")
@@ -204,9 +210,15 @@ def test_the_maximum_of_merged_heads_is_still_a_weight():
 def test_a_thin_first_column_shows_and_a_highlighted_token_keeps_its_label(tmp_path):
     np.save(tmp_path / "sink.npy", np.eye(512)[[0] * 512])
     (tmp_path / "tokens.txt").write_text("\n".join(f"w{n}" for n in range(512)))
-    drawn = draw(f"kind: heatmap\ndata: {tmp_path}/sink.npy\ntokens: {tmp_path}/tokens.txt\nhighlight: {{key: w33}}")
+    drawn = draw(
+        f"kind: heatmap\ndata: {tmp_path}/sink.npy\ntokens: {tmp_path}/tokens.txt\nhighlight: {{key: w33}}"
+    )
     box, zoom = shapes(drawn)["weights"].box, 1000 / 72 * drawn.scene.unit
-    pixel = pdfs.image(output(drawn, "png", dpi=1000)).convert("RGB").getpixel(((box.left + 0.15) * zoom, box.center.y * zoom))
+    pixel = (
+        pdfs.image(output(drawn, "png", dpi=1000))
+        .convert("RGB")
+        .getpixel(((box.left + 0.15) * zoom, box.center.y * zoom))
+    )
     assert bytes(pixel).hex() == Theme().ramps["sequential"][-1][1:]
     assert {"w33", "One token in 20 is labelled."} <= set(words(drawn))
 
@@ -218,7 +230,10 @@ def test_emphasis_grays_a_matrix_with_its_bar_and_keeps_text_legible():
         *[("a/weights", False)] * 2,
         *[("b/weights", True)] * 2,
     ]
-    assert shapes(draw(SPECS / "shaded-english.yaml", "emphasize=token-8"))["token-1"].label.color.hex == "#ffffff"
+    assert (
+        shapes(draw(SPECS / "shaded-english.yaml", "emphasize=token-8"))["token-1"].label.color.hex
+        == "#ffffff"
+    )
 
 
 def test_cells_are_masked_only_when_the_spec_says_so():

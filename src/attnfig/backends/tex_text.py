@@ -24,7 +24,7 @@ _ESCAPES = {
 # The signs that tokens show, built to the widths that they have in Typst.
 _SIGNS = {
     "▁": r"\rule{0.664em}{0.083em}",
-    "↵": r"\resizebox{0.65em}{0.55em}{$\hookleftarrow$}",
+    "↵": r"\makebox[0.65em]{\scalebox{0.6}[1]{$\leftarrow$}\kern-0.05em\rule[0.23em]{0.04em}{0.42em}}",
     "⇥": r"\makebox[1.018em]{$\rightarrow$\kern-0.06em\rule{0.04em}{0.5em}}",
 }
 # These need T1 or Unicode fonts: in TeX's default encoding they are missing or print as something else.

@@ -102,7 +102,13 @@ def draw(content: Content, context: Context) -> Drawing:
         entries = []
         for number, (place, choice) in enumerate(content.highlights):
             parts.append(
-                Shape(f"highlight-{number + 1}", frames[place].grown(1), theme.highlight(number), body="trim", owner="weights")
+                Shape(
+                    f"highlight-{number + 1}",
+                    frames[place].grown(1),
+                    theme.highlight(number),
+                    body="trim",
+                    owner="weights",
+                )
             )
             name = maps.maps[place].name(base).capitalize()
             entries += (

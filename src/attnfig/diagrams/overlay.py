@@ -53,7 +53,10 @@ def resolve(spec: Overlay, report: Report) -> Content:
     if spec.image is None:
         report.note("no image is given, so the patches are drawn alone", spec.mark, "add image: and its path")
     if not 0.8 < image.width / image.height * shape[0] / shape[1] < 1.25:
-        report.note("the patches are not square in this image, so it is taken to have been stretched", spec.place("patches"))
+        report.note(
+            "the patches are not square in this image, so it is taken to have been stretched",
+            spec.place("patches"),
+        )
     remarks = maps.heading(spec.index_base)
     if len(maps.queries.kept) > 1:
         remarks.append(f"The query is token {maps.focus or 0}.")
@@ -133,7 +136,9 @@ def _laid_over(image: Image.Image, patches: Image.Image, ink: str) -> Image.Imag
     slopes = np.hypot(*np.gradient(np.asarray(gray.filter(ImageFilter.GaussianBlur(1)), float)))
     strength = np.clip(slopes / max(4, float(np.percentile(slopes, 97))), 0, 1) * _CONTOURS
     blended = Image.blend(gray.convert("RGB"), patches, _COVER)
-    return Image.composite(Image.new("RGB", patches.size, ink), blended, Image.fromarray((strength * 255).astype(np.uint8)))
+    return Image.composite(
+        Image.new("RGB", patches.size, ink), blended, Image.fromarray((strength * 255).astype(np.uint8))
+    )
 
 
 def _png(image: Image.Image) -> bytes:

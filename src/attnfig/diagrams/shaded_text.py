@@ -83,7 +83,9 @@ def draw(content: Content, context: Context) -> Drawing:
             if paragraph.lines
             else None
         )
-        parts.append(Shape(id, box, Style(fill.name, fill, radius=1.5) if fill else PLAIN, label, owner="weights"))
+        parts.append(
+            Shape(id, box, Style(fill.name, fill, radius=1.5) if fill else PLAIN, label, owner="weights")
+        )
     query = maps.queries.entries[maps.queries.kept[row]]
     outline = theme.highlight(0)._replace(width=1.1, radius=1.5)
     remarks = [
@@ -107,7 +109,9 @@ def draw(content: Content, context: Context) -> Drawing:
         context,
         boxes=True,
     )
-    return Drawing(matrix.remarked(groups, remarks, text.center.x, context), True, {"weights": ids}, {}, text.center.x)
+    return Drawing(
+        matrix.remarked(groups, remarks, text.center.x, context), True, {"weights": ids}, {}, text.center.x
+    )
 
 
 def _clings(label: str, spaced: bool) -> bool:

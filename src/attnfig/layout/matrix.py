@@ -40,7 +40,10 @@ def outline(box: Box, context: Context) -> Strokes:
     style = context.theme.rule()
     half = max(style.width, MIN_STROKE_PT * EM / context.font_size) / 2
     sides = (Box.through(a, b) for a, b in box.grown(half).edges())
-    ends = (side._replace(left=side.left - half, right=side.right + half) if side.width else side for side in sides)
+    ends = (
+        side._replace(left=side.left - half, right=side.right + half) if side.width else side
+        for side in sides
+    )
     return Strokes(tuple((Point(*side[:2]), Point(*side[2:])) for side in ends), style)
 
 
@@ -61,7 +64,9 @@ def thinning_remark(labels: Sequence[str], pitch: float, context: Context) -> li
     return [f"One token in {step} is labelled."] if step > 1 and not all(map(str.isdecimal, labels)) else []
 
 
-def thinned(labels: Sequence[str], pitch: float, context: Context, keep: Collection[int] = ()) -> dict[int, Paragraph]:
+def thinned(
+    labels: Sequence[str], pitch: float, context: Context, keep: Collection[int] = ()
+) -> dict[int, Paragraph]:
     """By position, as many of the labels as can stand that far apart, those in `keep` first."""
     size, step = _type_for(pitch, context)
     kept: list[int] = []
@@ -75,12 +80,17 @@ def thinned(labels: Sequence[str], pitch: float, context: Context, keep: Collect
     for position, label in chosen.items():
         paragraph = context.paragraph(label, size=size)
         # A capital with an accent under a bracket needs more than a line.
-        if paragraph.lines and (ink := paragraph.at(Point(0, position * pitch), context.theme.ink).box).top >= reached:
+        if (
+            paragraph.lines
+            and (ink := paragraph.at(Point(0, position * pitch), context.theme.ink).box).top >= reached
+        ):
             shown[position], reached = paragraph, ink.bottom
     return shown
 
 
-def edge_labels(box: Box, labels: Sequence[str], on_top: bool, context: Context, keep: Collection[int] = ()) -> list[Item]:
+def edge_labels(
+    box: Box, labels: Sequence[str], on_top: bool, context: Context, keep: Collection[int] = ()
+) -> list[Item]:
     """Of the rows or of the columns. Those of columns are turned if they do not fit upright."""
     pitch = (box.width if on_top else box.height) / len(labels)
     shown = thinned(labels, pitch, context, keep)

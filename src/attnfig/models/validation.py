@@ -17,7 +17,15 @@ F = TypeVar("F", bound=Figure)
 Location = tuple[int | str, ...]
 
 _MOST_ROUNDS = 4
-_SYNONYMS = {**dict.fromkeys(("cmap", "colormap", "vmin", "vmax"), "color_scale"),"color": "fill", "colour": "fill", "label": "text", "name": "id", "row": "stack", "box": "block"}
+_SYNONYMS = {
+    **dict.fromkeys(("cmap", "colormap", "vmin", "vmax"), "color_scale"),
+    "color": "fill",
+    "colour": "fill",
+    "label": "text",
+    "name": "id",
+    "row": "stack",
+    "box": "block",
+}
 _EXPECTED = {
     "list_type": ("a list", "write [a, b], or one item to a line after a hyphen"),
     "dict_type": ("a mapping", "write {key: value}, or one key to a line"),

@@ -71,7 +71,9 @@ class _Picture:
         roles = ("key", "query") if content.spec.transpose else ("query", "key")
         for on_top, role, labels in ((False, roles[0], content.rows), (True, roles[1], content.columns)):
             marked = (highlight.columns if on_top else highlight.rows for highlight in content.highlights)
-            items = matrix.edge_labels(box, labels, on_top, context, [one[0] for one in marked if len(one) == 1])
+            items = matrix.edge_labels(
+                box, labels, on_top, context, [one[0] for one in marked if len(one) == 1]
+            )
             for number, bracket in enumerate(content.brackets):
                 if bracket.on_columns == on_top:
                     items += self._bracket(bracket, cell, box, items, f"span-{number + 1}")
@@ -88,7 +90,10 @@ class _Picture:
         entries = [(self._outline(n), h.label) for n, h in enumerate(self._labelled()) if h.label]
         groups += legend(entries, extent(groups), box.center.x, context, boxes=True)
         items_ = matrix.remarked(
-            [group for group in groups if group.items], [*content.remarks, *matrix.thinning_remark(content.columns, cell, context)], box.center.x, context
+            [group for group in groups if group.items],
+            [*content.remarks, *matrix.thinning_remark(content.columns, cell, context)],
+            box.center.x,
+            context,
         )
         return Drawing(items_, False, {"query-label": [], "key-label": []}, {}, box.center.x, box.bottom)
 
@@ -106,7 +111,9 @@ class _Picture:
     def _outline(self, number: int) -> Style:
         """On a diverging scale blue is taken, so the first outline is in ink."""
         style = self.theme.highlight(number)
-        return style._replace(stroke=self.theme.ink) if number == 0 and self.content.scale.diverging else style
+        return (
+            style._replace(stroke=self.theme.ink) if number == 0 and self.content.scale.diverging else style
+        )
 
     def _labelled(self) -> list[Highlight]:
         return [highlight for highlight in self.content.highlights if highlight.label]

@@ -76,15 +76,21 @@ def tables(content: Content) -> dict[str, Table]:
 def draw(content: Content, context: Context) -> Drawing:
     spec, maps, links, full_weight = content
     theme, base = context.theme, spec.index_base
-    groups, center, thinning = (arcs if spec.view == "arcs" else columns)(spec, maps, links, full_weight, context)
+    groups, center, thinning = (arcs if spec.view == "arcs" else columns)(
+        spec, maps, links, full_weight, context
+    )
     floor = extent(groups).bottom
     remarks = maps.heading(base)
     if len(maps.maps) > 1:
         if len({theme.series(n) for n in range(len(maps.maps))}) < len(maps.maps):
-            context.report.warn("this theme has too few line styles to tell these heads apart", spec.place("head"))
+            context.report.warn(
+                "this theme has too few line styles to tell these heads apart", spec.place("head")
+            )
         # What all the heads have in common is said once.
         names = distinct_names(maps.maps, base)
-        common = [phrase for phrase in maps.maps[0].name(base).split(", ") if phrase not in names[0].split(", ")]
+        common = [
+            phrase for phrase in maps.maps[0].name(base).split(", ") if phrase not in names[0].split(", ")
+        ]
         groups += legend(
             [(theme.series(n), literal(name)) for n, name in enumerate(names)],
             extent(groups),
@@ -105,7 +111,16 @@ def draw(content: Content, context: Context) -> Drawing:
         remarks.append("Arcs above go from a query to a later key, and those below to an earlier one.")
     remarks += [f"Weights under {spec.min_weight:g} have no line."] if spec.min_weight > 0 else []
     strongest = "strongest key" if spec.top_k == 1 else f"{spec.top_k} strongest keys"
-    remarks += [f"A query has lines only to its {strongest}, from a weight of {_INVISIBLE * full_weight:.2g}."] if spec.top_k else []
+    remarks += (
+        [f"A query has lines only to its {strongest}, from a weight of {_INVISIBLE * full_weight:.2g}."]
+        if spec.top_k
+        else []
+    )
     return Drawing(
-        matrix.remarked(groups, remarks + thinning, center, context), spec.view == "arcs", {}, {}, center, floor
+        matrix.remarked(groups, remarks + thinning, center, context),
+        spec.view == "arcs",
+        {},
+        {},
+        center,
+        floor,
     )

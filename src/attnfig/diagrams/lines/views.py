@@ -91,9 +91,7 @@ def _values(spec: Lines, maps: Maps, links: list[Link], context: Context) -> dic
     return {link: context.paragraph(label, size=context.small) for link, label in labels.items()}
 
 
-def columns(
-    spec: Lines, maps: Maps, links: list[Link], full_weight: float, context: Context
-) -> View:
+def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context: Context) -> View:
     theme, n_heads = context.theme, len(maps.maps)
     counts = len(maps.queries.kept), len(maps.keys.kept)
     pitch = min(_PITCH, _LONGEST / max(counts))
@@ -154,9 +152,7 @@ def _ink(head: int, context: Context) -> Color:
     return context.theme.series(head).stroke or context.theme.ink
 
 
-def arcs(
-    spec: Lines, maps: Maps, links: list[Link], full_weight: float, context: Context
-) -> View:
+def arcs(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context: Context) -> View:
     keys = maps.keys
     if maps.focus is not None:
         # A query that was dropped as a key still has to stand in the row.

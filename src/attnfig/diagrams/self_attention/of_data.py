@@ -46,5 +46,8 @@ def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
         labels=spec.labels,
     )
     resolved = inputs.resolve(given, report)
-    remarks = [remark.replace("Hatched cells are masked", "Later tokens are masked, and not drawn") for remark in maps.remarks]
+    remarks = [
+        remark.replace("Hatched cells are masked", "Later tokens are masked, and not drawn")
+        for remark in maps.remarks
+    ]
     return resolved._replace(remarks=[*maps.heading(spec.index_base), *remarks, *resolved.remarks])

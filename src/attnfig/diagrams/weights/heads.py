@@ -73,7 +73,11 @@ def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
 def select(spec: Weights, report: Report, several: bool = False, every: bool = False) -> Selection:
     """`several` allows lists. With `every`, an axis that the spec does not mention is drawn whole."""
     attention = open_attention(_request(spec), report)
-    source = spec.data.file.values if spec.data and isinstance(spec.data.file, InMemory) and not spec.data.axes else None
+    source = (
+        spec.data.file.values
+        if spec.data and isinstance(spec.data.file, InMemory) and not spec.data.axes
+        else None
+    )
     if hasattr(source, "detach") and getattr(source, "ndim", 0) == 4:
         hint = 'pass all of outputs.attentions, or data={"file": tensor, "axes": [...]}'
         report.warn("a lone tensor of 4 axes is read as layers, but may be a batch of one layer", hint=hint)

@@ -109,7 +109,11 @@ def _tokens(spec: Weights, selection: Selection) -> tuple[list[str] | None, list
         if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
             continue
         mark = spec.place(key)
-        tokens = attention.named_tokens(given, selection.batch, mark) if isinstance(given, str) else _of_input(given, selection, mark)
+        tokens = (
+            attention.named_tokens(given, selection.batch, mark)
+            if isinstance(given, str)
+            else _of_input(given, selection, mark)
+        )
         if len(tokens) != n:
             if key == "tokens" and side == 0 and n == 1:
                 continue
@@ -154,7 +158,9 @@ def _trimmed(pads: list[bool]) -> range:
     return range(real[0], real[-1] + 1) if real else range(len(pads))
 
 
-def _read(spec: Weights, selection: Selection, spans: tuple[range, range], queries: Axis, keys: Axis, report: Report) -> tuple[list[Map], list[str]]:
+def _read(
+    spec: Weights, selection: Selection, spans: tuple[range, range], queries: Axis, keys: Axis, report: Report
+) -> tuple[list[Map], list[str]]:
     """The maps trimmed, masked and merged, and the remarks on that."""
     rows, columns = spans
     later = np.array(columns)[None, :] > np.array(rows)[:, None] if spec.mask else None
@@ -198,7 +204,9 @@ def _dropped(choices: list[TokenChoice], queries: Axis, keys: Axis) -> Callable[
             hint = choices_hint(text, dict.fromkeys(keys.labels), "tokens")
             raise Problem(f'"{text}" is not among the tokens', mark_of(text), hint)
     singles = [keys.entries[keys.entry_of(c)] for c in choices if c.token is None or c.occurrence]
-    return lambda entry: bool(special and entry.is_special) or entry in singles or any(map(entry.is_called, texts - special))
+    return lambda entry: (
+        bool(special and entry.is_special) or entry in singles or any(map(entry.is_called, texts - special))
+    )
 
 
 def _kept(spec: Weights, queries: Axis, keys: Axis, followed: int | None) -> tuple[Axis, Axis]:
@@ -223,10 +231,19 @@ def _what_is_left_out(
 ) -> list[str]:
     gone = sorted(set(range(len(keys.entries))) - set(keys.kept))
     n_shown, n_all = len(queries.kept), len(queries.entries)
-    cropped = [f"Shown: {n_shown} of {n_all} queries."] if n_shown < n_all and (spec.crop or not gone) and len(rows) > 1 else []
+    cropped = (
+        [f"Shown: {n_shown} of {n_all} queries."]
+        if n_shown < n_all and (spec.crop or not gone) and len(rows) > 1
+        else []
+    )
     if not gone:
         return cropped
-    names = list(dict.fromkeys(entry.label if entry.is_special else f"“{entry.label}”" for entry in (keys.entries[n] for n in gone)))
+    names = list(
+        dict.fromkeys(
+            entry.label if entry.is_special else f"“{entry.label}”"
+            for entry in (keys.entries[n] for n in gone)
+        )
+    )
     what = (
         " and ".join(names)
         if len(names) <= 2 and not spec.crop
