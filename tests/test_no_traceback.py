@@ -68,6 +68,7 @@ VALUES = [
     ),
 ]
 KEYS = [
+    *("drop", "merge", "mask", "focus", "crop", "minus", "head", "layer", "view", "weights", "share"),
     *(
         "id",
         "title",

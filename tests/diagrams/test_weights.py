@@ -386,6 +386,7 @@ def test_columns_that_sum_to_one_are_a_warning():
         (f"heatmap\n{HEAD}show_values: true\nwidth: 5cm", "do not fit their cells"),
         (f"shaded-text\n{HEAD}", '"focus" is missing'),
         (f"head-grid\n{BERT}layer: [1, 2]\nhighlight: {{layer: 3, head: 0}}", "layer 3 is not in the grid"),
+        (f"heatmap\n{HEAD}callouts: [{{at: key-label, text: x}}]", "no shape to point at"),
         ("heatmap", "there are no weights"),
         ("heatmap\nweights: [[1, 0], [1]]", "this row has 1 numbers"),
         ("heatmap\nweights: [[1, 0], [x, 1]]", 'not "x"'),

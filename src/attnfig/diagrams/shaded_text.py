@@ -35,7 +35,7 @@ class Content(NamedTuple):
 
 
 def resolve(spec: ShadedText, report: Report) -> Content:
-    maps = prepare(spec, select(spec, report), report, spec.focus)
+    maps = prepare(spec, select(spec, report), report, spec.focus, "Tokens with no shade are masked.")
     if len(maps.keys.kept) > MAX_BLOCKS:
         raise Problem(
             f"the text has {len(maps.keys.kept):,} tokens; the limit is {MAX_BLOCKS:,}", spec.mark, "crop it"
@@ -88,10 +88,7 @@ def draw(content: Content, context: Context) -> Drawing:
         )
     query = maps.queries.entries[maps.queries.kept[row]]
     outline = theme.highlight(0)._replace(width=1.1, radius=1.5)
-    remarks = [
-        *maps.heading(spec.index_base),
-        *(r.replace("Hatched cells", "Tokens with no shade") for r in maps.remarks),
-    ]
+    remarks = maps.heading(spec.index_base) + maps.remarks
     marked = [box for box, entry in zip(boxes, entries, strict=True) if entry == query]
     parts += [Shape(None, box, outline, body="trim") for box in marked]
     if spec.focus and not marked:

@@ -64,6 +64,9 @@ def finished(spec: Figure, drawing: Drawing, context: Context) -> Drawing:
     for name in named:
         if name not in ids:
             context.report.error(f'there is no id "{name}"', mark_of(name), choices_hint(name, ids, "ids"))
+    for name in (name for callout in spec.callouts for name in callout.at):
+        if drawing.members.get(name) == [] and name not in drawing.shapes():
+            context.report.error(f'"{name}" can be edited, but has no shape to point at', mark_of(name))
     if context.report.n_errors:
         return drawing
     for id, edit in spec.edit.items():

@@ -33,7 +33,7 @@ class Content(NamedTuple):
 
 
 def resolve(spec: Lines, report: Report) -> Content:
-    maps = prepare(spec, select(spec, report, several=True), report, spec.focus)
+    maps = prepare(spec, select(spec, report, several=True), report, spec.focus, "Later keys are masked.")
     if spec.view == "arcs" and any(
         maps.queries.entries[n] not in maps.keys.entries for n in maps.queries.kept
     ):
@@ -106,7 +106,7 @@ def draw(content: Content, context: Context) -> Drawing:
         (style, literal(f"{'weight ' * (share == shares[0])}{full_weight * share:.2g}")) for share in shares
     ]
     groups += legend(samples, extent(groups), center, context, opacities=shares)
-    remarks += [remark for remark in maps.remarks if not remark.startswith("Hatched")]
+    remarks += maps.remarks
     if spec.view == "arcs" and maps.focus is None:
         remarks.append("Arcs above go from a query to a later key, and those below to an earlier one.")
     remarks += [f"Weights under {spec.min_weight:g} have no line."] if spec.min_weight > 0 else []

@@ -15,7 +15,7 @@ from attnfig.models.weighted_kinds import SelfAttentionOfData
 
 
 def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
-    maps = prepare(spec, select(spec, report), report, spec.focus)
+    maps = prepare(spec, select(spec, report), report, spec.focus, "Later tokens are masked, and not drawn.")
     row = the_focus(maps, spec)
     query = maps.queries.entries[maps.queries.kept[row]]
     pairs = zip(maps.keys.kept, maps.maps[0].values[row].tolist(), strict=True)
@@ -46,8 +46,4 @@ def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
         labels=spec.labels,
     )
     resolved = inputs.resolve(given, report)
-    remarks = [
-        remark.replace("Hatched cells are masked", "Later tokens are masked, and not drawn")
-        for remark in maps.remarks
-    ]
-    return resolved._replace(remarks=[*maps.heading(spec.index_base), *remarks, *resolved.remarks])
+    return resolved._replace(remarks=[*maps.heading(spec.index_base), *maps.remarks, *resolved.remarks])

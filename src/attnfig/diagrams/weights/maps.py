@@ -64,7 +64,14 @@ def distinct_names(maps: list[Map], base: int) -> list[str]:
     return [", ".join(str((one.layer, one.head)[side].phrase(base)) for side in sides) for one in maps]
 
 
-def prepare(spec: Weights, selection: Selection, report: Report, focus: TokenChoice | None = None) -> Maps:
+def prepare(
+    spec: Weights,
+    selection: Selection,
+    report: Report,
+    focus: TokenChoice | None = None,
+    masked: str = "Hatched cells are masked.",
+) -> Maps:
+    """`masked` is the remark on how this kind shows a mask."""
     first = selection.first()
     _check_orientation(first, spec, report)
     tokens = _tokens(spec, selection)
@@ -75,7 +82,13 @@ def prepare(spec: Weights, selection: Selection, report: Report, focus: TokenCho
         axis_of(plural, side, span, spec.clean, spec.merge is not None)
         for plural, side, span in zip(("queries", "keys"), tokens, spans, strict=True)
     )
-    maps, remarks = _read(spec, selection, spans, queries, keys, report)
+    maps, hidden = _read(spec, selection, spans, queries, keys)
+    remarks = [masked] if spec.mask else []
+    if hidden >= 0.005:
+        remarks.append(f"The mask hides weights of up to {hidden:.2f}.")
+        report.note("the model did not use this mask: it gives weight to later keys", spec.place("mask"))
+    if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
+        remarks.append("Pieces are merged into words.")
     if tokens[0] and tokens[0] != tokens[1] and is_padding(tokens[0][spans[0].start]):
         remarks.append("Queries are the decoder's inputs, each of which predicts the next.")
     followed = queries.entry_of(focus) if focus else None
@@ -159,12 +172,11 @@ def _trimmed(pads: list[bool]) -> range:
 
 
 def _read(
-    spec: Weights, selection: Selection, spans: tuple[range, range], queries: Axis, keys: Axis, report: Report
-) -> tuple[list[Map], list[str]]:
-    """The maps trimmed, masked and merged, and the remarks on that."""
+    spec: Weights, selection: Selection, spans: tuple[range, range], queries: Axis, keys: Axis
+) -> tuple[list[Map], float]:
+    """The maps trimmed, masked and merged, and the largest weight that the mask hides."""
     rows, columns = spans
     later = np.array(columns)[None, :] > np.array(rows)[:, None] if spec.mask else None
-    merges = len(queries.entries) < len(rows) or len(keys.entries) < len(columns)
     hidden = [0.0]
 
     def each(values: Matrix) -> Matrix:
@@ -172,14 +184,10 @@ def _read(
         if later is not None:
             hidden.append(float(np.abs(values[later]).max(initial=0)))
             values = np.where(later, np.nan, values)
-        return _merged(values, queries, keys) if merges else values
+        return _merged(values, queries, keys) if spec.merge else values
 
     maps = [Map(layer, head, selection.read(layer, head, each)) for layer, head in selection.pairs()]
-    remarks = ["Hatched cells are masked."] if spec.mask else []
-    if max(hidden) >= 0.005:
-        remarks = [f"The mask hides weights of up to {max(hidden):.2f}."]
-        report.note("the model did not use this mask: it gives weight to later keys", spec.place("mask"))
-    return maps, remarks + ["Pieces are merged into words."] * merges
+    return maps, max(hidden)
 
 
 def _merged(values: Matrix, queries: Axis, keys: Axis) -> Matrix:
