@@ -16,13 +16,13 @@ from attnfig.layout import colorbar, matrix
 from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.legend import legend
 from attnfig.layout.nodes import PLAIN
-from attnfig.models.flow import MAX_BLOCKS
 from attnfig.models.weighted_kinds import ShadedText
 from attnfig.scene import Box, Color, Group, Item, Point, Shape, Style
 from attnfig.text.label import literal
 
 MODEL = ShadedText
 
+MAX_TOKENS = 2000
 _LINE, _HEIGHT, _PITCH = 380.0, 15.0, 18.5
 _PAD, _SPACE, _JOINED = 1.2, 2.6, 0.7
 
@@ -36,9 +36,9 @@ class Content(NamedTuple):
 
 def resolve(spec: ShadedText, report: Report) -> Content:
     maps = prepare(spec, select(spec, report), report, spec.focus, "Tokens with no shade are masked.")
-    if len(maps.keys.kept) > MAX_BLOCKS:
+    if len(maps.keys.kept) > MAX_TOKENS:
         raise Problem(
-            f"the text has {len(maps.keys.kept):,} tokens; the limit is {MAX_BLOCKS:,}", spec.mark, "crop it"
+            f"the text has {len(maps.keys.kept):,} tokens; the limit is {MAX_TOKENS:,}", spec.mark, "crop it"
         )
     row = the_focus(maps, spec)
     return Content(spec, maps, row, scale_for([maps.maps[0].values[row : row + 1]], spec.color_scale))
@@ -57,7 +57,7 @@ def draw(content: Content, context: Context) -> Drawing:
     context.prepare(labels)
     paragraphs = [context.paragraph(label) for label in labels]
     widths = [max(4, paragraph.width + 2 * _PAD) for paragraph in paragraphs]
-    limit = _LINE if context.room == math.inf else context.room * (1 - context.tightness / 2) - 2
+    limit = _LINE if context.room == math.inf else context.width_to_fill - 2
     boxes, x, y = [], 0.0, 0.0
     for number, entry in enumerate(entries):
         x += (_SPACE if entry.spaced else _JOINED) * (x > 0)

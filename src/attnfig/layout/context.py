@@ -93,6 +93,9 @@ class Context:
         self.theme, self.measurer, self.report, self.font_size = theme, measurer, report, font_size
         self.edits, self.room, self.tightness = edits, room, tightness
         self.small = min(EM, max(0.8 * EM, MIN_TEXT_PT / font_size * EM))
+        self.smallest = min(self.small, MIN_TEXT_PT / font_size * EM)
+        self.width_to_fill = room * (1 - tightness / 2)
+        """For a drawing that takes any width. Tighter attempts leave some of the room to callouts."""
         self.paints: dict[str, str] = {}
         """By id, for whatever takes the color of a part."""
 

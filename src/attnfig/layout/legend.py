@@ -39,8 +39,7 @@ def legend(
             sum(widths[n] + _GAP for n in row) - _GAP,
             max(9, *(paragraphs[n].height for n in row)),
         )
-        spare = max(0, (above.width - width) / 2)
-        x, y = min(max(center, above.center.x - spare), above.center.x + spare) - width / 2, top + height / 2
+        x, y = above.center_within(center, width) - width / 2, top + height / 2
         for n in row:
             style = entries[n][0]
             if boxes:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from attnfig.layout.context import MIN_TEXT_PT, SLACK, Context, Drawing, Paragraph, extent
+from attnfig.layout.context import SLACK, Context, Drawing, Paragraph, extent
 from attnfig.scene import EM, Box, Color, Group, Item, Point, Strokes, Text
 from attnfig.scene.geometry import OUTWARD
 from attnfig.scene.primitives import MIN_STROKE_PT
@@ -23,7 +24,7 @@ def filling(draw: Callable[[float], Drawing], size: float, n_steps: float, conte
     drawing = draw(size)
     if context.room == math.inf:
         return drawing
-    wanted = context.room * (1 - context.tightness / 2) - 0.01
+    wanted = context.width_to_fill - 0.01
     fitting = None
     for _ in range(6):
         excess = extent(drawing.items).width - wanted
@@ -49,7 +50,7 @@ def outline(box: Box, context: Context) -> Strokes:
 
 def _type_for(pitch: float, context: Context) -> tuple[float, int]:
     """The size of labels that are so far apart, and the step from one that is shown to the next."""
-    least = min(context.small, MIN_TEXT_PT / context.font_size * EM)
+    least = context.smallest
     if pitch >= least:
         return EM if pitch >= _LINE * EM else max(least, min(context.small, pitch / _LINE)), 1
     step = math.ceil(_LINE * context.small / pitch)
@@ -95,7 +96,7 @@ def edge_labels(
     pitch = (box.width if on_top else box.height) / len(labels)
     shown = thinned(labels, pitch, context, keep)
     skips = _type_for(pitch, context)[1] > 1
-    room = pitch * min((b - a for a, b in zip(shown, list(shown)[1:], strict=False)), default=1)
+    room = pitch * min((b - a for a, b in pairwise(shown)), default=1)
     turned = on_top and any(paragraph.width + 2 > room for paragraph in shown.values())
     outward, gap = OUTWARD["top" if on_top else "left"], LABEL_GAP + 1.5 * skips
     items: list[Item] = []
@@ -142,7 +143,7 @@ def cell_values(
     """In the largest type that fits a cell, without leading zeros if need be. None if nothing fits."""
     if not values:
         return {}
-    least = min(context.small, MIN_TEXT_PT / context.font_size * EM)
+    least = context.smallest
     for short in (False, True):
         labels = {cell: parse_label(number_text(value, decimals, short)) for cell, value in values.items()}
         context.prepare(labels.values())
@@ -167,7 +168,6 @@ def remarked(items: Sequence[Item], remarks: list[str], center: float, context: 
     box = extent(items)
     limit = min(context.room, max(box.width, 190)) / SLACK - 1
     paragraph = context.paragraph(literal(" ".join(remarks)), limit, context.small)
-    spare = max(0, (box.width - paragraph.width) / 2)
-    x = min(max(center, box.center.x - spare), box.center.x + spare)
+    x = box.center_within(center, paragraph.width)
     text = paragraph.at(Point(x, box.bottom + 6 + paragraph.height / 2), context.theme.muted)
     return (*items, Group("Remarks", (text,)))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
+from attnfig.compute.scale import ScaleType
 from attnfig.errors import Problem, closest
 from attnfig.models.common import Figure, Model
 from attnfig.models.fields import (
@@ -24,7 +25,6 @@ from attnfig.models.nodes import InMemory, Mapping, mark_of
 from attnfig.models.tokens import TokenChoice, read_if_file
 
 AxisName = Literal["layer", "batch", "head", "query", "key"]
-ScaleType = Literal["linear", "sqrt", "log"]
 Pick = int | str | list[int]
 """A number, `mean` or `max`, or several numbers."""
 

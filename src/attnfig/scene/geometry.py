@@ -69,6 +69,11 @@ class Box(NamedTuple):
             return Point(getattr(self, side), self.center.y + along)
         return Point(self.center.x + along, getattr(self, side))
 
+    def center_within(self, wanted: float, width: float) -> float:
+        """The x nearest to the wanted one at which something so wide does not stick out."""
+        spare = max(0, (self.width - width) / 2)
+        return min(max(wanted, self.center.x - spare), self.center.x + spare)
+
     def nearest_side(self, point: Point) -> Side:
         gaps: dict[Side, float] = {
             "top": point.y - self.top,

@@ -108,9 +108,7 @@ def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, cont
     names = [name.replace("layer ", "L").replace("head ", "H").replace(",", "") for name in names]
     texts = [*values.values(), *(context.paragraph(literal(name), size=context.small) for name in names)]
     value_width = max((paragraph.width for paragraph in texts), default=-4) + 4
-    width = max(
-        30, min(110, context.room * (1 - context.tightness / 2) - sum(widths) - value_width * n_heads - 2)
-    )
+    width = max(30, min(110, context.width_to_fill - sum(widths) - value_width * n_heads - 2))
     spread = min(1.8, pitch / 2 / n_heads)
 
     def curve(link: Link) -> tuple[Point, ...]:
@@ -160,10 +158,7 @@ def arcs(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context
     keys = keys._replace(kept=sorted({*keys.kept, *(maps.queries.kept if maps.focus is None else ())}))
     place_of = {number: place for place, number in enumerate(keys.kept)}
     focus = None if maps.focus is None else place_of[maps.queries.kept[maps.focus]]
-    limit = (
-        min(context.room * (1 - context.tightness / 2), _LONGEST if context.room == math.inf else math.inf)
-        - 4
-    )
+    limit = min(context.width_to_fill, _LONGEST if context.room == math.inf else math.inf) - 4
     pitch = min(_PITCH, limit / len(keys.kept))
     labels = _labels(keys, "token", pitch, focus, context)
     values = _values(spec, maps, links, context)
