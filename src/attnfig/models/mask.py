@@ -1,0 +1,143 @@
+"""The key `mask`, which every kind that masks shares: `causal`, an expression, or a mapping of rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from attnfig.compute.mask import Flags, Rules
+from attnfig.errors import Problem, Report
+from attnfig.models.common import Model
+from attnfig.models.fields import Switch, count_in, listed
+from attnfig.models.mask_expression import Expression, to_expression
+from attnfig.models.nodes import Mapping, mark_of
+
+_Count = Annotated[int, PlainValidator(count_in(0, 10**9))]
+_Size = Annotated[int, PlainValidator(count_in(1, 10**9))]
+
+_FORMS = "write causal, an expression such as 'k <= q', or rules such as {causal: true, window: 4}"
+_MOST_LISTED = 6
+
+
+class Mask(Model):
+    """A query sees a key when all of the rules allow it."""
+
+    causal: Switch = Field(False, description="No query sees a later key.")
+    prefix: _Count = Field(0, description="So many first keys are exempt from causal.")
+    window: _Size | None = Field(None, description="How many keys a query sees to one side, with its own.")
+    dilation: _Size = Field(1, description="The step between the keys of a window.")
+    sinks: _Count = Field(0, description="So many first keys are exempt from the window.")
+    global_positions: Annotated[list[_Count], BeforeValidator(listed)] = Field(
+        [], alias="global", description="Positions that are exempt from the window, as queries and as keys."
+    )
+    documents: Annotated[list[_Size], BeforeValidator(listed)] | None = Field(
+        None, min_length=1, description="The lengths of packed documents, which do not see each other."
+    )
+    block: _Size | None = Field(None, description="The size of blocks that do not see each other.")
+    padding: _Count = Field(0, description="So many last keys are seen by no query.")
+    expression: Annotated[Expression, PlainValidator(to_expression)] | None = Field(
+        None, alias="<expression>"
+    )
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return data
+        if not (isinstance(data, str) and data.strip()):
+            raise Problem("this is not a mask", hint=_FORMS)
+        spelled = Mapping({"causal": "true"} if data.strip().lower() == "causal" else {"<expression>": data})
+        spelled.mark = mark_of(data)
+        return spelled
+
+    @model_validator(mode="after")
+    def _rules_go_together(self) -> Mask:
+        if "causal" in self.typed and self.typed["causal"] is None:
+            raise Problem('"causal" has no value', self.place("causal"), "write causal: true")
+        if not self.typed:
+            raise Problem("the mask has no rule", hint=_FORMS)
+        if self.prefix and not self.causal:
+            raise Problem('"prefix" does nothing without "causal"', self.place("prefix"), "add causal: true")
+        refinements = {"dilation": self.dilation > 1, "sinks": self.sinks, "global": self.global_positions}
+        for key, is_set in refinements.items():
+            if is_set and not self.window:
+                raise Problem(f'"{key}" does nothing without "window"', self.place(key), "add window: 4, say")
+        if self.documents and self.block:
+            raise Problem('give "documents" or "block", not both', self.place("block"))
+        return self
+
+    def allowed(self, n_queries: int, n_keys: int) -> Flags:
+        """A row for each query, true at the keys that it may see."""
+        if self.expression:
+            return self.expression.allowed(n_queries, n_keys)
+        self._check_fit(max(n_queries, n_keys), n_keys)
+        rules = Rules(
+            self.causal, self.prefix, self.window, self.dilation, self.sinks, tuple(self.global_positions),
+            tuple(self.documents or ()), self.block, self.padding,
+        )  # fmt: skip
+        return rules.allowed(n_queries, n_keys)
+
+    def _check_fit(self, length: int, n_keys: int) -> None:
+        if self.documents and (total := sum(self.documents)) != length:
+            message = f"the documents add up to {total:,} positions, but there are {length:,}"
+            raise Problem(message, self.place("documents"), "give the length of each document")
+        for position, typed in zip(self.global_positions, listed(self.typed.get("global")), strict=False):
+            if position >= length:
+                raise Problem(
+                    f"there is no position {position}", mark_of(typed), f"count from 0 to {length - 1}"
+                )
+        for key, count in (("prefix", self.prefix), ("sinks", self.sinks)):
+            if count > n_keys:
+                raise Problem(f'"{key}" is {count:,}, but there are only {n_keys:,} keys', self.place(key))
+        if self.padding and self.padding >= n_keys:
+            message = f"a padding of {self.padding:,} leaves none of the {n_keys:,} keys"
+            raise Problem(message, self.place("padding"))
+
+    def note_idle_rules(self, n_queries: int, n_keys: int, report: Report) -> None:
+        """They are no errors: a model's real window may well be longer than the sentence that is drawn."""
+        length = max(n_queries, n_keys)
+        idle = {
+            "prefix": self.prefix >= n_keys,
+            "window": self.dilation == 1 and (self.window or 0) >= length,
+            "sinks": self.sinks >= n_keys,
+            "block": (self.block or 0) >= length,
+            "documents": len(self.documents or ()) == 1,
+        }
+        for key in (key for key, is_idle in idle.items() if is_idle):
+            rule = {"prefix": "causal", "sinks": "window"}.get(key, key)
+            report.note(f'"{key}" covers the whole sequence, so "{rule}" masks nothing', self.place(key))
+
+    def describe(self) -> str:
+        """A short phrase in plain text, such as "causal, window of 4"."""
+        return self.expression.describe() if self.expression else ", ".join(self._phrases()) or "no mask"
+
+    def _phrases(self) -> Iterator[str]:
+        if self.causal:
+            yield "causal"
+        if self.prefix:
+            yield f"prefix of {self.prefix}"
+        if self.window:
+            yield f"window of {self.window}"
+        if self.dilation > 1:
+            yield f"dilation of {self.dilation}"
+        if self.sinks:
+            yield f"{self.sinks} sink{'s' * (self.sinks > 1)}"
+        if positions := sorted(set(self.global_positions)):
+            yield _listing(positions, f"global position{'s' * (len(positions) > 1)}", "global positions")
+        if self.documents:
+            yield _listing(self.documents, f"document{'s' * (len(self.documents) > 1)} of", "documents")
+        if self.block:
+            yield f"blocks of {self.block}"
+        if self.padding:
+            yield f"padding of {self.padding}"
+
+
+def _listing(numbers: list[int], lead: str, plural: str) -> str:
+    if len(numbers) > _MOST_LISTED:
+        return f"{len(numbers)} {plural}"
+    *others, last = map(str, numbers)
+    return f"{lead} {', '.join(others)} and {last}" if others else f"{lead} {last}"
+
+
+MaskField = Annotated[Mask, "causal, an expression in q and k, or a mapping of rules"]
