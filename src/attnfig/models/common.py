@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any, ClassVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
 
@@ -17,6 +17,7 @@ from attnfig.models.fields import (
     TextField,
     choice,
     count_in,
+    listed,
     number_in,
     one_of,
     to_length,
@@ -28,6 +29,7 @@ from attnfig.themes import ThemeName, color_names
 
 FORMAT_VERSION = 1
 CETZ_VERSION = "0.3.4"
+MAX_FRAMES = 100
 
 
 class Model(BaseModel):
@@ -93,6 +95,32 @@ def _width(value: Any) -> Length:
     return length
 
 
+Groups = tuple[tuple[str, ...], ...]
+
+
+def _reveal(value: Any) -> Literal["steps"] | Groups:
+    example = "write steps, or a group of ids for each frame, as in [[q, k], softmax]"
+    if isinstance(value, str) and value.strip().lower() == "steps":
+        return "steps"
+    if not isinstance(value, list):
+        raise Problem('"reveal" is steps or a list', hint=example)
+    if not value:
+        raise Problem('"reveal" is empty', hint=example)
+    if len(value) > MAX_FRAMES:
+        raise Problem(f"there are {len(value):,} frames; the limit is {MAX_FRAMES}", hint="join some groups")
+    groups = tuple(tuple(map(to_text, listed(group))) for group in value)
+    first: dict[str, int] = {}
+    for number, group in enumerate(groups, 1):
+        if not group:
+            hint = "name at least one id, if only one that would be there anyway"
+            raise Problem(f'group {number} of "reveal" is empty', mark_of(value[number - 1]), hint)
+        for id in group:
+            if first.setdefault(id, number) != number:
+                hint = "a part stays once it is shown, so name it only once"
+                raise Problem(f'"{id}" is in group {first[id]} and in group {number}', mark_of(id), hint)
+    return groups
+
+
 class Callout(Model):
     at: Ids = Field(min_length=1, description="The id, or the ids, that the note is about.")
     text: LabelField
@@ -155,6 +183,9 @@ class Figure(Model):
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
     edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
     emphasize: Ids = Field([], description="The ids to keep in color; the rest turns gray.")
+    reveal: Annotated[Literal["steps"] | Groups, PlainValidator(_reveal)] | None = Field(
+        None, description="Frames for slides: steps, or a list of id groups that appear one after another."
+    )
 
     @classmethod
     def chosen_for(cls, data: dict[str, Any]) -> type[Figure]:
