@@ -13,12 +13,10 @@ def frequencies(dimensions: ArrayLike, d_model: int, base: float) -> Matrix:
     return np.asarray(base ** (-(np.asarray(dimensions) // 2 * 2) / d_model), float)
 
 
-def waves(positions: ArrayLike, dimensions: ArrayLike, d_model: int, base: float) -> tuple[Matrix, Matrix]:
-    """The values and the slopes, a row for each position, which need not be a whole number."""
-    rates = frequencies(dimensions, d_model, base)
-    angles = np.outer(np.asarray(positions, float), rates)
-    sines, cosines, odd = np.sin(angles), np.cos(angles), np.asarray(dimensions) % 2 == 1
-    return np.where(odd, cosines, sines), np.where(odd, -sines, cosines) * rates
+def wave(positions: ArrayLike, dimension: int, d_model: int, base: float) -> Matrix:
+    """One dimension's values at any positions, which need not be whole numbers."""
+    angles = np.asarray(positions, float) * frequencies(dimension, d_model, base)
+    return np.asarray(np.cos(angles) if dimension % 2 else np.sin(angles), float)
 
 
 def sinusoidal(length: int, d_model: int, base: float = 10000.0) -> Matrix:

@@ -45,22 +45,27 @@ def shades_of(values: Matrix, scale: Scale) -> np.typing.NDArray[np.uint8]:
     return np.asarray(indices, np.uint8)
 
 
-def beside(matrix: Box, scale: Scale, context: Context, left: float | None = None) -> Group:
+def beside(
+    matrix: Box, scale: Scale, context: Context, left: float | None = None, owner: str = "weights"
+) -> Group:
     """An upright bar, level with the top of a matrix."""
     left = (matrix.right if left is None else left) + GAP
     return color_bar(
-        Box(left, matrix.top, left + THICKNESS, matrix.top + min(max(matrix.height, 50), 260)), scale, context
+        Box(left, matrix.top, left + THICKNESS, matrix.top + min(max(matrix.height, 50), 260)),
+        scale,
+        context,
+        owner,
     )
 
 
-def color_bar(box: Box, scale: Scale, context: Context) -> Group:
-    """Upright or lying, as the box is."""
+def color_bar(box: Box, scale: Scale, context: Context, owner: str = "weights") -> Group:
+    """Upright or lying, as the box is. Its colors turn gray when the matrix `owner` does."""
     theme, upright = context.theme, box.height > box.width
     first, last = scale.position([scale.low, scale.high])
     shades = np.rint(np.linspace(first, last, _BAR_STEPS) * (N_SHADES - 1)).astype(np.uint8)
     cells = (shades[::-1] if upright else shades).tobytes()
     parts: list[Leaf] = [
-        Grid(box, 1 if upright else _BAR_STEPS, cells, palette(scale, theme), "weights"),
+        Grid(box, 1 if upright else _BAR_STEPS, cells, palette(scale, theme), owner),
         Shape("color-bar", box, theme.rule()),
     ]
     values = scale.ticks()
@@ -96,7 +101,7 @@ def color_bar(box: Box, scale: Scale, context: Context) -> Group:
         labels.append(title.at(Point(x, y), theme.muted, owner="color-bar", turned=True))
     else:
         labels.append(title.beside(box, OUTWARD["top"], 1.5, theme.muted, "color-bar"))
-    return Group("Color bar", (*parts, Strokes(tuple(ticks), theme.rule()), *labels))
+    return Group("Color bar", (*parts, Strokes(tuple(ticks), theme.rule(), owner="color-bar"), *labels))
 
 
 def _tick_name(value: float, scale: Scale) -> str:
@@ -117,7 +122,8 @@ def with_shared_bar(draw: Callable[[Context], Drawing], scale: Scale, context: C
     inner = copy.copy(context)
     inner.room -= extent([beside(Box(0, 0, 0, 260), scale, context)]).right + 0.5
     drawing = draw(inner)
-    first = next(shape.box for id, shape in drawing.shapes().items() if id.endswith("/weights"))
+    matrices = (s.box for id, s in drawing.shapes().items() if id.endswith(("/weights", "/encoding")))
+    first = next(matrices, extent(drawing.items))
     return drawing._replace(
         items=(*drawing.items, beside(first, scale, context, extent(drawing.items).right))
     )

@@ -17,6 +17,7 @@ from attnfig.text.label import Label, literal, parse_label
 
 LABEL_GAP = 3.5
 _LINE = 1.1
+_MOST_DIAGONALS = 2500
 
 
 def filling(draw: Callable[[float], Drawing], size: float, n_steps: float, context: Context) -> Drawing:
@@ -36,7 +37,7 @@ def filling(draw: Callable[[float], Drawing], size: float, n_steps: float, conte
     return fitting or drawing
 
 
-def outline(box: Box, context: Context) -> Strokes:
+def outline(box: Box, context: Context, owner: str | None = None) -> Strokes:
     """Wholly outside the cells, or it would hide a thin first column, where much of the weight often is."""
     style = context.theme.rule()
     half = max(style.width, MIN_STROKE_PT * EM / context.font_size) / 2
@@ -45,7 +46,7 @@ def outline(box: Box, context: Context) -> Strokes:
         side._replace(left=side.left - half, right=side.right + half) if side.width else side
         for side in sides
     )
-    return Strokes(tuple((Point(*side[:2]), Point(*side[2:])) for side in ends), style)
+    return Strokes(tuple((Point(*side[:2]), Point(*side[2:])) for side in ends), style, owner=owner)
 
 
 def _type_for(pitch: float, context: Context) -> tuple[float, int]:
@@ -54,9 +55,12 @@ def _type_for(pitch: float, context: Context) -> tuple[float, int]:
     if pitch >= least:
         return EM if pitch >= _LINE * EM else max(least, min(context.small, pitch / _LINE)), 1
     step = math.ceil(_LINE * context.small / pitch)
-    if step > 4:
-        step = next(n * 10**power for power in range(9) for n in (1, 2, 5) if n * 10**power >= step)
-    return context.small, step
+    return context.small, round_step(step) if step > 4 else step
+
+
+def round_step(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20, ... that is so large."""
+    return next(step for power in range(9) for n in (1, 2, 5) if (step := n * int(10**power)) >= least)
 
 
 def thinning_remark(labels: Sequence[str], pitch: float, context: Context) -> list[str]:
@@ -87,6 +91,12 @@ def thinned(
         ):
             shown[position], reached = paragraph, ink.bottom
     return shown
+
+
+def upright_pitch(labels: Sequence[str], pitch: float, context: Context) -> float:
+    """A few short labels are worth columns so wide that they can stand upright. For long ones it is 0."""
+    widest = max((label.width + 2.01 for label in thinned(labels, pitch, context).values()), default=0)
+    return widest if widest <= 32 else 0
 
 
 def edge_labels(
@@ -122,19 +132,28 @@ def axis_title(title: Label, box: Box, outer: Box, on_top: bool, color: Color, c
     return paragraph.at(Point(outer.left - 2 - paragraph.height / 2, box.center.y), color, turned=True)
 
 
-def hatching(box: Box, masked: NDArray[np.bool_], context: Context) -> Iterator[Strokes]:
+def hatching(
+    box: Box, masked: NDArray[np.bool_], context: Context, owner: str | None = None
+) -> Iterator[Strokes]:
     """Diagonals over the masked cells, joined from cell to cell, so that none looks like a zero."""
     n_rows, n_columns = masked.shape
     width, height = box.width / n_columns, box.height / n_rows
     flipped = masked[:, ::-1]
-    lines: list[tuple[Point, Point]] = []
+    runs = []
     for offset in range(1 - n_rows, n_columns, math.ceil(7 / width)):
         edges = np.flatnonzero(np.diff(np.diagonal(flipped, offset), prepend=False, append=False))
-        row, column = max(0, -offset), n_columns - max(0, offset)
-        ends = [Point(box.left + (column - int(n)) * width, box.top + (row + int(n)) * height) for n in edges]
-        lines += zip(ends[::2], ends[1::2], strict=True)
+        runs.append(np.stack((n_columns - max(0, offset) - edges, max(0, -offset) + edges), axis=1))
+    corners = np.concatenate(runs).reshape(-1, 2, 2)
+    if len(corners) > _MOST_DIAGONALS:
+        # In a fine pattern the shortest would be mere specks, and more than TeX can hold.
+        lengths = corners[:, 1, 1] - corners[:, 0, 1]
+        corners = corners[lengths > np.sort(lengths)[-_MOST_DIAGONALS - 1]]
+    lines = tuple(
+        tuple(Point(box.left + column * width, box.top + row * height) for column, row in ends)
+        for ends in corners.tolist()
+    )
     if lines:
-        yield Strokes(tuple(lines), context.theme.rule(), 0.6)
+        yield Strokes(lines, context.theme.rule(), 0.6, owner)
 
 
 def cell_values(

@@ -108,6 +108,10 @@ class Mask(Model):
             rule = {"prefix": "causal", "sinks": "window"}.get(key, key)
             report.note(f'"{key}" covers the whole sequence, so "{rule}" masks nothing', self.place(key))
 
+    @property
+    def is_just_causal(self) -> bool:
+        return list(self._phrases()) == ["causal"]
+
     def describe(self) -> str:
         """A short phrase in plain text, such as "causal, window of 4"."""
         return self.expression.describe() if self.expression else ", ".join(self._phrases()) or "no mask"
@@ -139,5 +143,8 @@ def _listing(numbers: list[int], lead: str, plural: str) -> str:
     *others, last = map(str, numbers)
     return f"{lead} {', '.join(others)} and {last}" if others else f"{lead} {last}"
 
+
+RULE_KEYS = frozenset(Mask.keys())
+"""For a kind's `defines_parts`: without a faulty rule, the others would give errors that mislead."""
 
 MaskField = Annotated[Mask, "causal, an expression in q and k, or a mapping of rules"]

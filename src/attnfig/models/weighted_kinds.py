@@ -69,12 +69,16 @@ class Span(Model):
     label: LabelField
 
 
+CellChoices = Annotated[list[CellChoice], Field(max_length=200), BeforeValidator(listed)]
+Spans = Annotated[list[Span], Field(max_length=200), BeforeValidator(listed)]
+
+
 class Heatmap(Weights):
     color_scale: ColorScale | None = None
     show_values: Threshold = Field(math.inf, description="true, or {above: NUMBER}.")
     decimals: Decimals = 2
-    highlight: Annotated[list[CellChoice], BeforeValidator(listed)] = Field([], max_length=200)
-    spans: Annotated[list[Span], BeforeValidator(listed)] = Field([], max_length=200)
+    highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
+    spans: Spans = Field([], description="Brackets along an axis.")
     transpose: Switch = Field(False, description="Draws keys as rows.")
     minus: Annotated[Mapping, PlainValidator(_overrides)] | None = Field(
         None, description="Another map, as overrides."

@@ -21,6 +21,7 @@ from attnfig.models.fields import (
     to_text,
 )
 from attnfig.models.files import NamedFile
+from attnfig.models.mask import RULE_KEYS, MaskField
 from attnfig.models.nodes import InMemory, Mapping, mark_of
 from attnfig.models.tokens import TokenChoice, read_if_file
 
@@ -149,7 +150,7 @@ class Crop(Model):
 class Weights(Figure):
     defines_parts = frozenset({
         "weights", "data", "file", "array", "axes", "layer_numbers", "head_numbers", "layer", "head", "batch",
-        "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight",
+        "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight", *RULE_KEYS,
     })  # fmt: skip
 
     weights: Annotated[InMemory, PlainValidator(_inline)] | None = Field(
@@ -164,7 +165,7 @@ class Weights(Figure):
     layer: Annotated[Pick, PlainValidator(_pick)] | None = None
     head: Annotated[Pick, PlainValidator(_pick)] | None = None
     batch: Count | None = None
-    mask: Annotated[Literal["causal"], choice(Literal["causal"])] | None = None
+    mask: MaskField | None = Field(None, description="causal, an expression in q and k, or rules.")
     clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
     merge: Annotated[Literal["words"], choice(Literal["words"])] | None = None
     drop: Annotated[list[TokenChoice], BeforeValidator(listed)] = Field(

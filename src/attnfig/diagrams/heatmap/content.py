@@ -7,28 +7,15 @@ from typing import NamedTuple
 
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.diagrams.tables import Table
-from attnfig.diagrams.weights.axis import Axis
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare
+from attnfig.diagrams.weights.marks import marks_of
 from attnfig.diagrams.weights.scales import scale_for
-from attnfig.errors import Problem, Report, reporting
+from attnfig.errors import Problem, Report
+from attnfig.layout.matrix_marks import Marks
 from attnfig.models.nodes import Mapping, merged
-from attnfig.models.tokens import TokenChoice
 from attnfig.models.validation import validate
 from attnfig.models.weighted_kinds import Heatmap
-from attnfig.text.label import Label
-
-
-class Bracket(NamedTuple):
-    on_columns: bool
-    cells: range
-    label: Label
-
-
-class Highlight(NamedTuple):
-    rows: range
-    columns: range
-    label: Label | None
 
 
 class Content(NamedTuple):
@@ -37,8 +24,7 @@ class Content(NamedTuple):
     rows: list[str]
     columns: list[str]
     scale: Scale
-    highlights: list[Highlight]
-    brackets: list[Bracket]
+    marks: Marks
     remarks: list[str]
 
 
@@ -49,25 +35,12 @@ def resolve(spec: Heatmap, report: Report) -> Content:
         other = _subtrahend(spec, spec.minus, maps, report)
         values = values - other.maps[0].values
         remarks = _difference_remarks(spec, maps, other)
-    highlights, brackets = [], []
-    for choice in spec.highlight:
-        with reporting(report):
-            cells = [
-                _cells(maps.queries, choice.query, choice.query),
-                _cells(maps.keys, choice.key, choice.key),
-            ]
-            highlights.append(Highlight(cells[spec.transpose], cells[not spec.transpose], choice.label))
-    for span in spec.spans:
-        with reporting(report):
-            axis = maps.keys if span.axis == "key" else maps.queries
-            brackets.append(
-                Bracket((span.axis == "key") != spec.transpose, _cells(axis, span.first, span.to), span.label)
-            )
+    marks = marks_of(spec.highlight, spec.spans, maps.queries, maps.keys, report, spec.transpose)
     rows, columns = maps.queries.labels, maps.keys.labels
     if spec.transpose:
         values, rows, columns = values.T, columns, rows
     scale = scale_for([values], spec.color_scale, difference=spec.minus is not None)
-    return Content(spec, values, rows, columns, scale, highlights, brackets, remarks)
+    return Content(spec, values, rows, columns, scale, marks, remarks)
 
 
 def tables(content: Content) -> dict[str, Table]:
@@ -114,13 +87,3 @@ def _difference_remarks(spec: Heatmap, first: Maps, second: Maps) -> list[str]:
         for remark in first.remarks + second.remarks
     )
     return [f"{one[0].upper()}{one[1:]}, minus {other}.", *dict.fromkeys(done)]
-
-
-def _cells(axis: Axis, first: TokenChoice | None, last: TokenChoice | None) -> range:
-    """Both ends included, or all of them."""
-    if first is None or last is None:
-        return range(len(axis.kept))
-    start, stop = axis.place_of(first), axis.place_of(last)
-    if start > stop:
-        raise Problem("this span ends before it starts", last.mark)
-    return range(start, stop + 1)

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from attnfig.compute.mask import Flags
 from attnfig.compute.scale import Matrix
 from attnfig.data.tokens import is_padding, is_special
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import Axis, Entry, axis_of
 from attnfig.diagrams.weights.heads import Choice, Selection
 from attnfig.errors import Mark, Problem, Report, choices_hint
+from attnfig.models.mask import Mask
 from attnfig.models.nodes import mark_of
 from attnfig.models.tokens import TokenChoice
 from attnfig.models.weights import Weights
@@ -71,7 +73,7 @@ def prepare(
     focus: TokenChoice | None = None,
     masked: str = "Hatched cells are masked.",
 ) -> Maps:
-    """`masked` is the remark on how this kind shows a mask."""
+    """`masked` is the remark on how this kind shows a causal mask."""
     first = selection.first()
     _check_orientation(first, spec, report)
     tokens = _tokens(spec, selection)
@@ -82,11 +84,13 @@ def prepare(
         axis_of(plural, side, span, spec.clean, spec.merge is not None)
         for plural, side, span in zip(("queries", "keys"), tokens, spans, strict=True)
     )
-    maps, hidden = _read(spec, selection, spans, queries, keys)
-    remarks = [masked] if spec.mask else []
+    forbidden, remarks = (
+        _masked(spec.mask, len(first), first.shape[1], masked, report) if spec.mask else (None, [])
+    )
+    maps, hidden = _read(spec, selection, spans, queries, keys, forbidden)
     if hidden >= 0.005:
         remarks.append(f"The mask hides weights of up to {hidden:.2f}.")
-        report.note("the model did not use this mask: it gives weight to later keys", spec.place("mask"))
+        report.note("the model did not use this mask: it gives weight to masked keys", spec.place("mask"))
     if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
         remarks.append("Pieces are merged into words.")
     if tokens[0] and tokens[0] != tokens[1] and is_padding(tokens[0][spans[0].start]):
@@ -97,10 +101,24 @@ def prepare(
     remarks += _what_is_left_out(spec, maps, queries, keys, rows)
     if len(queries.kept) < len(queries.entries) or len(keys.kept) < len(keys.entries):
         maps = [one._replace(values=one.values[np.ix_(queries.kept, keys.kept)]) for one in maps]
+    if focus and followed is not None and np.isnan(maps[0].values[queries.kept.index(followed)]).all():
+        raise Problem("the mask hides every key that is drawn from this focus", focus.mark)
     if spec.renormalize:
         maps = [one._replace(values=_renormalized(one.values)) for one in maps]
         remarks.append("The weights are renormalized to sum to 1.")
     return Maps(maps, queries, keys, None if followed is None else queries.kept.index(followed), remarks)
+
+
+def _masked(mask: Mask, n_queries: int, n_keys: int, remark: str, report: Report) -> tuple[Flags, list[str]]:
+    """The cells to hide, by their positions in the file, and the remarks on that."""
+    forbidden = ~mask.allowed(n_queries, n_keys)
+    mask.note_idle_rules(n_queries, n_keys, report)
+    if mask.is_just_causal:
+        return forbidden, [remark]
+    return forbidden, [
+        f"Mask: {mask.describe()}.",
+        remark.replace("Later", "Some"),
+    ] if forbidden.any() else []
 
 
 def _check_orientation(values: Matrix, spec: Weights, report: Report) -> None:
@@ -172,18 +190,22 @@ def _trimmed(pads: list[bool]) -> range:
 
 
 def _read(
-    spec: Weights, selection: Selection, spans: tuple[range, range], queries: Axis, keys: Axis
+    spec: Weights,
+    selection: Selection,
+    spans: tuple[range, range],
+    queries: Axis,
+    keys: Axis,
+    forbidden: Flags | None,
 ) -> tuple[list[Map], float]:
     """The maps trimmed, masked and merged, and the largest weight that the mask hides."""
-    rows, columns = spans
-    later = np.array(columns)[None, :] > np.array(rows)[:, None] if spec.mask else None
+    rows, columns = (slice(span.start, span.stop) for span in spans)
     hidden = [0.0]
 
     def each(values: Matrix) -> Matrix:
-        values = values[rows.start : rows.stop, columns.start : columns.stop]
-        if later is not None:
-            hidden.append(float(np.abs(values[later]).max(initial=0)))
-            values = np.where(later, np.nan, values)
+        values = values[rows, columns]
+        if forbidden is not None:
+            hidden.append(float(np.abs(values[forbidden[rows, columns]]).max(initial=0)))
+            values = np.where(forbidden[rows, columns], np.nan, values)
         return _merged(values, queries, keys) if spec.merge else values
 
     maps = [Map(layer, head, selection.read(layer, head, each)) for layer, head in selection.pairs()]

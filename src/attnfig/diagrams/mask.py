@@ -1,0 +1,158 @@
+"""`mask`: which keys each query may see, as a square of cells."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from attnfig.compute.mask import Flags
+from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.axis import axis_of
+from attnfig.diagrams.weights.marks import marks_of
+from attnfig.errors import Report
+from attnfig.layout import matrix
+from attnfig.layout.context import Context, Drawing, extent
+from attnfig.layout.matrix_axes import AXES, axis_ids, number_step, numbers, titled
+from attnfig.layout.matrix_marks import KeyEntry, Marks, key_to
+from attnfig.layout.nodes import PLAIN
+from attnfig.models.positions import MaskFigure
+from attnfig.scene import Box, Color, Grid, Group, Item, Point, Shape, Strokes
+from attnfig.scene.geometry import Side
+from attnfig.text.label import literal
+from attnfig.themes.color import mix
+
+MODEL = MaskFigure
+
+_MASKED, _MIXED, _ALLOWED = range(3)
+_MOST_PIXELS = 512
+"""Across. Finer cells would not print, and a thin window would vanish when a viewer scales them down."""
+_CELL, _SMALLEST_RULED_CELL = 14.0, 4.0
+
+
+class Content(NamedTuple):
+    spec: MaskFigure
+    allowed: Flags
+    n_allowed: int
+    pixels: NDArray[np.uint8]
+    labels: list[str]
+    marks: Marks
+    remarks: list[str]
+
+
+def resolve(spec: MaskFigure, report: Report) -> Content:
+    length = spec.n_positions
+    allowed = spec.mask.allowed(length, length)
+    spec.mask.note_idle_rules(length, length, report)
+    queries, keys = (axis_of(name, spec.tokens, range(length), False, False) for name in ("queries", "keys"))
+    marks = marks_of(spec.highlight, spec.spans, queries, keys, report)
+    remarks = [] if spec.title else [f"Mask: {spec.mask.describe()}."]
+    if len(blind := np.flatnonzero(~allowed.any(axis=1))):
+        who = f"query {blind[0]} sees" if len(blind) == 1 else f"{len(blind):,} queries, from {blind[0]}, see"
+        report.note(f"{who} no key", spec.place("mask"), "the softmax of such a row is undefined")
+    pixels = _pooled(allowed)
+    if (pixels == _MIXED).any():
+        side = math.ceil(length / len(pixels))
+        remarks.append(f"A pixel holds up to {side} by {side} cells; a pale one is partly masked.")
+    return Content(spec, allowed, int(np.count_nonzero(allowed)), pixels, keys.labels, marks, remarks)
+
+
+def tables(content: Content) -> dict[str, Table]:
+    return {"mask": Table(content.labels, content.labels, content.allowed.view(np.uint8))}
+
+
+def _pooled(allowed: Flags) -> NDArray[np.uint8]:
+    """Whether none, some or all of the cells in each pixel are allowed."""
+    count = math.ceil(len(allowed) / math.ceil(len(allowed) / _MOST_PIXELS))
+    starts = np.arange(count) * len(allowed) // count
+    some, every = (
+        join.reduceat(join.reduceat(allowed, starts, axis=1), starts, axis=0)
+        for join in (np.logical_or, np.logical_and)
+    )
+    return np.asarray(some.astype(np.uint8) + every, np.uint8)
+
+
+def draw(content: Content, context: Context) -> Drawing:
+    length = len(content.labels)
+    if content.spec.tokens:
+        cell = min(_CELL, 330 / length)
+        cell = max(cell, matrix.upright_pitch(content.labels, _CELL, context)) if length <= 8 else cell
+    else:
+        cell = min(_CELL, min(max(128, 5.5 * length), 256) / length)
+    return matrix.filling(lambda size: _drawn(content, size, context), cell, length, context)
+
+
+def _drawn(content: Content, cell: float, context: Context) -> Drawing:
+    marks, length = content.marks, len(content.labels)
+    box = Box(0, 0, length * cell, length * cell)
+    outlines, entries = marks.outlines(cell, "mask", context)
+    groups = [_cells(content, box, context), outlines]
+    sides: dict[str, Side] = {"query": "left", "key": "top"}
+    for role, side in sides.items():
+        on_top = side == "top"
+        labels = (
+            matrix.edge_labels(box, content.labels, on_top, context, marks.singled_out(on_top))
+            if content.spec.tokens
+            else numbers(box, length, number_step(length, cell, True, context), side, context)
+        )
+        labels = marks.bracketed(labels, on_top, cell, box, context)
+        groups.append(titled(role, labels, box, side, context.theme.edge(role), context))
+    groups.append(_key(content, entries, extent(groups), box.center.x, context))
+    items = matrix.remarked(
+        [group for group in groups if group.items],
+        [*content.remarks, *matrix.thinning_remark(content.labels, cell, context)],
+        box.center.x,
+        context,
+    )
+    axes = axis_ids(*sides)
+    order = (axes, ("mask",), *((id,) for id in (*marks.highlight_ids(), *marks.span_ids())))
+    members: dict[str, list[str]] = {id: [] for id in (*axes, *marks.span_ids())}
+    return Drawing(items, False, members, {}, box.center.x, box.bottom, order)
+
+
+def _cells(content: Content, box: Box, context: Context) -> Group:
+    """Small masks are ruled, so that their cells can be counted."""
+    theme, length = context.theme, len(content.labels)
+    lines: list[tuple[Point, Point]] = []
+    if box.width / length >= _SMALLEST_RULED_CELL:
+        places = [n * box.width / length for n in range(1, length)]
+        lines += ((Point(0, y), Point(box.right, y)) for y in places)
+        lines += ((Point(x, 0), Point(x, box.bottom)) for x in places)
+    pale = Color("cell-rule", mix(theme.edge("frame").hex, theme.background.hex, 0.78))
+    style = theme.rule()._replace(name="cell-rule", stroke=pale)
+    fills, *hatching = _painted(content.pixels, box, context)
+    parts = (fills, *([Strokes(tuple(lines), style, owner=AXES)] if lines else ()), *hatching)
+    return Group(
+        "Cells", (*parts, matrix.outline(box, context, AXES), Shape("mask", box, PLAIN, body="frame"))
+    )
+
+
+def _painted(pixels: NDArray[np.uint8], box: Box, context: Context) -> list[Item]:
+    """A masked cell looks as it does in a heatmap."""
+    on, off = (
+        context.theme.fill(paint).hex for paint in (context.paint_of("mask", "weight") or "weight", "frame")
+    )
+    return [
+        Grid(box, len(pixels), pixels.tobytes(), (off, mix(on, off, 0.4), on), "mask"),
+        *matrix.hatching(box, pixels == _MASKED, context, "mask"),
+    ]
+
+
+def _key(content: Content, highlights: list[KeyEntry], above: Box, center: float, context: Context) -> Group:
+    """It counts the cells, so among panels no two say the same. Its samples are cells, and fade with them."""
+    if not content.spec.show_legend:
+        return key_to(highlights, above, center, context)
+    counts = (f"{content.n_allowed:,} allowed", f"{content.allowed.size - content.n_allowed:,} masked")
+    entries = [KeyEntry("mask", PLAIN, literal(count)) for count in counts]
+    key = key_to([*entries, *highlights], above, center, context)
+    sorts = iter((_ALLOWED, _MASKED))
+    parts: list[Item] = []
+    for part in key.items:
+        if isinstance(part, Shape) and part.style == PLAIN:
+            parts += _painted(np.full((1, 1), next(sorts), np.uint8), part.box.grown(-0.3), context)
+            parts.append(matrix.outline(part.box.grown(-0.3), context, "mask"))
+        else:
+            parts.append(part)
+    return key._replace(items=tuple(parts))

@@ -1,0 +1,90 @@
+"""Settles the table of an encoding, its scale, and the dimensions that are drawn as curves."""
+
+from __future__ import annotations
+
+import math
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from attnfig.compute.encoding import frequencies, sinusoidal
+from attnfig.compute.scale import Matrix, Scale
+from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.axis import axis_of
+from attnfig.diagrams.weights.scales import scale_for
+from attnfig.errors import Problem, Report
+from attnfig.models.fields import listed
+from attnfig.models.nodes import mark_of
+from attnfig.models.positions import PositionalEncoding
+
+_MOST_CYCLES = 100
+"""A wave with more would print as a solid band."""
+_N_LANES, _FASTEST_CHOSEN, _SLOWEST_CHOSEN = 4, 12, 0.5
+
+
+class Lane(NamedTuple):
+    """The sine of one frequency, its cosine, or both."""
+
+    dimensions: list[int]
+    n_cycles: float
+
+
+class Content(NamedTuple):
+    spec: PositionalEncoding
+    values: Matrix
+    labels: list[str]
+    scale: Scale | None
+    """None if the table is not drawn."""
+    lanes: list[Lane]
+
+
+def resolve(spec: PositionalEncoding, report: Report) -> Content:
+    unused = {"table": ("dimensions",), "curves": ("color_scale", "show_values", "decimals"), "both": ()}
+    for key in unused[spec.view]:
+        if key in spec.model_fields_set:
+            report.note(f'"{key}" does nothing in the view {spec.view}', spec.place(key), "write view: both")
+    lanes = [] if spec.view == "table" else _lanes(spec)
+    values = sinusoidal(spec.n_positions, spec.d_model, spec.base)
+    scale = None
+    if spec.view != "curves":
+        scale = scale_for([np.array([[-1.0, 1.0]])], spec.color_scale)
+        scale = scale._replace(least=float(values.min()), most=float(values.max()))
+    labels = axis_of("positions", spec.tokens, range(spec.n_positions), False, False).labels
+    return Content(spec, values, labels, scale, lanes)
+
+
+def tables(content: Content) -> dict[str, Table]:
+    columns = [str(dimension) for dimension in range(content.spec.d_model)]
+    return {"encoding": Table(content.labels, columns, content.values)}
+
+
+def _lanes(spec: PositionalEncoding) -> list[Lane]:
+    if spec.n_positions < 2:
+        raise Problem("curves need at least two positions", spec.place("view"), "write view: table")
+    cycles = frequencies(np.arange(spec.d_model), spec.d_model, spec.base) * (spec.n_positions - 1) / math.tau
+    dimensions = spec.dimensions or _spread(cycles)
+    typed = listed(spec.typed["dimensions"]) if spec.dimensions else [None] * len(dimensions)
+    for dimension, place in zip(dimensions, typed, strict=True):
+        mark = mark_of(place) or spec.place("view")
+        if dimension >= spec.d_model:
+            raise Problem(f"there is no dimension {dimension}", mark, f"count from 0 to {spec.d_model - 1}")
+        if cycles[dimension] > _MOST_CYCLES:
+            slow = np.flatnonzero(cycles <= _MOST_CYCLES)
+            raise Problem(
+                f"dimension {dimension} has {cycles[dimension]:,.0f} cycles; the limit is {_MOST_CYCLES}",
+                mark,
+                "lower length" + (f", or draw dimensions from {slow[0]} up" if len(slow) else ""),
+            )
+    pairs = groupby(sorted(set(dimensions)), lambda dimension: dimension // 2)
+    return [Lane(list(group), float(cycles[2 * pair])) for pair, group in pairs]
+
+
+def _spread(cycles: Matrix) -> list[int]:
+    """A few pairs, from the fastest that is easy to follow to one that has only begun to swing."""
+    pairs = cycles[::2]
+    first = min(int(np.count_nonzero(pairs > _FASTEST_CHOSEN)), len(pairs) - 1)
+    last = min(max(int(np.count_nonzero(pairs > _SLOWEST_CHOSEN)), first + _N_LANES - 1), len(pairs) - 1)
+    step = max(1, (last - first) // (_N_LANES - 1))
+    chosen = range(first, last + 1, step)[:_N_LANES]
+    return [dimension for pair in chosen for dimension in (2 * pair, 2 * pair + 1) if dimension < len(cycles)]

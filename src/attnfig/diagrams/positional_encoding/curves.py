@@ -1,0 +1,135 @@
+"""The waves of an encoding, in a lane for each frequency, so that none hides another."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from attnfig.compute.encoding import wave
+from attnfig.diagrams.positional_encoding.content import Content
+from attnfig.layout import matrix
+from attnfig.layout.context import Context
+from attnfig.layout.matrix_axes import AXES, number_step, ticks, titled
+from attnfig.layout.nodes import PLAIN
+from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Strokes, Style
+from attnfig.text.label import literal
+
+_GAP, _HEADROOM = 7.0, 4.0
+_SAMPLE = 13.0
+_MOST_DOTTED = 24
+
+
+def curve_id(dimension: int) -> str:
+    return f"curve-{dimension}"
+
+
+def curves(content: Content, width: float, top: float, context: Context) -> tuple[list[Group], Box]:
+    """The groups, and the box round all lanes."""
+    height = min(max(34, width / 9, 130 / len(content.lanes) if content.scale is None else 0), 70)
+    groups: list[Group] = []
+    frames: list[Item] = []
+    values: list[Item] = []
+    feet = _position_feet(content, width, context)
+    for number, lane in enumerate(content.lanes):
+        lane_top = top + number * (height + _GAP)
+        box = Box(0, lane_top, width, lane_top + height)
+        guides = [(Point(x, box.top), Point(x, box.bottom)) for x in feet.values()]
+        guides.append((box.anchor("left"), box.anchor("right")))
+        frames += (
+            Strokes(tuple(guides), context.theme.rule(), 0.3, AXES),
+            matrix.outline(box, context, AXES),
+        )
+        levels = {name: Point(0, _y(value, box)) for name, value in (("1", 1), ("0", 0), ("−1", -1))}
+        values += ticks(levels, "left", context)
+        for place, dimension in enumerate(lane.dimensions):
+            style = _style(dimension, number, context)
+            key_at = box.anchor("right", (place - (len(lane.dimensions) - 1) / 2) * 1.3 * context.small)
+            parts = (
+                *_curve(content, dimension, lane.n_cycles, box, style),
+                *_key(dimension, key_at, style, context),
+            )
+            groups.append(Group(f"Dimension {dimension}", parts))
+    whole = Box(0, top, width, box.bottom)
+    ink = context.theme.ink
+    return [
+        Group("Lanes", tuple(frames)),
+        *groups,
+        titled("value", values, whole, "left", ink, context),
+        titled("position", _position_labels(content, feet, whole, context), whole, "bottom", ink, context),
+    ], whole
+
+
+def _x(position: float, length: int, width: float) -> float:
+    return (position + 0.5) / length * width
+
+
+def _y(value: float, lane: Box) -> float:
+    return lane.center.y - value * (lane.height / 2 - _HEADROOM)
+
+
+def _position_feet(content: Content, width: float, context: Context) -> dict[int, float]:
+    length = len(content.labels)
+    if content.spec.tokens:
+        shown = list(matrix.thinned(content.labels, width / length, context))
+    else:
+        shown = list(range(0, length, number_step(length, width / length, True, context)))
+    return {position: _x(position, length, width) for position in shown}
+
+
+def _position_labels(content: Content, feet: dict[int, float], box: Box, context: Context) -> list[Item]:
+    """Tokens are turned if they do not fit side by side."""
+    if not content.spec.tokens:
+        return ticks({str(n): Point(x, box.bottom) for n, x in feet.items()}, "bottom", context)
+    pitch = box.width / len(content.labels)
+    shown = matrix.thinned(content.labels, pitch, context)
+    turned = any(paragraph.width + 2 > pitch for paragraph in shown.values())
+    top, ink = box.bottom + matrix.LABEL_GAP, context.theme.ink
+    return [
+        paragraph.at(Point(feet[n], top), ink, "right", turned=True)
+        if turned
+        else paragraph.at(Point(feet[n], top + paragraph.size / 2), ink)
+        for n, paragraph in shown.items()
+    ]
+
+
+def lane_style(number: int, context: Context) -> Style:
+    """Dashes are kept for the cosines."""
+    style = context.theme.series(number)
+    return style._replace(width=0.75 * style.width, dash=None)
+
+
+def _style(dimension: int, lane: int, context: Context) -> Style:
+    style = lane_style(lane, context)
+    if paint := context.paint_of(curve_id(dimension), None):
+        color = context.theme.fill(paint) if paint.startswith("#") else context.theme.edge(paint)
+        style = style._replace(name=f"{color.name}-curve", stroke=color)
+    return style._replace(name=f"dashed-{style.name}", dash="dashed") if dimension % 2 else style
+
+
+def _curve(content: Content, dimension: int, n_cycles: float, lane: Box, style: Style) -> list[Leaf]:
+    """Sampled between the positions too. It is one path, since dashes would start anew on each piece."""
+    spec, length, id = content.spec, len(content.labels), curve_id(dimension)
+    positions = np.linspace(0, length - 1, math.ceil(min(max(48 * n_cycles, 24), max(16 * n_cycles, 480))))
+    values = wave(positions, dimension, spec.d_model, spec.base)
+    points = tuple(
+        Point(_x(position, length, lane.width), _y(value, lane))
+        for position, value in zip(positions.tolist(), values.tolist(), strict=True)
+    )
+    parts: list[Leaf] = [Path(points, style, owner=id), Shape(id, lane, PLAIN, body="frame")]
+    if length <= _MOST_DOTTED:
+        dot = Style(f"{style.name}-dot", style.stroke)
+        for position, value in enumerate(content.values[:, dimension].tolist()):
+            at = Point(_x(position, length, lane.width), _y(value, lane))
+            parts.append(Shape(None, Box.at(at, 3.2, 3.2), dot, outline="circle", body="trim", owner=id))
+    return parts
+
+
+def _key(dimension: int, at: Point, style: Style, context: Context) -> list[Leaf]:
+    """Beside the lane, where the eye need not search for it."""
+    id, start, end = curve_id(dimension), at.moved(5, 0), at.moved(5 + _SAMPLE, 0)
+    label = context.label_of(id, literal(f"dim. {dimension}, {'cos' if dimension % 2 else 'sin'}"))
+    paragraph = context.paragraph(label, size=context.small)
+    if not paragraph.lines:
+        return []
+    return [Path((start, end), style, owner=id), paragraph.at(end.moved(3, 0), context.theme.ink, "left", id)]

@@ -1,0 +1,69 @@
+"""The cells of a matrix in the colors of a scale, with as many of their values as a spec asks for."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from attnfig.compute.scale import Matrix, Scale
+from attnfig.errors import Mark
+from attnfig.layout import colorbar, matrix
+from attnfig.layout.context import Context, Drawing
+from attnfig.layout.matrix_axes import AXES
+from attnfig.layout.nodes import PLAIN
+from attnfig.scene import EM, Box, Color, Grid, Group, Point, Shape
+
+_MOST_VALUES = 5000
+_ROWS_AT_ONCE = 256
+
+
+class ShadedCells:
+    """What does not depend on the size is worked out once, since a matrix is drawn at several."""
+
+    def __init__(
+        self, id: str, values: Matrix, scale: Scale, above: float, decimals: int, context: Context
+    ) -> None:
+        self.id, self.values, self.scale, self.decimals, self.context = id, values, scale, decimals, context
+        starts = range(0, len(values), _ROWS_AT_ONCE)
+        self.shades = np.concatenate(
+            [colorbar.shades_of(values[n : n + _ROWS_AT_ONCE], scale) for n in starts]
+        )
+        self.cells, self.palette = self.shades.tobytes(), colorbar.palette(scale, context.theme)
+        self.masked = self.shades == colorbar.MASKED
+        self.printed = (values > above) | (values < -above)
+        self.n_printed = int(np.count_nonzero(self.printed))
+
+    def room_for_values(self) -> float:
+        """The width that a cell should have for them, with more air if every cell has one."""
+        if not self.n_printed:
+            return 0
+        longest = len(f"{np.nanmax(np.abs(self.values)):.{self.decimals}f}") + 1.5 * self.scale.diverging
+        return 4.5 * longest + (5 if self.n_printed == np.count_nonzero(~self.masked) else 1)
+
+    def groups(self, box: Box) -> list[Group]:
+        context = self.context
+        cells = (
+            Grid(box, self.values.shape[1], self.cells, self.palette, self.id),
+            *(matrix.hatching(box, self.masked, context, self.id) if self.masked.any() else ()),
+            matrix.outline(box, context, AXES),
+            Shape(self.id, box, PLAIN, body="frame"),
+        )
+        return [Group("Cells", cells), self._values(box)]
+
+    def _values(self, box: Box) -> Group:
+        width, height = box.width / self.values.shape[1], box.height / self.values.shape[0]
+        places = np.argwhere(self.printed).tolist() if 0 < self.n_printed <= _MOST_VALUES else []
+        wanted = {(row, column): float(self.values[row, column]) for row, column in places}
+        room = width if height >= EM else min(width, height)
+        texts = []
+        for (row, column), paragraph in (
+            matrix.cell_values(wanted, self.decimals, room, self.context) or {}
+        ).items():
+            fill = Color("cell", self.palette[self.shades[row, column]])
+            at = Point(box.left + (column + 0.5) * width, box.top + (row + 0.5) * height)
+            texts.append(paragraph.at(at, self.context.theme.ink_on(fill, flip_early=True), owner=self.id))
+        return Group("Values", tuple(texts))
+
+    def warn_of_missing_values(self, drawing: Drawing, mark: Mark | None, hint: str) -> None:
+        found = (group for group in drawing.items if isinstance(group, Group) and group.comment == "Values")
+        if self.n_printed and not any(group.items for group in found):
+            self.context.report.warn("the values do not fit their cells, so they are left out", mark, hint)
