@@ -182,6 +182,8 @@ def test_expressions_have_limits():
         ("casual", 'there is no mask "casual"'),
         ("[causal]", "not a mask"),
         ("{}", "no rule"),
+        ("{window: }", "no rule"),
+        ("{size: 3}", 'unknown key "size"'),
         ("{causal, window: 4}", '"causal" has no value'),
         ("{prefix: 2}", '"prefix" does nothing without "causal"'),
         ("{sinks: 2}", '"sinks" does nothing without "window"'),

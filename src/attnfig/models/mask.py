@@ -12,7 +12,7 @@ from attnfig.errors import Problem, Report
 from attnfig.models.common import Model
 from attnfig.models.fields import Switch, count_in, listed
 from attnfig.models.mask_expression import Expression, to_expression
-from attnfig.models.nodes import Mapping, mark_of
+from attnfig.models.nodes import Mapping, as_typed, mark_of
 
 _Count = Annotated[int, PlainValidator(count_in(0, 10**9))]
 _Size = Annotated[int, PlainValidator(count_in(1, 10**9))]
@@ -55,7 +55,7 @@ class Mask(Model):
     def _rules_go_together(self) -> Mask:
         if "causal" in self.typed and self.typed["causal"] is None:
             raise Problem('"causal" has no value', self.place("causal"), "write causal: true")
-        if not self.typed:
+        if self._was_left_empty():
             raise Problem("the mask has no rule", hint=_FORMS)
         if self.prefix and not self.causal:
             raise Problem('"prefix" does nothing without "causal"', self.place("prefix"), "add causal: true")
@@ -66,6 +66,12 @@ class Mask(Model):
         if self.documents and self.block:
             raise Problem('give "documents" or "block", not both', self.place("block"))
         return self
+
+    def _was_left_empty(self) -> bool:
+        """Not so if its keys were faulty: they have had their errors, and have been taken out."""
+        if self.typed or self.mark is None:
+            return all(value is None for value in self.typed.values())
+        return (as_typed(self.typed) or "").replace(" ", "") == "{}"
 
     def allowed(self, n_queries: int, n_keys: int) -> Flags:
         """A row for each query, true at the keys that it may see."""

@@ -45,7 +45,9 @@ def curves(content: Content, width: float, top: float, context: Context) -> tupl
         for place, dimension in enumerate(lane.dimensions):
             style = _style(dimension, number, context)
             key_at = box.anchor("right", (place - (len(lane.dimensions) - 1) / 2) * 1.3 * context.small)
+            # One of the two shapes of a lane is solid, so that leaders go round it.
             parts = (
+                Shape(curve_id(dimension), box, PLAIN, body="frame" if place else "solid"),
                 *_curve(content, dimension, lane.n_cycles, box, style),
                 *_key(dimension, key_at, style, context),
             )
@@ -116,7 +118,7 @@ def _curve(content: Content, dimension: int, n_cycles: float, lane: Box, style: 
         Point(_x(position, length, lane.width), _y(value, lane))
         for position, value in zip(positions.tolist(), values.tolist(), strict=True)
     )
-    parts: list[Leaf] = [Path(points, style, owner=id), Shape(id, lane, PLAIN, body="frame")]
+    parts: list[Leaf] = [Path(points, style, owner=id)]
     if length <= _MOST_DOTTED:
         dot = Style(f"{style.name}-dot", style.stroke)
         for position, value in enumerate(content.values[:, dimension].tolist()):

@@ -8,7 +8,7 @@ from attnfig.layout import colorbar, matrix
 from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.matrix_axes import axis_ids, number_step, numbers, titled
 from attnfig.layout.shaded_cells import ShadedCells
-from attnfig.scene import Box, Group, Leaf, Point, Strokes, Text, leaves
+from attnfig.scene import Box, Group, Leaf, Path, Point, Text, leaves
 
 _CELL, _WIDTH, _LEAST_WIDTH_OF_CURVES = 14.0, 280.0, 200.0
 _TOKEN_ROW, _MOST_COLUMNS_OF_VALUES = 12.0, 32
@@ -41,8 +41,9 @@ def _drawn(content: Content, cells: ShadedCells | None, width: float, context: C
         names.append("dimension")
         pitches.append(box.height / len(content.labels))
     if content.lanes:
-        lanes, box = curves(content, width, extent(groups).bottom + 10 if groups else 0, context)
-        groups += lanes
+        marks = [_column_marks(content, box, context)] if cells else []
+        lanes, box = curves(content, width, extent([*groups, *marks]).bottom + 10 if cells else 0, context)
+        groups += (*lanes, *marks)
         order += (tuple(map(curve_id, lane.dimensions)) for lane in content.lanes)
         members["curves"] = [curve_id(dimension) for lane in content.lanes for dimension in lane.dimensions]
         names.append("value")
@@ -89,7 +90,6 @@ def _table(content: Content, cells: ShadedCells, box: Box, context: Context) -> 
         *cells.groups(box),
         titled("position", rows, box, "left", ink, context),
         titled("dimension", columns, box, "top", ink, context),
-        _column_marks(content, box, context),
         *([colorbar.beside(box, cells.scale, context, owner="encoding")] if cells.scale.has_bar else []),
     ]
 
@@ -103,7 +103,5 @@ def _column_marks(content: Content, box: Box, context: Context) -> Group:
         middle, reach = (first + last + 1) / 2 * pitch, max((last + 1 - first) * pitch / 2 - 0.6, 1)
         style = lane_style(number, context)
         bar = (Point(middle - reach, y), Point(middle + reach, y))
-        marks.append(
-            Strokes((bar,), style._replace(name=f"{style.name}-bar", width=3), owner=curve_id(first))
-        )
+        marks.append(Path(bar, style._replace(name=f"{style.name}-bar", width=3), owner=curve_id(first)))
     return Group("The columns that are drawn as curves", tuple(marks))
