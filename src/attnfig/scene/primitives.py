@@ -163,12 +163,28 @@ class Strokes(NamedTuple):
 
     @property
     def box(self) -> Box:
-        # A curve's middle is its highest point in the arcs that are drawn.
-        middles = (Point(c[0].x, (c[0].y + 3 * c[1].y) / 4) for c in self.curves if len(c) == 4)
-        return Box.through(*(curve[end] for curve in self.curves for end in (0, -1)), *middles)
+        return Box.through(*(point for curve in self.curves for point in _outermost(curve)))
 
     def moved(self, dx: float, dy: float) -> Strokes:
         return self._replace(curves=tuple(tuple(p.moved(dx, dy) for p in curve) for curve in self.curves))
+
+
+def _outermost(curve: tuple[Point, ...]) -> Iterator[Point]:
+    """The ends of a curve, and the points between them at which it turns back in x or in y."""
+    yield from (curve[0], curve[-1])
+    if len(curve) < 4:
+        return
+    xs, ys = zip(*curve, strict=True)
+    for p0, p1, p2, p3 in (xs, ys):
+        if min(p0, p3) <= min(p1, p2) and max(p1, p2) <= max(p0, p3):
+            continue
+        # The roots of the derivative, in the form that stays exact when its square term vanishes.
+        a, b, c = p3 - p0 + 3 * (p1 - p2), p0 - 2 * p1 + p2, p1 - p0
+        q = -b - math.copysign(math.sqrt(max(0, b * b - a * c)), b)
+        for t in (q / a if a else 0, c / q if q else 0):
+            if 0 < t < 1:
+                w0, w1, w2, w3 = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
+                yield Point(*(w0 * v[0] + w1 * v[1] + w2 * v[2] + w3 * v[3] for v in (xs, ys)))
 
 
 class Group(NamedTuple):
