@@ -1,0 +1,102 @@
+"""The plot: where the plane lies on the page, and its axes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attnfig.layout import matrix
+from attnfig.layout.context import Context, Paragraph, extent
+from attnfig.layout.nodes import PLAIN
+from attnfig.models.vector_field import Extent
+from attnfig.scene import Box, Group, Leaf, Point, Shape, Strokes
+from attnfig.scene.geometry import OUTWARD
+from attnfig.text.label import parse_label
+
+_TICK, _MOST_TICKS = 2.5, 9
+
+
+class Plot(NamedTuple):
+    box: Box
+    """Its top left corner is the origin of the page."""
+    extent: Extent
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        """Units of the page to one of the plane. The second is negative, since the page's y grows down."""
+        (left, right), (bottom, top) = self.extent
+        return self.box.width / (right - left), self.box.height / (bottom - top)
+
+    def on_page(self, x: float, y: float) -> Point:
+        across, down = self.scale
+        return Point(float(x - self.extent.x[0]) * across, float(y - self.extent.y[1]) * down)
+
+    def holds(self, point: Point) -> bool:
+        return self.box.contains(Box.through(point))
+
+    def clipped(self, start: Point, end: Point) -> tuple[Point, Point] | None:
+        """The part of a segment that is in the plot."""
+        first, last = 0.0, 1.0
+        for a, b, side in zip(start, end, (self.box.width, self.box.height), strict=True):
+            if a != b:
+                enters, leaves = sorted((-a / (b - a), (side - a) / (b - a)))
+                first, last = max(first, enters), min(last, leaves)
+            elif not 0 <= a <= side:
+                return None
+        length = math.dist(start, end)
+        if first > last:
+            return None
+        return start.towards(end, first * length), start.towards(end, last * length)
+
+
+def anchor(id: str, point: Point) -> Shape:
+    """What a callout points at, for a part that is made of lines."""
+    return Shape(id, Box.through(point), PLAIN, body="frame")
+
+
+def axes(plot: Plot, context: Context) -> Group:
+    box, ink = plot.box, context.theme.ink
+    parts: list[Leaf] = [Shape("field", box, PLAIN, body="frame")]
+    lines = list(matrix.outline(box, context).curves)
+    for name, span, outward in (
+        ("x", plot.extent.x, OUTWARD["bottom"]),
+        ("y", plot.extent.y, OUTWARD["left"]),
+    ):
+        labels: list[Leaf] = []
+        for value, paragraph in _ticks(span, box.width if name == "x" else box.height, name == "x", context):
+            at = plot.on_page(value, value)
+            foot = Point(at.x, box.bottom) if name == "x" else Point(box.left, at.y)
+            lines.append((foot, foot.moved(outward.x * _TICK, outward.y * _TICK)))
+            labels.append(paragraph.beside(Box.through(foot), outward, _TICK + 1.5, ink, "field"))
+        outer = extent([parts[0], *labels])
+        limit = box.width if name == "x" else box.height
+        title = context.paragraph(context.label_of(f"{name}-label", parse_label(f"${name}$")), limit / 1.1)
+        if title.lines and name == "x":
+            at = Point(box.center.x, outer.bottom + title.height / 2 + 1.5)
+            labels.append(title.at(at, ink, owner="x-label"))
+        elif title.lines:
+            turned = title.width > title.height
+            at = Point(outer.left - 2 - min(title.width, title.height) / 2, box.center.y)
+            labels.append(title.at(at, ink, owner="y-label", turned=turned))
+        parts += labels
+    return Group("Axes", (Strokes(tuple(lines), context.theme.rule(), owner="field"), *parts))
+
+
+def _ticks(
+    span: tuple[float, float], length: float, sideways: bool, context: Context
+) -> Sequence[tuple[float, Paragraph]]:
+    """On round numbers, as close as their labels allow."""
+    low, high = span
+    least = math.floor(math.log10((high - low) / _MOST_TICKS))
+    for digit, power in ((digit, power) for power in range(least, least + 3) for digit in (1, 2, 5)):
+        step = digit * 10.0**power
+        counts = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
+        if len(counts) > _MOST_TICKS:
+            continue
+        labels = [parse_label(matrix.number_text(n * step, max(0, -power) if n else 0)) for n in counts]
+        context.prepare(labels)
+        paragraphs = [context.paragraph(label, size=context.small) for label in labels]
+        if all((p.width if sideways else p.height) + 6 <= step / (high - low) * length for p in paragraphs):
+            return [(n * step, paragraph) for n, paragraph in zip(counts, paragraphs, strict=True)]
+    return []
