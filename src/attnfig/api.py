@@ -36,7 +36,7 @@ class Figure:
     def save(
         self, path: str | os.PathLike[str], *, engine: str = "embedded", dpi: int = 300, force: bool = False
     ) -> Path:
-        """Writes the format that the name's ending stands for, as `attnfig build` does."""
+        """Writes the format that the name's ending stands for, and any frames, as `attnfig build` does."""
         target = Path(path)
         formats = [format for format, suffix in SUFFIXES.items() if target.name.lower().endswith(suffix)]
         if not formats:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, cast
 
-from attnfig.backends.formats import COMMENT_SIGNS
+from attnfig.backends.formats import COMMENT_SIGNS, OF_CONTENT
 from attnfig.diagrams import KINDS
 from attnfig.diagrams.figure import Resolved, resolve_spec
 from attnfig.engines.fonts import FontBook, font_advice
@@ -26,6 +26,9 @@ class Drawn(NamedTuple):
     scene: Scene
     fonts: FontBook
     figure: Resolved
+    frames: tuple[Drawn, ...] = ()
+    sweeps: bool = False
+    """Whether the frames are those of a sweep, which each have their own content."""
 
 
 def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mapping:
@@ -42,16 +45,18 @@ def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mappi
 
 def draw(data: Mapping, report: Report) -> Drawn:
     figure = resolve_spec(data, report)
-    spec = figure.spec
+    spec, sweep = figure.spec, figure.sweep()
     theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
     fonts = FontBook(spec.font or theme.font, spec.place("font" if spec.font else "theme"), report)
     try:
-        scene = lay_out(spec, figure.draw, theme, TypstMeasurer(fonts), report)
+        draws = [version.draw for version in (figure, *sweep)]
+        scene, *scenes = lay_out(spec, draws, theme, TypstMeasurer(fonts), report)
     finally:
         for char in fonts.missing[:_MOST_MISSING]:
             report.error(f"no font has {name_character(char)}", _find(char, data), font_advice(char))
     report.stop_on_errors()
-    return Drawn(scene, fonts, figure)
+    frames = (Drawn(frame, fonts, sweep[n] if sweep else figure) for n, frame in enumerate(scenes))
+    return Drawn(scene, fonts, figure, tuple(frames), bool(sweep))
 
 
 def expand(data: Mapping, report: Report) -> str:
@@ -89,10 +94,40 @@ class Renderer:
         self, drawn: Drawn, engine: str = "embedded", dpi: float = 300, name: str = "figure"
     ) -> None:
         """`name` is that of the output files, which TikZ source needs to find its images."""
-        self.scene, self.fonts, self.figure = drawn
+        self.scene, self.fonts, self.figure = drawn.scene, drawn.fonts, drawn.figure
         self.engine, self.dpi, self.name = engine, dpi, name
         self.assets: dict[str, bytes] = {}
         """The files that the sources made so far need beside them."""
+        self.frames = [Renderer(frame, engine, dpi, str(n)) for n, frame in enumerate(drawn.frames, 1)]
+        self._sweeps = drawn.sweeps
+        self._latex_pdf: bytes | None = None
+
+    def frame_outputs(self, format: str, finished: bytes) -> list[bytes]:
+        """`finished` is this figure's own output, which serves for a frame that looks the same."""
+        if format in OF_CONTENT or format in COMMENT_SIGNS:
+            has_frames = self._sweeps or format not in OF_CONTENT
+            return [frame.output(format) for frame in self.frames if has_frames]
+        if self.engine not in ("embedded", "typst"):
+            self._compile_frames()
+        return [finished if frame.scene == self.scene else frame.output(format) for frame in self.frames]
+
+    def _compile_frames(self) -> None:
+        """Together, and by one engine, even if the early frames have no label that asks for it."""
+        from attnfig.backends.tikz import write_tikz
+        from attnfig.engines.latex import pick_engine
+        from attnfig.engines.latex_pages import compile_pages
+
+        frames = [frame for frame in self.frames if frame._latex_pdf is None and frame.scene != self.scene]
+        if not frames:
+            return
+        unicode = write_tikz(self.scene, self.fonts, True, "figure").needs_unicode
+        sources = [write_tikz(frame.scene, self.fonts, True, frame.name) for frame in frames]
+        engine = pick_engine(
+            self.engine, next((s.needs_unicode for s in sources if s.needs_unicode), unicode)
+        )
+        assets = {name: png for source in sources for name, png in source.assets.items()}
+        for frame, pdf in zip(frames, compile_pages([s.text for s in sources], assets, engine), strict=True):
+            frame._latex_pdf = pdf
 
     def output(self, format: str) -> bytes:
         if format == "numbers":
@@ -113,6 +148,8 @@ class Renderer:
         return pictures.with_alt(picture, self.scene.alt) if format == "svg" else picture
 
     def _source(self, format: str) -> str:
+        if format == "glsl":
+            return self.figure.glsl()
         if format in ("tex", "tikz"):
             from attnfig.backends.tikz import write_tikz
 
@@ -132,7 +169,7 @@ class Renderer:
             return compile_cetz(self._cetz, format, self.dpi)
         from attnfig.engines.pictures import pdf_to_png, pdf_to_svg
 
-        pdf = self._latex_pdf
+        pdf = self._latex_pdf = self._latex_pdf or self._compile_latex()
         return pdf if format == "pdf" else pdf_to_svg(pdf) if format == "svg" else pdf_to_png(pdf, self.dpi)
 
     @cached_property
@@ -147,8 +184,7 @@ class Renderer:
 
         return write_cetz(self.scene, self.fonts, self.figure.spec.cetz_version)
 
-    @cached_property
-    def _latex_pdf(self) -> bytes:
+    def _compile_latex(self) -> bytes:
         from attnfig.backends.tikz import write_tikz
         from attnfig.engines.latex import compile_latex, pick_engine
 

@@ -28,7 +28,7 @@ def _as_flow(figure: Resolved) -> dict[str, Any]:
     if expand := getattr(kind, "expand", None):
         shared = {key: value for key, value in typed.items() if key in FlowFigure.keys() and key != "kind"}  # noqa: SIM118
         # What changes the flow reads best after it.
-        last = {key: shared.pop(key) for key in ("edit", "emphasize", "callouts") if key in shared}
+        last = {key: shared.pop(key) for key in ("edit", "emphasize", "callouts", "reveal") if key in shared}
         return {"kind": "flow", **shared, **expand(spec), **last}
     if "panels" in typed:
         typed.pop("each", None)

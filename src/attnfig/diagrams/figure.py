@@ -8,7 +8,7 @@ from attnfig.diagrams import KINDS, Kind, kind_name, load_kind
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, closest
 from attnfig.layout.context import Context, Drawing
-from attnfig.models.common import Figure
+from attnfig.models.common import MAX_FRAMES, Figure
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.validation import validate
 
@@ -25,6 +25,23 @@ class Resolved(NamedTuple):
         """The numbers behind the figure. A kind that shows any has a `tables` function."""
         find = getattr(self.kind, "tables", None)
         return find(self.content) if find else {}
+
+    def sweep(self) -> list[Resolved]:
+        """A figure for each frame, if the kind has a `frames` function and the spec a sweep."""
+        find = getattr(self.kind, "frames", None)
+        contents = find(self.content) if find else []
+        if len(contents) > MAX_FRAMES:
+            message = f"the sweep has {len(contents):,} frames; the limit is {MAX_FRAMES}"
+            raise Problem(message, self.spec.place("sweep"))
+        return [self._replace(content=content) for content in contents]
+
+    def glsl(self) -> str:
+        write = getattr(self.kind, "glsl", None)
+        if write is None:
+            hint = "choose another format for this figure"
+            message = f"only a vector-field has the format glsl, and this kind is {self.spec.kind}"
+            raise Problem(message, self.spec.place("kind"), hint)
+        return str(write(self.content))
 
 
 def resolve_spec(data: Mapping, report: Report) -> Resolved:

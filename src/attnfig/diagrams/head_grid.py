@@ -15,8 +15,8 @@ from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report, reporting
 from attnfig.layout import colorbar, matrix
 from attnfig.layout.context import Context, Drawing, extent
-from attnfig.layout.legend import legend
-from attnfig.layout.nodes import PLAIN
+from attnfig.layout.legend import legend, revealed_with
+from attnfig.layout.nodes import PLAIN, Tile
 from attnfig.models.weighted_kinds import HeadChoice, HeadGrid
 from attnfig.scene import Box, Grid, Group, Item, Shape
 from attnfig.text.label import parse_label
@@ -26,6 +26,7 @@ MODEL = HeadGrid
 _TILE = 33.0
 _MOST_PIXELS = 900
 _MOST_TOKENS_NAMED = 24
+_MOST_STEPS = 48
 
 
 class Content(NamedTuple):
@@ -87,6 +88,14 @@ def draw(content: Content, context: Context) -> Drawing:
         mosaic[top : top + height, left : left + width] = tile.repeat(repeat, 0).repeat(repeat, 1)
     cells, palette = mosaic.tobytes(), colorbar.palette(content.scale, theme)
     ids = ["/".join(filter(None, (one.layer.key, one.head.key))) or "head" for one in maps.maps]
+    marked = {f"highlight-{n}": (ids[place],) for n, (place, _) in enumerate(content.highlights, 1)}
+    follows = {**marked, "#legend": tuple(marked)}
+    # Layer by layer, or head by head in one layer. A deep model takes several layers at a time.
+    size = n_heads if n_layers > 1 else 1
+    size *= math.ceil(len(ids) / size / _MOST_STEPS)
+    order = (*(tuple(ids[first : first + size]) for first in range(0, len(ids), size)), tuple(marked))
+    if len(ids) == 1:
+        order = ((), *order)
 
     def drawn(pixel: float) -> Drawing:
         box = Box(0, 0, mosaic.shape[1] * pixel, mosaic.shape[0] * pixel)
@@ -97,8 +106,9 @@ def draw(content: Content, context: Context) -> Drawing:
             Shape("weights", box, PLAIN, body="frame"),
         ]
         for id, frame, tile in zip(ids, frames, tiles, strict=True):
-            parts += matrix.hatching(frame, tile == colorbar.MASKED, context) if content.spec.mask else ()
-            parts += (matrix.outline(frame, context), Shape(id, frame, PLAIN, body="trim", owner="weights"))
+            hatching = matrix.hatching(frame, tile == colorbar.MASKED, context) if content.spec.mask else ()
+            parts += (lines._replace(owner=id) for lines in (*hatching, matrix.outline(frame, context)))
+            parts.append(Tile(id, frame, PLAIN, body="trim", owner="weights"))
         entries = []
         for number, (place, choice) in enumerate(content.highlights):
             parts.append(
@@ -130,7 +140,7 @@ def draw(content: Content, context: Context) -> Drawing:
                 items.append(matrix.axis_title(title, box, extent(items), on_top, theme.ink, context))
                 groups.append(Group(f"The {choices[0].axis} axis", tuple(items)))
         groups += [colorbar.beside(box, content.scale, context)] if content.scale.has_bar else []
-        groups += legend(entries, extent(groups), box.center.x, context, boxes=True)
+        groups += revealed_with(legend(entries, extent(groups), box.center.x, context, boxes=True), "#legend")
         return Drawing(
             matrix.remarked(groups, _remarks(maps, pool), box.center.x, context),
             False,
@@ -138,6 +148,8 @@ def draw(content: Content, context: Context) -> Drawing:
             {},
             box.center.x,
             box.bottom,
+            order,
+            follows,
         )
 
     tile_size = min(max(_TILE, 240 / max(n_layers, n_heads, 3)), 480 / n_heads)

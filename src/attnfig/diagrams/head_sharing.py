@@ -80,7 +80,9 @@ def draw(heads: Heads, context: Context) -> Drawing:
     groups.append(
         Group("The cache, against one key and value for each query", (cache.shape(cache.box_at(top)),))
     )
-    return Drawing(tuple(groups), False, members, {}, top.x)
+    order = (*((plural,) for _, _, plural in _ROWS), ("cache",))
+    follows = {f"{role}-label": tuple(members[plural]) for _, role, plural in _ROWS}
+    return Drawing(tuple(groups), False, members, {}, top.x, order=order, follows=follows)
 
 
 def _links(ends: dict[str, list[Port]], group: int, context: Context) -> Iterator[Leaf]:

@@ -106,7 +106,12 @@ def draw(content: Content, context: Context) -> Drawing:
         (size[0], size[1]), Image.Resampling.NEAREST
     )
     overlay = _png(_laid_over(image, patches, theme.ink.hex) if spec.image else patches)
-    plain = _png(image.resize(patches.size)) if spec.image and spec.show_image else None
+    bare = _png(image.resize(patches.size)) if spec.image and (spec.show_image or spec.reveal) else None
+    plain = bare if spec.show_image else None
+    order: tuple[tuple[str, ...], ...] = (("weights",), ("color-bar",))
+    if bare:
+        # The query's patch is marked on the weights, so it is early only where the image stands in for them.
+        order = (("focus",) if patch is not None and not plain else (), ("weights", "color-bar"))
 
     def drawn(side: float) -> Drawing:
         box = Box(0, 0, side, side * image.height / image.width)
@@ -114,6 +119,9 @@ def draw(content: Content, context: Context) -> Drawing:
             Picture(box, overlay, "weights"),
             Shape("weights", box, theme.rule(), body="frame"),
         ]
+        if bare and not plain:
+            # The frames before the weights show the image in their place.
+            parts.insert(0, Picture(box, bare, "weights#under"))
         if plain:
             beside = box.moved(-side - _GAP, 0)
             parts += [Picture(beside, plain, "image"), Shape("image", beside, theme.rule())]
@@ -126,7 +134,8 @@ def draw(content: Content, context: Context) -> Drawing:
             *([colorbar.beside(box, scale, context)] if scale.has_bar else []),
         ]
         axis = -_GAP / 2 if plain else box.center.x
-        return Drawing(matrix.remarked(groups, remarks, axis, context), False, {}, {}, axis, box.bottom)
+        items = matrix.remarked(groups, remarks, axis, context)
+        return Drawing(items, False, {}, {}, axis, box.bottom, order)
 
     return matrix.filling(drawn, _SIDE * image.width / max(image.size), 1 + bool(plain), context)
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.diagrams.figure import Resolved, resolve_spec
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, Stopped, choices_hint, reporting
-from attnfig.layout.context import Context, Drawing
+from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.figure import finished
-from attnfig.layout.panels import Panel, in_grid, n_columns
+from attnfig.layout.panels import Panel, in_grid, n_columns, within
+from attnfig.models.common import Groups
 from attnfig.models.fields import to_id
 from attnfig.models.nodes import Mapping, Scalar, mark_of, merged
 from attnfig.models.panels import Panels
+from attnfig.scene import Box
 from attnfig.text.label import Label, letters, parse_label
 
 if TYPE_CHECKING:
@@ -28,6 +31,19 @@ class Content(NamedTuple):
     figures: dict[str, Resolved]
     scale: Scale | None
     """The one that the panels share."""
+    sweeps: dict[str, list[Resolved]]
+    """The frames of each panel, which are none unless it sweeps."""
+    drawn: dict[tuple[str, float, float], _Drawn]
+    """By panel, room and tightness. All frames share it, since each needs the extent of all."""
+    frame: int | None = None
+
+
+class _Drawn(NamedTuple):
+    """A panel's finished drawing and then its frames, the paints of its parts, and the box round them all."""
+
+    drawings: list[Drawing]
+    paints: dict[str, str]
+    box: Box
 
 
 def resolve(spec: Panels, report: Report) -> Content:
@@ -56,8 +72,12 @@ def resolve(spec: Panels, report: Report) -> Content:
             figures[id] = resolve_spec(data, report)
     if len(figures) < len(spec.panels):
         raise Stopped
-    if not spec.share:
-        return Content(spec, figures, None)
+    scale = _share_scale(spec, figures) if spec.share else None
+    return Content(spec, figures, scale, {id: figure.sweep() for id, figure in figures.items()}, {})
+
+
+def _share_scale(spec: Panels, figures: dict[str, Resolved]) -> Scale:
+    """Also gives it to the figures."""
     from attnfig.diagrams.weights.scales import shared
 
     scaled = {
@@ -68,14 +88,24 @@ def resolve(spec: Panels, report: Report) -> Content:
     scale = shared([figure.content.scale for figure in scaled.values()], spec.place("share"))
     for id, figure in scaled.items():
         figures[id] = figure._replace(content=figure.content._replace(scale=scale._replace(has_bar=False)))
-    return Content(spec, figures, scale)
+    return scale
+
+
+def frames(content: Content) -> list[Content]:
+    """The panels sweep together, and one with fewer frames holds its last."""
+    return [content._replace(frame=frame) for frame in range(max(map(len, content.sweeps.values())))]
+
+
+def _version(content: Content, id: str) -> int:
+    """Which of a panel's figures is shown: 0 is the finished one, and its frames follow."""
+    return 0 if content.frame is None else min(content.frame + 1, len(content.sweeps[id]))
 
 
 def tables(content: Content) -> dict[str, Table]:
     return {
         f"{id}/{name}": table
         for id, figure in content.figures.items()
-        for name, table in figure.tables().items()
+        for name, table in [figure, *content.sweeps[id]][_version(content, id)].tables().items()
     }
 
 
@@ -101,16 +131,47 @@ def draw(content: Content, context: Context) -> Drawing:
 
 
 def _grid(content: Content, context: Context) -> Drawing:
-    spec, figures, _ = content
+    spec, figures = content.spec, content.figures
     columns = spec.columns or n_columns(len(figures))
     panels = []
     for position, (id, figure) in enumerate(figures.items()):
-        inner = context.for_part(figure.spec, columns)
-        drawing = finished(figure.spec, figure.draw(inner), inner)
-        context.paints |= {f"{id}/{part}": paint for part, paint in inner.paints.items()}
+        key = id, context.room, context.tightness
+        if key not in content.drawn:
+            content.drawn[key] = _drawn([figure, *content.sweeps[id]], columns, context)
+        drawings, paints, box = content.drawn[key]
+        drawing = drawings[_version(content, id)]._replace(axis=drawings[0].axis, floor=drawings[0].floor)
+        context.paints |= {f"{id}/{part}": paint for part, paint in paints.items()}
         title = context.label_of(id, figure.spec.title or parse_label(""))
-        panels.append(Panel(id, drawing, _caption(letters(position), title)))
-    return in_grid(panels, columns, context, may_fold=spec.columns is None)
+        panels.append(Panel(id, drawing, _caption(letters(position), title), box))
+    grid = in_grid(panels, columns, context, may_fold=spec.columns is None)
+    return grid._replace(order=_order(spec, panels), reveals=any(p.drawing.reveals for p in panels))
+
+
+def _drawn(versions: list[Resolved], columns: int, context: Context) -> _Drawn:
+    spec = versions[0].spec
+    contexts = [context.for_part(spec, columns) for _ in versions]
+    drawings = [
+        finished(spec, version.draw(inner), inner, in_sweep=number > 0)
+        for number, (version, inner) in enumerate(zip(versions, contexts, strict=True))
+    ]
+    return _Drawn(drawings, contexts[0].paints, Box.around(extent(drawing.items) for drawing in drawings))
+
+
+def _order(spec: Panels, panels: list[Panel]) -> Groups:
+    """Panel by panel under `reveal: steps`. With no `reveal` over them, their own run side by side."""
+    orders = []
+    for id, drawing, *_ in panels:
+        if drawing.reveals and isinstance(spec.reveal, tuple):
+            raise Problem(
+                f'panel {id} has a "reveal" of its own, so the figure cannot list groups',
+                spec.place("reveal"),
+                f"name the panel's parts here instead, as {id}/PART, or write reveal: steps",
+            )
+        first, *rest = [within(id, group) for group in drawing.order if drawing.reveals] or [()]
+        orders.append([(id, *first), *rest])
+    if spec.reveal:
+        return tuple(group for order in orders for group in order)
+    return tuple(tuple(id for group in level for id in group) for level in zip_longest(*orders, fillvalue=()))
 
 
 def _caption(letter: str, title: Label) -> Label:

@@ -106,9 +106,11 @@ def draw(content: Content, context: Context) -> Drawing:
         context,
         boxes=True,
     )
-    return Drawing(
-        matrix.remarked(groups, remarks, text.center.x, context), True, {"weights": ids}, {}, text.center.x
-    )
+    items = matrix.remarked(groups, remarks, text.center.x, context)
+    order = (("weights",), ("shading", "color-bar"))
+    # A masked token has no fill, but its label turns faint along with the shading.
+    follows = {f"{id}#fill": ("shading",) for id in ids}
+    return Drawing(items, True, {"weights": ids}, {}, text.center.x, order=order, follows=follows)
 
 
 def _clings(label: str, spaced: bool) -> bool:

@@ -42,6 +42,7 @@ def with_callouts(drawing: Drawing, callouts: list[Callout], context: Context) -
     shapes = drawing.shapes()
     notes: list[_Note] = []
     frames: list[Shape] = []
+    follows = dict(drawing.follows)
     for number, callout in enumerate(callouts, 1):
         id = f"callout {number}"
         names = [part for at in callout.at for part in ([at] if at in shapes else drawing.members[at])]
@@ -52,8 +53,11 @@ def with_callouts(drawing: Drawing, callouts: list[Callout], context: Context) -
             targets = list(lassos(id, targets, [*drawing.items, *frames], context.theme.lasso(paint)))
             frames += [target for target in targets if target.id not in shapes]
         notes.append(_Note(id, callout, targets, paint))
+        added = (target.id for target in targets if target.id and target.id not in shapes)
+        follows |= dict.fromkeys((id, *added), tuple(names))
     placer = _Placer([*drawing.items, *frames], notes, context, drawing.horizontal)
-    return drawing._replace(items=(*drawing.items, Group("Callouts", (*frames, *placer.drawn()))))
+    items = (*drawing.items, Group("Callouts", (*frames, *placer.drawn())))
+    return drawing._replace(items=items, follows=follows)
 
 
 class _Placer:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeVar
 
 from attnfig.errors import Mark, Report
@@ -167,6 +168,15 @@ class Drawing(NamedTuple):
     """The x that a caption is centered on, if that is not the middle of all that is drawn."""
     floor: float | None = None
     """The y that it stands on among panels, if that is not the bottom of all that is drawn."""
+    order: tuple[tuple[str, ...], ...] = ()
+    """The ids in the groups that `reveal: steps` shows one after another."""
+    follows: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+    """For a part that no group names, the ids that must all be shown before it is.
+
+    `OWNER#3` stands for one curve of an owner's strokes, and `ID#fill` for a shape's fill.
+    """
+    reveals: bool = False
+    """Whether the spec, or a panel of it, asks for frames. Then `order` holds the groups it asks for."""
 
     def shapes(self) -> dict[str, Shape]:
         return {part.id: part for part in leaves(self.items) if isinstance(part, Shape) and part.id}

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Literal
 
-from attnfig.errors import Report, choices_hint
+from attnfig.errors import Problem, Report, choices_hint
 from attnfig.layout.checks import collisions
 from attnfig.layout.context import MIN_TEXT_PT, SLACK, Context, Drawing, extent
-from attnfig.models.common import Figure
+from attnfig.models.common import MAX_FRAMES, Figure, Groups
 from attnfig.models.nodes import mark_of
-from attnfig.scene import EM, Group, Item, Point, Scene, Shape, Style
+from attnfig.scene import EM, Box, Group, Item, Point, Scene, Shape, Style
 from attnfig.text.measure import Measurer
 from attnfig.themes import Theme
 
@@ -18,24 +19,33 @@ _MARGIN, _MARGIN_ON_COLOR = 2.5, 8.0
 _TITLE_SIZE, _TITLE_GAP = 1.1 * EM, 8.0
 _TIGHTNESS = (0, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 
+Draw = Callable[[Context], Drawing]
+
 
 def lay_out(
-    spec: Figure, draw: Callable[[Context], Drawing], theme: Theme, measurer: Measurer, report: Report
-) -> Scene:
-    """Draws ever more tightly until the figure fits its width."""
+    spec: Figure, draws: Sequence[Draw], theme: Theme, measurer: Measurer, report: Report
+) -> list[Scene]:
+    """The finished figure and then its frames, all on one box. Those of a sweep are the later `draws`.
+
+    Draws ever more tightly until the figure fits its width.
+    """
     font_size = spec.font_size or theme.font_size
     unit = font_size / EM
     on_color = theme.background.hex != "#ffffff"
     margin = _MARGIN_ON_COLOR if on_color else _MARGIN
     room = spec.width.points / unit - 2 * margin if spec.width else math.inf
     for tightness in _TIGHTNESS:
-        context = Context(theme, measurer, report, font_size, spec.edit, room, tightness)
-        drawing = finished(spec, draw(context), context)
-        report.stop_on_errors()
-        items = _titled(spec, drawing.items, context)
-        if extent(items).width <= room:
+        drawings = []
+        for number, draw in enumerate(draws):
+            context = Context(theme, measurer, report, font_size, spec.edit, room, tightness)
+            drawings.append(finished(spec, draw(context), context, in_sweep=number > 0))
+            report.stop_on_errors()
+        body = Box.around(extent(drawing.items) for drawing in drawings)
+        title = _title(spec, body, context)
+        box = Box.around([body, extent(title)]) if title else body
+        if box.width <= room:
             break
-    box = extent(items).grown(margin)
+    box = box.grown(margin)
     if spec.width and box.width * unit > spec.width.points + 0.001:
         needed = math.ceil(box.width * unit / 72 * 25.4) / 10
         report.warn(
@@ -45,21 +55,44 @@ def lay_out(
         )
     if font_size < MIN_TEXT_PT:
         report.note(f"text of {font_size:g} pt is hard to read in print; most venues ask for 6 pt or more")
-    for collision in collisions(items):
-        report.warn(collision.message, drawing.marks.get(collision.id or ""))
-    if on_color:
-        items = (
-            Group("Background", (Shape(None, box, Style("canvas", theme.background), body="trim"),)),
-            *items,
-        )
+    for drawing in drawings:
+        for collision in collisions((*drawing.items, *title)):
+            report.warn(collision.message, drawing.marks.get(collision.id or ""))
+    canvas = Group("Background", (Shape(None, box, Style("canvas", theme.background), body="trim"),))
     alt = spec.alt or (spec.title.plain() if spec.title else "")
-    items = tuple(item.moved(-box.left, -box.top) for item in items)
-    return Scene(items, box.width, box.height, font_size, theme.ink, alt)
+
+    def scene(items: tuple[Item, ...]) -> Scene:
+        placed = (item.moved(-box.left, -box.top) for item in (*[canvas] * on_color, *items, *title))
+        return Scene(tuple(placed), box.width, box.height, font_size, theme.ink, alt)
+
+    return [*map(scene, (drawings[0].items, *_frames(spec, drawings, theme)))]
 
 
-def finished(spec: Figure, drawing: Drawing, context: Context) -> Drawing:
+def _frames(spec: Figure, drawings: list[Drawing], theme: Theme) -> list[tuple[Item, ...]]:
+    whole, *swept = drawings
+    if not whole.reveals:
+        return [drawing.items for drawing in swept]
+    if swept:
+        hint = "each of the two makes the frames, so keep one, or write two specs"
+        raise Problem('"reveal" cannot go with "sweep"', spec.place("reveal"), hint)
+    if len(whole.order) > MAX_FRAMES:
+        raise Problem(
+            f"the figure has {len(whole.order):,} steps; the limit is {MAX_FRAMES} frames",
+            spec.place("reveal"),
+            "list the groups of ids yourself",
+        )
+    from attnfig.layout.reveal import frames_of
+
+    return frames_of(whole, theme.ink, keep_all=isinstance(spec.reveal, tuple))
+
+
+def finished(spec: Figure, drawing: Drawing, context: Context, in_sweep: bool = False) -> Drawing:
     """Applies the keys that work on any id of any kind."""
     ids = drawing.ids()
+    if in_sweep:
+        spec = _for_ids(spec, ids)
+    if spec.reveal:
+        drawing = _revealing(spec.reveal, drawing, context.report)
     named = [*(name for callout in spec.callouts for name in callout.at), *spec.emphasize, *spec.edited_ids()]
     for name in named:
         if name not in ids:
@@ -89,11 +122,31 @@ def finished(spec: Figure, drawing: Drawing, context: Context) -> Drawing:
     return drawing
 
 
-def _titled(spec: Figure, items: tuple[Item, ...], context: Context) -> tuple[Item, ...]:
+def _for_ids(spec: Figure, ids: dict[str, None]) -> Figure:
+    """A frame of a sweep may lack a part that the finished figure has. What names that part is left out."""
+    update = {
+        "callouts": [callout for callout in spec.callouts if all(name in ids for name in callout.at)],
+        "emphasize": [name for name in spec.emphasize if name in ids],
+        "edit": {name: edit for name, edit in spec.edit.items() if name in ids},
+    }
+    return spec.model_copy(update=update)
+
+
+def _revealing(reveal: Literal["steps"] | Groups, drawing: Drawing, report: Report) -> Drawing:
+    if reveal == "steps":
+        return drawing._replace(reveals=True)
+    from attnfig.layout.reveal.timetable import revealable_ids
+
+    ids = revealable_ids(drawing)
+    for name in (name for group in reveal for name in group if name not in ids):
+        report.error(f'there is no id "{name}"', mark_of(name), choices_hint(name, ids, "ids"))
+    return drawing._replace(order=reveal, reveals=True)
+
+
+def _title(spec: Figure, box: Box, context: Context) -> tuple[Item, ...]:
     if not (spec.title and spec.title.lines):
-        return items
-    box = extent(items)
+        return ()
     title = context.paragraph(
         spec.title.bolded(), min(context.room / SLACK - 1, max(box.width, 180)), _TITLE_SIZE
     )
-    return (*items, Group("Title", (title.beside(box, Point(0, -1), _TITLE_GAP, context.theme.ink),)))
+    return (Group("Title", (title.beside(box, Point(0, -1), _TITLE_GAP, context.theme.ink),)),)

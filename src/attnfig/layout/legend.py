@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from attnfig.layout.context import SLACK, Context
-from attnfig.scene import Box, Group, Leaf, Point, Shape, Strokes, Style
+from attnfig.scene import Box, Group, Leaf, Point, Shape, Strokes, Style, Text
 from attnfig.text.label import Label
 
 _SAMPLE, _SPACE, _GAP = 13.0, 3.5, 9.0
@@ -55,3 +55,11 @@ def legend(
             x += widths[n] + _GAP
         top += height + 2
     return [Group("Legend", tuple(parts))] if parts else []
+
+
+def revealed_with(groups: list[Group], owner: str) -> list[Group]:
+    """A legend that appears with what it explains. Its samples follow its labels."""
+    return [
+        group.mapped(lambda part: part._replace(owner=owner) if isinstance(part, Text) else part)
+        for group in groups
+    ]

@@ -6,7 +6,7 @@ import math
 from typing import Literal, NamedTuple
 
 from attnfig.layout.context import SLACK, Context, Paragraph
-from attnfig.scene import Box, Color, Leaf, Path, Point, Shape, Style
+from attnfig.scene import Box, Color, Leaf, Path, Point, Shape, Style, Text
 from attnfig.text.label import Label, parse_label
 
 BLOCK_HEIGHT = 20.0
@@ -24,6 +24,24 @@ _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
     "concat": [[(-0.2, -0.55), (-0.2, 0.55)], [(0.2, -0.55), (0.2, 0.55)]],
     "sinusoid": [[(-0.72, 0.1), (-0.33, -0.72), (0.33, 0.72), (0.72, -0.1)]],
 }
+
+
+class Dot(Shape):
+    """One of an ellipsis. It is revealed with the part next to it."""
+
+    __slots__ = ()
+
+
+class Tile(Shape):
+    """A part of the grid beneath it, whose cells are revealed with it."""
+
+    __slots__ = ()
+
+
+class WireLabel(Text):
+    """It is revealed with the wire that it stands by."""
+
+    __slots__ = ()
 
 
 class Node(NamedTuple):
@@ -121,10 +139,10 @@ def operator(context: Context, id: str, sign: str | Label, paint: str | None = N
     return Node(id, size, size, style, paragraph, ink, "circle", sign if isinstance(sign, str) else None)
 
 
-def ellipsis(context: Context, center: Point, step: Point) -> list[Leaf]:
-    """Three dots along a unit vector."""
+def ellipsis(context: Context, center: Point, step: Point, dot: float = _DOT) -> list[Leaf]:
+    """Three dots along a vector, which is a unit one for the usual spacing."""
     centers = (center.moved(step.x * i * _DOT_PITCH, step.y * i * _DOT_PITCH) for i in (-1, 0, 1))
-    return [Shape(None, Box.at(c, _DOT, _DOT), context.theme.dot(), None, "circle", "trim") for c in centers]
+    return [Dot(None, Box.at(c, dot, dot), context.theme.dot(), None, "circle", "trim") for c in centers]
 
 
 def joint(context: Context, center: Point, paint: str | None = None) -> Shape:

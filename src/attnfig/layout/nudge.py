@@ -26,7 +26,7 @@ def nudged(drawing: Drawing, id: str, shift: Point) -> Drawing:
             follows = [ends[i] in moving if ends.get(i) else is_inside(p) for i, p in enumerate(part.points)]
             return _stretched(part, follows, shift, shapes) if any(follows) else part
         name = part.id or part.owner if isinstance(part, Shape) else part.owner
-        goes = name in moving or name == id if name else is_inside(part.box.center)
+        goes = name in moving or name.partition("#")[0] == id if name else is_inside(part.box.center)
         return part.moved(*shift) if goes else part
 
     return drawing.mapped(moved)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from attnfig.errors import Mark
-from attnfig.layout.context import SLACK, Context, Drawing, Paragraph, extent
+from attnfig.layout.context import SLACK, Context, Drawing, Paragraph
 from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape
 from attnfig.text.label import Label
 
@@ -17,6 +18,18 @@ class Panel(NamedTuple):
     id: str
     drawing: Drawing
     caption: Label
+    box: Box
+    """The room that it takes, which in a sweep is that of all its frames."""
+
+
+class PanelGroup(Group):
+    """All that one panel draws."""
+
+    __slots__ = ()
+
+    @property
+    def id(self) -> str:
+        return self.comment.removeprefix("Panel ")
 
 
 class _Cell(NamedTuple):
@@ -62,21 +75,27 @@ def in_grid(panels: list[Panel], columns: int, context: Context, may_fold: bool)
             top = max(top, text.box.bottom + _ROW_GAP)
     members: dict[str, list[str]] = {}
     marks: dict[str, Mark] = {}
-    for id, drawing, _ in panels:
+    follows: dict[str, tuple[str, ...]] = {}
+    for id, drawing, *_ in panels:
         members[id] = [f"{id}/{part}" for part in drawing.shapes()]
         members |= {f"{id}/{name}": [f"{id}/{p}" for p in parts] for name, parts in drawing.members.items()}
         marks |= {f"{id}/{name}": mark for name, mark in drawing.marks.items()}
-    return Drawing(tuple(groups), False, members, marks)
+        follows |= {f"{id}/{name}": within(id, others) for name, others in drawing.follows.items()}
+    return Drawing(tuple(groups), False, members, marks, follows=follows)
+
+
+def within(panel: str, ids: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{panel}/{id}" for id in ids)
 
 
 def _cell(panel: Panel, context: Context) -> _Cell:
-    box = extent(panel.drawing.items)
+    box = panel.box
     shift = Point(
         -(box.center.x if panel.drawing.axis is None else panel.drawing.axis),
         -(box.bottom if panel.drawing.floor is None else panel.drawing.floor),
     )
     caption = context.paragraph(panel.caption, max(box.width / SLACK, context.between(150, 30)))
-    figure = _prefixed(Group(f"Panel {panel.id}", panel.drawing.items), panel.id).moved(*shift)
+    figure = _prefixed(PanelGroup(f"Panel {panel.id}", panel.drawing.items), panel.id).moved(*shift)
     return _Cell(
         panel.id, figure, caption, Box.around([box.moved(*shift), Box.at(Point(0, 0), caption.width, 0)])
     )

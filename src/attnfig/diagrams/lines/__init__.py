@@ -7,20 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnfig.diagrams.lines.views import Link, arcs, columns
+from attnfig.diagrams.lines.views import Link, arcs, columns, head_name, query_name
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, distinct_names, prepare
 from attnfig.errors import Problem, Report
 from attnfig.layout import matrix
 from attnfig.layout.context import Context, Drawing, extent
-from attnfig.layout.legend import legend
+from attnfig.layout.legend import legend, revealed_with
 from attnfig.models.weighted_kinds import Lines
 from attnfig.text.label import literal
 
 MODEL = Lines
 
 MAX_LINES = 50_000
+_MOST_STEPS = 24
 _INVISIBLE = 0.01
 """Of the largest weight. A fainter line would not print."""
 
@@ -76,7 +77,7 @@ def tables(content: Content) -> dict[str, Table]:
 def draw(content: Content, context: Context) -> Drawing:
     spec, maps, links, full_weight = content
     theme, base = context.theme, spec.index_base
-    groups, center, thinning = (arcs if spec.view == "arcs" else columns)(
+    groups, center, thinning, follows = (arcs if spec.view == "arcs" else columns)(
         spec, maps, links, full_weight, context
     )
     floor = extent(groups).bottom
@@ -105,7 +106,7 @@ def draw(content: Content, context: Context) -> Drawing:
     samples = [
         (style, literal(f"{'weight ' * (share == shares[0])}{full_weight * share:.2g}")) for share in shares
     ]
-    groups += legend(samples, extent(groups), center, context, opacities=shares)
+    groups += revealed_with(legend(samples, extent(groups), center, context, opacities=shares), "lines")
     remarks += maps.remarks
     if spec.view == "arcs" and maps.focus is None:
         remarks.append("Arcs above go from a query to a later key, and those below to an earlier one.")
@@ -123,4 +124,15 @@ def draw(content: Content, context: Context) -> Drawing:
         {},
         center,
         floor,
+        _order(links, len(maps.maps)),
+        follows,
     )
+
+
+def _order(links: list[Link], n_heads: int) -> tuple[tuple[str, ...], ...]:
+    """The tokens alone, and then the lines head by head, or those of one head query by query."""
+    names = [head_name(link.head) if n_heads > 1 else query_name(link.query) for link in links]
+    names = list(dict.fromkeys(names))
+    size = math.ceil(len(names) / _MOST_STEPS) or 1
+    first, *rest = [tuple(names[start : start + size]) for start in range(0, len(names), size)] or [()]
+    return (), ("lines", *first), *rest

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -32,20 +32,38 @@ class View(NamedTuple):
     groups: list[Group]
     center: float
     remarks: list[str]
+    follows: dict[str, tuple[str, ...]]
+
+
+def head_name(head: int) -> str:
+    return f"#head {head}"
+
+
+def query_name(query: int) -> str:
+    return f"#query {query}"
 
 
 def _strokes(
-    links: list[Link], full_weight: float, curve: Callable[[Link], tuple[Point, ...]], context: Context
-) -> Group:
-    """The faint ones first, so that the strong ones lie on top."""
-    bundles: defaultdict[tuple[float, int], list[tuple[Point, ...]]] = defaultdict(list)
+    links: list[Link],
+    full_weight: float,
+    curve: Callable[[Link], tuple[Point, ...]],
+    ends: Callable[[Link], Iterable[tuple[str, Paragraph] | None]],
+    context: Context,
+) -> tuple[Group, dict[str, tuple[str, ...]]]:
+    """The faint ones first, so that the strong ones lie on top. Also what each line is revealed after."""
+    bundles: defaultdict[tuple[float, int], list[Link]] = defaultdict(list)
     for link in links:
-        bundles[round(link.weight / full_weight, 2), link.head].append(curve(link))
-    strokes = (
-        Strokes(tuple(bundles[opacity, head]), context.theme.series(head), opacity)
-        for opacity, head in sorted(bundles)
-    )
-    return Group("Lines", tuple(strokes))
+        bundles[round(link.weight / full_weight, 2), link.head].append(link)
+    strokes: list[Strokes] = []
+    follows: dict[str, tuple[str, ...]] = {}
+    for (opacity, head), bundle in sorted(bundles.items()):
+        owner = f"#lines {len(strokes)}"
+        strokes.append(Strokes(tuple(map(curve, bundle)), context.theme.series(head), opacity, owner))
+        for number, link in enumerate(bundle):
+            tokens = (end[0] for end in ends(link) if end)
+            follows[f"{owner}#{number}"] = ("lines", head_name(head), query_name(link.query), *tokens)
+    follows |= {head_name(head): ("lines",) for _, head in bundles}
+    return Group("Lines", tuple(strokes)), follows
 
 
 def _token(id: str, text: Text, pitch: float, is_focus: bool, context: Context) -> Iterator[Leaf]:
@@ -117,7 +135,10 @@ def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, cont
             width, tops[1] + link.key * pitch + shift
         )
 
-    groups = [_strokes(links, full_weight, curve, context)]
+    lines, follows = _strokes(
+        links, full_weight, curve, lambda link: (sides[0].get(link.query), sides[1].get(link.key)), context
+    )
+    groups = [lines]
     for role, side, top, x in (("query", sides[0], tops[0], -_GAP), ("key", sides[1], tops[1], width + _GAP)):
         align: Literal["left", "right"] = "right" if role == "query" else "left"
         title = context.paragraph(parse_label(role.capitalize()))
@@ -133,17 +154,21 @@ def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, cont
             Point(width + widths[1] + (link.head + 1) * value_width, tops[1] + link.key * pitch + 0.6),
             _ink(link.head, context),
             "right",
+            head_name(link.head),
         )
         for link, paragraph in values.items()
     )
     headings = (
         context.paragraph(literal(name), size=context.small).at(
-            Point(width + widths[1] + (head + 1) * value_width, -16.4), _ink(head, context), "right"
+            Point(width + widths[1] + (head + 1) * value_width, -16.4),
+            _ink(head, context),
+            "right",
+            head_name(head),
         )
         for head, name in enumerate(names)
     )
     groups += [Group("Values", (*headings, *numbers))] if values else []
-    return View(groups, width / 2, matrix.thinning_remark(maps.keys.labels, pitch, context))
+    return View(groups, width / 2, matrix.thinning_remark(maps.keys.labels, pitch, context), follows)
 
 
 def _ink(head: int, context: Context) -> Color:
@@ -186,7 +211,7 @@ def arcs(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context
             at = Point(
                 xs[place_of[maps.keys.kept[link.key]]], depth + (link.head + 0.55) * 1.15 * context.small
             )
-            parts.append(paragraph.at(at, _ink(link.head, context)))
+            parts.append(paragraph.at(at, _ink(link.head, context), owner=head_name(link.head)))
     n_heads, longest = len(maps.maps), xs[-1] - xs[0] or 1
 
     def curve(link: Link) -> tuple[Point, ...]:
@@ -205,5 +230,9 @@ def arcs(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context
             Point(b + shift, y),
         )
 
-    groups = [_strokes(links, full_weight, curve, context), Group("Tokens", tuple(parts))]
-    return View(groups, (xs[0] + xs[-1]) / 2, matrix.thinning_remark(keys.labels, pitch, context))
+    def ends(link: Link) -> Iterator[tuple[str, Paragraph] | None]:
+        return (labels.get(place_of[n]) for n in (maps.queries.kept[link.query], maps.keys.kept[link.key]))
+
+    lines, follows = _strokes(links, full_weight, curve, ends, context)
+    groups = [lines, Group("Tokens", tuple(parts))]
+    return View(groups, (xs[0] + xs[-1]) / 2, matrix.thinning_remark(keys.labels, pitch, context), follows)

@@ -146,7 +146,9 @@ class _Table:
             for step in _STEPS
             if step in self.nodes[self.focus.name]
         }
-        return Drawing(tuple(groups), True, members, {})
+        inputs = ("tokens", "inputs") if "tokens" in members else ("inputs",)
+        order = (inputs, ("scores",), ("weights",), ("values",), ("products",), ("sum", "output"))
+        return Drawing(tuple(groups), True, members, {}, order=order)
 
     def _boxes(self, row: Input, y: float) -> dict[str, Box]:
         """The parts of a column are all one size, but for the words, which end flush."""
@@ -206,10 +208,11 @@ class _Table:
         if row is self.inputs[0]:
             for role, at in (("query", fork.moved(0, -self.rise)), ("key", fork), ("value", corner)):
                 if (caption := self.captions[role]).lines:
-                    yield caption.at(at.moved(5, -caption.height / 2 - 1.2), self.theme.edge(role), "left")
+                    above = at.moved(5, -caption.height / 2 - 1.2)
+                    yield nodes.WireLabel(*caption.at(above, self.theme.edge(role), "left"))
             if (caption := self.captions["weight"]).lines:
                 run = Box.through(box["score"].anchor("right"), box["weight"].anchor("left"))
-                yield caption.beside(run, OUTWARD["top"], 2, self.theme.muted)
+                yield nodes.WireLabel(*caption.beside(run, OUTWARD["top"], 2, self.theme.muted))
 
     def _query(self, boxes: dict[str, dict[str, Box]]) -> Iterator[Leaf]:
         """One tree, from a joint on the focus's wire into the top of each score."""

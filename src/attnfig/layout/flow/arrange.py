@@ -160,7 +160,8 @@ class Arranger:
         end = piece.end + 2.5 + along
         stretch = self.axes.box(u, u, end - along, end)
         outward, gap = (OUTWARD["top"], 1.5) if self.axes.horizontal else (OUTWARD["right"], 4)
-        piece.draw([paragraph.beside(stretch, outward, gap, self.context.theme.muted, item.id)])
+        label = paragraph.beside(stretch, outward, gap, self.context.theme.muted, item.id)
+        piece.draw([nodes.WireLabel(*label)])
         piece.cover(u, u, end, end)
         piece.after = -9
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attnfig.layout.checks import collisions
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.flow.arrange import Arranger
+from attnfig.layout.flow.order import along_the_flow, dots_follow
 from attnfig.layout.flow.piece import Axes, Piece, middle
 from attnfig.layout.flow.reserve import Link, reserves
 from attnfig.layout.flow.wires import Wirer
@@ -53,7 +54,8 @@ def draw_flow(root: Item, links: list[Link], direction: DirectionName, context: 
     }
     marks = {item.id: item.mark for item in items if item.mark}
     axis = None if axes.horizontal else (middle(whole.inlets) + middle(whole.outlets)) / 2
-    return Drawing(tuple(group for group in groups if group.items), axes.horizontal, members, marks, axis)
+    drawing = Drawing(tuple(group for group in groups if group.items), axes.horizontal, members, marks, axis)
+    return drawing._replace(order=tuple(along_the_flow(root, links)), follows=dots_follow(root))
 
 
 def _attempt(arranger: Arranger, links: list[Link]) -> _Attempt:

@@ -112,7 +112,9 @@ class Linker:
             fork = Port(sources[0].u, level)
             yield from (self.path(net, fork, *first), self.path(net, fork, *last))
         else:
-            first, last = (last, first) if first[-1] in targets else (first, last)
+            # It starts at a source if it has one, since `reveal` follows wires from their starts.
+            backwards = first[-1] in targets or (len(first) == 1 and last[-1] in sources)
+            first, last = (last, first) if backwards else (first, last)
             yield self.path(net, *reversed(first), *last, arrow=last[-1] in targets)
 
 

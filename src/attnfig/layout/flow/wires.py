@@ -134,7 +134,7 @@ class Wirer:
                     )
                     if self.router.is_free(room_for(text).grown(1.8)):
                         self.n_strays += further > 0
-                        return text
+                        return nodes.WireLabel(*text)
             further += 8
 
 
