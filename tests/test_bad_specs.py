@@ -6,6 +6,7 @@ import pytest
 
 BAD = Path(__file__).parent / "data/bad"
 EXPECTED = {
+    "shapes": [":4:", "Q is 2 x 2 and K is 2 x 3"],
     "comma-in-braces": [":4:", "comma", "text: '$f(a,b)$'"],
     "double-quotes": [":4:", r"single quotes: '$\alpha$'"],
     "duplicate-key": [":4:", '"show_mask" is already set on line 3'],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
@@ -11,6 +12,13 @@ class Table(NamedTuple):
     columns: list[str]
     values: Any
     """Rows of numbers, as lists or as an array. NaN is a masked cell."""
+
+
+def table_of(values: Any, rows: Sequence[str] | None = None, columns: Sequence[str] | None = None) -> Table:
+    """Of an array. A side with no labels is numbered from 0."""
+    sides = zip((rows, columns), values.shape, strict=True)
+    row_labels, column_labels = ([*map(str, labels or range(length))] for labels, length in sides)
+    return Table(row_labels, column_labels, values)
 
 
 def as_json(tables: dict[str, Table]) -> str:

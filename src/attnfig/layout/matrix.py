@@ -180,13 +180,16 @@ def number_text(value: float, decimals: int, short: bool = False) -> str:
     return "$-$" * negative + (digits.removeprefix("0") if short and decimals else digits)
 
 
-def remarked(items: Sequence[Item], remarks: list[str], center: float, context: Context) -> tuple[Item, ...]:
+def remarked(
+    items: Sequence[Item], remarks: Sequence[str | Label], center: float, context: Context
+) -> tuple[Item, ...]:
     """The items with the small print under them, which says what was done to the numbers."""
     if not remarks:
         return tuple(items)
     box = extent(items)
     limit = min(context.room, max(box.width, 190)) / SLACK - 1
-    paragraph = context.paragraph(literal(" ".join(remarks)), limit, context.small)
+    sources = (remark.source if isinstance(remark, Label) else literal(remark).source for remark in remarks)
+    paragraph = context.paragraph(parse_label(" ".join(sources))._replace(stray=None), limit, context.small)
     x = box.center_within(center, paragraph.width)
     text = paragraph.at(Point(x, box.bottom + 6 + paragraph.height / 2), context.theme.muted)
     return (*items, Group("Remarks", (text,)))

@@ -165,6 +165,7 @@ def listed(value: Any) -> Any:
 TextField = Annotated[str, PlainValidator(to_text)]
 LabelField = Annotated[Label, PlainValidator(to_label)]
 Number = Annotated[float, PlainValidator(to_number)]
+Decimals = Annotated[int, PlainValidator(count_in(0, 8))]
 FileField = Annotated[NamedFile, PlainValidator(to_file)]
 Switch = Annotated[bool, PlainValidator(lambda value: to_switch(value))]
 Paint = Annotated[str, PlainValidator(to_paint)]

@@ -10,11 +10,11 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 from attnfig.data.readers.base import MAX_SIDE
 from attnfig.errors import Problem
 from attnfig.models.common import Figure
-from attnfig.models.fields import Switch, choice, count_in, listed, number_in, to_number
+from attnfig.models.fields import Decimals, Switch, choice, count_in, listed, number_in, to_number
 from attnfig.models.mask import RULE_KEYS, MaskField
 from attnfig.models.tokens import Token, read_if_file
 from attnfig.models.weighted_kinds import CellChoices, Spans, Threshold
-from attnfig.models.weights import ColorScale, Decimals
+from attnfig.models.weights import ColorScale
 
 EncodingView = Literal["table", "curves", "both"]
 MAX_CURVES = 24

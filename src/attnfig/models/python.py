@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import abc
 from typing import Any
 
@@ -11,6 +12,7 @@ from attnfig.models.nodes import InMemory, Mapping, Scalar, Sequence
 from attnfig.models.slips import MAX_DEPTH, too_deep
 
 _ARRAY_KEYS = ("data", "weights", "file")
+_MATRIX_KEY = re.compile(r"[A-Z]|W_\w|memory")
 
 
 def as_nodes(value: Any, key: str = "", depth: int = 0) -> Any:
@@ -25,7 +27,7 @@ def as_nodes(value: Any, key: str = "", depth: int = 0) -> Any:
         return Scalar.at(os.fspath(value), None, quoted=True)
     if isinstance(value, bool | int | float):
         return Scalar(str(value).lower())
-    if key in _ARRAY_KEYS and _is_array(value, key):
+    if (key in _ARRAY_KEYS and _is_array(value, key)) or (_MATRIX_KEY.fullmatch(key) and _has_rows(value)):
         return InMemory(value)
     if isinstance(value, abc.Mapping):
         return Mapping((Scalar(name), as_nodes(entry, str(name), depth + 1)) for name, entry in value.items())
@@ -41,4 +43,8 @@ def _is_array(value: Any, key: str) -> bool:
         return not (isinstance(value, abc.Mapping) and value.keys() & {"file", "array"})
     # One row of weights is a list to `self-attention`.
     first = value[0] if isinstance(value, list | tuple) and value else None
-    return len(getattr(value, "shape", ())) > 1 or len(getattr(first, "shape", ())) > 0
+    return _has_rows(value) or len(getattr(first, "shape", ())) > 0
+
+
+def _has_rows(value: Any) -> bool:
+    return len(getattr(value, "shape", ())) > 1

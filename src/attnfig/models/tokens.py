@@ -14,7 +14,7 @@ from attnfig.models.nodes import Mapping, Scalar, in_quotes, mark_of
 from attnfig.text.label import literal
 
 
-def _token(value: Any) -> Scalar:
+def to_token(value: Any) -> Scalar:
     text = to_text(value)
     literal(text, text.mark)
     return text
@@ -32,7 +32,7 @@ def read_if_file(value: Any) -> Any:
     return [Scalar.at(token, mark, quoted=True) for token in read_token_file(path, mark)]
 
 
-Token = Annotated[str, PlainValidator(_token)]
+Token = Annotated[str, PlainValidator(to_token)]
 
 
 class TokenChoice(Model):

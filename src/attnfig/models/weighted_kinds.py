@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 from attnfig.errors import Problem
 from attnfig.models.common import Model
 from attnfig.models.fields import (
+    Decimals,
     FileField,
     LabelField,
     Number,
@@ -23,7 +24,7 @@ from attnfig.models.fields import (
 from attnfig.models.nodes import Mapping
 from attnfig.models.self_attention import Labels
 from attnfig.models.tokens import TokenChoice
-from attnfig.models.weights import ColorScale, Count, Decimals, Weights
+from attnfig.models.weights import ColorScale, Count, Weights
 
 View = Literal["columns", "arcs"]
 

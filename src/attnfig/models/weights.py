@@ -17,11 +17,11 @@ from attnfig.models.fields import (
     count_in,
     listed,
     to_file,
-    to_number,
     to_text,
 )
 from attnfig.models.files import NamedFile
 from attnfig.models.mask import RULE_KEYS, MaskField
+from attnfig.models.matrices import inline_numbers
 from attnfig.models.nodes import InMemory, Mapping, mark_of
 from attnfig.models.tokens import TokenChoice, read_if_file
 
@@ -31,7 +31,6 @@ Pick = int | str | list[int]
 
 _count = count_in(0, 10**9)
 Count = Annotated[int, PlainValidator(_count)]
-Decimals = Annotated[int, PlainValidator(count_in(0, 8))]
 
 
 class Data(Model):
@@ -50,32 +49,6 @@ class Data(Model):
         spelled = Mapping(file=data)
         spelled.mark = mark_of(data)
         return spelled
-
-
-def _inline(value: Any) -> InMemory:
-    """Rows of numbers, or one row."""
-    if isinstance(value, InMemory):
-        return value
-    if not (isinstance(value, list) and value):
-        raise Problem(
-            "expected rows of numbers", hint="write [[0.5, 0.5], [0.1, 0.9]]; a file goes under data"
-        )
-
-    def numbers(node: Any) -> Any:
-        if not isinstance(node, list):
-            try:
-                return to_number(node)
-            except Problem as problem:
-                raise Problem(str(problem), mark_of(node), problem.diagnostic.hint) from None
-        sizes = [len(row) if isinstance(row, list) else None for row in node]
-        for row, size in zip(node, sizes, strict=True):
-            if size != sizes[0]:
-                raise Problem(
-                    f"this row has {size or 1} numbers, and the first has {sizes[0] or 1}", mark_of(row)
-                )
-        return [numbers(row) for row in node]
-
-    return InMemory(numbers(value))
 
 
 def _tokens(value: Any) -> list[list[str]] | str:
@@ -153,7 +126,7 @@ class Weights(Figure):
         "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight", *RULE_KEYS,
     })  # fmt: skip
 
-    weights: Annotated[InMemory, PlainValidator(_inline)] | None = Field(
+    weights: Annotated[InMemory, PlainValidator(inline_numbers)] | None = Field(
         None, description="Numbers given inline."
     )
     data: Data | None = Field(

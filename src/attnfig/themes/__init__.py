@@ -120,6 +120,13 @@ class Theme:
         dash = _DASHES[turn % 3]
         return Style(name, None, Color(name, self._series[position]), 1.7 * self._strokes["wire"], dash)
 
+    def tint(self, number: int, strength: float = 1) -> Color:
+        """A pale fill that tells one thing among several. A theme with few hues varies the lightness."""
+        turn, position = divmod(number, len(self._series))
+        share = strength * (0.26, 0.07, 0.16)[turn % 3]
+        name = f"tint-{position + 1}-{round(100 * share)}"
+        return Color(name, mix(self.background.hex, self._series[position], share))
+
     def highlight(self, number: int) -> Style:
         """An outline on cells. It skips the first series, whose hue is that of the cells."""
         style = self.series(number + (len(self._series) > 2))

@@ -1,0 +1,174 @@
+"""The sections of an embedding figure, and the matrices in them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from attnfig.compute import seeded
+from attnfig.compute.attention import softmax_rows
+from attnfig.compute.encoding import sinusoidal
+from attnfig.compute.scale import Matrix
+from attnfig.data.tokens import visible
+from attnfig.diagrams.embedding.vocabulary import Sentences
+from attnfig.diagrams.worked.inputs import ONE, Inputs, check_amount
+from attnfig.errors import Problem
+from attnfig.layout.sheet.terms import (
+    EQUALS,
+    PLUS,
+    TIMES,
+    Block,
+    Dimension,
+    Equation,
+    Region,
+    Section,
+    Tint,
+    Words,
+    arrow,
+)
+from attnfig.models.embedding import Embedding
+from attnfig.text.label import literal
+
+_ONE, _BLANK = Dimension(1), Tint("block", 0)
+_MOST_TOKENS, _MOST_IDS = 12, 20
+
+
+class Parts:
+    def __init__(self, spec: Embedding, sentences: Sentences, inputs: Inputs) -> None:
+        self.spec, self.sentences, self.inputs = spec, sentences, inputs
+        self.matrices: list[Block] = []
+        inputs.state("d_model", spec.d_model, "d_model is {}", spec.place("d_model"))
+        for name, rows in (("E", "vocabulary"), ("P", "positions"), ("vector", ONE)):
+            inputs.fit(name, (rows, "d_model"))
+        inputs.stop_on_misfits()
+        self._names, self._first = [*map(visible, sentences.vocabulary)], sentences.ids[0]
+        self._longest, d_model = max(map(len, sentences.ids)), inputs.settle("d_model", 4)
+        n_ids = len(self._names)
+        n_numbers = d_model * (n_ids + len(sentences.ids) * self._longest) + n_ids * self._longest
+        check_amount(n_numbers, spec.mark, "use a smaller d_model or vocabulary")
+        self._table = inputs.get("E", (n_ids, d_model), seeded.vectors)
+        if not spec.E and sentences.pad is not None:
+            self._table[sentences.pad] = 0
+        self._encoding = self._position_rows(d_model)
+        self._features = Dimension(d_model)
+        self._tokens = Dimension(len(self._first), [self._names[id] for id in self._first], (), _MOST_TOKENS)
+        self._ids = Dimension(n_ids, self._names, tuple(self._first[:_MOST_TOKENS]), _MOST_IDS)
+        self._vectors = self._kept(
+            Block(
+                "embeddings",
+                "embeddings",
+                self._tokens,
+                self._features,
+                self._table[self._first],
+                "embedding",
+            )
+        )
+        self._x = self._table[self._first] + self._encoding[: len(self._first)]
+
+    def _position_rows(self, d_model: int) -> Matrix:
+        spec = self.spec
+        self._kind = spec.encoding or ("learned" if spec.P else "sinusoidal")
+        if spec.P and self._kind != "learned":
+            raise Problem(f'"P" is for learned positions, and the encoding is {self._kind}', spec.place("P"))
+        if self._kind != "learned":
+            return sinusoidal(self._longest, d_model) * (self._kind == "sinusoidal")
+        rows = self.inputs.get("P", (self._longest, d_model), seeded.vectors)
+        if len(rows) < self._longest:
+            message = f"{self.inputs.source_of('positions')} and a sentence has {self._longest} tokens"
+            raise Problem(
+                f"the shapes do not fit: {message}", spec.place("P"), "give P a row for each position"
+            )
+        return rows[: self._longest]
+
+    def _kept(self, block: Block) -> Block:
+        self.matrices.append(block)
+        return block
+
+    def tokens(self) -> Section:
+        sentence, rows = self.spec.sentences[0], self._tokens._replace(labels=None)
+        tokens = Block("tokens", "tokens", rows, _ONE, words=self._tokens.labels, shows_shape=False)
+        ids = Block("ids", "ids", self._tokens, _ONE, np.array([self._first], float).T, is_literal=True)
+        lookup: Equation = [tokens, arrow("look up"), self._kept(ids)._replace(rows=rows, shows_shape=False)]
+        if isinstance(sentence, list):
+            return Section("Tokens and their ids", [lookup])
+        text = Words("text", literal(f"“{' '.join(sentence.split())}”"[:2000]))
+        return Section("From text to ids", [[text, arrow("split"), *lookup]])
+
+    def lookup(self) -> Section:
+        hot = np.zeros((len(self._first), self._ids.length))
+        hot[range(len(hot)), self._first] = 1
+        used, numbers = set(self._first), [*map(str, range(self._ids.length))]
+        one_hot = self._kept(Block("one-hot", "one-hot rows", self._tokens, self._ids, hot, is_literal=True))
+        table = self._kept(Block("E", "$E$", self._ids, self._features, self._table, "embedding"))
+        one_hot = one_hot._replace(
+            columns=self._ids._replace(labels=numbers),
+            tint=lambda row, column: Tint("embedding") if hot[row, column] else _BLANK,
+        )
+        table = table._replace(
+            rows=self._ids._replace(labels=[f"{name}\u2002{id}" for id, name in enumerate(self._names)]),
+            tint=lambda row, _: Tint("embedding", row in used),
+        )
+        return Section(
+            "Each id picks a row of the embedding matrix", [[one_hot, TIMES, table, EQUALS, self._vectors]]
+        )
+
+    def positions(self) -> Section | None:
+        x = self._kept(self._vectors._replace(id="X", name="$X$", values=self._x, paint="layer"))
+        if self._kind == "none":
+            return None
+        rows, name = self._tokens, f"{self._kind} positions"
+        encoding = self._kept(
+            Block("encoding", name, rows, self._features, self._encoding[: rows.length], "linear")
+        )
+        return Section("Positions are added", [[self._vectors, PLUS, encoding, EQUALS, x]])
+
+    def batch(self) -> Section:
+        lists, pad = self.sentences.ids, self.sentences.pad or 0
+        padded = np.array([[*ids, *[pad] * (self._longest - len(ids))] for ids in lists])
+        positions = Dimension(self._longest, most=_MOST_TOKENS)
+        for number, row in enumerate(padded):
+            rows = positions._replace(labels=[self._names[id] for id in row])
+            self._kept(
+                Block(f"batch/{number}", "", rows, self._features, self._table[row] + self._encoding, "layer")
+            )
+        front = self.matrices[-len(lists)]._replace(
+            id="batch", name="batch", depth=len(lists), tint=lambda row, _: Tint("layer", row < len(lists[0]))
+        )
+        sentences = Dimension(len(lists), nouns=("sentence", "sentences"))
+        ids = Block(
+            "batch-ids",
+            "ids",
+            sentences,
+            positions._replace(nouns=("position", "positions")),
+            padded.astype(float),
+        )
+        ids = self._kept(
+            ids._replace(is_literal=True, tint=lambda row, n: Tint("block", n < len(lists[row])))
+        )
+        is_padded = any(len(one) < self._longest for one in lists)
+        heading = "A batch is padded to one length, and stacked" if is_padded else "A batch is stacked"
+        steps = arrow("embed", *["add positions"] * (self._kind != "none"))
+        return Section(
+            heading, [[ids._replace(name=f"ids, padded with {pad}" if is_padded else "ids"), steps, front]]
+        )
+
+    def unembed(self) -> Section:
+        """With the embedding matrix again, as in a model with tied weights."""
+        vector = self.inputs.given.get("vector", self._x[-1:])
+        logits = vector @ self._table.T
+        probabilities = softmax_rows(logits)
+        ranked = [int(id) for id in np.argsort(-logits[0], kind="stable")[:3]]
+        ids, best = self._ids._replace(keep=tuple(ranked)), Region(columns=range(ranked[0], ranked[0] + 1))
+        h = self._kept(Block("vector", "", _ONE, self._features, vector, "layer"))
+        scores = self._kept(Block("logits", "", _ONE, ids, logits, "linear"))
+        shares = self._kept(Block("probabilities", "", _ONE, ids, probabilities, "softmax", outlined=best))
+        table = Block("E", "$E$", ids, self._features, self._table, "embedding")
+        equation: Equation = [
+            table,
+            TIMES,
+            h.transposed("$h$"),
+            EQUALS,
+            scores.transposed("logits"),
+            arrow("softmax"),
+        ]
+        shares = shares._replace(is_weights=True).transposed("probabilities")
+        return Section("From a vector back to the vocabulary", [[*equation, shares]])

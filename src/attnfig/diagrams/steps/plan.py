@@ -1,0 +1,163 @@
+"""Which matrices a `steps` spec has, and their sizes."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attnfig.diagrams.worked.inputs import MAX_NUMBERS, ONE, Inputs, Shape, check_amount, token_labels
+from attnfig.errors import Problem, Report
+from attnfig.layout.sheet.terms import Dimension
+from attnfig.models.steps import Memory, Steps
+
+_MOST_TOKENS, _MOST_HEADS = 12, 3
+_MOST_UNSEEN = 10**6
+"""More random numbers than this are not worth making for a figure that shows none."""
+_FEED_FORWARD: dict[str, Shape] = {
+    "W_1": ("d_model", "d_ff"),
+    "b_1": (ONE, "d_ff"),
+    "W_2": ("d_ff", "d_model"),
+    **dict.fromkeys(("b_2", "gamma_1", "beta_1", "gamma_2", "beta_2"), (ONE, "d_model")),
+}
+
+
+class Plan(NamedTuple):
+    inputs: Inputs
+    shapes: dict[str, Shape]
+    """Of every matrix that a spec may give."""
+    sides: dict[str, Dimension]
+    """By the name of the size."""
+    projected: str
+    """Those of Q, K and V that are computed."""
+    is_cross: bool
+    has_output_matrix: bool
+    heads: list[int]
+    """Those that are drawn."""
+    focus: int | None
+    has_numbers: bool
+    """The shapes of a model too large to compute can still be drawn."""
+
+
+def plan_of(spec: Steps, report: Report) -> Plan:
+    _check_keys(spec)
+    memory = spec.memory or Memory.model_construct()
+    uses_x = spec.X or memory.X or any(getattr(spec, f"{kind}_{name}") for kind in "Wb" for name in "QKV")
+    missing = "".join(name for name in "QKV" if getattr(spec, name) is None)
+    projected = missing if uses_x or missing == "QKV" else ""
+    is_cross = bool(spec.memory or (spec.key_tokens and spec.key_tokens != (spec.queries or spec.tokens)))
+    shapes = _shapes(spec, is_cross, projected)
+    inputs = Inputs(report, spec.seed)
+    inputs.read({name: memory.X if name == "memory" else getattr(spec, name) for name in shapes})
+    queries, keys = spec.queries or spec.tokens, spec.key_tokens or memory.tokens
+    n, m = "length", shapes["K"][0]
+    inputs.state(n, len(queries or ()) or None, "there are {} tokens", spec.place("tokens"))
+    inputs.state(n, spec.length, "length is {}", spec.place("length"))
+    inputs.state(m, len(keys or ()) or None, "there are {} keys", spec.place("keys"))
+    inputs.state(m, memory.length, "the memory's length is {}", spec.place("memory"))
+    inputs.state("d_model", spec.d_model, "d_model is {}", spec.place("d_model"))
+    inputs.state("d_ff", spec.d_ff, "d_ff is {}", spec.place("d_ff"))
+    heads_of = "d_head is {}" if spec.n_heads == 1 else "n_heads times d_head is {}"
+    inputs.state("d_k", spec.d_head and spec.d_head * spec.n_heads, heads_of, spec.place("d_head"))
+    for name, shape in shapes.items():
+        inputs.fit(name, shape)
+    inputs.stop_on_misfits()
+    sizes = _settled(spec, inputs, m)
+    has_output_matrix = bool(
+        spec.W_O or spec.b_O or spec.n_heads > 1 or (spec.full_layer and sizes["d_v"] != sizes["d_model"])
+    )
+    n_numbers = sum(
+        sizes[r] * sizes[c] for name, (r, c) in shapes.items() if spec.full_layer or name not in _FEED_FORWARD
+    )
+    n_numbers += 3 * spec.n_heads * sizes[n] * sizes[m] + spec.full_layer * sizes[n] * sizes["d_ff"]
+    if spec.view != "shapes":
+        check_amount(n_numbers, spec.mark, "use smaller sizes, or view: shapes")
+    labels = token_labels(queries, spec.clean)
+    focus = _focus(spec, queries, labels, sizes[n])
+    sides = {name: Dimension(size) for name, size in sizes.items()}
+    sides[n] = Dimension(sizes[n], labels, () if focus is None else (focus,), _MOST_TOKENS)
+    if m != n:
+        is_same = not is_cross and sizes[m] == sizes[n]
+        sides[m] = (
+            sides[n] if is_same else Dimension(sizes[m], token_labels(keys, spec.clean), (), _MOST_TOKENS)
+        )
+    has_numbers = n_numbers <= (MAX_NUMBERS if inputs.given or spec.view != "shapes" else _MOST_UNSEEN)
+    return Plan(
+        inputs, shapes, sides, projected, is_cross, has_output_matrix, _heads(spec), focus, has_numbers
+    )
+
+
+def _check_keys(spec: Steps) -> None:
+    """Refuses what would be given and not used."""
+    for name in "QKV":
+        for key in (f"W_{name}", f"b_{name}"):
+            if getattr(spec, name) and getattr(spec, key):
+                raise Problem(f'give "{name}" or "{key}", not both', spec.place(key))
+    if spec.tokens and spec.queries:
+        raise Problem('give "tokens" or "queries", not both', spec.place("queries"))
+    if spec.key_tokens and spec.memory and spec.memory.tokens:
+        raise Problem('give the tokens in "keys" or in "memory", not both', spec.place("keys"))
+    if not spec.full_layer:
+        for key in (*_FEED_FORWARD, "d_ff", "activation"):
+            if key in spec.model_fields_set:
+                raise Problem(
+                    f'"{key}" belongs to the rest of the layer', spec.place(key), "add full_layer: true"
+                )
+
+
+def _shapes(spec: Steps, is_cross: bool, projected: str) -> dict[str, Shape]:
+    """Keys that come from X are as many as its rows. Given directly, they may be any number."""
+    m = "length" if not is_cross and set(projected) & set("KV") else "n_keys"
+    source = "d_memory" if is_cross else "d_model"
+    out = "d_model" if spec.full_layer else "d_out"
+    return {
+        "X": ("length", "d_model"),
+        "memory": (m, source),
+        "Q": ("length", "d_k"),
+        "K": (m, "d_k"),
+        "V": (m, "d_v"),
+        "W_Q": ("d_model", "d_k"),
+        "W_K": (source, "d_k"),
+        "W_V": (source, "d_v"),
+        "W_O": ("d_v", out),
+        "b_Q": (ONE, "d_k"),
+        "b_K": (ONE, "d_k"),
+        "b_V": (ONE, "d_v"),
+        "b_O": (ONE, out),
+        **_FEED_FORWARD,
+    }
+
+
+def _settled(spec: Steps, inputs: Inputs, m: str) -> dict[str, int]:
+    """What nothing tells is the same as its nearest relative, or else small."""
+    length = inputs.settle("length", (not spec.memory and inputs.size(m)) or 4)
+    inputs.settle(m, length)
+    d_model = inputs.settle("d_model", inputs.size("d_k") or inputs.size("d_v") or max(4, 2 * spec.n_heads))
+    if inputs.size("d_k") is None and d_model % spec.n_heads:
+        raise Problem(
+            f"{inputs.source_of('d_model')}, which {spec.n_heads} heads cannot share evenly",
+            spec.place("n_heads"),
+            "give d_head, or a d_model that is a multiple of n_heads",
+        )
+    inputs.settle("d_v", inputs.settle("d_k", d_model))
+    for size in ("d_k", "d_v"):
+        if inputs.settle(size, d_model) % spec.n_heads:
+            message = f"{inputs.source_of(size)}, and {spec.n_heads} heads cannot share its columns evenly"
+            raise Problem(message, spec.place("n_heads"))
+    inputs.settle("d_ff", d_model * (4 if d_model > 8 else 2))
+    names = ("length", m, "d_model", "d_memory", "d_k", "d_v", "d_out", "d_ff")
+    return {ONE: 1} | {name: inputs.settle(name, d_model) for name in names}
+
+
+def _focus(spec: Steps, tokens: list[str] | None, labels: list[str] | None, length: int) -> int | None:
+    if spec.focus is None:
+        return None
+    names = tokens if tokens and spec.focus.token in tokens else labels
+    return spec.focus.position_in(names or [*map(str, range(length))], "queries")
+
+
+def _heads(spec: Steps) -> list[int]:
+    if beyond := [head for head in spec.head if head >= spec.n_heads]:
+        raise Problem(
+            f"there is no head {beyond[0]}", spec.place("head"), f"count from 0 to {spec.n_heads - 1}"
+        )
+    every = range(spec.n_heads)
+    return list(dict.fromkeys(spec.head or (every if len(every) <= _MOST_HEADS else (0, every[-1]))))

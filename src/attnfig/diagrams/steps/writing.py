@@ -1,0 +1,175 @@
+"""Writes a layer's steps as equations. A step whose result is hidden becomes a word on the next arrow."""
+
+from __future__ import annotations
+
+import math
+from itertools import groupby
+
+from attnfig.diagrams.steps.layer import Layer, Step
+from attnfig.diagrams.steps.plan import Plan
+from attnfig.diagrams.worked.sums import MOST_TERMS, row_of, scalar, weighted_sum
+from attnfig.errors import Problem, choices_hint
+from attnfig.layout.sheet.terms import (
+    APART,
+    BESIDE,
+    EQUALS,
+    TIMES,
+    Block,
+    Equation,
+    Section,
+    Sign,
+    Term,
+    Words,
+    arrow,
+)
+from attnfig.models.nodes import mark_of
+from attnfig.models.steps import Steps
+from attnfig.text.label import literal
+
+_BETWEEN = {"scores", "scaled", "masked"}
+_REST = ("Add and normalize", "Feed-forward, on each row alone", "Add and normalize")
+
+
+def sections_of(spec: Steps, plan: Plan, layer: Layer) -> list[Section]:
+    writer = _Writer(_shown(spec, layer))
+    sections = []
+    if any(writer.shows(block) for s in layer.projections for block in (s.left, *(b for _, b in s.operands))):
+        equations = [equation for step in layer.projections for equation in writer.equations([step])]
+        sections.append(Section("Projections", equations, _at_once(equations)))
+    groups = [
+        (f"Head {n + spec.index_base}" if spec.n_heads > 1 else "Attention", layer.heads[n])
+        for n in plan.heads
+    ]
+    groups += [
+        ("The heads side by side, projected" if spec.n_heads > 1 else "Output projection", layer.output)
+    ]
+    for heading, steps in (*groups, *zip(_REST, layer.rest, strict=False)):
+        if any(writer.shows(step.result) for step in steps):
+            sections.append(Section(heading, writer.equations(steps)))
+            if spec.n_heads == 1 and steps is layer.heads[0] and writer.shows(steps[-1].result):
+                sections += _trace(spec, plan, steps[-1])
+    sections = _without_repeats(sections)
+    drawn = {_stem(id) for section in sections for equation in section.equations for id in map(_id, equation)}
+    if spec.show and (left := [block for id, block in layer.blocks.items() if id in writer.shown - drawn]):
+        sections.insert(0, Section("", [[block] for block in left]))
+    if len(sections) == 1 or not (layer.projections or layer.output or layer.rest):
+        sections[0] = sections[0]._replace(heading="")
+    return sections
+
+
+def _without_repeats(sections: list[Section]) -> list[Section]:
+    """A matrix stands alone only if it is drawn nowhere else."""
+    seen = {_id(term) for section in sections for e in section.equations if len(e) > 1 for term in e}
+    kept = []
+    for section in sections:
+        equations = []
+        for equation in section.equations:
+            equations += [equation] * (len(equation) > 1 or _id(equation[0]) not in seen)
+            seen.add(_id(equation[0]))
+        kept += [section._replace(equations=equations)] * bool(equations)
+    return kept
+
+
+def _stem(id: str) -> str:
+    return id.partition("/")[0]
+
+
+def _shown(spec: Steps, layer: Layer) -> set[str]:
+    """Several heads keep to a line each, unless the spec asks for their scores."""
+    names = dict.fromkeys(map(_stem, layer.blocks))
+    if not spec.show:
+        return set(names) - (_BETWEEN if spec.n_heads > 1 else set())
+    by_lower = {name.lower(): name for name in names} | ({"mask": "masked"} if spec.mask else {})
+    for name in spec.show:
+        if name.lower() not in by_lower:
+            raise Problem(
+                f'there is no matrix "{name}"', mark_of(name), choices_hint(name, names, "matrices")
+            )
+    return {by_lower[name.lower()] for name in spec.show}
+
+
+class _Writer:
+    def __init__(self, shown: set[str]) -> None:
+        self.shown = shown
+
+    def shows(self, block: Block) -> bool:
+        return _stem(block.id) in self.shown
+
+    def _term(self, block: Block) -> Term:
+        """A hidden matrix that an equation needs is there by its name."""
+        return block if self.shows(block) else Words(f"{block.id} name", block.label())
+
+    def equations(self, steps: list[Step]) -> list[Equation]:
+        found: list[Equation] = []
+        reached, words = "", list[str]()
+        """The matrix that the last equation amounts to, once `words` are done to it."""
+        for left, operands, done, result in steps:
+            ends_in_left = reached == left.id and self.shows(left)
+            if any(self.shows(block) for _, block in operands) or (
+                operands and self.shows(left) and self.shows(result)
+            ):
+                if not ends_in_left:
+                    found.append([self._term(left)])
+                found[-1] += [term for sign, block in operands for term in (sign, self._term(block))]
+                reached, words = result.id, [done] * bool(done)
+            elif reached == left.id or self.shows(left):
+                if reached != left.id:
+                    found.append([left])
+                    words = []
+                words += [
+                    *(f"{sign.text} {block.label().source}" for sign, block in operands),
+                    *[done] * bool(done),
+                ]
+                reached = result.id
+            if self.shows(result):
+                if reached == result.id:
+                    found[-1] += [arrow(*words) if words else EQUALS, result]
+                else:
+                    found.append([result])
+                reached, words = result.id, []
+        return found
+
+
+def _at_once(equations: list[Equation]) -> tuple[str, Equation] | None:
+    """The projections of each input as one product of block matrices."""
+    if any(
+        [*map(type, e)] != [Block, Sign, Block, Sign, Block] or e[1::2] != [TIMES, EQUALS] for e in equations
+    ):
+        return None
+    line: Equation = []
+    for _, found in groupby(equations, lambda equation: _id(equation[0])):
+        group = list(found)
+        weights, results = ([term for e in group for term in (BESIDE, e[n])][1:] for n in (2, 4))
+        line += [APART, group[0][0], TIMES, *weights, EQUALS, *results]
+    return "Projections, with the matrices for one input side by side", line[1:]
+
+
+def _id(term: Term) -> str:
+    return "" if isinstance(term, Sign) else term.id
+
+
+def _trace(spec: Steps, plan: Plan, step: Step) -> list[Section]:
+    """The focus's output as a weighted sum. Of many keys, those with the most weight are written out."""
+    weights, values, row = step.left, step.operands[0][1], plan.focus
+    if row is None or weights.values is None or spec.view == "shapes":
+        return []
+    shares = weights.values[row]
+    seen = [key for key, share in enumerate(shares) if not math.isnan(share)]
+    if not seen:
+        return []
+    chosen = seen if len(seen) <= MOST_TERMS else sorted(seen, key=lambda key: -shares[key])[:3]
+
+    def name(block: Block, n: int) -> str:
+        return block.rows.labels[n] if block.rows.labels else f"row {n}"
+
+    terms = [
+        (
+            scalar(shares[key], f"trace#w{key}"),
+            row_of(values, key, f"trace#v{key}", literal(name(values, key))),
+        )
+        for key in chosen
+    ]
+    total = row_of(step.result, row, "trace#sum", step.result.name)
+    equation = weighted_sum([*terms, *[None] * (len(chosen) < len(seen))], total)
+    who = literal(f"“{name(weights, row)}”" if weights.rows.labels else f"row {row}").source
+    return [Section(f"The output for {who} is a weighted sum of the values", [equation])]

@@ -1,0 +1,43 @@
+"""One vector as a weighted sum of others, written out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from attnfig.layout.sheet.terms import EQUALS, PLUS, TIMES, Block, Dimension, Equation, Sign, Tint, Words
+from attnfig.text.label import Label, parse_label
+
+MOST_TERMS = 8
+_TIMES = Sign(r"$\cdot$", False, TIMES.break_cost + 100)
+
+
+def row_of(block: Block, row: int, id: str, name: str | Label, tint: Tint | None = None) -> Block:
+    assert block.values is not None
+    return Block(
+        id,
+        name,
+        Dimension(1),
+        block.columns._replace(labels=None),
+        block.values[row : row + 1],
+        block.paint,
+        (lambda *_: tint) if tint else None,
+        is_weights=block.is_weights,
+        shows_shape=False,
+    )
+
+
+def scalar(value: float, id: str, tint: Tint | None = None) -> Block:
+    """With no tint it is an attention weight."""
+    one, paint = Dimension(1), (lambda *_: tint) if tint else None
+    return Block(id, "", one, one, np.array([[value]]), tint=paint, is_weights=not tint, shows_shape=False)
+
+
+def weighted_sum(terms: Sequence[tuple[Block, Block] | None], total: Block) -> Equation:
+    """None stands for the terms that are left out."""
+    equation: Equation = []
+    for term in terms:
+        dots = Words(f"{total.id} dots", parse_label(r"$\cdots$"))
+        equation += [PLUS, term[0], _TIMES, term[1]] if term else [PLUS, dots]
+    return [*equation[1:], EQUALS, total]

@@ -1,0 +1,1 @@
+"""Equations of matrices, wrapped into lines."""

@@ -1,0 +1,233 @@
+"""Measures and draws one matrix of a sheet: its cells, what they say, and the labels of its sides."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from attnfig.layout import colorbar, matrix, nodes
+from attnfig.layout.context import Paragraph
+from attnfig.layout.sheet.look import Look
+from attnfig.layout.sheet.numbers import printed
+from attnfig.layout.sheet.terms import Block, Dimension, Tint
+from attnfig.scene import Box, Color, Grid, Leaf, Point, Shape, Strokes, Style
+from attnfig.text.label import Label, literal, parse_label
+
+K = TypeVar("K")
+Cell = tuple[int, int]
+"""A row and a column among those that are drawn."""
+
+_TEXT_ROW, _STACK_STEP, _MOST_SHEETS = 1.5, 4.0, 4
+_WIDEST_UPRIGHT = 4.0
+FAIR_EASE = 0.25
+"""From here on, cells are wide enough for short labels to stand upright over them."""
+
+
+class Cells:
+    def __init__(self, block: Block, look: Look) -> None:
+        self.block, self.look, self.context, self.theme = block, look, look.context, look.theme
+        self.has_text = bool(block.words) or (
+            block.values is not None and (look.view == "numbers" or block.is_literal)
+        )
+        self.is_plain = not (look.has_cells or self.has_text)
+        self.rows, self.columns = (
+            [0] if self.is_plain else look.shown(side, self.has_text) for side in (block.rows, block.columns)
+        )
+        self._cells = {
+            (i, j): (row, column)
+            for i, row in enumerate(self.rows)
+            for j, column in enumerate(self.columns)
+            if row is not None and column is not None
+        }
+        self._texts = self._labels() if self.has_text else {}
+        self._sides = [self._side(block.rows, self.rows), self._side(block.columns, self.columns)]
+        self.depth = _STACK_STEP * (min(block.depth, _MOST_SHEETS) - 1)
+
+    def _side(self, side: Dimension, shown: Sequence[int | None]) -> dict[int, Label]:
+        if side.labels is None or self.is_plain:
+            return {}
+        return {slot: literal(side.labels[n]) for slot, n in enumerate(shown) if n is not None}
+
+    def _labels(self) -> dict[Cell, Label]:
+        block = self.block
+        if block.words:
+            return {cell: literal(block.words[row]) for cell, (row, _) in self._cells.items()}
+        assert block.values is not None
+        values = {cell: float(block.values[at]) for cell, at in self._cells.items()}
+        real = {cell: value for cell, value in values.items() if not math.isnan(value)}
+        texts, is_rounded = printed(list(real.values()), self.look.decimals)
+        self.look.is_rounded |= is_rounded
+        masked = dict.fromkeys(values, block.masked_as) if block.masked_as else {}
+        return {
+            cell: parse_label(text) for cell, text in (masked | dict(zip(real, texts, strict=True))).items()
+        }
+
+    def labels(self) -> list[Label]:
+        """All that `measure` will need, for one batch."""
+        return [*self._texts.values(), *self._sides[0].values(), *self._sides[1].values()]
+
+    def _set(self, labels: dict[K, Label]) -> dict[K, Paragraph]:
+        paragraphs = {
+            key: self.context.paragraph(label, size=self.context.small) for key, label in labels.items()
+        }
+        return {key: paragraph for key, paragraph in paragraphs.items() if paragraph.lines}
+
+    def measure(self) -> None:
+        size = self.context.small
+        self._paragraphs = self._set(self._texts)
+        self._row_labels, self._column_labels = map(self._set, self._sides)
+        self._widest = max((p.ink_width for p in self._paragraphs.values()), default=0)
+        tall = max(
+            (p.height + 1 for p in (*self._paragraphs.values(), *self._row_labels.values())), default=0
+        )
+        self._row = max(tall, size * (_TEXT_ROW if self.look.view == "numbers" else self.look.square))
+        if self.is_plain:
+            self._row, self._tight = (
+                self.look.side(self.block.rows.length),
+                self.look.side(self.block.columns.length),
+            )
+            self._loose = self._tight
+        elif self.has_text:
+            self._tight = max(1.1 * self._widest + 2, 1.2 * size)
+            self._loose = max(self._tight + 4, self._row)
+        else:
+            self._tight, self._loose = max(1.15 * size, tall - 1), self._row
+        self._upright = max((p.width + 1.5 for p in self._column_labels.values()), default=0)
+        self._may_widen = (
+            self._upright <= (_WIDEST_UPRIGHT if self.has_text else self.look.square + 0.5) * size
+        )
+        self.height = self._row * len(self.rows)
+        self.label_width = max((p.width + matrix.LABEL_GAP for p in self._row_labels.values()), default=0)
+
+    def _column(self, ease: float) -> float:
+        """`ease` is 0 for the narrowest cells and 1 for comfortable ones. Beyond 1, only text gains room."""
+        extra = max(0, ease - 1) * self.context.small * self.has_text
+        least = self._upright if self._may_widen and ease >= FAIR_EASE else 0
+        return max(least, self._tight + min(ease, 1) * (self._loose - self._tight) + extra)
+
+    def width(self, ease: float) -> float:
+        return self._column(ease) * len(self.columns)
+
+    def needs_turning(self, ease: float) -> bool:
+        """Whether the labels of the columns are too wide to stand upright."""
+        return self._upright > self._column(ease) + 0.01
+
+    def drawn(self, left: float, ease: float, with_row_labels: bool, turned: bool) -> Iterator[Leaf]:
+        """Centered on the line y = 0."""
+        block, id = self.block, self.block.id
+        box = Box(left, -self.height / 2, left + self.width(ease), self.height / 2)
+        paint = self.context.paint_of(id, block.paint) or block.paint
+        style = self.theme.block(paint)
+        style = style._replace(name=style.name.removesuffix("block") + "matrix", radius=0)
+        for step in range(round(self.depth / _STACK_STEP), 0, -1):
+            yield Shape(
+                None, box.moved(step * _STACK_STEP, -step * _STACK_STEP), style, body="trim", owner=id
+            )
+        fills = self._fills(paint)
+        if len(distinct := set(fills.values())) == 1 and not self.look.scale_of(block):
+            fill = distinct.pop()
+            yield Shape(id, box, style._replace(name=f"{fill.name}-matrix", fill=fill), body="frame")
+            yield from self._rules(box, style)
+        else:
+            palette = list(dict.fromkeys(color.hex for color in fills.values()))
+            cells = bytes(palette.index(color.hex) for color in fills.values())
+            yield Grid(box, len(self.columns), cells, tuple(palette), id)
+            yield from self._rules(box, style)
+            yield Shape(id, box, style._replace(name=f"{style.name}-outline", fill=None), body="frame")
+        yield from self._contents(box, fills)
+        yield from self._outline(box)
+        yield from self._edge_labels(box, with_row_labels, turned)
+
+    def _fills(self, paint: str) -> dict[Cell, Color]:
+        block, look, scale = self.block, self.look, self.look.scale_of(self.block)
+        is_edited = paint != block.paint
+        palette = colorbar.palette(scale, self.theme) if scale else ()
+        usual = look.color(Tint(paint, 1 if self.is_plain else 0.35 if block.outlined else 0.75))
+        gap = self.theme.background if scale or block.tint else usual
+        fills = {(i, j): gap for i in range(len(self.rows)) for j in range(len(self.columns))}
+        for cell, at in self._cells.items():
+            if self._is_masked(at):
+                fills[cell] = self.theme.fill("frame")
+            elif scale and block.values is not None:
+                fills[cell] = Color("cell", palette[int(colorbar.shades_of(block.values[at], scale))])
+            elif block.tint and not (is_edited or self.is_plain):
+                fills[cell] = look.color(block.tint(*at))
+            else:
+                fills[cell] = (
+                    look.color(Tint(paint)) if block.outlined and block.outlined.holds(*at) else usual
+                )
+        return fills
+
+    def _is_masked(self, at: tuple[int, int]) -> bool:
+        return self.block.values is not None and not self.is_plain and math.isnan(self.block.values[at])
+
+    def _rules(self, box: Box, style: Style) -> Iterator[Strokes]:
+        """Faint between cells, and as strong as the outline between heads."""
+        block, n_rows, n_columns = self.block, len(self.rows), len(self.columns)
+
+        def upright(share: float) -> tuple[Point, Point]:
+            return Point(box.left + share * box.width, box.top), Point(
+                box.left + share * box.width, box.bottom
+            )
+
+        ys = (box.top + i * self._row for i in range(1, n_rows))
+        faint = [(Point(box.left, y), Point(box.right, y)) for y in ys]
+        faint += [upright(j / n_columns) for j in range(1, n_columns)]
+        pen = Style(f"{style.name}-rule", None, style.stroke, style.width)
+        if faint:
+            yield Strokes(tuple(faint), pen._replace(name=f"{style.name}-grid", width=0), 0.22, block.id)
+        part = block.columns.length // block.n_parts
+        shares = [j / n_columns for j, n in enumerate(self.columns) if j and n is not None and n % part == 0]
+        if self.is_plain and box.width / block.n_parts >= 3:
+            shares = [n / block.n_parts for n in range(1, block.n_parts)]
+        if shares:
+            yield Strokes(tuple(map(upright, shares)), pen, 0.4 if self.is_plain else 1, block.id)
+
+    def _contents(self, box: Box, fills: dict[Cell, Color]) -> Iterator[Leaf]:
+        block, width = self.block, box.width / len(self.columns)
+        masked = np.zeros((len(self.rows), len(self.columns)), bool)
+        for (i, j), fill in fills.items():
+            center = Point(box.left + (j + 0.5) * width, box.top + (i + 0.5) * self._row)
+            if (at := self._cells.get((i, j))) is None:
+                step = Point(0.7 * (self.columns[j] is None), 0.7 * (self.rows[i] is None))
+                yield from (
+                    dot._replace(owner=block.id) for dot in nodes.ellipsis(self.context, center, step, 1.1)
+                )
+            elif (i, j) in self._paragraphs:
+                quiet = self._is_masked(at) or (block.is_literal and fill == self.theme.background)
+                ink = self.theme.muted if quiet else self.theme.ink_on(fill, flip_early=True)
+                paragraph = self._paragraphs[i, j]
+                if block.words:
+                    yield paragraph.at(center, ink, owner=block.id)
+                else:
+                    yield paragraph.at(center.moved(self._widest / 2, 0), ink, "right", block.id)
+            else:
+                masked[i, j] = self._is_masked(at)
+        yield from (lines._replace(owner=block.id) for lines in matrix.hatching(box, masked, self.context))
+
+    def _outline(self, box: Box) -> Iterator[Shape]:
+        region, width = self.block.outlined, box.width / len(self.columns)
+        inside = [cell for cell, at in self._cells.items() if region and region.holds(*at)]
+        if inside and not self.is_plain:
+            (top, left), (bottom, right) = inside[0], inside[-1]
+            cells = Box(left * width, top * self._row, (right + 1) * width, (bottom + 1) * self._row)
+            yield Shape(
+                None, cells.moved(box.left, box.top), self.look.outline(), body="trim", owner=self.block.id
+            )
+
+    def _edge_labels(self, box: Box, with_row_labels: bool, turned: bool) -> Iterator[Leaf]:
+        id, ink, width = self.block.id, self.theme.ink, box.width / len(self.columns)
+        rows: dict[int, Paragraph] = self._row_labels if with_row_labels else {}
+        for i, paragraph in rows.items():
+            yield paragraph.at(
+                Point(box.left - matrix.LABEL_GAP, box.top + (i + 0.5) * self._row), ink, "right", id
+            )
+        for j, paragraph in self._column_labels.items():
+            foot = Point(box.left + (j + 0.5) * width, box.top - self.depth - matrix.LABEL_GAP)
+            if turned:
+                yield paragraph.at(foot, ink, "left", id, turned=True)
+            else:
+                yield paragraph.at(foot.moved(0, -0.3 * paragraph.size), ink, owner=id)

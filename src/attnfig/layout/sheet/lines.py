@@ -1,0 +1,182 @@
+"""Sets the terms of an equation side by side, and breaks a long one into lines."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from attnfig.layout.context import Paragraph
+from attnfig.layout.nodes import PLAIN
+from attnfig.layout.sheet.cells import Cells
+from attnfig.layout.sheet.look import Look
+from attnfig.layout.sheet.terms import APART, BESIDE, Block, Sign, Term, Words
+from attnfig.scene import Box, Group, Leaf, Path, Point, Shape
+from attnfig.text.label import Label, parse_label
+
+_LINE_COST, _CAPTION_GAP, _BETWEEN_CAPTIONS = 100.0, 3.0, 5.0
+_NEAR = 30.0
+
+
+class Piece:
+    """A term, measured."""
+
+    def __init__(self, term: Term, look: Look) -> None:
+        self.term, self.context = term, look.context
+        self.cells = Cells(term, look) if isinstance(term, Block) else None
+        self._labels: list[Label]
+        if isinstance(term, Block):
+            sides = [str(term.depth)] * (term.depth > 1) + [term.rows.counted(), term.columns.counted()]
+            shape = r" $\times$ ".join(sides) if term.shows_shape else ""
+            self._labels = [self.context.label_of(term.id, term.label()), parse_label(shape)]
+        elif isinstance(term, Words):
+            self._labels = [self.context.label_of(term.id, term.label)]
+        else:
+            self._labels = [parse_label(term.text)]
+
+    def labels(self) -> list[Label]:
+        return [*self._labels, *(self.cells.labels() if self.cells else ())]
+
+    def measure(self, room: float) -> None:
+        context, term, first = self.context, self.term, self._labels[0]
+        self.captions: list[Paragraph] = []
+        if self.cells:
+            self.cells.measure()
+            limit = max(self.cells.width(0), context.between(90, 40))
+            self.captions = [
+                context.paragraph(first, limit),
+                context.paragraph(self._labels[1], size=context.small),
+            ]
+        elif isinstance(term, Sign):
+            self.text = context.paragraph(
+                first, size=context.small if term.is_arrow else 10, maths=not term.is_arrow
+            )
+        else:
+            self.text = context.paragraph(first, min(room / 1.3, context.between(max(120, room / 3), 40)))
+
+    def width(self, ease: float) -> float:
+        if self.cells:
+            return self.cells.width(ease)
+        gap = 3 + 2 * min(ease, 1.5)
+        if isinstance(self.term, Words):
+            return self.text.width
+        if self.term in (BESIDE, APART):
+            return gap if self.term == BESIDE else 5 * gap
+        return (max(self.text.width + 4, 14) if self.is_arrow else self.text.ink_width) + 2 * gap
+
+    @property
+    def is_arrow(self) -> bool:
+        return isinstance(self.term, Sign) and self.term.is_arrow
+
+
+class Placed(NamedTuple):
+    piece: Piece
+    left: float
+    has_row_labels: bool
+    stretch: float = 0
+    """What a sign gains where the captions on its two sides need more room than their matrices."""
+
+
+def placed(line: Sequence[Piece], ease: float) -> tuple[list[Placed], float, float]:
+    """Each piece's place, and the line's left and right end. A caption may reach under a sign."""
+    found: list[Placed] = []
+    x, start, caption_end = 0.0, 0.0, -math.inf
+    labelled: list[Sequence[str] | None] = []
+    for piece in line:
+        width, cells = piece.width(ease), piece.cells
+        labelled = [] if piece.term == APART else labelled
+        has_labels = bool(cells and cells.label_width and cells.block.rows.labels not in labelled)
+        if cells and has_labels:
+            x, labelled = x + cells.label_width, [*labelled, cells.block.rows.labels]
+        if cells:
+            overhang = (max(caption.width for caption in piece.captions) - width) / 2
+            push = max(0, caption_end + _BETWEEN_CAPTIONS - (x - overhang))
+            if push and isinstance(found[-1].piece.term, Sign):
+                found[-1] = found[-1]._replace(stretch=push)
+            x += push
+            start, caption_end = min(start, x - overhang), x + width + overhang
+        found.append(Placed(piece, x, has_labels))
+        x += width + (cells.depth if cells else 0)
+    return found, start, max(x, caption_end)
+
+
+def length(line: Sequence[Piece], ease: float = 0) -> float:
+    _, left, right = placed(line, ease)
+    return right - left
+
+
+def wrapped(pieces: list[Piece], room: float, ease: float) -> list[list[Piece]]:
+    """In few and even lines. Each further line starts with a sign, an arrow if it can."""
+    costs = {n: p.term.break_cost for n, p in enumerate(pieces) if n and isinstance(p.term, Sign)}
+    best: dict[int, tuple[float, list[list[Piece]]]] = {0: (0, [])}
+    for end in (*costs, len(pieces)):
+        options = []
+        for start, (before, lines) in best.items():
+            spare = 1 - length(pieces[start:end], ease) / room
+            cost = 20 * spare**2 if spare >= 0 else 1000 * (1 - 10 * spare)
+            options.append((before + _LINE_COST + cost + costs.get(end, 0), [*lines, pieces[start:end]]))
+        best[end] = min(options, key=lambda option: option[0])
+    return best[len(pieces)][1]
+
+
+def drawn(line: Sequence[Piece], ease: float) -> Iterator[Group]:
+    """Centered on the origin."""
+    places, left, right = placed(line, ease)
+    turned = any(piece.cells.needs_turning(ease) for piece in line if piece.cells)
+    sign: Placed | None = None
+    for place in places:
+        term, cells = place.piece.term, place.piece.cells
+        if isinstance(term, Sign):
+            sign = place
+            continue
+        parts = [*(cells.drawn(place.left, ease, place.has_row_labels, turned) if cells else ())]
+        parts += _captions(place, cells, line, ease) if cells else _words(place, term.id)
+        parts += _sign(sign, ease, term.id) if sign else ()
+        sign = None
+        yield Group(term.id.replace("_", " ").replace("/", " "), tuple(parts)).moved(-(left + right) / 2, 0)
+
+
+def _depth(caption: Paragraph) -> float:
+    first, last = caption.lines[0], caption.lines[-1]
+    return last.baseline - first.baseline + max(last.extent.descent, 0.25) * caption.size
+
+
+def _captions(place: Placed, cells: Cells, line: Sequence[Piece], ease: float) -> Iterator[Leaf]:
+    """They share their baselines with those of the tallest matrix, unless that is far below."""
+    heights = [piece.cells.height if piece.cells else -math.inf for piece in line]
+    floor = max(heights) if max(heights) - cells.height <= _NEAR else cells.height
+    peers = [
+        piece
+        for piece, h in zip(line, heights, strict=True)
+        if h == floor or floor - _NEAR <= h <= floor == max(heights)
+    ]
+    context, id = place.piece.context, cells.block.id
+    paint, top = context.paints[id], floor / 2 + _CAPTION_GAP
+    name_color = context.theme.edge(paint) if paint in ("query", "key", "value") else context.theme.ink
+    for level, color in enumerate((name_color, context.theme.muted)):
+        captions = [piece.captions[level] for piece in peers if piece.captions[level].lines]
+        top += max((max(c.lines[0].extent.ascent, 0.75) * c.size for c in captions), default=0)
+        if (caption := place.piece.captions[level]).lines:
+            at = Point(place.left + cells.width(ease) / 2, top - caption.lines[0].baseline)
+            yield caption.at(at, color, owner=id)
+        top += max(map(_depth, captions), default=0) + 1.5
+
+
+def _words(place: Placed, id: str) -> Iterator[Leaf]:
+    piece, text = place.piece, place.piece.text
+    paint = piece.context.paint_of(id, piece.term.paint if isinstance(piece.term, Words) else None)
+    color = piece.context.theme.edge(paint) if paint else piece.context.theme.ink
+    box = Box.at(Point(place.left + text.width / 2, 0), text.width + 0.02, text.height + 2)
+    yield Shape(id, box, PLAIN, text.at(box.center, color) if text.lines else None)
+
+
+def _sign(place: Placed, ease: float, owner: str) -> Iterator[Leaf]:
+    piece, theme = place.piece, place.piece.context.theme
+    box = Box(place.left, 0, place.left + piece.width(ease) + place.stretch, 0)
+    if piece.is_arrow:
+        yield Path(
+            (Point(box.left + 2.5, 0), Point(box.right - 2.5, 0)), theme.wire(), arrow=True, owner=owner
+        )
+    if piece.text.lines:
+        rise = piece.text.height / 2 + 2.5 if piece.is_arrow else 0
+        yield piece.text.at(box.center.moved(0, -rise), theme.ink, owner=owner)

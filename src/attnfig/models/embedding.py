@@ -1,0 +1,44 @@
+"""The keys of `embedding`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PlainValidator
+
+from attnfig.errors import Problem
+from attnfig.models.fields import Switch, choice, listed
+from attnfig.models.matrices import MatrixSource, Size, TokenList, Worked
+from attnfig.models.tokens import to_token
+
+Encoding = Literal["sinusoidal", "learned", "none"]
+Part = Literal["tokens", "lookup", "positions", "batch", "unembed"]
+
+
+def _sentence(value: Any) -> str | list[str]:
+    sentence: str | list[str] = (
+        [to_token(token) for token in value] if isinstance(value, list) else to_token(value)
+    )
+    if not "".join(sentence).strip():
+        raise Problem("this sentence is empty")
+    return sentence
+
+
+class Embedding(Worked):
+    defines_parts = frozenset({"sentences", "encoding", "unembed", "show", "vocabulary", "E", "P", "vector"})
+
+    sentences: Annotated[
+        list[Annotated[str | list[str], PlainValidator(_sentence)]], BeforeValidator(listed)
+    ] = Field(min_length=1, max_length=256, description="Each is text, or a list of its tokens.")
+    vocabulary: TokenList | None = Field(None, description="By default the sorted tokens.")
+    d_model: Size | None = Field(None, description="The columns of E; 4 by default.")
+    E: MatrixSource | None = Field(None, description="The embedding matrix, a row for each id.")
+    encoding: Annotated[Encoding, choice(Encoding)] | None = Field(
+        None, description="Of positions. By default sinusoidal, or learned if P is given."
+    )
+    P: MatrixSource | None = Field(None, description="Learned positions, a row for each.")
+    unembed: Switch = Field(False, description="Adds the way back from a vector to probabilities.")
+    vector: MatrixSource | None = Field(None, description="The one to unembed; by default the last row of X.")
+    show: Annotated[list[Annotated[Part, choice(Part)]], BeforeValidator(listed)] = Field(
+        [], description="The parts to draw."
+    )

@@ -1,0 +1,27 @@
+"""The keys of `matmul`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PlainValidator
+
+from attnfig.models.common import Figure
+from attnfig.models.fields import Decimals, choice, count_in
+from attnfig.models.matrices import MAX_SIZE, MatrixSource
+
+View = Literal["dot", "rows", "columns"]
+Position = Annotated[int, PlainValidator(count_in(0, MAX_SIZE))]
+
+
+class Matmul(Figure):
+    defines_parts = frozenset({"A", "B", "view", "row", "column"})
+
+    A: MatrixSource = Field(description="The left matrix.")
+    B: MatrixSource = Field(description="The right matrix.")
+    view: Annotated[View, choice(View)] = Field(
+        "dot", description="Dot products, a weighted sum of the rows of B, or one of the columns of A."
+    )
+    row: Position | None = Field(None, description="The row of the product to work out, from 0.")
+    column: Position | None = Field(None, description="The column of the product to work out, from 0.")
+    decimals: Decimals = Field(2, description="The most that are printed.")

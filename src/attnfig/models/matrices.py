@@ -1,0 +1,85 @@
+"""Matrices in a spec, and the keys of the kinds that work through them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PlainValidator
+
+from attnfig.errors import Problem
+from attnfig.models.common import Figure, Model
+from attnfig.models.fields import Decimals, Switch, TextField, choice, count_in, to_file, to_number
+from attnfig.models.files import NamedFile
+from attnfig.models.nodes import InMemory, Mapping, mark_of
+from attnfig.models.tokens import Token, read_if_file
+
+MAX_SIZE = 1_000_000
+
+Size = Annotated[int, PlainValidator(count_in(1, MAX_SIZE))]
+View = Literal["numbers", "colors", "shapes"]
+TokenList = Annotated[list[Token], Field(min_length=1), BeforeValidator(read_if_file)]
+
+
+def inline_numbers(value: Any) -> InMemory:
+    """Rows of numbers, or one row."""
+    if isinstance(value, InMemory):
+        return value
+    if not (isinstance(value, list) and value):
+        raise Problem(
+            "expected rows of numbers", hint="write [[0.5, 0.5], [0.1, 0.9]]; a file goes under data"
+        )
+
+    def numbers(node: Any) -> Any:
+        if not isinstance(node, list):
+            try:
+                return to_number(node)
+            except Problem as problem:
+                raise Problem(str(problem), mark_of(node), problem.diagnostic.hint) from None
+        sizes = [len(row) if isinstance(row, list) else None for row in node]
+        for row, size in zip(node, sizes, strict=True):
+            if size != sizes[0]:
+                raise Problem(
+                    f"this row has {size or 1} numbers, and the first has {sizes[0] or 1}", mark_of(row)
+                )
+        return [numbers(row) for row in node]
+
+    return InMemory(numbers(value))
+
+
+def _numbers_or_file(value: Any) -> NamedFile | InMemory:
+    if value in ([], [[]]):
+        raise Problem("the matrix is empty", hint="write its rows, as in [[1, 0], [0, 2]]")
+    if isinstance(value, list | InMemory):
+        return inline_numbers(value)
+    file = to_file(value)
+    if not file.path.suffix and not file.path.exists():
+        raise Problem(
+            f'"{value}" is neither a matrix nor a file', hint="write rows in brackets, as in [[1, 0], [0, 2]]"
+        )
+    return file
+
+
+class MatrixSource(Model):
+    """Rows of numbers, a path, or a mapping."""
+
+    file: Annotated[NamedFile | InMemory, PlainValidator(_numbers_or_file)]
+    array: TextField | None = Field(
+        None, description="By default the only one, or the one named like the key."
+    )
+    transpose: Switch = Field(False, description="For weights as torch's Linear stores them.")
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return data
+        spelled = Mapping(file=data)
+        spelled.mark = mark_of(data)
+        return spelled
+
+
+class Worked(Figure):
+    view: Annotated[View, choice(View)] = Field("numbers", description="What the cells show.")
+    decimals: Decimals = Field(2, description="The most that are printed.")
+    seed: Annotated[int, PlainValidator(count_in(0, 2**32 - 1))] = Field(
+        0, description="Of the matrices that are not given."
+    )

@@ -1,0 +1,88 @@
+"""The keys of `steps`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PlainValidator
+
+from attnfig.models.common import Model
+from attnfig.models.fields import Ids, Switch, choice, count_in, listed
+from attnfig.models.mask import RULE_KEYS, MaskField
+from attnfig.models.matrices import MatrixSource, Size, TokenList, Worked
+from attnfig.models.nodes import Mapping, mark_of
+from attnfig.models.tokens import TokenChoice
+
+MAX_HEADS = 256
+Activation = Literal["relu", "gelu"]
+
+
+class Memory(Model):
+    """The other sequence of cross-attention. Its matrix, its tokens or its length may stand for it."""
+
+    X: MatrixSource | None = Field(None, description="A row for each of its tokens.")
+    tokens: TokenList | None = Field(None, description="A list, or a file.")
+    length: Size | None = Field(None, description="How many positions it has.")
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "file" not in data:
+            return data
+        key = "X"
+        if isinstance(data, list) and not any(isinstance(entry, list) for entry in data):
+            key = "tokens"
+        elif isinstance(data, str):
+            key = "length" if data.isdecimal() else "tokens" if data.lower().endswith(".txt") else "X"
+        spelled = Mapping({key: data})
+        spelled.mark = mark_of(data)
+        return spelled
+
+
+def _matrix(description: str) -> Any:
+    return Field(None, description=description)
+
+
+class Steps(Worked):
+    tokens: TokenList | None = Field(None, description="A list, or a file.")
+    queries: TokenList | None = Field(None, description="The tokens of the queries, in place of tokens.")
+    key_tokens: TokenList | None = Field(None, alias="keys", description="The tokens of the keys.")
+    clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
+    length: Size | None = Field(None, description="The number of positions, where nothing else tells it.")
+    d_model: Size | None = Field(None, description="The columns of X.")
+    d_head: Size | None = Field(None, description="The columns of one head's Q and K.")
+    d_ff: Size | None = Field(None, description="The columns of W_1.")
+    n_heads: Annotated[int, PlainValidator(count_in(1, MAX_HEADS))] = Field(
+        1, description="Each takes its share of the columns of Q, K and V."
+    )
+    head: Annotated[list[Annotated[int, PlainValidator(count_in(0, MAX_HEADS))]], BeforeValidator(listed)] = (
+        Field([], description="The heads to draw. By default up to three.")
+    )
+    X: MatrixSource | None = _matrix("The input, a row for each token.")
+    memory: Memory | None = Field(None, description="The other sequence of cross-attention.")
+    Q: MatrixSource | None = _matrix("The queries, in place of W_Q.")
+    K: MatrixSource | None = _matrix("The keys, in place of W_K.")
+    V: MatrixSource | None = _matrix("The values, in place of W_V.")
+    W_Q: MatrixSource | None = _matrix("Q = X W_Q + b_Q.")
+    W_K: MatrixSource | None = _matrix("K = X W_K + b_K.")
+    W_V: MatrixSource | None = _matrix("V = X W_V + b_V.")
+    W_O: MatrixSource | None = _matrix("The output projection.")
+    b_Q: MatrixSource | None = _matrix("The bias of the queries.")
+    b_K: MatrixSource | None = _matrix("The bias of the keys.")
+    b_V: MatrixSource | None = _matrix("The bias of the values.")
+    b_O: MatrixSource | None = _matrix("The bias of the output projection.")
+    full_layer: Switch = Field(False, description="Adds the residuals, layer norms and feed-forward.")
+    W_1: MatrixSource | None = _matrix("The first matrix of the feed-forward.")
+    W_2: MatrixSource | None = _matrix("The second matrix of the feed-forward.")
+    b_1: MatrixSource | None = _matrix("The bias after W_1.")
+    b_2: MatrixSource | None = _matrix("The bias after W_2.")
+    gamma_1: MatrixSource | None = _matrix("The gain of the first layer norm.")
+    gamma_2: MatrixSource | None = _matrix("The gain of the second layer norm.")
+    beta_1: MatrixSource | None = _matrix("The bias of the first layer norm.")
+    beta_2: MatrixSource | None = _matrix("The bias of the second layer norm.")
+    activation: Annotated[Activation, choice(Activation)] = Field("relu", description="Of the feed-forward.")
+    mask: MaskField | None = Field(None, description="causal, an expression in q and k, or rules.")
+    focus: TokenChoice | None = Field(None, description="The query to trace.")
+    show: Ids = Field([], description="The matrices to draw.")
+
+
+Steps.defines_parts = frozenset({*Steps.keys(), *RULE_KEYS, "file", "array"}) - frozenset(Worked.keys())

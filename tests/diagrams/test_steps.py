@@ -1,0 +1,206 @@
+import json
+import math
+
+import numpy as np
+import pytest
+
+import attnfig
+from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, words
+
+EXAMPLES = ROOT / "specs" / "computed"
+QKV = "kind: steps\nQ: [[1, 0], [0, 2], [1, 2]]\nK: [[1, 0], [0, 2], [1, 1]]\nV: [[1, 0], [0, 3], [2, 1]]\n"
+
+
+def values(tables):
+    return {id: np.array(table["values"], float) for id, table in tables.items()}
+
+
+def numbers(spec, *overrides):
+    return values(json.loads(output(draw(spec, *overrides), "numbers")))
+
+
+def computed(**keys):
+    return values(attnfig.figure(kind="steps", view="shapes", **keys).numbers())
+
+
+def test_the_worked_example_has_its_numbers_in_the_tables_and_in_the_picture():
+    tables = numbers(EXAMPLES / "steps.yaml")
+    assert list(tables) == ["Q", "K", "V", "scores", "scaled", "weights", "output"]
+    powers = [math.exp(score / math.sqrt(2)) for score in (1, 4, 3)]
+    assert tables["weights"][2] == pytest.approx([power / sum(powers) for power in powers])
+    assert np.isnan(tables["weights"]).tolist() == [[0, 1, 1], [0, 0, 1], [0, 0, 0]]
+    printed = words(draw(EXAMPLES / "steps.yaml"))
+    # Once in the matrix, and once in the sum that traces the focus.
+    assert [printed.count(text) for text in ("0.07", "0.62", "0.31", "0.69", "2.17")] == [2] * 5
+
+
+def test_berts_first_head_is_recomputed_from_its_input():
+    tables, truth = numbers(EXAMPLES / "steps-bert.yaml"), np.load(ROOT / "specs/data/bert_l0h0_qkv.npz")
+    for name in ("Q", "K", "V", "weights", "output"):
+        np.testing.assert_allclose(tables[name], truth[name], atol=1e-5)
+
+
+def test_a_large_matrix_is_elided_and_keeps_its_shape_and_its_last_column():
+    drawn = draw(EXAMPLES / "steps-bert.yaml")
+    assert set(shapes(drawn)) == {"Q", "K", "weights", "V", "output"}
+    printed = [word.replace(" ", "") for word in words(drawn)]
+    assert printed.count("11×64") == 3 and "64×11" in printed
+    assert f"{np.load(ROOT / 'specs/data/bert_l0h0_qkv.npz')['output'][0, -1]:.2f}" in printed
+    assert len(printed) < 500
+
+
+def test_elision_spares_the_focus():
+    tokens = [f"t{n}" for n in range(40)]
+    printed = words(draw(f"kind: steps\ntokens: {tokens}\nfocus: t20"))
+    assert "t20" in printed and "t39" in printed and "t19" not in printed
+
+
+@pytest.mark.needs("torch")
+@pytest.mark.parametrize("mask", [None, "causal", {"window": 2}, "k < q"])
+def test_one_head_agrees_with_torch(mask):
+    import torch
+
+    torch.manual_seed(0)
+    q, k, v = (torch.randn(shape, dtype=torch.float64) for shape in ((5, 3), (7, 3), (7, 4)))
+    rows, columns = torch.arange(5)[:, None], torch.arange(7)
+    allowed = {
+        "causal": columns <= rows,
+        "k < q": columns < rows,
+        "{'window': 2}": (rows - columns).abs() < 2,
+    }
+    truth = torch.nn.functional.scaled_dot_product_attention(q, k, v, attn_mask=allowed.get(str(mask)))
+    np.testing.assert_allclose(computed(Q=q, K=k, V=v, mask=mask)["output"], truth, atol=1e-12)
+
+
+def attention_keys(module):
+    weights, biases = module.in_proj_weight.chunk(3), module.in_proj_bias.chunk(3)
+    keys = {f"W_{name}": weight.T for name, weight in zip("QKV", weights, strict=True)}
+    keys |= {f"b_{name}": bias for name, bias in zip("QKV", biases, strict=True)}
+    return keys | {"W_O": module.out_proj.weight.T, "b_O": module.out_proj.bias, "n_heads": module.num_heads}
+
+
+def randomized(module):
+    import torch
+
+    torch.manual_seed(1)
+    for parameter in module.parameters():
+        torch.nn.init.normal_(parameter, std=0.5)
+    return module.double().eval()
+
+
+@pytest.mark.needs("torch")
+@pytest.mark.parametrize("n_keys", [None, 7])
+def test_several_heads_agree_with_torch(n_keys):
+    import torch
+
+    module = randomized(torch.nn.MultiheadAttention(12, 3))
+    x = torch.randn(5, 12, dtype=torch.float64)
+    memory = torch.randn(n_keys, 12, dtype=torch.float64) if n_keys else None
+    source = x if memory is None else memory
+    truth, weights = module(x, source, source, average_attn_weights=False)
+    tables = computed(X=x, memory=memory, **attention_keys(module))
+    np.testing.assert_allclose(tables["output"], truth.detach(), atol=1e-12)
+    for head in range(3):
+        np.testing.assert_allclose(tables[f"weights/H{head}"], weights[head].detach(), atol=1e-12)
+
+
+@pytest.mark.needs("torch")
+@pytest.mark.parametrize("activation", ["relu", "gelu"])
+def test_the_whole_layer_agrees_with_torch(activation):
+    import torch
+
+    layer = randomized(torch.nn.TransformerEncoderLayer(8, 2, 10, activation=activation))
+    x, keys = torch.randn(4, 8, dtype=torch.float64), attention_keys(layer.self_attn)
+    for n, (linear, norm) in enumerate(((layer.linear1, layer.norm1), (layer.linear2, layer.norm2)), 1):
+        keys |= {f"W_{n}": linear.weight.T, f"b_{n}": linear.bias}
+        keys |= {f"gamma_{n}": norm.weight, f"beta_{n}": norm.bias}
+    tables = computed(X=x, full_layer=True, activation=activation, **keys)
+    np.testing.assert_allclose(tables["norm-2"], layer(x).detach(), atol=1e-10)
+
+
+def test_huge_scores_do_not_overflow():
+    tables = numbers("kind: steps\nQ: [[1e4], [-1e4]]\nK: [[1], [2]]\nV: [[3], [5]]")
+    assert tables["weights"].tolist() == [[0, 1], [1, 0]]
+    assert tables["output"].tolist() == [[5], [3]]
+
+
+def test_a_query_that_sees_nothing_gives_zero_and_says_so():
+    assert numbers(QKV, "mask=k < q")["output"][0].tolist() == [0, 0]
+    assert any("sees no key" in word for word in words(draw(QKV, "mask=k < q")))
+
+
+def test_what_is_made_up_is_named_and_follows_the_seed():
+    assert not any("illustrative" in word for word in words(draw(QKV)))
+    spec = "kind: steps\nQ: [[1, 0]]\nK: [[1, 2]]\n"
+    assert any(word.startswith("V is illustrative") for word in words(draw(spec)))
+    same, again, other = (numbers(spec, f"seed={seed}")["V"].tolist() for seed in (0, 0, 1))
+    assert same == again != other
+
+
+@pytest.mark.parametrize(
+    ("memory", "n_keys"),
+    [("[a, b, c]", 3), ("5", 5), ("[[1, 2], [3, 4]]", 2), ("{tokens: [a], X: [[1]]}", 1)],
+)
+def test_the_memory_is_tokens_a_length_or_a_matrix(memory, n_keys):
+    assert numbers(f"kind: steps\nlength: 4\nmemory: {memory}")["weights"].shape == (4, n_keys)
+
+
+@pytest.mark.parametrize("width", [5, 8, 12, 17])
+@pytest.mark.parametrize("view", ["numbers", "colors", "shapes"])
+def test_chains_wrap_to_the_width(width, view):
+    scene = draw(EXAMPLES / "steps-multi-head.yaml", f"width={width}cm", f"view={view}").scene
+    assert scene.width * scene.unit <= width * 72 / 2.54 + 0.01
+
+
+@pytest.mark.parametrize(
+    "name", ["X", "W_K", "Q", "K", "scores", "masked", "weights", "V", "concat", "hidden"]
+)
+def test_any_one_matrix_can_be_shown_alone(name):
+    drawn = draw(f"kind: steps\nn_heads: 2\nfull_layer: true\nmask: causal\nshow: [{name}]")
+    assert {id.split("/")[0].split("#")[0] for id in shapes(drawn) if " " not in id} == {name}
+
+
+def test_a_hidden_step_is_named_on_the_arrow():
+    printed = words(draw(QKV, "mask=causal", "show=[Q, K, weights]"))
+    assert any("mask softmax" in word and "2" in word for word in printed)
+
+
+def test_the_shapes_of_a_model_too_large_to_compute_are_drawn():
+    spec = "kind: steps\nlength: 2048\nd_model: 12288\nn_heads: 96\nfull_layer: true\n"
+    assert "12288×49152" in [word.replace(" ", "") for word in words(draw(spec, "view=shapes"))]
+    assert "the limit is 8,192 squared" in messages(spec)[0]
+
+
+def test_a_file_is_read_by_the_name_of_the_key_and_can_be_transposed(tmp_path):
+    np.savez(tmp_path / "layer.npz", X=np.ones((1, 2, 3)), weight=np.arange(6.0).reshape(2, 3))
+    spec = tmp_path / "spec.yaml"
+    spec.write_text("kind: steps\nX: layer.npz\nW_Q: {file: layer.npz, array: weight}")
+    (message,) = messages(spec)
+    assert "X is 2 x 3 and W_Q is 2 x 3" in message and "transpose: true" in message
+    assert numbers(spec, "W_Q.transpose=true")["Q"].tolist() == [[3, 12], [3, 12]]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ("K: [[1], [2]]\nV: [[1]]", "K is 2 x 1 and V is 1 x 1"),
+        ("tokens: [a, b]\nQ: [[1]]", "there are 2 tokens and Q is 1 x 1"),
+        ("W_Q: [[1, 2]]\nb_Q: [1, 2, 3]", "W_Q is 1 x 2 and b_Q is 1 x 3"),
+        ("b_Q: [[1, 2], [3, 4]]", "has to be one row"),
+        ("d_model: 6\nn_heads: 4", "4 heads cannot share"),
+        ("Q: [[1, 2, 3]]\nn_heads: 2", "Q is 1 x 3, and 2 heads"),
+        ("Q: [[1]]\nW_Q: [[1]]", "not both"),
+        ("W_1: [[1]]", "full_layer: true"),
+        ("Q: [[1, 2], [3]]", "this row has 1 numbers"),
+        ("Q: [[1e200]]\nK: [[1e200]]", "too large to multiply"),
+        ("Q: []", "the matrix is empty"),
+        ("Q: 3", "neither a matrix nor a file"),
+        ("show: [wieghts]", 'did you mean "weights"'),
+        ("tokens: [a, b]\nfocus: c", '"c" is not among the queries'),
+        ("n_heads: 2\nhead: 2", "there is no head 2"),
+    ],
+)
+def test_bad_input_is_refused_at_its_place(keys, expected):
+    drawn, report = attempt(f"kind: steps\n{keys}")
+    assert drawn is None
+    assert expected in report.diagnostics[0].render("spec") and report.diagnostics[0].mark
