@@ -78,6 +78,8 @@ class Dialect(ABC):
         self.shapes = {
             part.id: part for part in parts if isinstance(part, Shape) and part.id and _has_area(part)
         }
+        self._drawn: set[str | None] = set()
+        """TikZ and CeTZ know a node only once it is drawn."""
         self.node_names = _unique_names(((id, id) for id in self.shapes), "node")
         styles = [part.style for part in parts if isinstance(part, Shape | Path | Strokes)]
         self.style_names = _unique_names(((style, style.name) for style in styles), "style")
@@ -97,6 +99,7 @@ class Dialect(ABC):
                 yield Statement("group", {"comment": comment})
                 yield from self.statements(item.items)
             elif isinstance(item, Shape):
+                self._drawn.add(item.id)
                 yield from self.shape(item) if _has_area(item) else ()
             elif isinstance(item, Path):
                 yield self.path(item)
@@ -139,14 +142,14 @@ class Dialect(ABC):
 
     def within(self, point: Point, id: str | None) -> str:
         """From the center of a node, if there is one, so that the point moves with it."""
-        if id is None or id not in self.shapes:
+        if id not in self.shapes or id not in self._drawn:
             return self.absolute(point)
         center = self.shapes[id].box.center
         return self.anchored(Anchor(self.node_names[id], "center", *_offset(point, center)))
 
     def touching(self, point: Point, id: str | None) -> str:
         """From the middle of the side that the point lies on."""
-        if id is None or id not in self.shapes:
+        if id not in self.shapes or id not in self._drawn:
             return self.absolute(point)
         box = self.shapes[id].box
         side = box.nearest_side(point)

@@ -106,7 +106,7 @@ def _roots(field: Attention, seeds: Array) -> Array:
     # Where the field is steep, the nearest number to a root is still far from being at rest.
     steepness = np.abs(field.jacobian(points)).max((1, 2))
     order = np.argsort(speeds, kind="stable")
-    return points[order[(speeds <= 1e-12 + 1e-14 * steepness)[order]]]
+    return np.asarray(points[order[(speeds <= 1e-12 + 1e-14 * steepness)[order]]])
 
 
 def _distinct(points: Array) -> Array:

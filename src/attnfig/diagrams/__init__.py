@@ -27,6 +27,13 @@ KINDS = {
     "head-grid": "Layers by heads, on one color scale",
     "shaded-text": "Running text, shaded by the weights of one query",
     "overlay": "A vision transformer's weights over its image",
+    "steps": "Attention worked through, matrix by matrix, with the real arithmetic",
+    "matmul": "A matrix product, as dot products or as a weighted sum of rows or columns",
+    "embedding": "From text to tokens, ids, vectors and positions, and back to probabilities",
+    "positional-encoding": "The sinusoidal table, and its curves",
+    "mask": "Which keys each query may see: causal, windows, sinks, documents, or an expression",
+    "kv-cache": "One decoding step: a new query against the cached keys and values",
+    "vector-field": "Attention as a flow in the plane, with its attractors",
     "flow": "Any block diagram, as nested stacks and rows",
     "panels": "Several figures as one, lettered, in rows and columns",
 }

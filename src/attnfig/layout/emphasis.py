@@ -14,7 +14,7 @@ _HEAVIER = 1.6
 def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
     theme = context.theme
     kept = {part for id in ids for part in (id, *drawing.members.get(id, ()))}
-    shapes = drawing.shapes()
+    shapes, ids_drawn = drawing.shapes(), drawing.ids()
     # A joint is as bright as the wires that meet in it, and a fan is bright or faded as a whole.
     nets = {p.net for p in drawing.paths() if p.start in kept or p.end in kept}
     joints = {point for p in drawing.paths() if p.net in nets for point in (p.points[0], p.points[-1])}
@@ -41,7 +41,10 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
         if isinstance(part, Grid):
             stays = part.owner in lit or part.owner not in shapes
             return part if stays else part._replace(palette=tuple(map(gray, part.palette)))
-        if isinstance(part, Picture | Strokes):
+        if isinstance(part, Strokes):
+            stays = part.owner in lit or part.owner not in ids_drawn
+            return part if stays else part._replace(style=faded(part.style, "strokes"))
+        if isinstance(part, Picture):
             return part
         if (part.id or part.owner) in kept:
             return _stressed(part, context)

@@ -104,7 +104,7 @@ class Parts:
             tint=lambda row, column: Tint("embedding") if hot[row, column] else _BLANK,
         )
         table = table._replace(
-            rows=self._ids._replace(labels=[f"{name}\u2002{id}" for id, name in enumerate(self._names)]),
+            rows=self._ids._replace(labels=[f"{name}: {id}" for id, name in enumerate(self._names)]),
             tint=lambda row, _: Tint("embedding", row in used),
         )
         return Section(

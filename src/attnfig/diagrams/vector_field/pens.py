@@ -35,9 +35,6 @@ class Pens:
         id = f"flow-{number + 1}"
         color = self._painted(id, self._painted("flow", self.color(number)))
         color = Color(id, mix(color.hex, self.theme.background.hex, _FLOW_TINT))
-        # `emphasize` leaves bundles of strokes as they are, so the flow fades itself.
-        if self.spec.emphasize and not {id, "flow"} & set(self.spec.emphasize):
-            color = self.theme.edge("faded")
         dash = self.theme.series(number).dash if self.spec.view == "streamlines" else None
         return Style(id, None, color, self.wire * (1.05 if dash == "dotted" else 0.75), dash)
 
