@@ -92,12 +92,8 @@ def draw(content: Content, context: Context) -> Drawing:
         common = [
             phrase for phrase in maps.maps[0].name(base).split(", ") if phrase not in names[0].split(", ")
         ]
-        groups += legend(
-            [(theme.series(n), literal(name)) for n, name in enumerate(names)],
-            extent(groups),
-            center,
-            context,
-        )
+        series = [(theme.series(n), literal(name)) for n, name in enumerate(names)]
+        groups += revealed_with(legend(series, extent(groups), center, context), "lines")
         remarks = [f"{phrase.capitalize()}." for phrase in common]
     style = (
         theme.series(0) if len(maps.maps) == 1 else theme.series(0)._replace(name="sample", stroke=theme.ink)
