@@ -14,6 +14,7 @@ from attnfig.backends.formats import SUFFIXES
 from attnfig.build.batch import Options, save
 from attnfig.engines import ENGINES
 from attnfig.errors import Report, reporting
+from attnfig.models.extends import extended
 from attnfig.models.files import read_source
 from attnfig.models.nodes import merged
 from attnfig.models.python import as_nodes
@@ -59,7 +60,12 @@ class Figure:
 
 
 def figure(
-    spec: str | os.PathLike[str] | Mapping[str, Any] | None = None, /, *, strict: bool = False, **keys: Any
+    spec: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    /,
+    *,
+    strict: bool = False,
+    allow_raw: bool = False,
+    **keys: Any,
 ) -> Figure:
     """Draws a spec: a path, a dict, keyword arguments, or one of the first two with the last laid over it.
 
@@ -71,8 +77,8 @@ def figure(
         if isinstance(spec, str | os.PathLike):
             base = pipeline.read_spec(read_source(Path(spec)), (), report)
         else:
-            base = as_nodes(spec or {})
-        return pipeline.draw(merged(base, as_nodes(keys)), report)
+            base = extended(as_nodes(spec or {}), report)
+        return pipeline.draw(extended(merged(base, as_nodes(keys)), report), report, allow_raw)
 
     report = Report(strict)
     drawn = _checked(draw, report, name)

@@ -49,6 +49,8 @@ _set = click.option(
 )
 _strict = click.option("--strict", is_flag=True, help="Treat warnings as errors.")
 
+_allow_raw = click.option("--allow-raw", is_flag=True, help="Let a spec's raw TikZ or Typst through.")
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="attnfig")
@@ -67,6 +69,7 @@ def attnfig() -> None:
 @_set
 @click.option("--dpi", default=300, show_default=True, type=click.IntRange(1, 100_000), help="Of a PNG.")
 @_strict
+@_allow_raw
 @click.option("--force", is_flag=True, help="Overwrite source files that were edited by hand.")
 def build(
     paths: tuple[Path, ...],
@@ -76,6 +79,7 @@ def build(
     overrides: tuple[str, ...],
     dpi: int,
     strict: bool,
+    allow_raw: bool,
     force: bool,
 ) -> None:
     """Build specs, or folders of specs."""
@@ -85,18 +89,19 @@ def build(
         raise click.BadParameter(
             "this is a folder; a file takes its spec's name, and -f its format", param_hint="-o"
         )
-    _tell(run(paths, Options(formats, folder, engine, overrides, dpi, strict, force)))
+    _tell(run(paths, Options(formats, folder, engine, overrides, dpi, strict, force, allow_raw)))
 
 
 @attnfig.command()
 @_paths
 @_set
 @_strict
-def check(paths: tuple[Path, ...], overrides: tuple[str, ...], strict: bool) -> None:
+@_allow_raw
+def check(paths: tuple[Path, ...], overrides: tuple[str, ...], strict: bool, allow_raw: bool) -> None:
     """Validate and lay out specs, and write nothing."""
     from attnfig.build.batch import Options, run
 
-    _tell(run(paths, Options(overrides=overrides, strict=strict)))
+    _tell(run(paths, Options(overrides=overrides, strict=strict, allow_raw=allow_raw)))
 
 
 @attnfig.command()
@@ -109,11 +114,14 @@ def check(paths: tuple[Path, ...], overrides: tuple[str, ...], strict: bool) -> 
 )
 @_set
 @_strict
-def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool) -> None:
+@_allow_raw
+def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool, allow_raw: bool) -> None:
     """Print one text format of a spec. SPEC may be - for standard input."""
     from attnfig import pipeline
 
-    _pipe(spec, overrides, Report(strict), lambda data, report: pipeline.emit(data, format, report))
+    _pipe(
+        spec, overrides, Report(strict), lambda data, report: pipeline.emit(data, format, report, allow_raw)
+    )
 
 
 @attnfig.command()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, cast
 
@@ -13,6 +13,7 @@ from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.engines.measuring import TypstMeasurer
 from attnfig.errors import Mark, Problem, Report, Source, name_character
 from attnfig.layout.figure import lay_out
+from attnfig.models.extends import extended
 from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.overrides import overridden
@@ -38,12 +39,18 @@ def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mappi
         raise Problem(
             "the spec is empty" if data is None else "a spec is a mapping of keys", mark_of(data), hint
         )
+    # The base comes in first, since an override may reach into one of its lists.
     for assignment in overrides:
-        data = overridden(data, assignment, report)
+        if assignment.partition("=")[0].strip() == "extends":
+            data = overridden(data, assignment, report)
+    data = extended(data, report)
+    for assignment in overrides:
+        if assignment.partition("=")[0].strip() != "extends":
+            data = overridden(data, assignment, report)
     return data
 
 
-def draw(data: Mapping, report: Report) -> Drawn:
+def draw(data: Mapping, report: Report, allow_raw: bool = False) -> Drawn:
     figure = resolve_spec(data, report)
     spec, sweep = figure.spec, figure.sweep()
     theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
@@ -76,9 +83,11 @@ def _find(char: str, value: Any) -> Mark | None:
     return next((mark for part in parts if (mark := _find(char, part))), None)
 
 
-def emit(data: Mapping, format: str, report: Report) -> bytes:
+def emit(data: Mapping, format: str, report: Report, allow_raw: bool = False) -> bytes:
     """One format, which has to stand alone."""
-    renderer = Renderer(draw(data, report))
+    renderer = Renderer(draw(data, report, allow_raw))
+    renderer.advise([format], report)
+    report.stop_on_errors()
     output = renderer.output(format)
     if renderer.assets:
         raise Problem(
@@ -101,6 +110,13 @@ class Renderer:
         self.frames = [Renderer(frame, engine, dpi, str(n)) for n, frame in enumerate(drawn.frames, 1)]
         self._sweeps = drawn.sweeps
         self._latex_pdf: bytes | None = None
+
+    def advise(self, formats: Collection[str], report: Report) -> None:
+        """Says what depends on the engine and the formats."""
+        if self.figure.spec.venue:
+            from attnfig.diagrams.venue_rules import advise
+
+            advise(self.figure.spec, self.engine, formats, report)
 
     def frame_outputs(self, format: str, finished: bytes) -> list[bytes]:
         """`finished` is this figure's own output, which serves for a frame that looks the same."""

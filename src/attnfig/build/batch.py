@@ -27,6 +27,7 @@ class Options(NamedTuple):
     dpi: float = 300
     strict: bool = False
     force: bool = False
+    allow_raw: bool = False
 
 
 class Outcome(NamedTuple):
@@ -62,7 +63,9 @@ def _targets(job: Job, options: Options) -> dict[str, Path]:
 def _build(job: Job, options: Options, report: Report, writers: Writers) -> list[Path]:
     targets = _targets(job, options)
     with reporting(report):
-        drawn = pipeline.draw(pipeline.read_spec(read_source(job.spec), options.overrides, report), report)
+        drawn = pipeline.draw(
+            pipeline.read_spec(read_source(job.spec), options.overrides, report), report, options.allow_raw
+        )
         return save(drawn, targets, options, report, writers)
     return []
 
@@ -81,6 +84,8 @@ def save(
     format, first = next(iter(targets.items()))
     name = first.name.removesuffix(SUFFIXES[format]) if first.name.endswith(SUFFIXES[format]) else first.stem
     renderer = pipeline.Renderer(drawn, options.engine, options.dpi, name)
+    renderer.advise(targets, report)
+    report.stop_on_errors()
     files = {path: renderer.output(format) for format, path in targets.items()}
     folder = first.with_name(name + FRAMES)
     frames: dict[Path, bytes] = {}

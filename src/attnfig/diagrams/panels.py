@@ -12,6 +12,7 @@ from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.figure import finished
 from attnfig.layout.panels import Panel, in_grid, n_columns, within
 from attnfig.models.common import Groups
+from attnfig.models.extends import extended
 from attnfig.models.fields import to_id
 from attnfig.models.nodes import Mapping, Scalar, mark_of, merged
 from attnfig.models.panels import Panels
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 MODEL = Panels
 
-_WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt")
+_WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw")
 
 
 class Content(NamedTuple):
@@ -51,6 +52,7 @@ def resolve(spec: Panels, report: Report) -> Content:
     for position, typed in enumerate(spec.panels):
         data = Mapping(merged(spec.each, typed))
         data.mark = typed.mark
+        data = _extended(data, report)
         id = _id(data.pop("id", None), letters(position), list(specs), report)
         for key in _WHOLE_FIGURE_KEYS:
             if key in data:
@@ -74,6 +76,15 @@ def resolve(spec: Panels, report: Report) -> Content:
         raise Stopped
     scale = _share_scale(spec, figures) if spec.share else None
     return Content(spec, figures, scale, {id: figure.sweep() for id, figure in figures.items()}, {})
+
+
+def _extended(panel: Mapping, report: Report) -> Mapping:
+    """A panel may extend a figure that also stands alone. What that says of the page is left out."""
+    data = extended(panel, report)
+    for key in (*_WHOLE_FIGURE_KEYS, "width"):
+        if key not in panel:
+            data.pop(key, None)
+    return data
 
 
 def _share_scale(spec: Panels, figures: dict[str, Resolved]) -> Scale:

@@ -25,6 +25,7 @@ from attnfig.models.fields import (
     to_text,
 )
 from attnfig.models.nodes import mark_of
+from attnfig.models.venues import to_venue, to_width
 from attnfig.themes import ThemeName, color_names
 
 FORMAT_VERSION = 1
@@ -89,12 +90,6 @@ def _font(value: Any) -> str:
     return text
 
 
-def _width(value: Any) -> Length:
-    if (length := to_length(value)).points <= 0:
-        raise Problem(f"the width must be more than nothing, not {length.text}")
-    return length
-
-
 Groups = tuple[tuple[str, ...], ...]
 
 
@@ -156,6 +151,11 @@ class ThemeChoice(Model):
         return {"base": one_of(get_args(ThemeName), data)} if isinstance(data, str) else data
 
 
+class Raw(Model):
+    tikz: TextField | None = Field(None, description="TikZ commands, drawn last. Nodes are named by id.")
+    typst: TextField | None = Field(None, description="CeTZ calls, drawn last. Elements are named by id.")
+
+
 class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
     """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
@@ -171,9 +171,18 @@ class Figure(Model):
     font_size: Annotated[float, PlainValidator(number_in(4, 72, "pt"))] | None = Field(
         None, description="In points."
     )
-    width: Annotated[Length, PlainValidator(_width)] | None = Field(
+    width: Annotated[Length, PlainValidator(to_width)] | None = Field(
         None, description="The figure is never wider. Gaps shrink and text wraps; text is not scaled."
     )
+    venue: Annotated[str, PlainValidator(to_venue)] | None = Field(
+        None,
+        description="Sets the font, its size, and the widths column and text, and checks the venue's rules.",
+    )
+    extends: TextField | None = Field(None, description="A YAML file of defaults.")
+    macros: Any = Field(
+        None, description="LaTeX macros for labels: a mapping, or a .tex file of definitions."
+    )
+    raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
     cetz_version: Annotated[str, PlainValidator(_cetz_version)] = Field(
         CETZ_VERSION, description="The CeTZ that the .typ file imports."
     )

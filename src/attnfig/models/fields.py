@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import BeforeValidator, PlainValidator
 
+from attnfig import inputs
 from attnfig.errors import Mark, Problem, choices_hint
 from attnfig.models.files import NamedFile
 from attnfig.models.nodes import Mapping, Scalar, Sequence, as_typed, in_quotes, mark_of
@@ -150,7 +151,8 @@ def to_file(value: Any) -> NamedFile:
     if "\0" in text:
         raise Problem("a path cannot hold a null character")
     folder = text.mark.source.folder if text.mark else Path()
-    return NamedFile(folder / os.path.expanduser(text.replace("\\", "/")), text.mark)  # noqa: PTH111
+    inputs.note(path := folder / os.path.expanduser(text.replace("\\", "/")))  # noqa: PTH111
+    return NamedFile(path, text.mark)
 
 
 def listed(value: Any) -> Any:

@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from attnfig import inputs
 from attnfig.errors import Mark, Problem, Source
 
 MAX_BYTES = 2_000_000
@@ -27,15 +28,17 @@ class NamedFile(NamedTuple):
     path: Path
     mark: Mark | None
 
-    def read(self, in_folder: str) -> Source:
+    def read(self, in_folder: str = "") -> Source:
         """`in_folder` is the file to take if the path is a folder."""
         if not os.path.exists(self.path):  # noqa: PTH110
-            hint = "paths are relative to the spec; a model's name is not downloaded"
+            hint = "paths are relative to the file that names them"
+            hint += "; a model's name is not downloaded" if in_folder else ""
             raise Problem(f"cannot read {self.path}: there is no such file", self.mark, hint)
         return read_source(self.path / in_folder if os.path.isdir(self.path) else self.path, self.mark)  # noqa: PTH112
 
 
 def read_source(path: Path, named_at: Mark | None = None) -> Source:
+    inputs.note(path)
     try:
         with path.open("rb") as file:
             return read_stream(str(path), file, path.parent)
@@ -46,7 +49,7 @@ def read_source(path: Path, named_at: Mark | None = None) -> Source:
 def read_stream(name: str, stream: BinaryIO, folder: Path | None = None) -> Source:
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise Problem(f"the file is over the limit of {MAX_BYTES // 10**6} MB")
+        raise Problem(f"{name} is over the limit of {MAX_BYTES // 10**6} MB")
     encoding = next((encoding for bom, encoding in _MARKS if data.startswith(bom)), "utf-8-sig")
     if encoding == "utf-8-sig" and 0 in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"

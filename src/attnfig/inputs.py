@@ -1,0 +1,47 @@
+"""Notes what a figure is made from while it is made, for the cache, `--watch` and `--depfile`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+Stamp = tuple[int, ...]
+"""Changes whenever a file is written or replaced. A missing file's is empty."""
+
+
+def stamp(path: str | Path) -> Stamp:
+    try:
+        found = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return ()
+    return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+
+
+class Inputs:
+    def __init__(self) -> None:
+        self.files: dict[str, Stamp] = {}
+        """Each as it was before it was read, so that a change during the build shows afterwards."""
+        self.bases: list[str] = []
+        """Those of the files that the spec extends."""
+
+
+_CURRENT: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[Inputs]:
+    token = _CURRENT.set(inputs := Inputs())
+    try:
+        yield inputs
+    finally:
+        _CURRENT.reset(token)
+
+
+def note(path: Path, is_base: bool = False) -> None:
+    if inputs := _CURRENT.get():
+        inputs.files.setdefault(str(path), stamp(path))
+        if is_base:
+            inputs.bases.append(str(path))
