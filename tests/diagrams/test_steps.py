@@ -191,7 +191,7 @@ def test_a_file_is_read_by_the_name_of_the_key_and_can_be_transposed(tmp_path):
         ("Q: [[1, 2, 3]]\nn_heads: 2", "Q is 1 x 3, and 2 heads"),
         ("Q: [[1]]\nW_Q: [[1]]", "not both"),
         ("W_1: [[1]]", "full_layer: true"),
-        ("Q: [[1, 2], [3]]", "this row has 1 numbers"),
+        ("Q: [[1, 2], [3]]", "this row has 1 number,"),
         ("Q: [[1e200]]\nK: [[1e200]]", "too large to multiply"),
         ("Q: []", "the matrix is empty"),
         ("Q: 3", "neither a matrix nor a file"),

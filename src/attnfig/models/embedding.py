@@ -29,16 +29,22 @@ class Embedding(Worked):
 
     sentences: Annotated[
         list[Annotated[str | list[str], PlainValidator(_sentence)]], BeforeValidator(listed)
-    ] = Field(min_length=1, max_length=256, description="Each is text, or a list of its tokens.")
-    vocabulary: TokenList | None = Field(None, description="By default the sorted tokens.")
-    d_model: Size | None = Field(None, description="The columns of E; 4 by default.")
+    ] = Field(
+        min_length=1, max_length=256, description="The sentences, each as text or as a list of its tokens."
+    )
+    vocabulary: TokenList | None = Field(
+        None, description="The tokens in the order of their ids, as a list or a file; by default sorted."
+    )
+    d_model: Size | None = Field(None, description="The number of columns of E; 4 by default.")
     E: MatrixSource | None = Field(None, description="The embedding matrix, a row for each id.")
     encoding: Annotated[Encoding, choice(Encoding)] | None = Field(
-        None, description="Of positions. By default sinusoidal, or learned if P is given."
+        None, description="How positions are encoded; by default sinusoidal, or learned if P is given."
     )
-    P: MatrixSource | None = Field(None, description="Learned positions, a row for each.")
+    P: MatrixSource | None = Field(None, description="The learned encoding, with a row for each position.")
     unembed: Switch = Field(False, description="Adds the way back from a vector to probabilities.")
-    vector: MatrixSource | None = Field(None, description="The one to unembed; by default the last row of X.")
+    vector: MatrixSource | None = Field(
+        None, description="The vector to unembed; by default the last row of X."
+    )
     show: Annotated[list[Annotated[Part, choice(Part)]], BeforeValidator(listed)] = Field(
-        [], description="The parts to draw."
+        [], description="The parts to draw, if not all."
     )

@@ -20,8 +20,9 @@ class Matmul(Figure):
     A: MatrixSource = Field(description="The left matrix.")
     B: MatrixSource = Field(description="The right matrix.")
     view: Annotated[View, choice(View)] = Field(
-        "dot", description="Dot products, a weighted sum of the rows of B, or one of the columns of A."
+        "dot",
+        description="How the product is worked out: as dot products, from rows of B, or from columns of A.",
     )
     row: Position | None = Field(None, description="The row of the product to work out, from 0.")
     column: Position | None = Field(None, description="The column of the product to work out, from 0.")
-    decimals: Decimals = Field(2, description="The most that are printed.")
+    decimals: Decimals = Field(2, description="The most decimals that a result is printed with.")

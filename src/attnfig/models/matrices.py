@@ -39,7 +39,9 @@ def inline_numbers(value: Any) -> InMemory:
         for row, size in zip(node, sizes, strict=True):
             if size != sizes[0]:
                 raise Problem(
-                    f"this row has {size or 1} numbers, and the first has {sizes[0] or 1}", mark_of(row)
+                    f"this row has {size or 1} number{'s' * (size not in (None, 1))}, "
+                    f"and the first has {sizes[0] or 1}",
+                    mark_of(row),
                 )
         return [numbers(row) for row in node]
 
@@ -62,11 +64,13 @@ def _numbers_or_file(value: Any) -> NamedFile | InMemory:
 class MatrixSource(Model):
     """Rows of numbers, a path, or a mapping."""
 
-    file: Annotated[NamedFile | InMemory, PlainValidator(_numbers_or_file)]
-    array: TextField | None = Field(
-        None, description="By default the only one, or the one named like the key."
+    file: Annotated[NamedFile | InMemory, PlainValidator(_numbers_or_file)] = Field(
+        description="The file that holds the matrix."
     )
-    transpose: Switch = Field(False, description="For weights as torch's Linear stores them.")
+    array: TextField | None = Field(
+        None, description="The array in the file; by default the only one, or the one named like the key."
+    )
+    transpose: Switch = Field(False, description="Swaps rows and columns, as weights of torch's Linear need.")
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
@@ -78,8 +82,10 @@ class MatrixSource(Model):
 
 
 class Worked(Figure):
-    view: Annotated[View, choice(View)] = Field("numbers", description="What the cells show.")
-    decimals: Decimals = Field(2, description="The most that are printed.")
+    view: Annotated[View, choice(View)] = Field(
+        "numbers", description="Whether the cells show numbers, colors, or only the shapes."
+    )
+    decimals: Decimals = Field(2, description="The most decimals that a result is printed with.")
     seed: Annotated[int, PlainValidator(count_in(0, 2**32 - 1))] = Field(
-        0, description="Of the matrices that are not given."
+        0, description="The seed of the random matrices that stand in for those not given."
     )

@@ -20,9 +20,11 @@ Activation = Literal["relu", "gelu"]
 class Memory(Model):
     """The other sequence of cross-attention. Its matrix, its tokens or its length may stand for it."""
 
-    X: MatrixSource | None = Field(None, description="A row for each of its tokens.")
-    tokens: TokenList | None = Field(None, description="A list, or a file.")
-    length: Size | None = Field(None, description="How many positions it has.")
+    X: MatrixSource | None = Field(
+        None, description="The other sequence's matrix, with a row for each of its tokens."
+    )
+    tokens: TokenList | None = Field(None, description="The other sequence's tokens, as a list or a file.")
+    length: Size | None = Field(None, description="How many positions the other sequence has.")
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
@@ -43,28 +45,33 @@ def _matrix(description: str) -> Any:
 
 
 class Steps(Worked):
-    tokens: TokenList | None = Field(None, description="A list, or a file.")
+    tokens: TokenList | None = Field(None, description="The tokens, as a list or a file.")
     queries: TokenList | None = Field(None, description="The tokens of the queries, in place of tokens.")
-    key_tokens: TokenList | None = Field(None, alias="keys", description="The tokens of the keys.")
-    clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
+    key_tokens: TokenList | None = Field(
+        None, alias="keys", description="The tokens of the keys, where they are not the queries'."
+    )
+    clean: Switch = Field(True, description="Whether to strip the tokenizer's markers from the tokens.")
     length: Size | None = Field(None, description="The number of positions, where nothing else tells it.")
-    d_model: Size | None = Field(None, description="The columns of X.")
-    d_head: Size | None = Field(None, description="The columns of one head's Q and K.")
-    d_ff: Size | None = Field(None, description="The columns of W_1.")
+    d_model: Size | None = Field(None, description="The number of columns of X.")
+    d_head: Size | None = Field(None, description="The number of columns of one head's Q and K.")
+    d_ff: Size | None = Field(None, description="The number of columns of W_1.")
     n_heads: Annotated[int, PlainValidator(count_in(1, MAX_HEADS))] = Field(
-        1, description="Each takes its share of the columns of Q, K and V."
+        1, description="The number of heads, which share the columns of Q, K and V."
     )
     head: Annotated[list[Annotated[int, PlainValidator(count_in(0, MAX_HEADS))]], BeforeValidator(listed)] = (
-        Field([], description="The heads to draw. By default up to three.")
+        Field(
+            [],
+            description="The heads to draw, from 0; by default all of up to three, else the first and last.",
+        )
     )
     X: MatrixSource | None = _matrix("The input, a row for each token.")
     memory: Memory | None = Field(None, description="The other sequence of cross-attention.")
     Q: MatrixSource | None = _matrix("The queries, in place of W_Q.")
     K: MatrixSource | None = _matrix("The keys, in place of W_K.")
     V: MatrixSource | None = _matrix("The values, in place of W_V.")
-    W_Q: MatrixSource | None = _matrix("Q = X W_Q + b_Q.")
-    W_K: MatrixSource | None = _matrix("K = X W_K + b_K.")
-    W_V: MatrixSource | None = _matrix("V = X W_V + b_V.")
+    W_Q: MatrixSource | None = _matrix("The projection of the queries: Q = X W_Q + b_Q.")
+    W_K: MatrixSource | None = _matrix("The projection of the keys: K = X W_K + b_K.")
+    W_V: MatrixSource | None = _matrix("The projection of the values: V = X W_V + b_V.")
     W_O: MatrixSource | None = _matrix("The output projection.")
     b_Q: MatrixSource | None = _matrix("The bias of the queries.")
     b_K: MatrixSource | None = _matrix("The bias of the keys.")
@@ -79,10 +86,14 @@ class Steps(Worked):
     gamma_2: MatrixSource | None = _matrix("The gain of the second layer norm.")
     beta_1: MatrixSource | None = _matrix("The bias of the first layer norm.")
     beta_2: MatrixSource | None = _matrix("The bias of the second layer norm.")
-    activation: Annotated[Activation, choice(Activation)] = Field("relu", description="Of the feed-forward.")
-    mask: MaskField | None = Field(None, description="causal, an expression in q and k, or rules.")
-    focus: TokenChoice | None = Field(None, description="The query to trace.")
-    show: Ids = Field([], description="The matrices to draw.")
+    activation: Annotated[Activation, choice(Activation)] = Field(
+        "relu", description="The feed-forward's activation function."
+    )
+    mask: MaskField | None = Field(
+        None, description="Which keys a query sees: causal, an expression in q and k, or rules."
+    )
+    focus: TokenChoice | None = Field(None, description="The query whose row is traced through the steps.")
+    show: Ids = Field([], description="The ids of the matrices to draw, if not all.")
 
 
 Steps.defines_parts = frozenset({*Steps.keys(), *RULE_KEYS, "file", "array"}) - frozenset(Worked.keys())
