@@ -20,6 +20,8 @@ def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, input=None):
-        return CliRunner().invoke(attnfig, [str(a) for a in arguments], input=input, catch_exceptions=False)
+        result = CliRunner().invoke(attnfig, [str(a) for a in arguments], input=input, catch_exceptions=False)
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
 
     return run

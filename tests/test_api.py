@@ -15,7 +15,7 @@ SAVED = np.load(ROOT / "specs/data/bert_bank.npz")
 def test_a_path_gives_what_the_command_line_gives(cli):
     cli("build", SPEC, "-f", "pdf,tikz,typ-plain,numbers")
     figure = attnfig.figure(SPEC)
-    for built in Path("build").iterdir():
+    for built in Path("build").glob("[!.]*"):
         assert figure.save(built.name).read_bytes() == built.read_bytes()
     assert figure.numbers() == json.loads(Path("build/bert-heatmap.numbers.json").read_text())
 

@@ -23,7 +23,7 @@ EXPECTED = {
 @pytest.mark.parametrize("spec", sorted(BAD.glob("*.yaml")), ids=lambda path: path.stem)
 def test_is_refused(cli, spec):
     result = cli("build", spec, "-f", "pdf,tex")
-    assert (result.exit_code, result.stdout) == (1, "")
+    assert (result.exit_code, result.stdout) == (1, "0 built, 0 unchanged, 1 failed\n")
     assert [part for part in EXPECTED[spec.stem] if part not in result.stderr] == []
     assert result.stderr.count("error:") == sum(part.startswith(":") for part in EXPECTED[spec.stem])
     assert list(Path().iterdir()) == []

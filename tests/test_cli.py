@@ -14,7 +14,8 @@ TOO_WIDE = "kind: flow\nwidth: 1cm\nstack: [{block: Incomprehensibilities}]\n"
 
 
 def files(folder="."):
-    return sorted(str(path) for path in Path(folder).rglob("*") if path.is_file())
+    found = (path for path in Path(folder).rglob("*") if path.is_file())
+    return sorted(str(path) for path in found if path.parent.name != ".attnfig-cache")
 
 
 def test_build_writes_a_pdf_into_build(cli):

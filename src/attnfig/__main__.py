@@ -2,6 +2,8 @@
 
 import gc
 import os
+import signal
+import sys
 
 
 def main() -> None:
@@ -11,6 +13,8 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # No matrix here is large enough to repay the 60 ms that numpy takes to start its threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # So that a build that is told to stop takes its temporary files with it.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     from attnfig.cli import attnfig
 
     try:

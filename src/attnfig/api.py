@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 
 from attnfig import pipeline
 from attnfig.backends.formats import SUFFIXES
-from attnfig.build.batch import Options, save
+from attnfig.build.figure import save
+from attnfig.build.orders import Options
 from attnfig.engines import ENGINES
 from attnfig.errors import Report, reporting
 from attnfig.models.extends import extended

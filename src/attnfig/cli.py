@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +16,6 @@ from attnfig.errors import Problem, Report, choices_hint, reporting
 from attnfig.version import __version__
 
 if TYPE_CHECKING:
-    from attnfig.build.batch import Outcome
     from attnfig.models.nodes import Mapping
 
 
@@ -37,6 +36,19 @@ def _assignments(
     return values
 
 
+def _not_a_file(context: click.Context, parameter: click.Parameter, folder: Path) -> Path:
+    if folder.suffix in SUFFIXES.values() and not folder.is_dir():
+        raise click.BadParameter("this is a folder; a file takes its spec's name, and -f its format")
+    return folder
+
+
+def _folder(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "-o", "--output", "folder", default=default, show_default=True, metavar="DIR", callback=_not_a_file,
+        type=click.Path(file_okay=False, path_type=Path), help="Where the files go.",
+    )  # fmt: skip
+
+
 _paths = click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 _spec = click.argument("spec", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 _set = click.option(
@@ -47,6 +59,18 @@ _set = click.option(
     callback=_assignments,
     help="Override a key of the spec.",
 )
+_engine = click.option(
+    "--engine", default="embedded", show_default=True, type=click.Choice(ENGINES, case_sensitive=False),
+    help="latex picks a TeX engine.",
+)  # fmt: skip
+_dpi = click.option(
+    "--dpi", default=300, show_default=True, type=click.IntRange(1, 100_000), help="Of a PNG."
+)
+_jobs = click.option(
+    "-j", "--jobs", "n_jobs", metavar="N", type=click.IntRange(1),
+    help="Figures to work on at once.  [default: one for each core]",
+)  # fmt: skip
+_force = click.option("--force", is_flag=True, help="Build everything, and overwrite files edited by hand.")
 _strict = click.option("--strict", is_flag=True, help="Treat warnings as errors.")
 
 _allow_raw = click.option("--allow-raw", is_flag=True, help="Let a spec's raw TikZ or Typst through.")
@@ -60,48 +84,77 @@ def attnfig() -> None:
 
 @attnfig.command()
 @_paths
-@click.option("-o", "--output", "folder", default="build", show_default=True, metavar="DIR",
-              type=click.Path(file_okay=False, path_type=Path), help="Where the files go.")  # fmt: skip
+@_folder("build")
 @click.option("-f", "--format", "formats", multiple=True, default=["pdf"], show_default=True, metavar="LIST",
               callback=_formats, help=f"Comma-separated: {', '.join(SUFFIXES)}.")  # fmt: skip
-@click.option("--engine", default="embedded", show_default=True,
-              type=click.Choice(ENGINES, case_sensitive=False), help="latex picks a TeX engine.")  # fmt: skip
+@_engine
 @_set
-@click.option("--dpi", default=300, show_default=True, type=click.IntRange(1, 100_000), help="Of a PNG.")
+@_dpi
+@_jobs
+@click.option("--watch", is_flag=True, help="Keep running, and rebuild what changes.")
+@click.option("--depfile", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path),
+              help="Write what each output depends on, for make.")  # fmt: skip
 @_strict
+@_force
 @_allow_raw
-@click.option("--force", is_flag=True, help="Overwrite source files that were edited by hand.")
 def build(
-    paths: tuple[Path, ...],
-    folder: Path,
-    formats: list[str],
-    engine: str,
-    overrides: tuple[str, ...],
-    dpi: int,
-    strict: bool,
-    allow_raw: bool,
-    force: bool,
+    paths: tuple[Path, ...], n_jobs: int | None, watch: bool, depfile: Path | None, **options: Any
 ) -> None:
-    """Build specs, or folders of specs."""
-    from attnfig.build.batch import Options, run
+    """Build specs, or folders of specs. Only what has changed is built again."""
+    from attnfig import console
+    from attnfig.build.batch import Batch
+    from attnfig.build.orders import Options
 
-    if folder.suffix in SUFFIXES.values() and not folder.is_dir():
-        raise click.BadParameter(
-            "this is a folder; a file takes its spec's name, and -f its format", param_hint="-o"
-        )
-    _tell(run(paths, Options(formats, folder, engine, overrides, dpi, strict, force, allow_raw)))
+    batch = Batch(paths, Options(**options), n_jobs)
+    if watch:
+        console.keep_building(batch, depfile)
+    else:
+        sys.exit(0 if console.build(batch, depfile) else 1)
 
 
 @attnfig.command()
 @_paths
 @_set
+@_jobs
 @_strict
 @_allow_raw
-def check(paths: tuple[Path, ...], overrides: tuple[str, ...], strict: bool, allow_raw: bool) -> None:
+def check(paths: tuple[Path, ...], n_jobs: int | None, **options: Any) -> None:
     """Validate and lay out specs, and write nothing."""
-    from attnfig.build.batch import Options, run
+    from attnfig import console
+    from attnfig.build.batch import Batch
+    from attnfig.build.orders import Options
 
-    _tell(run(paths, Options(overrides=overrides, strict=strict, allow_raw=allow_raw)))
+    sys.exit(0 if console.build(Batch(paths, Options(**options), n_jobs)) else 1)
+
+
+@attnfig.command()
+@_paths
+@_folder("gallery")
+@_engine
+@_set
+@_dpi
+@_jobs
+@_strict
+@_force
+@_allow_raw
+def gallery(paths: tuple[Path, ...], n_jobs: int | None, **options: Any) -> None:
+    """Write a web page that shows each figure with its spec, its sources and its files."""
+    from attnfig import console
+    from attnfig.build.batch import Batch
+    from attnfig.build.orders import Options
+
+    batch = Batch(paths, Options(("pdf", "svg", "png", "tikz", "typ"), **options), n_jobs)
+    sys.exit(0 if console.build_gallery(batch) else 1)
+
+
+@attnfig.command()
+def schema() -> None:
+    """Print a JSON Schema of specs, for completion in editors."""
+    import json
+
+    from attnfig.diagrams.schema import spec_schema
+
+    click.echo(json.dumps(spec_schema(), indent=2, ensure_ascii=False).encode())
 
 
 @attnfig.command()
@@ -247,15 +300,3 @@ def _pipe(
         output = make(read_spec(source, overrides, report), report)
     click.echo(output, nl=False)
     _finish(report, name)
-
-
-def _tell(outcomes: Iterable[Outcome]) -> None:
-    failed = False
-    for spec, report, written in outcomes:
-        _print(report, str(spec))
-        failed |= report.n_errors > 0
-        if written:
-            click.echo(f"{spec} -> {', '.join(map(str, written))}")
-        elif all(diagnostic.severity == "note" for diagnostic in report.diagnostics):
-            click.echo(f"{spec}: ok")
-    sys.exit(1 if failed else 0)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -18,6 +19,13 @@ def stamp(path: str | Path) -> Stamp:
     except (OSError, ValueError):
         return ()
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
+
+
+def digest(content: bytes | Iterable[bytes]) -> str:
+    hashed = hashlib.sha256()
+    for piece in [content] if isinstance(content, bytes) else content:
+        hashed.update(piece)
+    return hashed.hexdigest()[:32]
 
 
 class Inputs:

@@ -22,7 +22,8 @@ def build(cli):
 
 
 def listing(folder=FOLDER):
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    files = (path for path in folder.rglob("*") if path.is_file() and path.parent.name != ".attnfig-cache")
+    return sorted(path.relative_to(folder).as_posix() for path in files)
 
 
 def test_each_picture_and_source_has_frames_and_the_last_is_the_figure(build, cli):
@@ -60,7 +61,7 @@ def test_stale_frames_go_in_every_format(build):
     build("-f", "svg", "--set", "reveal=[q, scale]")
     assert listing() == ["1.svg", "1.tikz", "2.svg", "2.tikz"]
     build("-f", "svg", "--set", "reveal=null")
-    assert sorted(path.name for path in Path("build").iterdir()) == ["a.svg", "a.tikz"]
+    assert sorted(path.name for path in Path("build").iterdir()) == [".attnfig-cache", "a.svg", "a.tikz"]
 
 
 def test_the_users_files_and_edits_stay(build):

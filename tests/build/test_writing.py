@@ -23,7 +23,7 @@ def test_an_edited_source_is_kept_unless_forced(cli, spec, format, name):
     assert result.exit_code == 1
     assert "was edited" in result.stderr
     assert path.read_text() == edited
-    assert list(Path("build").iterdir()) == [path]
+    assert sorted(Path("build").iterdir()) == [Path("build/.attnfig-cache"), path]
     assert cli("build", spec, "-f", format, "--force").exit_code == 0
     assert "One" in path.read_text()
 

@@ -1,114 +1,109 @@
-"""Builds or checks figures one after another. One that fails stops no other."""
+"""Builds or checks many specs: those that have changed, side by side. One that fails stops no other."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from attnfig import pipeline
-from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, FRAMES, FRAMES_RECORD, SUFFIXES
-from attnfig.build.discovery import Job, find_jobs
-from attnfig.build.writing import guard, remove_stale, write_all
-from attnfig.errors import Report, reporting
-from attnfig.models.files import read_source
-
-Writers = Mapping[Path, list[Path]]
-"""The specs of a batch, by the finished figures that they write."""
+from attnfig.backends.formats import ASSETS, FRAMES
+from attnfig.build.cache import Cache
+from attnfig.build.discovery import find_jobs
+from attnfig.build.orders import Job, Options, Outcome, Writers
+from attnfig.build.workers import build_all
+from attnfig.build.writing import remove_orphans
+from attnfig.errors import Diagnostic
 
 
-class Options(NamedTuple):
-    formats: Sequence[str] = ()
-    """With none, figures are only checked."""
-    folder: Path = Path("build")
-    engine: str = "embedded"
-    overrides: Sequence[str] = ()
-    dpi: float = 300
-    strict: bool = False
-    force: bool = False
-    allow_raw: bool = False
+class Batch:
+    def __init__(self, paths: Sequence[Path], options: Options, n_jobs: int | None = None) -> None:
+        self.paths, self.options, self._n_jobs = paths, options, n_jobs
+        self._cache = Cache(options)
+        self.jobs, self._empty = find_jobs(paths)
+
+    def look_again(self) -> bool:
+        """Whether specs have come or gone."""
+        before = self.jobs
+        self.jobs, self._empty = find_jobs(self.paths)
+        return self.jobs != before
+
+    def run(self, settled: Mapping[Job, Outcome] | None = None) -> Iterator[Outcome]:
+        """An outcome for each job. The `settled` ones are taken as they are."""
+        for folder in self._empty:
+            message = Diagnostic("this folder holds no .yaml or .yml file").render(str(folder))
+            yield Outcome(Job(folder, folder), "failed", [("error", message)])
+        outcomes = []
+        for outcome in self._outcomes(settled or {}):
+            outcomes.append(outcome)
+            if not outcome.may_be_base:
+                yield outcome
+        extended = _extended(outcomes)
+        for outcome in outcomes:
+            if outcome.may_be_base:
+                is_base = os.path.realpath(outcome.job.spec) in extended
+                yield outcome._replace(status="skipped" if is_base else "failed")
+
+    def _outcomes(self, settled: Mapping[Job, Outcome]) -> Iterator[Outcome]:
+        targets = {job: list(job.targets(self.options).values()) for job in self.jobs}
+        clashes = self._clashes(targets)
+        among_frames = {
+            path: specs for path, specs in _writers(targets).items() if path.parent.suffix == FRAMES
+        }
+        known = {
+            job: settled.get(job) or clashes.get(job) or self._cache.find(job, among_frames)
+            for job in targets
+        }
+        stale = [job for job, outcome in known.items() if outcome is None]
+        if self.options.formats:
+            self._tidy(stale)
+        built = build_all(stale, self.options, among_frames, self._n_jobs)
+        try:
+            for outcome in known.values():
+                if outcome is None:
+                    self._cache.keep(outcome := next(built), among_frames)
+                yield outcome
+        finally:
+            built.close()
+
+    def _clashes(self, targets: Mapping[Job, list[Path]]) -> dict[Job, Outcome]:
+        """A base writes nothing, so two folders may each have a style.yaml."""
+        if not (rivals := _rivals(targets)):
+            return {}
+        from attnfig.build.figure import unbuilt
+
+        hint = "rename one of the two specs"
+        failed = {job: unbuilt(job, self.options, message, hint) for job, message in rivals.items()}
+        rivals = _rivals({job: targets[job] for job, outcome in failed.items() if not outcome.may_be_base})
+        return {job: unbuilt(job, self.options, message, hint) for job, message in rivals.items()}
+
+    def _tidy(self, jobs: list[Job]) -> None:
+        stems = [self.options.folder / job.stem for job in jobs]
+        beside = (Path(f"{stem}{suffix}") for stem in stems for suffix in (FRAMES, ASSETS))
+        for folder in {*(stem.parent for stem in stems), *beside, *([self._cache.folder] if jobs else [])}:
+            remove_orphans(folder)
 
 
-class Outcome(NamedTuple):
-    spec: Path
-    report: Report
-    written: list[Path]
+def _extended(outcomes: list[Outcome]) -> set[str]:
+    """What the figures extend. Files that only extend each other are no one's bases, so their cycle shows."""
+    named = {os.path.realpath(base) for base in {base for outcome in outcomes for base in outcome.bases}}
+    figures = (o for o in outcomes if not (o.may_be_base and os.path.realpath(o.job.spec) in named))
+    return {os.path.realpath(base) for base in {base for outcome in figures for base in outcome.bases}}
 
 
-def run(paths: Sequence[Path], options: Options) -> Iterator[Outcome]:
-    for path in paths:
-        if path.is_dir() and not find_jobs([path]):
-            report = Report()
-            report.error("this folder holds no .yaml or .yml file")
-            yield Outcome(path, report, [])
-    jobs = find_jobs(paths)
+def _writers(targets: Mapping[Job, list[Path]]) -> Writers:
     writers: dict[Path, list[Path]] = {}
-    for job in jobs:
-        for target in _targets(job, options).values():
+    for job, paths in targets.items():
+        for target in paths:
             writers.setdefault(target, []).append(job.spec)
-    for job in jobs:
-        report = Report(options.strict)
-        for target in _targets(job, options).values():
-            if rivals := [spec for spec in writers[target] if spec != job.spec]:
-                report.error(f"{rivals[0]} would write {target} too", hint="rename one of the two specs")
-                break
-        yield Outcome(job.spec, report, _build(job, options, report, writers))
+    return writers
 
 
-def _targets(job: Job, options: Options) -> dict[str, Path]:
-    return {format: options.folder / f"{job.stem}{SUFFIXES[format]}" for format in options.formats}
-
-
-def _build(job: Job, options: Options, report: Report, writers: Writers) -> list[Path]:
-    targets = _targets(job, options)
-    with reporting(report):
-        drawn = pipeline.draw(
-            pipeline.read_spec(read_source(job.spec), options.overrides, report), report, options.allow_raw
-        )
-        return save(drawn, targets, options, report, writers)
-    return []
-
-
-def save(
-    drawn: pipeline.Drawn,
-    targets: dict[str, Path],
-    options: Options,
-    report: Report,
-    writers: Writers | None = None,
-) -> list[Path]:
-    """Writes one figure and its frames in each of the formats, or in none if one fails."""
-    if not targets:
-        return []
-    writers = writers or {}
-    format, first = next(iter(targets.items()))
-    name = first.name.removesuffix(SUFFIXES[format]) if first.name.endswith(SUFFIXES[format]) else first.stem
-    renderer = pipeline.Renderer(drawn, options.engine, options.dpi, name)
-    renderer.advise(targets, report)
-    report.stop_on_errors()
-    files = {path: renderer.output(format) for format, path in targets.items()}
-    folder = first.with_name(name + FRAMES)
-    frames: dict[Path, bytes] = {}
-    for format, path in targets.items():
-        outputs = renderer.frame_outputs(format, files[path]) if drawn.frames else []
-        numbered = {folder / f"{n}{SUFFIXES[format]}": output for n, output in enumerate(outputs, 1)}
-        frames |= numbered
-        for source in (path, *numbered) if format in COMMENT_SIGNS and not options.force else ():
-            guard(source, report)
-    if clash := next((path for path in frames if path in writers), None):
-        report.error(f"{writers[clash][0]} would write {clash} too", hint="rename one of the two specs")
-    report.stop_on_errors()
-    frames |= {folder / relative: png for frame in renderer.frames for relative, png in frame.assets.items()}
-    assets = {first.parent / relative: content for relative, content in renderer.assets.items()}
-    if frames or os.path.lexists(first.with_name(FRAMES_RECORD.format(name))):
-        from attnfig.build.frames import FrameFolder
-
-        earlier = FrameFolder(folder, first.with_name(FRAMES_RECORD.format(name)))
-        recorded, stale = earlier.plan(frames, len(drawn.frames), targets, writers)
-        write_all(assets | recorded | files)
-        earlier.remove(stale)
-    else:
-        write_all(assets | files)
-    if targets.keys() & {"tex", "tikz"}:
-        remove_stale(first.with_name(name + ASSETS), assets)
-    return [*files, *([folder] if frames else [])]
+def _rivals(targets: Mapping[Job, list[Path]]) -> dict[Job, str]:
+    writers = _writers(targets)
+    return {
+        job: f"{spec} would write {target} too"
+        for job, paths in targets.items()
+        for target in reversed(paths)
+        for spec in writers[target]
+        if spec != job.spec
+    }

@@ -5,25 +5,24 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+
+from attnfig.build.orders import Job
 
 _SUFFIXES = (".yaml", ".yml")
 
 
-class Job(NamedTuple):
-    spec: Path
-    stem: Path
-    """The outputs' name without a suffix, under the output folder."""
-
-
-def find_jobs(paths: Iterable[Path]) -> list[Job]:
-    """A folder's subfolders are mirrored. A spec that is named twice is built once."""
-    jobs: dict[Path, Job] = {}
+def find_jobs(paths: Iterable[Path]) -> tuple[list[Job], list[Path]]:
+    """Also the folders that hold no spec. Subfolders are mirrored, and a spec named twice is built once."""
+    jobs: dict[str, Job] = {}
+    empty = []
     for path in paths:
-        for spec in _specs_in(path) if path.is_dir() else [path]:
+        specs = list(_specs_in(path)) if path.is_dir() else [path]
+        if not specs:
+            empty.append(path)
+        for spec in specs:
             relative = spec.relative_to(path) if spec != path else Path(spec.name)
-            jobs.setdefault(spec.absolute(), Job(spec, relative.with_suffix("")))
-    return list(jobs.values())
+            jobs.setdefault(os.path.abspath(spec), Job(spec, relative.with_suffix("")))  # noqa: PTH100
+    return list(jobs.values()), empty
 
 
 def _specs_in(folder: Path) -> Iterator[Path]:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
+import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from attnfig.errors import Problem, Report
+
+_TEMPORARY = re.compile(r"\.attnfig-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
 
 
 def guard(path: Path, report: Report) -> None:
@@ -50,20 +54,50 @@ def remove_stale(folder: Path, kept: Collection[Path]) -> None:
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """All are written under temporary names before any takes its own."""
+    """All are written under temporary names before any takes its own. One that is already so is left."""
     staged: dict[Path, Path] = {}
     path = Path()
     try:
         for path, content in files.items():
             if path.is_dir():
                 raise Problem(f"cannot write {path}: it is a folder")
+            if _holds(path, content):
+                continue
             path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path] = path.with_name(f".attnfig-{os.urandom(6).hex()}.tmp")
+            staged[path] = path.with_name(f".attnfig-{os.getpid()}-{os.urandom(6).hex()}.tmp")
             staged[path].write_bytes(content)
-        for path, temporary in staged.items():
+        for path, temporary in list(staged.items()):
             temporary.replace(path)
+            del staged[path]
     except OSError as error:
         raise Problem(f"cannot write {path}: {error.strerror}") from None
     finally:
         for temporary in staged.values():
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+    except OSError:
+        return False
+
+
+def remove_orphans(folder: Path) -> None:
+    """Removes the temporary files of builds that were killed."""
+    with suppress(OSError):
+        for entry in list(os.scandir(folder)):
+            if (found := _TEMPORARY.fullmatch(entry.name)) and _is_orphan(entry, int(found[1])):
+                Path(entry).unlink(missing_ok=True)
+
+
+def _is_orphan(entry: os.DirEntry[str], process: int) -> bool:
+    if os.name == "posix":
+        try:
+            os.kill(process, 0)
+        except ProcessLookupError:
+            return True
+        except PermissionError:
+            pass
+    return time.time() - entry.stat().st_mtime > 3600

@@ -1,0 +1,51 @@
+"""Runs attnfig as a process of its own, as make or a person would."""
+
+import queue
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+
+COMMAND = [sys.executable, "-m", "attnfig"]
+PATIENCE = 120
+"""Seconds after which something that should have happened is given up on. It is no measure of speed."""
+
+
+def attnfig(*arguments, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=PATIENCE, **options)
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return found
+
+
+class Running:
+    def __init__(self, process):
+        self.process, self._lines = process, queue.Queue()
+        threading.Thread(target=lambda: [*map(self._lines.put, process.stdout)], daemon=True).start()
+
+    def read_to(self, text):
+        """All that it prints up to the next line with the text."""
+        lines = [self._lines.get(timeout=PATIENCE)]
+        while text not in lines[-1]:
+            lines.append(self._lines.get(timeout=PATIENCE))
+        return "".join(lines)
+
+
+@contextmanager
+def running(*arguments, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    process = subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", **options
+    )
+    try:
+        yield Running(process)
+    finally:
+        process.kill()
+        process.wait()
