@@ -1,0 +1,218 @@
+"""A static page of built figures, each with its sources to copy and its pictures to download."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import html
+import json
+import os
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from attnfig import pipeline
+from attnfig.backends.formats import ASSETS, FRAMES, SUFFIXES
+from attnfig.backends.stamp import stamped
+from attnfig.backends.templating import render
+from attnfig.build.writing import guard, write_all
+from attnfig.diagrams import KINDS, kind_name
+from attnfig.errors import Problem, Report, Source, reporting
+from attnfig.models.files import read_source
+
+PAGE = "index.html"
+SCRIPTS = "index.sources"
+"""The folder of the sources that are too long for the page. Each is a script, since a page that is opened
+from a disk may load scripts but cannot fetch files.
+"""
+
+_LONGEST_SOURCE, _PREVIEW = 50_000, 4_000
+_HEAVIEST_SVG = 1_000_000
+_PIXELS_PER_POINT = 1.7
+_WHITE = "#ffffff"
+
+
+class _Link(NamedTuple):
+    name: str
+    url: str
+
+
+class _Listing(NamedTuple):
+    label: str
+    name: str
+    text: str
+    url: str | None = None
+    images: Sequence[_Link] = ()
+    """Those that it loads."""
+
+    @property
+    def shown(self) -> str:
+        return self.text[:_PREVIEW] if len(self.text) > _LONGEST_SOURCE else self.text
+
+    @property
+    def script(self) -> str | None:
+        if len(self.text) <= _LONGEST_SOURCE:
+            return None
+        return f"{SCRIPTS}/{hashlib.sha256(self.text.encode()).hexdigest()[:16]}.js"
+
+
+class _Picture(NamedTuple):
+    url: str
+    width: int
+    height: int
+    alt: str
+    background: str
+
+
+class _Card(NamedTuple):
+    id: str
+    name: str
+    kind: str
+    picture: _Picture
+    downloads: list[_Link]
+    frames: list[_Link]
+    listings: list[_Listing]
+
+
+class _Group(NamedTuple):
+    id: str
+    name: str
+    cards: list[_Card]
+
+
+def write_page(
+    figures: Sequence[tuple[Path, Path, Sequence[Path]]], folder: Path, *, force: bool = False
+) -> Path:
+    """Each figure is its spec, the stem of its files under `folder`, and the files that it extends."""
+    report = Report()
+    if not force:
+        guard(folder / PAGE, report)
+    for diagnostic in report.diagnostics:
+        raise Problem(diagnostic.message, hint=diagnostic.hint)
+    groups: dict[Path, _Group] = {}
+    for spec, stem, bases in sorted(figures, key=lambda figure: _in_order(figure[1])):
+        name = stem.parent.as_posix() if stem.parent.parts else ""
+        group = groups.setdefault(stem.parent, _Group(f"{_url(stem.parent)}/", name, []))
+        try:
+            group.cards.append(_card(spec, stem, bases, folder))
+        except OSError as error:
+            raise Problem(f"cannot read {error.filename}: {error.strerror}") from None
+    scripts = {
+        folder / script: f"document.currentScript.source = {json.dumps(listing.text)};\n".encode()
+        for group in groups.values()
+        for card in group.cards
+        for listing in card.listings
+        if (script := listing.script)
+    }
+    write_all({**scripts, folder / PAGE: _page(list(groups.values()))})
+    _remove_scripts(folder / SCRIPTS, kept=scripts)
+    return folder / PAGE
+
+
+def _in_order(stem: Path) -> tuple[list[list[str | int]], list[str | int]]:
+    """By folder, and with figure 2 before figure 10."""
+    *folders, name = (
+        [int(run) if n % 2 else run for n, run in enumerate(re.split("([0-9]+)", part.casefold()))]
+        for part in stem.parts
+    )
+    return folders, name
+
+
+def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
+    source = read_source(spec)
+    kind = _kind(source)
+    files = {format: Path(f"{stem}{suffix}") for format, suffix in SUFFIXES.items()}
+
+    def emitted(label: str, file: Path, images: Sequence[_Link] = ()) -> _Listing:
+        text = (folder / file).read_text("utf-8", "replace")
+        return _Listing(label, file.name, text, _url(file), images)
+
+    images = [
+        _Link(f"{image.parent.name}/{image.name}", _url(image))
+        for image in _numbered(folder, Path(f"{stem}{ASSETS}"), ".png")
+    ]
+    listings = [
+        _Listing("Spec", spec.name, "\n".join(source.lines)),
+        *(
+            _Listing("Extends", base.name, "\n".join(read_source(base).lines))
+            for base in dict.fromkeys(bases)
+        ),
+        emitted("TikZ", files["tikz"], images),
+        emitted("Typst", files["typ"]),
+    ]
+    return _Card(
+        _url(stem),
+        stem.name,
+        kind,
+        _picture(folder, files["svg"], files["png"], f"{stem.name}: {KINDS.get(kind, 'a figure')}"),
+        [_Link(format.upper(), _url(files[format])) for format in ("pdf", "svg", "png")],
+        [_Link(frame.stem, _url(frame)) for frame in _numbered(folder, Path(f"{stem}{FRAMES}"), ".pdf")],
+        listings,
+    )
+
+
+def _kind(source: Source) -> str:
+    """Empty if it came from the command line."""
+    with reporting(Report()):
+        return kind_name(str(pipeline.read_spec(source, (), Report()).get("kind")))
+    return ""
+
+
+def _numbered(folder: Path, subfolder: Path, suffix: str) -> list[Path]:
+    found: list[Path] = []
+    while os.path.isfile(folder / (path := subfolder / f"{len(found) + 1}{suffix}")):  # noqa: PTH113
+        found.append(path)
+    return found
+
+
+def _picture(folder: Path, svg: Path, png: Path, default_alt: str) -> _Picture:
+    """All figures have one scale. An SVG that a browser would be slow to draw gives way to the PNG."""
+    content = (folder / svg).read_text("utf-8", "replace")
+    size = re.search(r'viewBox="0 0 ([0-9.]+) ([0-9.]+)"', content)
+    if size is None:
+        raise Problem(f"{folder / svg} is not a figure's SVG", hint="delete it, and it is built again")
+    width, height = (max(1, round(float(side) * _PIXELS_PER_POINT)) for side in size.groups())
+    title = re.search("<title>(.*?)</title>", content)
+    return _Picture(
+        _url(png if len(content) > _HEAVIEST_SVG else svg),
+        width,
+        height,
+        html.unescape(title[1]) if title else default_alt,
+        _corner_color((folder / png).read_bytes()),
+    )
+
+
+def _corner_color(png: bytes) -> str:
+    """No PNG filter changes the first pixel, so the rest need not be decoded."""
+    is_rgb = png[24:26] in (b"\x08\x02", b"\x08\x06")
+    with suppress(zlib.error, ValueError):
+        pixel = zlib.decompressobj().decompress(png[png.index(b"IDAT") + 4 :], 4)[1:]
+        if is_rgb and len(pixel) == 3:
+            return f"#{pixel.hex()}"
+    return _WHITE
+
+
+def _url(path: Path) -> str:
+    return quote(os.fsencode(path.as_posix()))
+
+
+def _page(groups: list[_Group]) -> bytes:
+    script = render("gallery/page.js")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    page = render("gallery/page.html.j2", groups=groups, script=script, script_digest=digest, white=_WHITE)
+    # A file's name may hold bytes that are no text, or a carriage return, which HTML reads as a line feed.
+    page = page.encode(errors="replace").decode().replace("\r", "&#13;")
+    stamp, _, page = stamped(page, "//").partition("\n")
+    return page.replace("<!--\n", f"<!--\n{stamp}\n", 1).encode()
+
+
+def _remove_scripts(folder: Path, kept: Iterable[Path]) -> None:
+    with suppress(OSError):
+        for path in set(folder.iterdir()).difference(kept):
+            if re.fullmatch(r"[0-9a-f]{16}\.js", path.name):
+                path.unlink()
+        folder.rmdir()
