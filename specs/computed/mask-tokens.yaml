@@ -5,4 +5,4 @@ mask: {causal: true, prefix: 3}
 spans:
   - {axis: key, from: Translate, to: ':', label: prompt}
   - {axis: key, from: le, to: </s>, label: answer}
-highlight: {query: petit, label: what “petit” sees}
+highlight: {query: petit, label: the row of “petit”}

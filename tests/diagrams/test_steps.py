@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import attnfig
-from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, words
+from attnfig.scene import Grid, Path, Strokes, leaves
+from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, texts, words
 
 EXAMPLES = ROOT / "specs" / "computed"
 QKV = "kind: steps\nQ: [[1, 0], [0, 2], [1, 2]]\nK: [[1, 0], [0, 2], [1, 1]]\nV: [[1, 0], [0, 3], [2, 1]]\n"
@@ -197,6 +198,7 @@ def test_a_file_is_read_by_the_name_of_the_key_and_can_be_transposed(tmp_path):
         ("Q: 3", "neither a matrix nor a file"),
         ("show: [wieghts]", 'did you mean "weights"'),
         ("tokens: [a, b]\nfocus: c", '"c" is not among the queries'),
+        ("show: [trace]", 'there is no "trace" to show'),
         ("n_heads: 2\nhead: 2", "there is no head 2"),
     ],
 )
@@ -204,3 +206,132 @@ def test_bad_input_is_refused_at_its_place(keys, expected):
     drawn, report = attempt(f"kind: steps\n{keys}")
     assert drawn is None
     assert expected in report.diagnostics[0].render("spec") and report.diagnostics[0].mark
+
+
+def parts(drawn, kind):
+    return [part for part in leaves(drawn.scene.items) if isinstance(part, kind)]
+
+
+def said_by(drawn, id):
+    return [text.plain() for text in texts(drawn) if text.owner == id]
+
+
+@pytest.mark.parametrize("n_heads", [1, 2])
+def test_the_results_of_one_equation_are_revealed_together(n_heads):
+    drawn = draw(EXAMPLES / "steps-multi-head.yaml", f"n_heads={n_heads}")
+    first, second = (set(shapes(frame)) for frame in drawn.frames[:2])
+    assert first == {"X", "W_Q", "W_K", "W_V"} and second - first == {"Q", "K", "V"}
+
+
+def test_frames_that_part_q_from_k_get_an_equation_for_each():
+    drawn = draw(EXAMPLES / "steps-multi-head.yaml", "reveal=[[X, W_Q, Q], [W_K, K], [W_V, V]]")
+    found = shapes(drawn)
+    assert found["Q"].box.bottom < found["K"].box.top
+
+
+def test_a_norms_gain_and_bias_are_drawn():
+    drawn = draw("kind: steps\nX: [[1, 2]]\nfull_layer: true\ngamma_1: [7, 9]\nbeta_2: [3, 4]")
+    assert said_by(drawn, "gamma_1")[:2] == ["7", "9"] and said_by(drawn, "beta_2")[:2] == ["3", "4"]
+    assert "gamma_2" not in shapes(drawn)
+
+
+def test_inputs_are_printed_as_given_within_reason():
+    drawn = draw("kind: steps\nQ: [[0.004, 0.125]]\nK: [[1, 1]]\nV: [[1]]")
+    assert said_by(drawn, "Q")[:2] == ["0.004", "0.125"] and said_by(drawn, "scores")[0] == "0.13"
+    assert "Results are rounded for print." in words(drawn)
+    drawn = draw("kind: steps\nQ: [[0.123456789, 1]]\nK: [[1, 1]]\nV: [[1]]")
+    assert said_by(drawn, "Q")[0] == "0.12" and "Inputs and results are rounded for print." in words(drawn)
+
+
+def test_elision_spares_and_numbers_the_keys_that_the_focus_sees():
+    drawn = draw("kind: steps\nlength: 40\nmask: {causal: true, window: 3}\nfocus: 20\nshow: [weights]")
+    assert {"17", "18", "19", "20", "21", "39"} <= set(words(drawn)) and "10" not in words(drawn)
+
+
+def test_an_edited_label_is_transposed_with_its_matrix():
+    drawn = draw("kind: steps\nedit: {K: {label: keys}}")
+    assert "keys" in said_by(drawn, "K") and "keys" not in said_by(drawn, "K#2")
+    assert output(drawn, "tikz").count(rb"\top") == 1
+    assert output(draw(QKV + r"edit: {K: {label: '$M^\top$'}}"), "tikz").count(rb"\top") == 1
+
+
+@pytest.mark.parametrize(("keys", "id"), [("n_heads: 1", "weights"), ("n_heads: 2", "weights/H1")])
+def test_an_edited_fill_shades_the_weights(keys, id):
+    drawn = draw(f"kind: steps\n{keys}\nmask: causal\nedit: {{weights: {{fill: '#3366cc'}}}}")
+    (grid,) = [grid for grid in parts(drawn, Grid) if grid.owner == id]
+    assert grid.palette[grid.cells[0]] == "#3366cc"
+
+
+def test_a_causal_mask_over_more_keys_than_queries_says_how_they_are_aligned():
+    spec = "kind: steps\nlength: 2\nmemory: 5\nmask: causal"
+    (note,) = messages(spec)
+    assert "k <= q + 3" in note and "first query aligned to the first key" in " ".join(words(draw(spec)))
+    assert np.isnan(numbers(spec, "mask=k <= q + 3")["weights"]).sum() == 1
+    assert messages(QKV, "mask=causal") == []
+
+
+def test_the_trace_can_be_shown_alone():
+    drawn = draw(EXAMPLES / "steps.yaml", "show=[trace]")
+    assert {id.split("#")[0] for id in shapes(drawn)} == {"trace"}
+
+
+@pytest.mark.parametrize("keys", ["", "n_heads: 2", "memory: 3"])
+@pytest.mark.parametrize("show", ["X, weights", "X, output", "X, hidden", "X, Q, norm-2"])
+def test_what_is_shown_is_joined_up(keys, show):
+    drawn = draw(f"kind: steps\nfull_layer: true\n{keys}\nshow: [{show}]")
+    boxes = [shape.box for shape in shapes(drawn).values()]
+    assert all(sum(abs(box.center.y - other.center.y) < 0.1 for other in boxes) > 1 for box in boxes)
+
+
+def test_a_memory_that_is_shown_has_an_arrow():
+    drawn = draw("kind: steps\nmemory: 3\nshow: [memory, weights]")
+    box = shapes(drawn)["memory"].box
+    assert any(0 < arrow.box.left - box.right < 10 for arrow in parts(drawn, Path))
+
+
+def test_arrows_reach_their_matrices_and_captions_share_a_baseline():
+    drawn = draw(EXAMPLES / "steps-narrow.yaml")
+    found = shapes(drawn)
+    arrows = [path for path in parts(drawn, Path) if path.arrow]
+    gaps = [
+        found[id].box.left - a.box.right
+        for id, a in zip(("scaled", "masked", "weights"), arrows, strict=True)
+    ]
+    assert max(gaps) < 4
+    captions = [t for t in texts(draw(EXAMPLES / "steps-multi-head.yaml")) if t.owner in ("Q/H0", "K/H0")]
+    assert len({round(t.lines[0].baseline, 3) for t in captions if "×" in t.plain()}) == 1
+
+
+def test_a_callouts_frame_leaves_out_the_signs_before_its_targets():
+    drawn = draw("kind: steps\nwidth: 14cm\ncallouts: [{at: [Q, K], text: Both}]")
+    frame = shapes(drawn)["callout 1 frame"].box
+    signs = [text for text in texts(drawn) if text.plain() == "="]
+    assert signs and not any(frame.overlaps(sign.box) for sign in signs)
+
+
+def test_emphasis_fades_masked_and_shaded_matrices_like_the_others():
+    drawn = draw(EXAMPLES / "steps.yaml", "emphasize=[Q]")
+    colors = [c for grid in parts(drawn, Grid) if grid.owner in ("masked", "weights") for c in grid.palette]
+    assert min(int(color[1:3], 16) for color in colors) > 0xC0
+    assert min(lines.opacity for lines in parts(drawn, Strokes) if lines.owner == "scores") >= 0.5
+
+
+def test_emphasis_keeps_halos_blank_and_dots_solid():
+    drawn = draw(EXAMPLES / "field-callouts.yaml")
+    assert {s.style.stroke.hex for s in parts(drawn, Strokes) if s.owner == "vector-1"} == {"#ffffff"}
+    style = shapes(drawn)["attractor-1"].style
+    assert (style.stroke.hex, style.fill.name) == ("#ffffff", "faded-edge")
+
+
+def test_long_tokens_in_a_narrow_figure_are_spelled_out_once():
+    spec = "kind: steps\ntokens: [internationalization, internationalism, counterproductive]\n"
+    printed = words(draw(spec, "width=7cm"))
+    assert printed.count("counterproductive") == 1 and "count…" in printed and "inter…" not in printed
+    assert "count…" not in words(draw(spec))
+
+
+def test_each_quantity_has_a_bar_with_even_ticks():
+    drawn = draw(EXAMPLES / "steps-colors.yaml")
+    low, high, middle, title = said_by(drawn, "value-bar")
+    assert (low, middle, title) == (f"−{high}", "0", "value")
+    assert "score" in words(drawn) and said_by(drawn, "weight-bar") == ["0", "1", "0.5", "weight"]

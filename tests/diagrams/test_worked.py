@@ -6,7 +6,8 @@ import math
 import numpy as np
 import pytest
 
-from attnfig.scene import Grid, leaves
+from attnfig.scene import Grid, Shape, leaves
+from attnfig.themes.color import contrast
 from tests.support.figures import ROOT, draw, messages, output, shapes, texts, words
 
 EXAMPLES = ROOT / "specs" / "computed"
@@ -93,6 +94,8 @@ def test_cached_and_new_entries_differ_in_color():
     ("spec", "expected"),
     [
         ("kind: matmul\nA: [[1, 2]]\nB: [[1, 2]]", "A is 1 x 2 and B is 1 x 2"),
+        ("kind: matmul\nA: [[1, 2]]\nB: [5, 6]", "for a column write [[5], [6]]"),
+        (PRODUCT + "tokens: [a, b, c]", "there are 3 tokens and A is 2 x 2"),
         (PRODUCT + "row: 2", "the product has no row 2"),
         (PRODUCT + "view: rows\ncolumn: 0", "no meaning in the view rows"),
         ("kind: embedding\nsentences: a b\nE: [[1]]", "the vocabulary has 2 tokens and E is 1 x 1"),
@@ -108,3 +111,42 @@ def test_cached_and_new_entries_differ_in_color():
 )
 def test_bad_input_is_refused(spec, expected):
     assert expected in messages(spec)[0]
+
+
+def cell_colors(drawn, id):
+    (grid,) = [part for part in leaves(drawn.scene.items) if isinstance(part, Grid) and part.owner == id]
+    return [grid.palette[cell] for cell in grid.cells]
+
+
+def test_a_sum_repeats_its_inputs_as_given_and_names_its_tokens():
+    printed = words(draw("kind: matmul\nA: [[0.125, 0.004]]\nB: [[1], [2]]\ntokens: [a, b]\nview: rows"))
+    assert [printed.count(text) for text in ("0.125", "0.004", "b")] == [2, 2, 3]
+
+
+def test_many_new_tokens_keep_the_steps_of_their_mask():
+    drawn = draw("kind: kv-cache\nlength: 80\ncached: 40")
+    labels = [text.plain() for text in texts(drawn) if text.owner == "weights"]
+    assert {"39", "40", "41", "42", "78", "79"} <= set(labels)
+    assert cell_colors(drawn, "weights").count("#f6f7f8") > 10
+
+
+def test_new_entries_and_padding_stand_out_in_gray():
+    drawn = draw(EXAMPLES / "kv-cache.yaml", "theme=print")
+    assert all(contrast(*cell_colors(drawn, id)[::19]) > 1.5 for id in "KV")
+    assert "cached" in words(drawn) and "cached keys" not in words(drawn)
+    ids = cell_colors(draw("kind: embedding\nsentences: [a b, a]\ntheme: print"), "batch-ids")
+    assert contrast(ids[0], ids[-1]) > 1.5
+
+
+def test_x_has_one_color_in_both_kinds():
+    specs = ("kind: embedding\nsentences: a b", "kind: steps")
+    assert len({shapes(draw(spec))["X"].style.fill for spec in specs}) == 1
+
+
+def test_in_colors_the_picked_rows_are_outlined_and_the_bar_says_probability():
+    drawn = draw(EXAMPLES / "embedding-back.yaml")
+    box = shapes(drawn)["E"].box
+    outlines = [p.box for p in leaves(drawn.scene.items) if isinstance(p, Shape) and p.owner == "E"]
+    rows = [[round((y - box.top) / box.height * 6) for y in (b.top, b.bottom)] for b in outlines]
+    assert rows == [[0, 1], [4, 6]]
+    assert "probability" in words(drawn) and "weight" not in words(drawn)

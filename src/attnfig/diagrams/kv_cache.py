@@ -8,7 +8,7 @@ from attnfig.compute import seeded
 from attnfig.compute.attention import attend
 from attnfig.compute.scale import Matrix
 from attnfig.diagrams.worked.content import Content, draw, tables
-from attnfig.diagrams.worked.inputs import Inputs, check_amount, in_range, token_labels
+from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
 from attnfig.errors import Problem, Report
 from attnfig.layout.sheet.terms import (
     EQUALS,
@@ -66,29 +66,36 @@ def resolve(spec: KvCache, report: Report) -> Content:
         head = attend(queries, keys, values, np.arange(length) <= np.arange(cached, length)[:, None])
 
     labels = token_labels(spec.tokens, spec.clean)
-    every = Dimension(length, labels, (max(0, cached - 1), cached), 12)
-    new = Dimension(n_new, labels and labels[cached:], (), 12)
+    # The mask is a staircase over the new tokens, so its first steps and its last are kept.
+    fresh = range(cached, length) if n_new <= 6 else (*range(cached, cached + 4), length - 2)
+    every = Dimension(length, labels, (cached, max(0, cached - 1), *fresh[1:]), 12, first=0)
+    new = Dimension(n_new, labels and labels[cached:], (*range(1, 4), n_new - 2), 12, first=cached)
 
     def stored(id: str, paint: str, matrix: Matrix) -> Block:
         block = Block(id, f"${id}$", every, Dimension(matrix.shape[1]), matrix, paint)
-        return block._replace(
-            tint=lambda row, _: Tint(paint, _CACHED if row < cached else 1),
+        return as_input(block)._replace(
+            tint=lambda row, _: Tint(paint, _CACHED) if row < cached else Tint(paint, stands_out=True),
             outlined=Region(range(cached, length)),
         )
 
     k, v = stored("K", "key", keys), stored("V", "value", values)
     q = Block("Q", "$q$" if n_new == 1 else "$Q$", new, k.columns, queries, "query", outlined=Region())
+    q = as_input(q)._replace(tint=lambda *_: Tint("query", stands_out=True))
     sides = new._replace(nouns=("query", "queries")), every._replace(nouns=("key", "keys"))
     weights = Block("weights", "weights", *sides, head.weights, "attention", is_weights=True)
     output = Block("output", "output", new, v.columns, head.output, "layer")
     steps = arrow(rf"$\div \sqrt{{{d_head}}}$", *["mask"] * (n_new > 1), "softmax")
-    equation: Equation = [q, TIMES, k.transposed(r"$K^\top$"), steps, weights, TIMES, v, EQUALS, output]
+    turned = k.transposed(r"$K^\top$")._replace(is_transposed=True)
+    equation: Equation = [q, TIMES, turned, steps, weights, TIMES, v, EQUALS, output]
     key: list[tuple[Tint | None, str]] = [
         (Tint(role, _CACHED), f"cached {role}s") for role in ("key", "value") if cached
     ]
     key.append((None, "new in this step"))
+    gray_key = [(Tint("key", _CACHED), "cached")] * bool(cached) + [
+        (Tint("key", stands_out=True), "new in this step")
+    ]
     added = "key and value" if n_new == 1 else "keys and values"
     growth = f"The new {added} then join the cache, which grows from {cached} to {length} positions."
     remarks = [growth, *(inputs.remarks() if spec.view == "numbers" else ())]
-    sheet = Sheet([Section("", [equation])], spec.view, spec.decimals, remarks, key, has_cells=True)
+    sheet = Sheet([Section("", [equation])], spec.view, spec.decimals, remarks, key, gray_key, has_cells=True)
     return Content(sheet, [q, k, v, weights, output])

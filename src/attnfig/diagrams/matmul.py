@@ -6,11 +6,12 @@ from collections.abc import Callable
 from itertools import product
 
 from attnfig.diagrams.worked.content import Content, draw, tables
-from attnfig.diagrams.worked.inputs import Inputs, check_amount, in_range
-from attnfig.diagrams.worked.sums import MOST_TERMS, row_of, scalar, weighted_sum
+from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
+from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
 from attnfig.errors import Problem, Report
 from attnfig.layout.sheet.terms import EQUALS, TIMES, Block, Dimension, Equation, Region, Section, Sheet, Tint
 from attnfig.models.matmul import Matmul
+from attnfig.text.label import literal
 
 MODEL = Matmul
 
@@ -28,6 +29,7 @@ _HEADINGS = {
 def resolve(spec: Matmul, report: Report) -> Content:
     inputs = Inputs(report)
     inputs.read({"A": spec.A, "B": spec.B})
+    inputs.state("inner", len(spec.tokens or ()) or None, "there are {} tokens", spec.place("tokens"))
     inputs.fit("A", ("rows", "inner"))
     inputs.fit("B", ("inner", "columns"))
     inputs.stop_on_misfits()
@@ -38,10 +40,10 @@ def resolve(spec: Matmul, report: Report) -> Content:
     picks = _picks(spec, *values.shape)
     row, column = picks[0] if len(picks) == 1 else (None, None)
     rows, columns = (
-        Dimension(length, keep=tuple({pick[axis] or 0 for pick in picks}))
+        Dimension(length, keep=tuple({pick[axis] or 0 for pick in picks}), first=spec.index_base)
         for axis, length in enumerate(values.shape)
     )
-    inner = Dimension(len(right), most=MOST_TERMS)
+    inner = Dimension(len(right), token_labels(spec.tokens, True), most=MOST_TERMS, first=spec.index_base)
     a = Block("A", "$A$", rows, inner, left, outlined=_region(row, None) if len(left) > 1 else None)
     b = Block(
         "B", "$B$", inner, columns, right, outlined=_region(None, column) if columns.length > 1 else None
@@ -49,8 +51,8 @@ def resolve(spec: Matmul, report: Report) -> Content:
     c = Block("product", "$AB$", rows, columns, values, "matmul")
     if a.outlined or b.outlined:
         c = c._replace(outlined=_region(row, column))
-    a = a._replace(tint=lambda i, k: Tint(k, 1 if row in (None, i) else 0.3))
-    b = b._replace(tint=lambda k, j: Tint(k, 1 if column in (None, j) else 0.3))
+    a = as_input(a)._replace(tint=lambda i, k: Tint(k, 1 if row in (None, i) else 0.3))
+    b = as_input(b)._replace(tint=lambda k, j: Tint(k, 1 if column in (None, j) else 0.3))
     work = {"dot": _cell, "rows": _row, "columns": _column}[spec.view]
     worked = [work(a, b, c, i or 0, j or 0, spec.index_base) for i, j in picks]
     sections = [Section("", [[a, TIMES, b, EQUALS, c]]), Section(_HEADINGS[spec.view], worked)]
@@ -88,22 +90,23 @@ def _sum(inner: Dimension, term: Callable[[int], tuple[Block, Block]], total: Bl
 
 
 def _cell(a: Block, b: Block, c: Block, i: int, j: int, base: int) -> Equation:
-    assert a.values is not None and b.values is not None and c.values is not None
-    left, right, id = a.values[i], b.values[:, j], f"sum#{i}-{j}"
-    total = scalar(c.values[i, j], id, Tint("matmul"))._replace(paint="matmul")
+    id = f"sum#{i}-{j}"
+    total = cell_of(c, i, j, id, Tint("matmul"))
     return _sum(
         a.columns,
-        lambda k: (scalar(left[k], f"{id}a{k}", Tint(k)), scalar(right[k], f"{id}b{k}", Tint(k))),
+        lambda k: (cell_of(a, i, k, f"{id}a{k}", Tint(k)), cell_of(b, k, j, f"{id}b{k}", Tint(k))),
         total._replace(name=f"$(AB)_{{{i + base},{j + base}}}$"),
     )
 
 
 def _row(a: Block, b: Block, c: Block, i: int, _: int, base: int) -> Equation:
-    assert a.values is not None
-    weights, id = a.values[i], f"sum#{i}"
+    id, names = f"sum#{i}", b.rows.labels
     return _sum(
         a.columns,
-        lambda k: (scalar(weights[k], f"{id}a{k}", Tint(k)), row_of(b, k, f"{id}b{k}", "", Tint(k))),
+        lambda k: (
+            cell_of(a, i, k, f"{id}a{k}", Tint(k)),
+            row_of(b, k, f"{id}b{k}", literal(names[k] if names else ""), Tint(k)),
+        ),
         row_of(c, i, id, f"row {i + base}" if c.rows.length > 1 else ""),
     )
 
@@ -113,4 +116,4 @@ def _column(a: Block, b: Block, c: Block, _: int, j: int, base: int) -> Equation
     name = f"column {j + base}" if c.columns.length > 1 else ""
     *terms, total = _row(b.transposed(""), a.transposed(""), c.transposed(""), j, 0, base)
     assert isinstance(total, Block)
-    return [*(t.transposed("") if isinstance(t, Block) else t for t in terms), total.transposed(name)]
+    return [*(t.transposed(t.name) if isinstance(t, Block) else t for t in terms), total.transposed(name)]

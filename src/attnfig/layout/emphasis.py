@@ -6,9 +6,23 @@ import math
 
 from attnfig.layout.context import Context, Drawing
 from attnfig.scene import Color, Grid, Leaf, Path, Picture, Shape, Strokes, Style, Text, leaves
-from attnfig.themes.color import gray
+from attnfig.themes.color import gray, mix
 
 _HEAVIER = 1.6
+ATTENDANT = " sign"
+"""Ends the owner of a sign or a heading, which fades with a part but is not of it."""
+
+
+class Backdrop(Grid):
+    """Cells whose colors are not needed to read them, so that they can fade like any fill."""
+
+    __slots__ = ()
+
+
+class Rules(Strokes):
+    """Lines between cells, which are faint already."""
+
+    __slots__ = ()
 
 
 def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
@@ -20,7 +34,11 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
     joints = {point for p in drawing.paths() if p.net in nets for point in (p.points[0], p.points[-1])}
     # A matrix keeps its colors if a part of it is emphasized, and text on it keeps its contrast in any case.
     lit = kept | {shapes[id].owner for id in kept if id in shapes}
-    grids = {part.owner for part in leaves(drawing.items) if isinstance(part, Grid)}
+    grids = {
+        part.owner
+        for part in leaves(drawing.items)
+        if isinstance(part, Grid) and not isinstance(part, Backdrop)
+    }
     for id in shapes:
         if id not in kept:
             context.paints[id] = "block"
@@ -28,19 +46,28 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
             context.paints[id] = "accent"
 
     def faded(style: Style, name: str) -> Style:
+        if style.stroke == theme.background:
+            # A halo only parts a thing from what is behind it, and the fill within it is all the ink.
+            fill = style.fill and theme.edge("faded")
+            return style._replace(name=f"faded-{style.name}", fill=fill) if fill else style
         fill = style.fill and (theme.background if name == "frame" else theme.fill("faded"))
         return style._replace(name=f"faded-{name}", fill=fill, stroke=style.stroke and theme.edge("faded"))
 
     def recolored(part: Leaf) -> Leaf:
+        owner = part.owner and part.owner.removesuffix(ATTENDANT)
         if isinstance(part, Text):
-            stays = part.owner in kept or part.owner in grids or part.owner not in shapes
+            stays = owner in kept or part.owner in grids or owner not in shapes
             return part if stays else part._replace(color=theme.muted)
         if isinstance(part, Path):
-            bright = part.net in nets if part.net else part.owner in kept
+            bright = part.net in nets if part.net else owner in kept
             return part if bright else part._replace(style=faded(part.style, "wire" if part.net else "sign"))
         if isinstance(part, Grid):
             stays = part.owner in lit or part.owner not in shapes
-            return part if stays else part._replace(palette=tuple(map(gray, part.palette)))
+            share = 0.2 if isinstance(part, Backdrop) else 1
+            palette = (mix(theme.fill("faded").hex, gray(color), share) for color in part.palette)
+            return part if stays else part._replace(palette=tuple(palette))
+        if isinstance(part, Rules) and part.owner not in lit:
+            return part._replace(style=faded(part.style, "rules"), opacity=max(part.opacity, 0.5))
         if isinstance(part, Strokes):
             stays = part.owner in lit or part.owner not in ids_drawn
             return part if stays else part._replace(style=faded(part.style, "strokes"))
@@ -52,6 +79,8 @@ def emphasized(drawing: Drawing, ids: list[str], context: Context) -> Drawing:
             bright = part.outline != "circle" or any(
                 math.dist(part.box.center, point) < 0.1 for point in joints
             )
+            if not bright and part.style.stroke == theme.background:
+                return part._replace(style=faded(part.style, "dot"))
             return part if bright else part._replace(style=Style("faded-dot", theme.edge("faded")))
         if (fill := part.style.fill) and not part.style.stroke:
             # A fill with no outline stands for a value, so it keeps its lightness.

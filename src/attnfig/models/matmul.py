@@ -8,17 +8,20 @@ from pydantic import Field, PlainValidator
 
 from attnfig.models.common import Figure
 from attnfig.models.fields import Decimals, choice, count_in
-from attnfig.models.matrices import MAX_SIZE, MatrixSource
+from attnfig.models.matrices import MAX_SIZE, MatrixSource, TokenList
 
 View = Literal["dot", "rows", "columns"]
 Position = Annotated[int, PlainValidator(count_in(0, MAX_SIZE))]
 
 
 class Matmul(Figure):
-    defines_parts = frozenset({"A", "B", "view", "row", "column"})
+    defines_parts = frozenset({"A", "B", "tokens", "view", "row", "column"})
 
     A: MatrixSource = Field(description="The left matrix.")
     B: MatrixSource = Field(description="The right matrix.")
+    tokens: TokenList | None = Field(
+        None, description="Labels for the columns of A and the rows of B, as a list or a file."
+    )
     view: Annotated[View, choice(View)] = Field(
         "dot",
         description="How the product is worked out: as dot products, from rows of B, or from columns of A.",

@@ -10,7 +10,7 @@ from attnfig.compute.encoding import sinusoidal
 from attnfig.compute.scale import Matrix
 from attnfig.data.tokens import visible
 from attnfig.diagrams.embedding.vocabulary import Sentences
-from attnfig.diagrams.worked.inputs import ONE, Inputs, check_amount
+from attnfig.diagrams.worked.inputs import ONE, Inputs, as_input, check_amount
 from attnfig.errors import Problem
 from attnfig.layout.sheet.terms import (
     EQUALS,
@@ -28,7 +28,7 @@ from attnfig.layout.sheet.terms import (
 from attnfig.models.embedding import Embedding
 from attnfig.text.label import literal
 
-_ONE, _BLANK = Dimension(1), Tint("block", 0)
+_ONE, _BLANK, _PICKED = Dimension(1), Tint("block", 0), Tint("embedding", stands_out=True)
 _MOST_TOKENS, _MOST_IDS = 12, 20
 
 
@@ -53,13 +53,15 @@ class Parts:
         self._tokens = Dimension(len(self._first), [self._names[id] for id in self._first], (), _MOST_TOKENS)
         self._ids = Dimension(n_ids, self._names, tuple(self._first[:_MOST_TOKENS]), _MOST_IDS)
         self._vectors = self._kept(
-            Block(
-                "embeddings",
-                "embeddings",
-                self._tokens,
-                self._features,
-                self._table[self._first],
-                "embedding",
+            as_input(
+                Block(
+                    "embeddings",
+                    "embeddings",
+                    self._tokens,
+                    self._features,
+                    self._table[self._first],
+                    "embedding",
+                )
             )
         )
         self._x = self._table[self._first] + self._encoding[: len(self._first)]
@@ -98,42 +100,56 @@ class Parts:
         hot[range(len(hot)), self._first] = 1
         used, numbers = set(self._first), [*map(str, range(self._ids.length))]
         one_hot = self._kept(Block("one-hot", "one-hot rows", self._tokens, self._ids, hot, is_literal=True))
-        table = self._kept(Block("E", "$E$", self._ids, self._features, self._table, "embedding"))
+        table = self._kept(as_input(Block("E", "$E$", self._ids, self._features, self._table, "embedding")))
         one_hot = one_hot._replace(
             columns=self._ids._replace(labels=numbers),
-            tint=lambda row, column: Tint("embedding") if hot[row, column] else _BLANK,
+            tint=lambda row, column: _PICKED if hot[row, column] else _BLANK,
         )
         table = table._replace(
             rows=self._ids._replace(labels=[f"{name}: {id}" for id, name in enumerate(self._names)]),
-            tint=lambda row, _: Tint("embedding", row in used),
+            tint=lambda row, _: _PICKED if row in used else Tint("embedding", 0),
+            outlined=Region(used) if self.spec.view == "colors" else None,
         )
         return Section(
             "Each id picks a row of the embedding matrix", [[one_hot, TIMES, table, EQUALS, self._vectors]]
         )
 
     def positions(self) -> Section | None:
-        x = self._kept(self._vectors._replace(id="X", name="$X$", values=self._x, paint="layer"))
+        x = self._kept(self._vectors._replace(id="X", name="$X$", values=self._x, given_decimals=None))
         if self._kind == "none":
             return None
         rows, name = self._tokens, f"{self._kind} positions"
         encoding = self._kept(
             Block("encoding", name, rows, self._features, self._encoding[: rows.length], "linear")
         )
+        encoding = as_input(encoding) if self._kind == "learned" else encoding
         return Section("Positions are added", [[self._vectors, PLUS, encoding, EQUALS, x]])
 
     def batch(self) -> Section:
         lists, pad = self.sentences.ids, self.sentences.pad or 0
         padded = np.array([[*ids, *[pad] * (self._longest - len(ids))] for ids in lists])
-        positions = Dimension(self._longest, most=_MOST_TOKENS)
+        positions = Dimension(self._longest, most=_MOST_TOKENS, first=0)
         for number, row in enumerate(padded):
             rows = positions._replace(labels=[self._names[id] for id in row])
             self._kept(
-                Block(f"batch/{number}", "", rows, self._features, self._table[row] + self._encoding, "layer")
+                Block(
+                    f"batch/{number}",
+                    "",
+                    rows,
+                    self._features,
+                    self._table[row] + self._encoding,
+                    "embedding",
+                )
             )
         front = self.matrices[-len(lists)]._replace(
-            id="batch", name="batch", depth=len(lists), tint=lambda row, _: Tint("layer", row < len(lists[0]))
+            id="batch",
+            name="batch",
+            depth=len(lists),
+            tint=lambda row, _: Tint("embedding", row < len(lists[0])),
         )
-        sentences = Dimension(len(lists), nouns=("sentence", "sentences"))
+        sentences = Dimension(len(lists), nouns=("sentence", "sentences"), first=0)
+        is_padded = any(len(one) < self._longest for one in lists)
+        real = Tint("block", stands_out=is_padded)
         ids = Block(
             "batch-ids",
             "ids",
@@ -142,9 +158,8 @@ class Parts:
             padded.astype(float),
         )
         ids = self._kept(
-            ids._replace(is_literal=True, tint=lambda row, n: Tint("block", n < len(lists[row])))
+            ids._replace(is_literal=True, tint=lambda row, n: real if n < len(lists[row]) else _BLANK)
         )
-        is_padded = any(len(one) < self._longest for one in lists)
         heading = "A batch is padded to one length, and stacked" if is_padded else "A batch is stacked"
         steps = arrow("embed", *["add positions"] * (self._kind != "none"))
         return Section(
@@ -159,9 +174,10 @@ class Parts:
         ranked = [int(id) for id in np.argsort(-logits[0], kind="stable")[:3]]
         ids, best = self._ids._replace(keep=tuple(ranked)), Region(columns=range(ranked[0], ranked[0] + 1))
         h = self._kept(Block("vector", "", _ONE, self._features, vector, "layer"))
-        scores = self._kept(Block("logits", "", _ONE, ids, logits, "linear"))
+        h = as_input(h) if self.spec.vector else h
+        scores = self._kept(Block("logits", "", _ONE, ids, logits, "linear", quantity="logit"))
         shares = self._kept(Block("probabilities", "", _ONE, ids, probabilities, "softmax", outlined=best))
-        table = Block("E", "$E$", ids, self._features, self._table, "embedding")
+        table = as_input(Block("E", "$E$", ids, self._features, self._table, "embedding"))
         equation: Equation = [
             table,
             TIMES,
@@ -170,5 +186,5 @@ class Parts:
             scores.transposed("logits"),
             arrow("softmax"),
         ]
-        shares = shares._replace(is_weights=True).transposed("probabilities")
+        shares = shares._replace(is_weights=True, quantity="probability").transposed("probabilities")
         return Section("From a vector back to the vocabulary", [[*equation, shares]])

@@ -10,6 +10,7 @@ import numpy as np
 from attnfig.compute import attention, seeded
 from attnfig.compute.scale import Matrix
 from attnfig.diagrams.steps.plan import Plan
+from attnfig.diagrams.worked.inputs import as_input
 from attnfig.layout.sheet.terms import PLUS, TIMES, Block, Dimension, Region, Sign, Tint
 from attnfig.models.steps import Steps
 
@@ -23,6 +24,13 @@ class Step(NamedTuple):
     words: str
     """What is done after the operands are applied, if anything is."""
     result: Block
+    parameters: tuple[Block, ...] = ()
+    """The matrices that `words` name."""
+
+    def said(self) -> list[str]:
+        """For an arrow, where the operands are not drawn."""
+        applied = [f"{sign.text} {block.label().source}" for sign, block in self.operands]
+        return applied + [self.words] * bool(self.words)
 
 
 class Layer:
@@ -30,9 +38,6 @@ class Layer:
         self.spec, self.plan = spec, plan
         self.blocks: dict[str, Block] = {}
         self._tokens, self._keys = plan.sides["length"], plan.sides[plan.shapes["K"][0]]
-        self.allowed = None
-        if spec.mask and plan.has_numbers:
-            self.allowed = spec.mask.allowed(self._tokens.length, self._keys.length)
         self.projections = [self._projection(name) for name in plan.projected]
         for name in "QKV":
             if name not in plan.projected:
@@ -54,7 +59,9 @@ class Layer:
             self.plan.inputs.get(name, (rows.length, columns.length), make) if self.plan.has_numbers else None
         )
         maths = f"\\{name}" if name.startswith(("gamma", "beta")) else name
-        block = Block(name, "memory" if name == "memory" else f"${maths}$", rows, columns, values, paint)
+        block = as_input(
+            Block(name, "memory" if name == "memory" else f"${maths}$", rows, columns, values, paint)
+        )
         # Parameters are paler than what is computed from them.
         return self._add(block._replace(tint=lambda *_: Tint(paint, 0.35)) if "_" in name else block)
 
@@ -101,12 +108,13 @@ class Layer:
         q, k, v = map(share, "QKV")
         head = None
         if q.values is not None and k.values is not None and v.values is not None:
-            head = attention.attend(q.values, k.values, v.values, self.allowed)
+            head = attention.attend(q.values, k.values, v.values, self.plan.allowed)
         rows, columns = self._tokens._replace(nouns=_QUERIES), self._keys._replace(nouns=_KEYS)
 
         def square(name: str, paint: str) -> Block:
             values = getattr(head, name) if head else None
             block = Block(name + tail, name, rows, columns, values, paint, is_weights=name == "weights")
+            block = block._replace(quantity=None if block.is_weights else "score")
             return self._add(
                 block._replace(masked_as=r"$-\infty$" if name == "masked" else None), is_traced=True
             )
@@ -121,7 +129,7 @@ class Layer:
         )
         output = Block(id, name, self._tokens, v.columns, head.output if head else None, "layer")
         return [
-            Step(q, [(TIMES, k.transposed(rf"$K{index}^\top$"))], "", scores),
+            Step(q, [(TIMES, k.transposed(rf"$K{index}^\top$")._replace(is_transposed=True))], "", scores),
             Step(scores, [], rf"$\div \sqrt{{{q.columns.length}}}$", scaled),
             *([Step(scaled, [], "mask", masked)] if spec.mask else []),
             Step(masked, [], "softmax", weights),
@@ -163,10 +171,16 @@ class Layer:
         total = self._computed(f"residual-{number}", "sum", skipped, "block", np.add, skipped, added)
         keys = {f"gamma_{number}": 1.0, f"beta_{number}": 0.0}
         gain, bias = (self.plan.inputs.given.get(key, default) for key, default in keys.items())
-        for key in filter(self.plan.inputs.given.__contains__, keys):
-            self._input(key, "norm")
+        given = {key: self._input(key, "norm") for key in keys if key in self.plan.inputs.given}
+        affine = " ".join(
+            rf"{sign} \{key}" for sign, key in zip((r"\odot", "+"), keys, strict=True) if key in given
+        )
+        words = f"layer norm\n${{}}{affine}$" if given else "layer norm"
         name = "normed" if number == 1 else "layer output"
         normed = self._computed(
             f"norm-{number}", name, total, "norm", lambda rows: attention.layer_norm(rows, gain, bias), total
         )
-        return [Step(skipped, [(PLUS, added)], "", total), Step(total, [], "layer norm", normed)]
+        return [
+            Step(skipped, [(PLUS, added)], "", total),
+            Step(total, [], words, normed, tuple(given.values())),
+        ]

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
+from attnfig.compute.mask import Flags
 from attnfig.diagrams.worked.inputs import MAX_NUMBERS, ONE, Inputs, Shape, check_amount, token_labels
+from attnfig.diagrams.worked.sums import MOST_TERMS
 from attnfig.errors import Problem, Report
 from attnfig.layout.sheet.terms import Dimension
 from attnfig.models.steps import Memory, Steps
@@ -35,6 +39,8 @@ class Plan(NamedTuple):
     focus: int | None
     has_numbers: bool
     """The shapes of a model too large to compute can still be drawn."""
+    allowed: Flags | None
+    """By the mask, if there is one and there are numbers."""
 
 
 def plan_of(spec: Steps, report: Report) -> Plan:
@@ -72,17 +78,38 @@ def plan_of(spec: Steps, report: Report) -> Plan:
         check_amount(n_numbers, spec.mark, "use smaller sizes, or view: shapes")
     labels = token_labels(queries, spec.clean)
     focus = _focus(spec, queries, labels, sizes[n])
-    sides = {name: Dimension(size) for name, size in sizes.items()}
-    sides[n] = Dimension(sizes[n], labels, () if focus is None else (focus,), _MOST_TOKENS)
-    if m != n:
-        is_same = not is_cross and sizes[m] == sizes[n]
-        sides[m] = (
-            sides[n] if is_same else Dimension(sizes[m], token_labels(keys, spec.clean), (), _MOST_TOKENS)
-        )
     has_numbers = n_numbers <= (MAX_NUMBERS if inputs.given or spec.view != "shapes" else _MOST_UNSEEN)
+    allowed = spec.mask.allowed(sizes[n], sizes[m]) if spec.mask and has_numbers else None
+    traced = () if focus is None else (focus,)
+    seen = () if focus is None or allowed is None else _telling_keys(allowed[focus], focus)
+    sides = {name: Dimension(size) for name, size in sizes.items()}
+    if not is_cross and sizes[m] == sizes[n]:
+        keep = tuple(dict.fromkeys((*traced, *seen)))
+        sides[n] = sides[m] = Dimension(sizes[n], labels, keep, _MOST_TOKENS, first=0)
+    else:
+        sides[n] = Dimension(sizes[n], labels, traced, _MOST_TOKENS, first=0)
+        sides[m] = Dimension(sizes[m], token_labels(keys, spec.clean), seen, _MOST_TOKENS, first=0)
     return Plan(
-        inputs, shapes, sides, projected, is_cross, has_output_matrix, _heads(spec), focus, has_numbers
+        inputs,
+        shapes,
+        sides,
+        projected,
+        is_cross,
+        has_output_matrix,
+        _heads(spec),
+        focus,
+        has_numbers,
+        allowed,
     )
+
+
+def _telling_keys(allowed: Flags, focus: int) -> tuple[int, ...]:
+    """The keys that a query sees if they are few, and those on both sides of the mask's nearest edges."""
+    seen = np.flatnonzero(allowed)
+    edges = sorted(np.flatnonzero(np.diff(allowed)).tolist(), key=lambda edge: abs(edge - focus))
+    beside = [key for edge in edges[:3] for key in (edge, edge + 1)]
+    wanted = [*(seen.tolist() if len(seen) <= MOST_TERMS else ()), *beside]
+    return tuple(dict.fromkeys(wanted))[:MOST_TERMS]
 
 
 def _check_keys(spec: Steps) -> None:

@@ -6,8 +6,9 @@ import math
 from itertools import groupby
 
 from attnfig.diagrams.steps.layer import Layer, Step
+from attnfig.diagrams.steps.links import linked
 from attnfig.diagrams.steps.plan import Plan
-from attnfig.diagrams.worked.sums import MOST_TERMS, row_of, scalar, weighted_sum
+from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
 from attnfig.errors import Problem, choices_hint
 from attnfig.layout.sheet.terms import (
     APART,
@@ -27,15 +28,19 @@ from attnfig.models.steps import Steps
 from attnfig.text.label import literal
 
 _BETWEEN = {"scores", "scaled", "masked"}
+_TRACE = "trace"
 _REST = ("Add and normalize", "Feed-forward, on each row alone", "Add and normalize")
 
 
 def sections_of(spec: Steps, plan: Plan, layer: Layer) -> list[Section]:
     writer = _Writer(_shown(spec, layer))
-    sections = []
+    sections: list[Section] = []
+    trace: list[Section] = []
     if any(writer.shows(block) for s in layer.projections for block in (s.left, *(b for _, b in s.operands))):
         equations = [equation for step in layer.projections for equation in writer.equations([step])]
-        sections.append(Section("Projections", equations, _at_once(equations)))
+        # A spec's own frames may part Q from K and V, which one equation for all three would not survive.
+        compact = None if isinstance(spec.reveal, tuple) else _at_once(equations)
+        sections.append(Section("Projections", equations, compact))
     groups = [
         (f"Head {n + spec.index_base}" if spec.n_heads > 1 else "Attention", layer.heads[n])
         for n in plan.heads
@@ -45,14 +50,20 @@ def sections_of(spec: Steps, plan: Plan, layer: Layer) -> list[Section]:
     ]
     for heading, steps in (*groups, *zip(_REST, layer.rest, strict=False)):
         if any(writer.shows(step.result) for step in steps):
-            sections.append(Section(heading, writer.equations(steps)))
-            if spec.n_heads == 1 and steps is layer.heads[0] and writer.shows(steps[-1].result):
-                sections += _trace(spec, plan, steps[-1])
-    sections = _without_repeats(sections)
+            used = [block for step in steps if writer.shows(step.result) for block in step.parameters]
+            beside: Equation = [term for block in filter(writer.shows, used) for term in (BESIDE, block)]
+            sections.append(Section(heading, writer.equations(steps) + [beside[1:]] * bool(beside)))
+        if spec.n_heads == 1 and steps is layer.heads[0] and writer.shown & {_TRACE, steps[-1].result.id}:
+            sections += (trace := _trace(spec, plan, steps[-1]))
+    if _TRACE in writer.shown and not trace:
+        hint = "it needs one head, a focus that sees a key, and a view other than shapes"
+        raise Problem('there is no "trace" to show', spec.place("show"), hint)
+    sections = _without_repeats(linked(sections, layer))
     drawn = {_stem(id) for section in sections for equation in section.equations for id in map(_id, equation)}
     if spec.show and (left := [block for id, block in layer.blocks.items() if id in writer.shown - drawn]):
         sections.insert(0, Section("", [[block] for block in left]))
-    if len(sections) == 1 or not (layer.projections or layer.output or layer.rest):
+    is_bare = len(sections) == 1 or not (layer.projections or layer.output or layer.rest)
+    if is_bare and not (trace and len(sections) == 1):
         sections[0] = sections[0]._replace(heading="")
     return sections
 
@@ -79,6 +90,7 @@ def _shown(spec: Steps, layer: Layer) -> set[str]:
     names = dict.fromkeys(map(_stem, layer.blocks))
     if not spec.show:
         return set(names) - (_BETWEEN if spec.n_heads > 1 else set())
+    names[_TRACE] = None
     by_lower = {name.lower(): name for name in names} | ({"mask": "masked"} if spec.mask else {})
     for name in spec.show:
         if name.lower() not in by_lower:
@@ -103,7 +115,8 @@ class _Writer:
         found: list[Equation] = []
         reached, words = "", list[str]()
         """The matrix that the last equation amounts to, once `words` are done to it."""
-        for left, operands, done, result in steps:
+        for step in steps:
+            left, operands, done, result, _ = step
             ends_in_left = reached == left.id and self.shows(left)
             if any(self.shows(block) for _, block in operands) or (
                 operands and self.shows(left) and self.shows(result)
@@ -116,10 +129,7 @@ class _Writer:
                 if reached != left.id:
                     found.append([left])
                     words = []
-                words += [
-                    *(f"{sign.text} {block.label().source}" for sign, block in operands),
-                    *[done] * bool(done),
-                ]
+                words += step.said()
                 reached = result.id
             if self.shows(result):
                 if reached == result.id:
@@ -164,7 +174,7 @@ def _trace(spec: Steps, plan: Plan, step: Step) -> list[Section]:
 
     terms = [
         (
-            scalar(shares[key], f"trace#w{key}"),
+            cell_of(weights, row, key, f"trace#w{key}"),
             row_of(values, key, f"trace#v{key}", literal(name(values, key))),
         )
         for key in chosen

@@ -13,6 +13,8 @@ from attnfig.data import tokens as tokenizing
 from attnfig.data.matrices import read_matrix
 from attnfig.data.readers.base import MAX_SIDE
 from attnfig.errors import Mark, Problem, Report, Stopped, reporting
+from attnfig.layout.sheet.numbers import given_decimals
+from attnfig.layout.sheet.terms import Block
 from attnfig.models.files import NamedFile
 from attnfig.models.matrices import MatrixSource
 from attnfig.text.label import Label, parse_label
@@ -75,6 +77,9 @@ class Inputs:
         hint = (
             "if it is stored the other way round, write {file: ..., transpose: true}" if is_turned else None
         )
+        if name not in self._from_files and n_rows == 1 and known[0] == n_columns > 1:
+            entries = [f"[{value:g}]" for value in self.given[name][0, :3]] + ["..."] * (n_columns > 3)
+            hint = f"a flat list is one row, so for a column write [{', '.join(entries)}]"
         sides = zip(shape, (n_rows, n_columns), ("rows", "columns"), strict=True)
         all(self._add(size, _Fact(n, source, f"the {side} of {name}"), mark, hint) for size, n, side in sides)
 
@@ -124,6 +129,11 @@ class Inputs:
         names = [f"${name}$" if len(name) <= 3 else name for name in self.made_up]
         listed = f"{', '.join(names[:-1])} and {names[-1]} are" if len(names) > 1 else f"{names[0]} is"
         return [parse_label(f"{listed} illustrative: random, from seed {self.seed}.")]
+
+
+def as_input(block: Block) -> Block:
+    """It is printed as it is given, so that a reader can redo the arithmetic."""
+    return block if block.values is None else block._replace(given_decimals=given_decimals(block.values))
 
 
 def check_amount(n_numbers: int, mark: Mark | None, hint: str) -> None:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from attnfig.layout.sheet.terms import EQUALS, PLUS, TIMES, Block, Dimension, Equation, Sign, Tint, Words
 from attnfig.text.label import Label, parse_label
 
@@ -19,19 +17,21 @@ def row_of(block: Block, row: int, id: str, name: str | Label, tint: Tint | None
         id,
         name,
         Dimension(1),
-        block.columns._replace(labels=None),
+        block.columns._replace(labels=None, first=None),
         block.values[row : row + 1],
         block.paint,
         (lambda *_: tint) if tint else None,
         is_weights=block.is_weights,
         shows_shape=False,
+        given_decimals=block.given_decimals,
+        origin=block.id,
     )
 
 
-def scalar(value: float, id: str, tint: Tint | None = None) -> Block:
-    """With no tint it is an attention weight."""
-    one, paint = Dimension(1), (lambda *_: tint) if tint else None
-    return Block(id, "", one, one, np.array([[value]]), tint=paint, is_weights=not tint, shows_shape=False)
+def cell_of(block: Block, row: int, column: int, id: str, tint: Tint | None = None) -> Block:
+    whole = row_of(block, row, id, "", tint)
+    assert whole.values is not None
+    return whole._replace(columns=Dimension(1), values=whole.values[:, column : column + 1])
 
 
 def weighted_sum(terms: Sequence[tuple[Block, Block] | None], total: Block) -> Equation:

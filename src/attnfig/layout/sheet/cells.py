@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
+from typing import Literal, TypeVar
 
 import numpy as np
 
-from attnfig.layout import colorbar, matrix, nodes
+from attnfig.layout import matrix, nodes
 from attnfig.layout.context import Paragraph
+from attnfig.layout.emphasis import Backdrop, Rules
 from attnfig.layout.sheet.look import Look
 from attnfig.layout.sheet.numbers import printed
 from attnfig.layout.sheet.terms import Block, Dimension, Tint
@@ -17,11 +19,12 @@ from attnfig.scene import Box, Color, Grid, Leaf, Point, Shape, Strokes, Style
 from attnfig.text.label import Label, literal, parse_label
 
 K = TypeVar("K")
+Flank = Literal["left", "right"]
 Cell = tuple[int, int]
 """A row and a column among those that are drawn."""
 
 _TEXT_ROW, _STACK_STEP, _MOST_SHEETS = 1.5, 4.0, 4
-_WIDEST_UPRIGHT = 4.0
+_WIDEST_UPRIGHT, _BETWEEN_LABELS = 4.0, 3.5
 FAIR_EASE = 0.25
 """From here on, cells are wide enough for short labels to stand upright over them."""
 
@@ -43,13 +46,24 @@ class Cells:
             if row is not None and column is not None
         }
         self._texts = self._labels() if self.has_text else {}
-        self._sides = [self._side(block.rows, self.rows), self._side(block.columns, self.columns)]
+        self.row_names = self._names(block.rows, self.rows)
+        self._sides = [
+            dict(zip(names, map(literal, look.tokens([*names.values()])), strict=True))
+            for names in (self.row_names, self._names(block.columns, self.columns))
+        ]
+        look.spelled_out.update(self.row_names.values())
         self.depth = _STACK_STEP * (min(block.depth, _MOST_SHEETS) - 1)
 
-    def _side(self, side: Dimension, shown: Sequence[int | None]) -> dict[int, Label]:
-        if side.labels is None or self.is_plain:
-            return {}
-        return {slot: literal(side.labels[n]) for slot, n in enumerate(shown) if n is not None}
+    def _names(self, side: Dimension, shown: Sequence[int | None]) -> dict[int, str]:
+        positions = {slot: n for slot, n in enumerate(shown) if n is not None and not self.is_plain}
+        if side.labels is not None:
+            return {slot: side.labels[n] for slot, n in positions.items()}
+        if side.first is not None and (None in shown or self.look.numbers_sides):
+            return {slot: str(side.first + n) for slot, n in positions.items()}
+        return {}
+
+    def is_labelled_like(self, other: Cells) -> bool:
+        return self._sides[0] == other._sides[0]
 
     def _labels(self) -> dict[Cell, Label]:
         block = self.block
@@ -58,8 +72,9 @@ class Cells:
         assert block.values is not None
         values = {cell: float(block.values[at]) for cell, at in self._cells.items()}
         real = {cell: value for cell, value in values.items() if not math.isnan(value)}
-        texts, is_rounded = printed(list(real.values()), self.look.decimals)
-        self.look.is_rounded |= is_rounded
+        texts, is_rounded = printed(list(real.values()), max(self.look.decimals, block.given_decimals or 0))
+        if is_rounded:
+            self.look.rounded.add("results" if block.given_decimals is None else "inputs")
         masked = dict.fromkeys(values, block.masked_as) if block.masked_as else {}
         return {
             cell: parse_label(text) for cell, text in (masked | dict(zip(real, texts, strict=True))).items()
@@ -95,17 +110,18 @@ class Cells:
             self._loose = max(self._tight + 4, self._row)
         else:
             self._tight, self._loose = max(1.15 * size, tall - 1), self._row
-        self._upright = max((p.width + 1.5 for p in self._column_labels.values()), default=0)
-        self._may_widen = (
-            self._upright <= (_WIDEST_UPRIGHT if self.has_text else self.look.square + 0.5) * size
+        self._upright = max((p.width + _BETWEEN_LABELS for p in self._column_labels.values()), default=0)
+        self.may_widen = (
+            self._upright <= (_WIDEST_UPRIGHT if self.has_text else self.look.square + 0.75) * size
         )
+        """Whether its columns grow so that their labels can stand upright."""
         self.height = self._row * len(self.rows)
         self.label_width = max((p.width + matrix.LABEL_GAP for p in self._row_labels.values()), default=0)
 
     def _column(self, ease: float) -> float:
         """`ease` is 0 for the narrowest cells and 1 for comfortable ones. Beyond 1, only text gains room."""
         extra = max(0, ease - 1) * self.context.small * self.has_text
-        least = self._upright if self._may_widen and ease >= FAIR_EASE else 0
+        least = self._upright if self.may_widen and ease >= FAIR_EASE else 0
         return max(least, self._tight + min(ease, 1) * (self._loose - self._tight) + extra)
 
     def width(self, ease: float) -> float:
@@ -115,11 +131,11 @@ class Cells:
         """Whether the labels of the columns are too wide to stand upright."""
         return self._upright > self._column(ease) + 0.01
 
-    def drawn(self, left: float, ease: float, with_row_labels: bool, turned: bool) -> Iterator[Leaf]:
+    def drawn(self, left: float, ease: float, labels_on: Flank | None, turned: bool) -> Iterator[Leaf]:
         """Centered on the line y = 0."""
         block, id = self.block, self.block.id
         box = Box(left, -self.height / 2, left + self.width(ease), self.height / 2)
-        paint = self.context.paint_of(id, block.paint) or block.paint
+        paint = self.context.paints[id] = self.look.edited_paint(block) or block.paint
         style = self.theme.block(paint)
         style = style._replace(name=style.name.removesuffix("block") + "matrix", radius=0)
         for step in range(round(self.depth / _STACK_STEP), 0, -1):
@@ -127,42 +143,50 @@ class Cells:
                 None, box.moved(step * _STACK_STEP, -step * _STACK_STEP), style, body="trim", owner=id
             )
         fills = self._fills(paint)
-        if len(distinct := set(fills.values())) == 1 and not self.look.scale_of(block):
+        if len(distinct := set(fills.values())) == 1 and not self.look.shading_of(block):
             fill = distinct.pop()
-            yield Shape(id, box, style._replace(name=f"{fill.name}-matrix", fill=fill), body="frame")
+            yield Shape(id, box, style._replace(name=f"{fill.name}-matrix", fill=fill))
             yield from self._rules(box, style)
         else:
             palette = list(dict.fromkeys(color.hex for color in fills.values()))
             cells = bytes(palette.index(color.hex) for color in fills.values())
-            yield Grid(box, len(self.columns), cells, tuple(palette), id)
+            grid = Grid if self.look.view == "colors" and not self.has_text else Backdrop
+            yield grid(box, len(self.columns), cells, tuple(palette), id)
             yield from self._rules(box, style)
-            yield Shape(id, box, style._replace(name=f"{style.name}-outline", fill=None), body="frame")
+            yield Shape(id, box, style._replace(name=f"{style.name}-outline", fill=None))
         yield from self._contents(box, fills)
         yield from self._outline(box)
-        yield from self._edge_labels(box, with_row_labels, turned)
+        yield from self._edge_labels(box, labels_on, turned)
 
     def _fills(self, paint: str) -> dict[Cell, Color]:
-        block, look, scale = self.block, self.look, self.look.scale_of(self.block)
+        block, look, shading = self.block, self.look, self.look.shading_of(self.block)
         is_edited = paint != block.paint
-        palette = colorbar.palette(scale, self.theme) if scale else ()
         usual = look.color(Tint(paint, 1 if self.is_plain else 0.35 if block.outlined else 0.75))
-        gap = self.theme.background if scale or block.tint else usual
+        gap = self.theme.background if shading or block.tint else usual
         fills = {(i, j): gap for i in range(len(self.rows)) for j in range(len(self.columns))}
-        for cell, at in self._cells.items():
-            if self._is_masked(at):
+        for cell in fills:
+            if self._is_masked(cell):
                 fills[cell] = self.theme.fill("frame")
-            elif scale and block.values is not None:
-                fills[cell] = Color("cell", palette[int(colorbar.shades_of(block.values[at], scale))])
-            elif block.tint and not (is_edited or self.is_plain):
-                fills[cell] = look.color(block.tint(*at))
+            elif (at := self._cells.get(cell)) is None:
+                continue
+            elif shading and block.values is not None:
+                fills[cell] = Color("cell", shading.color(block.values[at]))
+            elif block.tint and not self.is_plain:
+                tint = block.tint(*at)
+                fills[cell] = look.color(Tint(paint, tint.strength) if is_edited else tint)
             else:
                 fills[cell] = (
                     look.color(Tint(paint)) if block.outlined and block.outlined.holds(*at) else usual
                 )
         return fills
 
-    def _is_masked(self, at: tuple[int, int]) -> bool:
-        return self.block.values is not None and not self.is_plain and math.isnan(self.block.values[at])
+    def _is_masked(self, cell: Cell) -> bool:
+        """Dots are if all that they stand for is."""
+        if self.block.values is None or self.is_plain:
+            return False
+        return bool(
+            np.isnan(self.block.values[_span(self.rows, cell[0]), _span(self.columns, cell[1])]).all()
+        )
 
     def _rules(self, box: Box, style: Style) -> Iterator[Strokes]:
         """Faint between cells, and as strong as the outline between heads."""
@@ -178,7 +202,7 @@ class Cells:
         faint += [upright(j / n_columns) for j in range(1, n_columns)]
         pen = Style(f"{style.name}-rule", None, style.stroke, style.width)
         if faint:
-            yield Strokes(tuple(faint), pen._replace(name=f"{style.name}-grid", width=0), 0.22, block.id)
+            yield Rules(tuple(faint), pen._replace(name=f"{style.name}-grid", width=0), 0.22, block.id)
         part = block.columns.length // block.n_parts
         shares = [j / n_columns for j, n in enumerate(self.columns) if j and n is not None and n % part == 0]
         if self.is_plain and box.width / block.n_parts >= 3:
@@ -191,13 +215,14 @@ class Cells:
         masked = np.zeros((len(self.rows), len(self.columns)), bool)
         for (i, j), fill in fills.items():
             center = Point(box.left + (j + 0.5) * width, box.top + (i + 0.5) * self._row)
-            if (at := self._cells.get((i, j))) is None:
+            if (i, j) not in self._cells:
                 step = Point(0.7 * (self.columns[j] is None), 0.7 * (self.rows[i] is None))
                 yield from (
                     dot._replace(owner=block.id) for dot in nodes.ellipsis(self.context, center, step, 1.1)
                 )
+                masked[i, j] = self._is_masked((i, j)) and not block.masked_as
             elif (i, j) in self._paragraphs:
-                quiet = self._is_masked(at) or (block.is_literal and fill == self.theme.background)
+                quiet = self._is_masked((i, j)) or (block.is_literal and fill == self.theme.background)
                 ink = self.theme.muted if quiet else self.theme.ink_on(fill, flip_early=True)
                 paragraph = self._paragraphs[i, j]
                 if block.words:
@@ -205,29 +230,56 @@ class Cells:
                 else:
                     yield paragraph.at(center.moved(self._widest / 2, 0), ink, "right", block.id)
             else:
-                masked[i, j] = self._is_masked(at)
+                masked[i, j] = self._is_masked((i, j))
         yield from (lines._replace(owner=block.id) for lines in matrix.hatching(box, masked, self.context))
 
     def _outline(self, box: Box) -> Iterator[Shape]:
         region, width = self.block.outlined, box.width / len(self.columns)
-        inside = [cell for cell, at in self._cells.items() if region and region.holds(*at)]
-        if inside and not self.is_plain:
-            (top, left), (bottom, right) = inside[0], inside[-1]
-            cells = Box(left * width, top * self._row, (right + 1) * width, (bottom + 1) * self._row)
-            yield Shape(
-                None, cells.moved(box.left, box.top), self.look.outline(), body="trim", owner=self.block.id
-            )
+        if region is None or self.is_plain:
+            return
+        for top, bottom in _runs(self.rows, region.rows):
+            for left, right in _runs(self.columns, region.columns):
+                cells = Box(left * width, top * self._row, right * width, bottom * self._row)
+                yield Shape(
+                    None,
+                    cells.moved(box.left, box.top),
+                    self.look.outline(),
+                    body="trim",
+                    owner=self.block.id,
+                )
 
-    def _edge_labels(self, box: Box, with_row_labels: bool, turned: bool) -> Iterator[Leaf]:
+    def _edge_labels(self, box: Box, labels_on: Flank | None, turned: bool) -> Iterator[Leaf]:
         id, ink, width = self.block.id, self.theme.ink, box.width / len(self.columns)
-        rows: dict[int, Paragraph] = self._row_labels if with_row_labels else {}
+        rows: dict[int, Paragraph] = self._row_labels if labels_on else {}
         for i, paragraph in rows.items():
-            yield paragraph.at(
-                Point(box.left - matrix.LABEL_GAP, box.top + (i + 0.5) * self._row), ink, "right", id
-            )
+            y = box.top + (i + 0.5) * self._row
+            if labels_on == "left":
+                yield paragraph.at(Point(box.left - matrix.LABEL_GAP, y), ink, "right", id)
+            else:
+                yield paragraph.at(Point(box.right + self.depth + matrix.LABEL_GAP, y), ink, "left", id)
         for j, paragraph in self._column_labels.items():
             foot = Point(box.left + (j + 0.5) * width, box.top - self.depth - matrix.LABEL_GAP)
             if turned:
                 yield paragraph.at(foot, ink, "left", id, turned=True)
             else:
                 yield paragraph.at(foot.moved(0, -0.3 * paragraph.size), ink, owner=id)
+
+
+def _span(shown: Sequence[int | None], slot: int) -> slice:
+    """The positions that a slot stands for."""
+    if (position := shown[slot]) is not None:
+        return slice(position, position + 1)
+    return slice((shown[slot - 1] or 0) + 1, shown[slot + 1])
+
+
+def _runs(shown: Sequence[int | None], held: Container[int] | None) -> Iterator[tuple[int, int]]:
+    """The first slot and the one after the last, of each stretch of positions that are held."""
+
+    def is_held(slot: int) -> bool:
+        span = _span(shown, slot)
+        return held is None or all(position in held for position in range(span.start, span.stop))
+
+    for is_inside, group in groupby(range(len(shown)), is_held):
+        slots = list(group)
+        if is_inside:
+            yield slots[0], slots[-1] + 1

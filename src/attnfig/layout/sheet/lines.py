@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from attnfig.layout.context import Paragraph
+from attnfig.layout.emphasis import ATTENDANT
 from attnfig.layout.nodes import PLAIN
-from attnfig.layout.sheet.cells import Cells
+from attnfig.layout.sheet.cells import Cells, Flank
 from attnfig.layout.sheet.look import Look
 from attnfig.layout.sheet.terms import APART, BESIDE, Block, Sign, Term, Words
 from attnfig.scene import Box, Group, Leaf, Path, Point, Shape
-from attnfig.text.label import Label, parse_label
+from attnfig.text.label import Label, join_runs, parse_label
 
-_LINE_COST, _CAPTION_GAP, _BETWEEN_CAPTIONS = 100.0, 3.0, 5.0
-_NEAR = 30.0
+_LINE_COST, _CAPTION_GAP, _BETWEEN_CAPTIONS = 100.0, 3.0, 8.0
+_NEAR = 110.0
+_SAYS_TRANSPOSED = re.compile(r"\\top|\\intercal|\^\{?(\\math\w+\W?)?T|[ᵀ⊤]|[tT]ranspose")
+_ONE_NAME = re.compile(r"\w+|\$(\\[a-zA-Z]+ ?)?(\w|\{\w+\})?(_(\w|\{.*\}))?\$")
 
 
 class Piece:
@@ -28,7 +32,9 @@ class Piece:
         if isinstance(term, Block):
             sides = [str(term.depth)] * (term.depth > 1) + [term.rows.counted(), term.columns.counted()]
             shape = r" $\times$ ".join(sides) if term.shows_shape else ""
-            self._labels = [self.context.label_of(term.id, term.label()), parse_label(shape)]
+            edited = self.context.label_of(term.id, None)
+            name = _transposed(edited) if edited and term.is_transposed else edited or term.label()
+            self._labels = [name, parse_label(shape)]
         elif isinstance(term, Words):
             self._labels = [self.context.label_of(term.id, term.label)]
         else:
@@ -69,10 +75,20 @@ class Piece:
         return isinstance(self.term, Sign) and self.term.is_arrow
 
 
+def _transposed(label: Label) -> Label:
+    if not label.lines or _SAYS_TRANSPOSED.search(label.source):
+        return label
+    opening, closing = ("", "") if _ONE_NAME.fullmatch(label.source) else ("(", ")")
+    lines = list(label.lines)
+    lines[0] = join_runs([opening, *lines[0].runs])
+    lines[-1] = join_runs([*lines[-1].runs, closing, *parse_label(r"${}^\top$").lines[0].runs])
+    return label._replace(lines=tuple(lines))
+
+
 class Placed(NamedTuple):
     piece: Piece
     left: float
-    has_row_labels: bool
+    labels_on: Flank | None
     stretch: float = 0
     """What a sign gains where the captions on its two sides need more room than their matrices."""
 
@@ -81,13 +97,9 @@ def placed(line: Sequence[Piece], ease: float) -> tuple[list[Placed], float, flo
     """Each piece's place, and the line's left and right end. A caption may reach under a sign."""
     found: list[Placed] = []
     x, start, caption_end = 0.0, 0.0, -math.inf
-    labelled: list[Sequence[str] | None] = []
-    for piece in line:
+    for piece, flank in zip(line, _row_labels(line), strict=True):
         width, cells = piece.width(ease), piece.cells
-        labelled = [] if piece.term == APART else labelled
-        has_labels = bool(cells and cells.label_width and cells.block.rows.labels not in labelled)
-        if cells and has_labels:
-            x, labelled = x + cells.label_width, [*labelled, cells.block.rows.labels]
+        x += cells.label_width if cells and flank == "left" else 0
         if cells:
             overhang = (max(caption.width for caption in piece.captions) - width) / 2
             push = max(0, caption_end + _BETWEEN_CAPTIONS - (x - overhang))
@@ -95,9 +107,30 @@ def placed(line: Sequence[Piece], ease: float) -> tuple[list[Placed], float, flo
                 found[-1] = found[-1]._replace(stretch=push)
             x += push
             start, caption_end = min(start, x - overhang), x + width + overhang
-        found.append(Placed(piece, x, has_labels))
-        x += width + (cells.depth if cells else 0)
+        found.append(Placed(piece, x, flank))
+        x += width + (cells.depth + cells.label_width * (flank == "right") if cells else 0)
     return found, start, max(x, caption_end)
+
+
+def _row_labels(line: Sequence[Piece]) -> list[Flank | None]:
+    """Where each matrix has them. An equation's line has them once, and not between a sign and its result."""
+    flanks: list[Flank | None] = [None] * len(line)
+    labelled: list[dict[int, str]] = []
+    for n, piece in enumerate(line):
+        labelled = [] if piece.term == APART else labelled
+        if not (piece.cells and piece.cells.label_width) or (names := piece.cells.row_names) in labelled:
+            continue
+        labelled.append(names)
+        before = line[n - 1].term if n else None
+        if isinstance(before, Sign) and (before.gives or n == 1):
+            end = next((m for m in range(n, len(line)) if line[m].term == APART), len(line))
+            alike = (
+                m for m in range(n, end) if (cells := line[m].cells) and cells.is_labelled_like(piece.cells)
+            )
+            flanks[max(alike)] = "right"
+        else:
+            flanks[n] = "left"
+    return flanks
 
 
 def length(line: Sequence[Piece], ease: float = 0) -> float:
@@ -129,9 +162,9 @@ def drawn(line: Sequence[Piece], ease: float) -> Iterator[Group]:
         if isinstance(term, Sign):
             sign = place
             continue
-        parts = [*(cells.drawn(place.left, ease, place.has_row_labels, turned) if cells else ())]
+        parts = [*(cells.drawn(place.left, ease, place.labels_on, turned) if cells else ())]
         parts += _captions(place, cells, line, ease) if cells else _words(place, term.id)
-        parts += _sign(sign, ease, term.id) if sign else ()
+        parts += _sign(sign, ease, term.id + ATTENDANT) if sign else ()
         sign = None
         yield Group(term.id.replace("_", " ").replace("/", " "), tuple(parts)).moved(-(left + right) / 2, 0)
 

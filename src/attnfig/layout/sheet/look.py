@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 
-import numpy as np
-
-from attnfig.compute.scale import Scale
-from attnfig.layout import colorbar
 from attnfig.layout.context import Context
+from attnfig.layout.sheet import shading
+from attnfig.layout.sheet.shading import Shading
 from attnfig.layout.sheet.terms import Block, Dimension, Sheet, Tint
-from attnfig.scene import Box, Color, Group, Leaf, Shape, Style
+from attnfig.scene import Box, Color, Group, Style
 from attnfig.themes.color import mix
 
-_WEIGHTS = Scale("linear", 0, 1, 0, 1)
-_LONGEST_SIDE, _BAR = 84.0, 80.0
+_LONGEST_SIDE = 84.0
+_FREE_HUES = (3, 4, 7)
+"""Those of a theme's series that mean neither query, key nor value."""
+_NARROW, _SHORT_TOKEN = 360.0, 7
 
 
 class Look:
@@ -35,13 +36,28 @@ class Look:
         is_small = sum(min(block.columns.length, 2 * block.columns.most) for block in self.blocks) <= 28
         self.square = 1.8 if is_small else 1.3
         """The side of a cell with no text, in ems of the small type."""
-        self.is_rounded = False
-        self._values = self._value_scale() if self.view == "colors" else None
+        self.numbers_sides = any(
+            side.first is not None and None in self.shown(side, self.view == "numbers") for side in sides
+        )
+        """Once positions are left out, all that have no labels are numbered."""
+        self.is_gray = shading.is_gray(self.theme)
+        self.rounded: set[str] = set()
+        """Which of "inputs" and "results" are."""
+        self._shadings: dict[tuple[str, str | None], Shading] = {}
+        self.spelled_out: set[str] = set()
 
-    def _value_scale(self) -> Scale | None:
-        plain = [b.values for b in self.blocks if b.values is not None and not b.is_weights]
-        largest = max((float(np.abs(np.nan_to_num(values)).max()) for values in plain), default=0) or 1
-        return Scale("linear", -largest, largest, -largest, largest, True, title="value") if plain else None
+    def tokens(self, names: list[str]) -> list[str]:
+        """In a narrow figure, long ones that have been drawn whole are cut short if they still differ."""
+        if self.context.room > _NARROW:
+            return names
+        short = [
+            f"{name[: _SHORT_TOKEN - 2]}…"
+            if len(name) > _SHORT_TOKEN + 1 and name in self.spelled_out
+            else name
+            for name in names
+        ]
+        meanings = Counter(cut for cut, _ in set(zip(short, names, strict=True)))
+        return [cut if meanings[cut] == 1 else name for cut, name in zip(short, names, strict=True)]
 
     def shown(self, side: Dimension, has_text: bool) -> list[int | None]:
         """More is elided only when tighter cells were not enough."""
@@ -55,35 +71,56 @@ class Look:
 
     def color(self, tint: Tint) -> Color:
         if isinstance(tint.paint, int):
-            return self.theme.tint(tint.paint, tint.strength)
+            if self.is_gray:
+                return self.theme.tint(tint.paint, tint.strength)
+            turn, position = divmod(tint.paint, len(_FREE_HUES))
+            hue = self.theme.series(_FREE_HUES[position]).stroke or self.theme.ink
+            share = tint.strength * (0.26, 0.11, 0.42)[turn % 3]
+            return Color(
+                f"tint-{position + 1}-{round(100 * share)}", mix(self.theme.background.hex, hue.hex, share)
+            )
+        if tint.stands_out and self.is_gray:
+            return self.theme.fill("accent")
         fill = self.theme.fill(tint.paint)
         if tint.strength == 1:
             return fill
         return Color(f"pale-{fill.name}", mix(self.theme.background.hex, fill.hex, tint.strength))
 
-    def scale_of(self, block: Block) -> Scale | None:
+    def edited_paint(self, block: Block) -> str | None:
+        """A matrix's fill also goes to its copies, to each head's share and to the rows taken from it."""
+        names = (
+            block.id,
+            block.origin,
+            block.id.partition("#")[0],
+            block.id.partition("#")[0].partition("/")[0],
+        )
+        edits = self.context.edits
+        return next((fill for name in names if name in edits and (fill := edits[name].fill)), None)
+
+    def shading_of(self, block: Block) -> Shading | None:
         """None where the cells' colors are not their values."""
         if block.values is None or block.is_literal or self.view == "shapes":
             return None
-        return _WEIGHTS if block.is_weights else self._values
+        if not (block.is_weights or self.view == "colors"):
+            return None
+        title, paint = key = _quantity(block), self.edited_paint(block) if block.is_weights else None
+        if key not in self._shadings:
+            alike = [b.values for b in self.blocks if b.values is not None and _quantity(b) == title]
+            self._shadings[key] = (
+                shading.of_shares(title, paint, self.theme)
+                if block.is_weights
+                else shading.of_values(title, alike, self.theme)
+            )
+        return self._shadings[key]
 
     def outline(self) -> Style:
         return self.theme.wire()._replace(name="traced", width=1.6 * self.theme.wire().width, radius=0)
 
     def bars(self, above: Box) -> list[Group]:
         """In the view `colors`, side by side under the drawing."""
-        scales = dict.fromkeys(filter(None, map(self.scale_of, self.blocks))) if self.view == "colors" else {}
-        length = min(_BAR, self.context.room / 2 - 26)
-        groups = []
-        for number, scale in enumerate(scales):
-            left = above.center.x + (number - len(scales) / 2) * (length + 26) + 13
-            box = Box(left, above.bottom + 20, left + length, above.bottom + 20 + colorbar.THICKNESS)
-            groups.append(_renamed(colorbar.color_bar(box, scale, self.context), f"{scale.title}-bar"))
-        return groups
+        used = dict.fromkeys(filter(None, map(self.shading_of, self.blocks)))
+        return shading.bars([*used], above, self.context) if self.view == "colors" else []
 
 
-def _renamed(bar: Group, id: str) -> Group:
-    def renamed(part: Leaf) -> Leaf:
-        return part._replace(id=id) if isinstance(part, Shape) else part._replace(owner=id)
-
-    return bar.mapped(renamed)
+def _quantity(block: Block) -> str:
+    return block.quantity or ("weight" if block.is_weights else "value")

@@ -5,16 +5,18 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.layout import matrix
 from attnfig.layout.context import SLACK, Context, Drawing, Paragraph, extent
+from attnfig.layout.emphasis import ATTENDANT
 from attnfig.layout.legend import legend
 from attnfig.layout.sheet import lines
 from attnfig.layout.sheet.cells import FAIR_EASE
 from attnfig.layout.sheet.lines import Piece
 from attnfig.layout.sheet.look import Look
-from attnfig.layout.sheet.terms import APART, BESIDE, Block, Equation, Section, Sheet, Sign, Tint
+from attnfig.layout.sheet.terms import APART, BESIDE, Block, Equation, Section, Sheet, Sign, Tint, Words
 from attnfig.scene import EM, Group, Point, Strokes, Style
 from attnfig.text.label import Label, parse_label
 
@@ -50,7 +52,7 @@ def draw_sheet(sheet: Sheet, context: Context) -> Drawing:
     for (_, rows), heading, ease in zip(sections, headings, eases, strict=True):
         top += _SECTION_GAP - _LINE_GAP
         if heading.lines:
-            groups.append(_heading(heading, _ids(rows[0])[0], width, top, context))
+            groups.append(_heading(heading, _ids(rows[0])[0] + ATTENDANT, width, top, context))
             top = extent(groups[-1:]).bottom + _HEADING_GAP
         for row in rows:
             parts = list(lines.drawn(row, ease))
@@ -58,14 +60,16 @@ def draw_sheet(sheet: Sheet, context: Context) -> Drawing:
             groups += (part.moved(0, top - box.top) for part in parts)
             top += box.height + _LINE_GAP
     groups += look.bars(extent(groups))
-    key = [(_sample(look, tint), parse_label(text)) for tint, text in sheet.key]
+    entries = (look.is_gray and sheet.gray_key) or sheet.key
+    key = [(_sample(look, tint), parse_label(text)) for tint, text in entries]
     groups += legend(key, extent(groups), 0, context, boxes=True)
     remarks: list[str | Label] = [*sheet.remarks, *["Sides are not to scale."] * (not look.has_cells)]
-    remarks += ["Results are rounded for print."] * look.is_rounded
+    if look.rounded:
+        remarks.append(f"{' and '.join(sorted(look.rounded)).capitalize()} are rounded for print.")
     items = matrix.remarked(groups, remarks, 0, context)
-    return Drawing(
-        items, sum(len(s.rows) for s in sections) <= 2, members, {}, 0, order=tuple(_order(pieces))
-    )
+    follows = {id + ATTENDANT: (id,) for id in _ids(pieces)}
+    is_flat = sum(len(s.rows) for s in sections) <= 2
+    return Drawing(items, is_flat, members, {}, 0, order=tuple(_order(pieces)), follows=follows)
 
 
 def _broken(sections: list[Section], look: Look, room: float) -> list[_Set]:
@@ -73,7 +77,13 @@ def _broken(sections: list[Section], look: Look, room: float) -> list[_Set]:
         return [Piece(term, look) for term in equation]
 
     apart = Piece(APART, look)
-    made = [(pieces(s.compact[1] if s.compact else []), [*map(pieces, s.equations)]) for s in sections]
+    made = []
+    for section in sections:
+        # Only one of the two forms is drawn, so each has to spell out the tokens.
+        spelled_out = set(look.spelled_out)
+        at_once = pieces(section.compact[1] if section.compact else [])
+        look.spelled_out = spelled_out
+        made.append((at_once, [*map(pieces, section.equations)]))
     every = [apart, *(piece for compact, parts in made for line in (compact, *parts) for piece in line)]
     look.context.prepare(label for piece in every for label in piece.labels())
     for piece in every:
@@ -86,7 +96,21 @@ def _broken(sections: list[Section], look: Look, room: float) -> list[_Set]:
         elif compact and lines.length(at_once) <= room:
             found.append(_Set(heading and compact[0], [at_once]))
         else:
+            equations = _without_copies(equations, look, room)
             found.append(_Set(heading, [row for e in equations for row in _wrapped(e, room, look.context)]))
+    return found
+
+
+def _without_copies(equations: list[list[Piece]], look: Look, room: float) -> list[list[Piece]]:
+    """If some are too long for a line, those that start like the one before start with just the name."""
+    if all(lines.length(equation) <= room for equation in equations):
+        return equations
+    found = equations[:1]
+    for before, (first, *rest) in pairwise(equations):
+        if rest and isinstance(term := first.term, Block) and _ids(before)[0] == term.id:
+            first = Piece(Words(term.id, term.label()), look)
+            first.measure(room)
+        found.append([first, *rest])
     return found
 
 
@@ -109,8 +133,6 @@ def _name_apart(pieces: list[Piece]) -> dict[str, list[str]]:
         group = term.id.partition("#")[0]
         for name in dict.fromkeys((group, group.partition("/")[0])):
             members[name] += [id] * (name != id)
-        if term.id in (edits := piece.context.edits) and id != term.id:
-            piece.context.edits = {**edits, id: edits[term.id]}
         piece.term = term._replace(id=id)
         if piece.cells and isinstance(piece.term, Block):
             piece.cells.block = piece.term
@@ -119,6 +141,9 @@ def _name_apart(pieces: list[Piece]) -> dict[str, list[str]]:
 
 def _ease(rows: list[list[Piece]], room: float, most: float) -> float:
     """The most with which every line still fits."""
+    if any(lines.length(row, FAIR_EASE) > room for row in rows):
+        for cells in (piece.cells for row in rows for piece in row if piece.cells):
+            cells.may_widen = False
     low, high = 0.0, 2 * most
     for _ in range(16):
         middle = (low + high) / 2
@@ -138,6 +163,8 @@ def _sample(look: Look, tint: Tint | None) -> Style:
     if tint is None:
         return look.outline()
     fill = look.color(tint)
+    if tint.stands_out:
+        return look.outline()._replace(name="traced-sample", fill=fill)
     return look.theme.block(str(tint.paint))._replace(name=f"{fill.name}-sample", fill=fill, radius=0)
 
 

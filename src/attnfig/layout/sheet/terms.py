@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from attnfig.compute.scale import Matrix
@@ -15,11 +15,13 @@ class Dimension(NamedTuple):
     length: int
     labels: Sequence[str] | None = None
     keep: tuple[int, ...] = ()
-    """The positions that elision spares."""
+    """The positions that elision spares, the most wanted first."""
     most: int = 8
     """How many fit before some are elided, where the cells hold numbers."""
     nouns: tuple[str, str] | None = None
     """What one and several of them are called in the shape."""
+    first: int | None = None
+    """The number of its first position, if an elided side with no labels is to be numbered."""
 
     def counted(self) -> str:
         return f"{self.length} {self.nouns[self.length != 1]}" if self.nouns else str(self.length)
@@ -28,7 +30,7 @@ class Dimension(NamedTuple):
         """The positions that are drawn. None stands for those between."""
         if self.length <= most:
             return list(range(self.length))
-        n_first = max(1, min(most - 3, most * 2 // 5))
+        n_first = max(1, min(most - 3 - len(self.keep), most * 2 // 5, 5))
         kept = sorted({*range(n_first), *self.keep[:most], self.length - 1})
         slots: list[int | None] = []
         for before, position in zip([-1, *kept], kept, strict=False):
@@ -38,15 +40,17 @@ class Dimension(NamedTuple):
 
 class Tint(NamedTuple):
     paint: str | int
-    """A paint, or the number of a color in the theme's series."""
+    """A paint, or a number that tells one thing among several."""
     strength: float = 1
+    stands_out: bool = False
+    """Whether it has to differ from the paler cells round it even in a theme of grays."""
 
 
 class Region(NamedTuple):
     """Cells to outline. None is all of them."""
 
-    rows: range | None = None
-    columns: range | None = None
+    rows: Container[int] | None = None
+    columns: Container[int] | None = None
 
     def holds(self, row: int, column: int) -> bool:
         return (self.rows is None or row in self.rows) and (self.columns is None or column in self.columns)
@@ -78,12 +82,20 @@ class Block(NamedTuple):
     is_literal: bool = False
     """Ids and the like, which are printed in every view."""
     shows_shape: bool = True
+    quantity: str | None = None
+    """What its cells hold, if not plain values or weights. Each quantity has its own color scale."""
+    given_decimals: int | None = None
+    """Of an input, those that print it as it is given, or 0 if it has too many."""
+    is_transposed: bool = False
+    """Whether its id stands for the matrix the other way round."""
+    origin: str = ""
+    """The id of the matrix that it is a part of."""
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.rows.length, self.columns.length
 
-    def transposed(self, name: str) -> Block:
+    def transposed(self, name: str | Label) -> Block:
         tint, outlined = self.tint, self.outlined
         return self._replace(
             name=name,
@@ -150,7 +162,9 @@ class Sheet(NamedTuple):
     decimals: int = 2
     remarks: Sequence[str | Label] = ()
     key: Sequence[tuple[Tint | None, str]] = ()
-    """A legend of fills. None is the outline."""
+    """A legend of fills. None is the outline, and so is a fill that stands out."""
+    gray_key: Sequence[tuple[Tint | None, str]] = ()
+    """The legend in a theme of grays, if it differs."""
     has_cells: bool = False
     """Whether large matrices keep their cells in the view `shapes`."""
 
