@@ -96,6 +96,7 @@ def test_cached_and_new_entries_differ_in_color():
         ("kind: matmul\nA: [[1, 2]]\nB: [[1, 2]]", "A is 1 x 2 and B is 1 x 2"),
         ("kind: matmul\nA: [[1, 2]]\nB: [5, 6]", "for a column write [[5], [6]]"),
         (PRODUCT + "tokens: [a, b, c]", "there are 3 tokens and A is 2 x 2"),
+        (PRODUCT + "tokens: [a]", "there is 1 token and A is 2 x 2"),
         (PRODUCT + "row: 2", "the product has no row 2"),
         (PRODUCT + "view: rows\ncolumn: 0", "no meaning in the view rows"),
         ("kind: embedding\nsentences: a b\nE: [[1]]", "the vocabulary has 2 tokens and E is 1 x 1"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -59,6 +60,8 @@ class Inputs:
     def state(self, size: str, value: int | None, source: str, mark: Mark | None) -> None:
         """A size that a key gives. `source` has a place for the value."""
         if value is not None:
+            if value == 1:
+                source = re.sub(r"(\{\} \w+)s\b", r"\1", source).replace("there are", "there is")
             self._add(size, _Fact(value, source.format(value), ""), mark)
 
     def fit(self, name: str, shape: Shape) -> None:
