@@ -101,6 +101,8 @@ Count = Annotated[Label, PlainValidator(to_count)]
 
 
 class Item(Model):
+    """One of text, block, op, stack, row and residual, with the keys that go with it."""
+
     text: LabelField | None = Field(None, description="A label with no box.")
     block: LabelField | None = Field(None, description="A label in a box.")
     op: Annotated[str | Label, PlainValidator(_operator)] | None = Field(
@@ -111,13 +113,18 @@ class Item(Model):
     residual: list[Item] | None = Field(None, min_length=1, description="A stack with a wire round it.")
     ellipsis: bool = Field(False, alias="<ellipsis>")
 
-    id: Id = ""
-    role: Role | None = None
-    fill: Paint | None = None
+    id: Id = Field(
+        "",
+        description="Its name in wires, edit, emphasize and callouts. By default it is made from the label.",
+    )
+    role: Role | None = Field(None, description="What it stands for, which gives its color.")
+    fill: Paint | None = Field(None, description="Its color, in place of the role's.")
     subtitle: LabelField | None = Field(None, description="Small print in a block; a caption beside an op.")
     lanes: Switch = Field(False, description="As many wires leave the block as enter it.")
-    ports: Annotated[dict[str, Label], PlainValidator(_ports)] = Field({}, description="Named inputs.")
-    side_input: Item | None = Field(None, description="An item that feeds this one from the side.")
+    ports: Annotated[dict[str, Label], PlainValidator(_ports)] = Field(
+        {}, description="A block's named inputs: [q, k, v], or a label for each name."
+    )
+    side_input: Item | None = Field(None, description="A label or an item that feeds this one from the side.")
     copies: Annotated[Label | None, PlainValidator(_copies)] = Field(
         None, description="Draws copies behind it, marked with this count; true for no mark."
     )
@@ -125,9 +132,11 @@ class Item(Model):
     title: LabelField | None = Field(None, description="Frames a stack, under this heading.")
     repeat: Count | None = Field(None, description="Frames a stack, marked with this count.")
     join: Item | None = Field(None, description="Where a residual's wire ends. By default, a circled plus.")
-    side: SideField | None = Field(None, description="Of a residual's lane, a side input or a repeat mark.")
+    side: SideField | None = Field(
+        None, description="Where a residual's lane, a side input or a repeat mark goes."
+    )
     align: Annotated[AlignName, choice(AlignName)] | None = Field(
-        None, description="Where a row's shorter items stand."
+        None, description="Where a row's shorter items stand. By default at the start."
     )
 
     @classmethod
@@ -226,11 +235,11 @@ def _source(value: Any) -> str:
 
 class Wire(Model):
     source: Annotated[str, PlainValidator(_source)] = Field(
-        alias="from", description="An id, or a port as ID.PORT."
+        alias="from", description="Where it starts: an id, or a port as ID.PORT."
     )
-    to: Ids = Field(min_length=1, description="An id or a port, or a list of them.")
-    label: LabelField | None = None
-    dashed: Switch = False
+    to: Ids = Field(min_length=1, description="Where it ends: an id or a port, or a list of them.")
+    label: LabelField | None = Field(None, description="A label beside the wire.")
+    dashed: Switch = Field(False, description="Draws it dashed.")
     side: SideField | None = Field(None, description="The flank that it keeps to.")
 
 
@@ -238,11 +247,11 @@ Items = Annotated[list[Item], BeforeValidator(listed)]
 
 
 class FlowEdit(Edit):
-    subtitle: LabelField | None = None
-    role: Role | None = None
+    subtitle: LabelField | None = Field(None, description="Replaces the item's subtitle; '' clears it.")
+    role: Role | None = Field(None, description="Replaces the item's role.")
     before: Items = Field([], description="An item, or a list of them, to put before it.")
     after: Items = Field([], description="An item, or a list of them, to put after it.")
-    remove: Switch = False
+    remove: Switch = Field(False, description="Takes it out, with its extra wires and any group left empty.")
 
 
 class FlowFigure(Figure):

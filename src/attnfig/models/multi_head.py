@@ -8,4 +8,4 @@ from attnfig.models.flow import Count, FlowFigure
 
 
 class MultiHead(FlowFigure):
-    n_heads: Count | None = Field(None, description="A number or a symbol; h by default.")
+    n_heads: Count | None = Field(None, description="The number of heads, or a symbol; h by default.")

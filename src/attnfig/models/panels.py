@@ -29,7 +29,9 @@ class Panels(Figure):
 
     panels: list[Keys] = Field(min_length=1, max_length=MAX_PANELS, description="A spec for each panel.")
     each: Keys | None = Field(None, description="Keys that all panels share.")
-    columns: Annotated[int, PlainValidator(count_in(1, MAX_PANELS))] | None = None
+    columns: Annotated[int, PlainValidator(count_in(1, MAX_PANELS))] | None = Field(
+        None, description="Panels in a row. By default up to four, or fewer if the width needs it."
+    )
     share: Annotated[Literal["color_scale"], choice(Literal["color_scale"])] | None = Field(
         None, description="color_scale gives the panels one range and one color bar."
     )

@@ -58,7 +58,9 @@ class OverPositions(Figure):
 class MaskFigure(OverPositions):
     defines_parts = frozenset({"length", "tokens", "mask", "highlight", "spans", *RULE_KEYS})
 
-    mask: MaskField = Field(description="causal, an expression in q and k, or rules.")
+    mask: MaskField = Field(
+        description="Which keys a query sees: causal, an expression in q and k, or rules."
+    )
     show_legend: Switch = Field(True, description="The key under the cells, which also counts them.")
     highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
     spans: Spans = Field([], description="Brackets along an axis.")
@@ -71,8 +73,16 @@ class PositionalEncoding(OverPositions):
     base: Annotated[float, PlainValidator(number_in(1, 10**12))] = Field(
         10000.0, description="The slowest wave is nearly so many times slower than the fastest."
     )
-    view: Annotated[EncodingView, choice(EncodingView)] = "table"
-    dimensions: _Dimensions | None = Field(None, description="Those to draw as curves, counted from 0.")
-    color_scale: ColorScale | None = None
-    show_values: Threshold = Field(math.inf, description="true, or {above: NUMBER}.")
-    decimals: Decimals = 2
+    view: Annotated[EncodingView, choice(EncodingView)] = Field(
+        "table", description="Draws the table, some of its columns as curves, or both."
+    )
+    dimensions: _Dimensions | None = Field(
+        None, description="Those to draw as curves, counted from 0. By default up to four pairs."
+    )
+    color_scale: ColorScale | None = Field(
+        None, description="How values become colors. By default it runs from -1 to 1."
+    )
+    show_values: Threshold = Field(
+        math.inf, description="Prints the values in their cells: all, or those above a size."
+    )
+    decimals: Decimals = Field(2, description="The decimals of a printed value.")

@@ -80,17 +80,17 @@ Template = Annotated[str, PlainValidator(_template)]
 class Labels(Model):
     """In each, #1 is the input's index and #2 the query's. An empty one is left out."""
 
-    input: Template = r"$\vec e_{#1}$"
-    score: Template = r"$a_\phi$"
-    weight: Template | None = None
-    value: Template = r"$f_\psi$"
-    product: Template | None = None
-    sum: Template = r"$\Sigma$"
-    output: Template = r"$\vec e_{#2}^{\,\prime}$"
-    query_wire: Template = "query"
-    key_wire: Template = "key"
-    value_wire: Template = "value"
-    weight_wire: Template | None = None
+    input: Template = Field(r"$\vec e_{#1}$", description="Each input.")
+    score: Template = Field(r"$a_\phi$", description="The block that scores an input.")
+    weight: Template | None = Field(None, description="Each weight.")
+    value: Template = Field(r"$f_\psi$", description="The block that makes an input's value.")
+    product: Template | None = Field(None, description="The circle that multiplies a weight and a value.")
+    sum: Template = Field(r"$\Sigma$", description="The circle that sums the products.")
+    output: Template = Field(r"$\vec e_{#2}^{\,\prime}$", description="The output.")
+    query_wire: Template = Field("query", description="The caption of the query's wire.")
+    key_wire: Template = Field("key", description="The caption of a key's wire.")
+    value_wire: Template = Field("value", description="The caption of a value's wire.")
+    weight_wire: Template | None = Field(None, description="The caption of a weight's wire.")
 
 
 class SelfAttention(Figure):
@@ -100,18 +100,20 @@ class SelfAttention(Figure):
         None, min_length=1, max_length=MAX_INPUTS, description="The inputs' subscripts; ... leaves some out."
     )
     tokens: Annotated[list[Token], BeforeValidator(read_if_file)] | None = Field(
-        None, min_length=1, max_length=MAX_INPUTS, description="Words as the inputs."
+        None, min_length=1, max_length=MAX_INPUTS, description="Words as the inputs, or a file of them."
     )
     focus: TokenChoice | None = Field(None, description="The input that asks. By default, the middle one.")
     weights: list[Annotated[float, PlainValidator(_weight)]] | None = Field(
-        None, description="One for each input, used as given."
+        None, description="A weight for each input, used as given."
     )
     scores: list[Annotated[float, PlainValidator(_score)]] | None = Field(
-        None, description="One for each input; a softmax gives the weights."
+        None, description="A score for each input. A softmax gives the weights, and -inf masks one."
     )
     show_values: Switch = Field(False, description="Prints each weight.")
-    decimals: Annotated[int, PlainValidator(count_in(0, 8))] = 2
-    labels: Labels | None = None
+    decimals: Annotated[int, PlainValidator(count_in(0, 8))] = Field(
+        2, description="The decimals of a printed weight."
+    )
+    labels: Labels | None = Field(None, description="Replaces the figure's labels.")
 
     @classmethod
     def chosen_for(cls, data: dict[str, Any]) -> type[Figure]:

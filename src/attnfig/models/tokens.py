@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from pydantic import PlainValidator, model_validator
+from pydantic import Field, PlainValidator, model_validator
 
 from attnfig.errors import Problem, choices_hint
 from attnfig.models.common import Model
@@ -36,9 +36,13 @@ Token = Annotated[str, PlainValidator(to_token)]
 
 
 class TokenChoice(Model):
-    token: TextField | None = None
-    occurrence: Annotated[int, PlainValidator(count_in(1, 10**6))] | None = None
-    index: Annotated[int, PlainValidator(count_in(0, 10**6))] | None = None
+    token: TextField | None = Field(None, description="The token's text.")
+    occurrence: Annotated[int, PlainValidator(count_in(1, 10**6))] | None = Field(
+        None, description="Which one, if the text occurs more than once, counted from 1."
+    )
+    index: Annotated[int, PlainValidator(count_in(0, 10**6))] | None = Field(
+        None, description="Its position, counted from 0, in place of its text."
+    )
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:

@@ -31,15 +31,24 @@ class Transformer(FlowFigure):
     config: FileField | None = Field(
         None, description="A Hugging Face config.json, or the folder that holds it."
     )
-    architecture: Annotated[Towers, choice(Towers)] | None = None
-    norm: Annotated[NormPlace, choice(NormPlace)] | None = None
-    encoding: Annotated[Encoding, choice(Encoding)] | None = Field(None, description="How positions get in.")
-    detail: Annotated[Detail, choice(Detail)] = "sublayers"
-    n_layers: Count | None = Field(None, description="A number or a symbol; N by default.")
-    n_heads: Size | None = None
-    n_kv_heads: Size | None = None
-    d_model: Size | None = None
-    d_ff: Size | None = None
+    architecture: Annotated[Towers, choice(Towers)] | None = Field(
+        None, description="The towers to draw. By default both."
+    )
+    norm: Annotated[NormPlace, choice(NormPlace)] | None = Field(
+        None, description="Whether a norm comes after its sublayer, as by default, or before it."
+    )
+    encoding: Annotated[Encoding, choice(Encoding)] | None = Field(
+        None, description="How positions get in; sinusoidal by default."
+    )
+    detail: Annotated[Detail, choice(Detail)] = Field(
+        "sublayers",
+        description="Draws one layer's sublayers, a box for each layer, or a lane for each token.",
+    )
+    n_layers: Count | None = Field(None, description="The number of layers, or a symbol; N by default.")
+    n_heads: Size | None = Field(None, description="The number of query heads, to print.")
+    n_kv_heads: Size | None = Field(None, description="The number of key and value heads, to print.")
+    d_model: Size | None = Field(None, description="The model's width, to print.")
+    d_ff: Size | None = Field(None, description="The feed-forward's width, to print.")
     input: LabelField | None = Field(None, description="The label where the figure starts.")
     output: LabelField | None = Field(None, description="The label where it ends.")
     tokens: Annotated[list[Token], BeforeValidator(read_if_file)] | None = Field(

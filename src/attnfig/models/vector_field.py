@@ -116,12 +116,16 @@ class VectorField(Figure):
     names: list[LabelField] | None = Field(None, description="A label for each vector.")
     qk: Matrix | None = Field(None, description="M in the score p . M f. By default, the identity.")
     temperature: Annotated[float, PlainValidator(_temperature)] = Field(1, description="Divides the scores.")
-    activation: Annotated[Activation, choice(Activation)] = "softmax"
+    activation: Annotated[Activation, choice(Activation)] = Field(
+        "softmax", description="How scores become weights. Under hardmax the highest takes all."
+    )
     relu: Matrix | None = Field(None, description="M in max(M p, 0) - p, a layer in place of attention.")
     extent: Annotated[Extent, PlainValidator(_extent)] | None = Field(
         None, description="The part of the plane: 6, [-6, 6], or [[-6, 6], [0, 4]]."
     )
-    view: Annotated[View, choice(View)] = "streamlines"
+    view: Annotated[View, choice(View)] = Field(
+        "streamlines", description="Draws the flow as evenly spaced lines, or as arrows on a grid."
+    )
     density: Annotated[float, PlainValidator(number_in(0.25, 2))] = Field(
         1, description="2 sets the lines or arrows twice as close."
     )

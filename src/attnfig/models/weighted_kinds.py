@@ -52,9 +52,11 @@ Threshold = Annotated[float, PlainValidator(_threshold)]
 class CellChoice(Model):
     """One cell, or with one of the two left out, a whole row or column."""
 
-    query: TokenChoice | None = None
-    key: TokenChoice | None = None
-    label: LabelField | None = None
+    query: TokenChoice | None = Field(
+        None, description="The cell's query. Without it, the key's whole column."
+    )
+    key: TokenChoice | None = Field(None, description="The cell's key. Without it, the query's whole row.")
+    label: LabelField | None = Field(None, description="What the outline means.")
 
     @model_validator(mode="after")
     def _names_something(self) -> CellChoice:
@@ -64,10 +66,12 @@ class CellChoice(Model):
 
 
 class Span(Model):
-    axis: Annotated[Literal["query", "key"], choice(Literal["query", "key"])]
-    first: TokenChoice = Field(alias="from")
-    to: TokenChoice
-    label: LabelField
+    axis: Annotated[Literal["query", "key"], choice(Literal["query", "key"])] = Field(
+        description="The axis that the bracket runs along."
+    )
+    first: TokenChoice = Field(alias="from", description="Its first token.")
+    to: TokenChoice = Field(description="Its last token.")
+    label: LabelField = Field(description="The label on the bracket.")
 
 
 CellChoices = Annotated[list[CellChoice], Field(max_length=200), BeforeValidator(listed)]
@@ -75,59 +79,72 @@ Spans = Annotated[list[Span], Field(max_length=200), BeforeValidator(listed)]
 
 
 class Heatmap(Weights):
-    color_scale: ColorScale | None = None
-    show_values: Threshold = Field(math.inf, description="true, or {above: NUMBER}.")
-    decimals: Decimals = 2
+    color_scale: ColorScale | None = Field(None, description="How weights become colors.")
+    show_values: Threshold = Field(
+        math.inf, description="Prints the weights in their cells: all, or those above a size."
+    )
+    decimals: Decimals = Field(2, description="The decimals of a printed weight.")
     highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
     spans: Spans = Field([], description="Brackets along an axis.")
     transpose: Switch = Field(False, description="Draws keys as rows.")
     minus: Annotated[Mapping, PlainValidator(_overrides)] | None = Field(
-        None, description="Another map, as overrides."
+        None, description="Another map to subtract, as overrides of this spec's keys."
     )
 
 
 class Lines(Weights):
-    view: Annotated[View, choice(View)] = "columns"
-    focus: TokenChoice | None = None
-    min_weight: Number = 0
+    view: Annotated[View, choice(View)] = Field(
+        "columns", description="Lines between two columns of tokens, or arcs over one row."
+    )
+    focus: TokenChoice | None = Field(None, description="The one query to draw. By default all.")
+    min_weight: Number = Field(0, description="Draws lines only from this weight up.")
     top_k: Annotated[int, PlainValidator(count_in(1, 10**6))] | None = Field(
-        None, description="Lines for each query."
+        None, description="Draws lines only to so many of each query's strongest keys."
     )
     show_values: Threshold | None = Field(
         None, description="Prints the focus's weights, as it does by default."
     )
-    decimals: Decimals = 2
+    decimals: Decimals = Field(2, description="The decimals of a printed weight.")
 
 
 class HeadChoice(Model):
-    layer: Count | None = None
-    head: Count | None = None
-    label: LabelField | None = None
+    layer: Count | None = Field(None, description="The layer, counted from 0.")
+    head: Count | None = Field(None, description="The head, counted from 0.")
+    label: LabelField | None = Field(None, description="What the outline means.")
 
 
 class HeadGrid(Weights):
-    color_scale: ColorScale | None = None
-    highlight: Annotated[list[HeadChoice], BeforeValidator(listed)] = Field([], max_length=200)
+    color_scale: ColorScale | None = Field(None, description="How weights become colors.")
+    highlight: Annotated[list[HeadChoice], BeforeValidator(listed)] = Field(
+        [], max_length=200, description="Heads to outline."
+    )
 
 
 class ShadedText(Weights):
-    color_scale: ColorScale | None = None
-    focus: TokenChoice | None = None
+    color_scale: ColorScale | None = Field(None, description="How weights become colors.")
+    focus: TokenChoice | None = Field(
+        None, description="The query whose weights shade the text. One row of weights needs none."
+    )
 
 
 class Overlay(Weights):
-    image: FileField | None = Field(None, description="Without one, the patches are drawn alone.")
-    color_scale: ColorScale | None = None
-    focus: TokenChoice | None = Field(None, description="By default the first token.")
+    image: FileField | None = Field(
+        None, description="The image as the model saw it. Without one, the patches are drawn alone."
+    )
+    color_scale: ColorScale | None = Field(None, description="How weights become colors.")
+    focus: TokenChoice | None = Field(None, description="The query. By default the first token.")
     prefix_tokens: Count | None = Field(None, description="How many tokens come before the patches.")
     patches: list[Annotated[int, PlainValidator(count_in(1, 8192))]] | None = Field(
-        None, min_length=2, max_length=2, description="Rows and columns."
+        None,
+        min_length=2,
+        max_length=2,
+        description="The rows and the columns of patches. By default a square.",
     )
     show_image: Switch = Field(True, description="Sets the plain image beside the overlay.")
 
 
 class SelfAttentionOfData(Weights):
-    focus: TokenChoice
-    show_values: Switch = False
-    decimals: Decimals = 2
-    labels: Labels | None = None
+    focus: TokenChoice = Field(description="The query whose row is drawn.")
+    show_values: Switch = Field(False, description="Prints each weight.")
+    decimals: Decimals = Field(2, description="The decimals of a printed weight.")
+    labels: Labels | None = Field(None, description="Replaces the figure's labels.")

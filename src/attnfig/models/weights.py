@@ -33,14 +33,24 @@ _count = count_in(0, 10**9)
 Count = Annotated[int, PlainValidator(_count)]
 
 
+def _file(value: Any) -> NamedFile | InMemory:
+    return value if isinstance(value, InMemory) else to_file(value)
+
+
 class Data(Model):
-    file: Annotated[
-        NamedFile | InMemory, PlainValidator(lambda v: v if isinstance(v, InMemory) else to_file(v))
-    ]
-    array: TextField | None = None
-    axes: list[Annotated[AxisName, choice(AxisName)]] | None = None
-    layer_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = None
-    head_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = None
+    file: Annotated[NamedFile | InMemory, PlainValidator(_file)] = Field(
+        description="The file that holds the weights."
+    )
+    array: TextField | None = Field(None, description="The name of the array, if the file holds several.")
+    axes: list[Annotated[AxisName, choice(AxisName)]] | None = Field(
+        None, description="What each axis of the array is. By default it is assumed from their number."
+    )
+    layer_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = Field(
+        None, description="The model's numbers for the layers in the file, if it holds only some."
+    )
+    head_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = Field(
+        None, description="The model's numbers for the heads in the file, if it holds only some."
+    )
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
@@ -103,10 +113,14 @@ Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
 
 
 class ColorScale(Model):
-    type: Annotated[ScaleType, choice(ScaleType)] = "linear"
-    min: Number | None = None
-    max: Number | None = None
-    map: Annotated[str, PlainValidator(_color_map)] | None = None
+    type: Annotated[ScaleType, choice(ScaleType)] = Field(
+        "linear", description="How values are spaced along the scale."
+    )
+    min: Number | None = Field(None, description="The low end. By default it follows from the data.")
+    max: Number | None = Field(None, description="The high end. By default it follows from the data.")
+    map: Annotated[str, PlainValidator(_color_map)] | None = Field(
+        None, description="A color map of the cmap library. By default the theme's."
+    )
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
@@ -116,8 +130,8 @@ class ColorScale(Model):
 
 
 class Crop(Model):
-    query: Range | None = None
-    key: Range | None = None
+    query: Range | None = Field(None, description="The first and the last query to keep.")
+    key: Range | None = Field(None, description="The first and the last key to keep.")
 
 
 class Weights(Figure):
@@ -127,25 +141,41 @@ class Weights(Figure):
     })  # fmt: skip
 
     weights: Annotated[InMemory, PlainValidator(inline_numbers)] | None = Field(
-        None, description="Numbers given inline."
+        None, description="Numbers in place of data: a row, a matrix, or matrices by layer and head."
     )
     data: Data | None = Field(
-        None, description="A path, or {file, array, axes, layer_numbers, head_numbers}."
+        None, description="The file of weights: .npy, .npz, .pt, .safetensors, JSON or a table."
     )
-    tokens: Tokens | None = Field(None, description="A list, a file, or {array: NAME}.")
-    queries: Tokens | None = None
-    key_tokens: Tokens | None = Field(None, alias="keys")
-    layer: Annotated[Pick, PlainValidator(_pick)] | None = None
-    head: Annotated[Pick, PlainValidator(_pick)] | None = None
-    batch: Count | None = None
-    mask: MaskField | None = Field(None, description="causal, an expression in q and k, or rules.")
+    tokens: Tokens | None = Field(
+        None, description="The tokens of both axes. By default those in the data, or else positions."
+    )
+    queries: Tokens | None = Field(
+        None, description="The tokens of the queries, where they differ from the keys."
+    )
+    key_tokens: Tokens | None = Field(
+        None, alias="keys", description="The tokens of the keys, where they differ from the queries."
+    )
+    layer: Annotated[Pick, PlainValidator(_pick)] | None = Field(
+        None,
+        description="A layer, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
+    )
+    head: Annotated[Pick, PlainValidator(_pick)] | None = Field(
+        None,
+        description="A head, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
+    )
+    batch: Count | None = Field(None, description="Which input, counted from 0, if the data holds several.")
+    mask: MaskField | None = Field(
+        None, description="Which keys a query sees: causal, an expression in q and k, or rules."
+    )
     clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
-    merge: Annotated[Literal["words"], choice(Literal["words"])] | None = None
-    drop: Annotated[list[TokenChoice], BeforeValidator(listed)] = Field(
-        [], description="special, or a list of tokens."
+    merge: Annotated[Literal["words"], choice(Literal["words"])] | None = Field(
+        None, description="Joins the pieces of each word: it sums over keys and averages over queries."
     )
-    crop: Crop | None = None
-    renormalize: Switch = False
+    drop: Annotated[list[TokenChoice], BeforeValidator(listed)] = Field(
+        [], description="Tokens to leave out; special stands for [CLS], [SEP] and their like."
+    )
+    crop: Crop | None = Field(None, description="Keeps a range of the queries, of the keys, or of both.")
+    renormalize: Switch = Field(False, description="Makes each row sum to 1 again.")
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Weights:
