@@ -18,8 +18,8 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.installed
-	$(BIN)/python benchmarks/cold_build.py
+bench: .venv/.installed-bench
+	$(BIN)/python benchmarks/run.py
 
 # The pictures that the README and the docs show.
 pictures: .venv/.installed

@@ -388,7 +388,7 @@ def test_columns_that_sum_to_one_are_a_warning():
         (f"head-grid\n{BERT}layer: [1, 2]\nhighlight: {{layer: 3, head: 0}}", "layer 3 is not in the grid"),
         (f"heatmap\n{HEAD}callouts: [{{at: key-label, text: x}}]", "no shape to point at"),
         ("heatmap", "there are no weights"),
-        ("heatmap\nweights: [[1, 0], [1]]", "this row has 1 numbers"),
+        ("heatmap\nweights: [[1, 0], [1]]", "this row has 1 number,"),
         ("heatmap\nweights: [[1, 0], [x, 1]]", 'not "x"'),
         ("heatmap\nweights: [[1]]\ntokens: [[CLS]]", "quotes: '[CLS]'"),
         ("overlay\nweights: [0.5, 0.5, 0, 0, 0]\npatches: [2, 3]", "there are 5 keys"),

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from attnfig.backends.typst_text import TypstText
 from attnfig.engines.extents import extents_of
 from attnfig.engines.fonts import FontBook
 from attnfig.text.label import Line
 from attnfig.text.measure import Extent
+
+_MOST_SHARED = 20_000
 
 
 class TypstMeasurer:
@@ -19,8 +22,23 @@ class TypstMeasurer:
     def measure(self, lines: Sequence[Line]) -> list[Extent]:
         if new := [line for line in dict.fromkeys(lines) if line not in self._known]:
             self.fonts.cover("".join(text for line in new for text in line.texts()))
-            writer = TypstText()
-            contents = [f"text(weight: {700 if line.bold else 400}, {writer.line(line)})" for line in new]
-            extents = extents_of(contents, writer, self.fonts.families, self.fonts.loaded)
-            self._known.update(zip(new, extents, strict=True))
+            shared = _measured(self.fonts.families, self.fonts.loaded)
+            if len(shared) > _MOST_SHARED:
+                shared.clear()
+            self._known.update((line, extent) for line in new if (extent := shared.get(line)))
+            if new := [line for line in new if line not in self._known]:
+                measured = dict(zip(new, self._extents(new), strict=True))
+                self._known.update(measured)
+                shared.update(measured)
         return [self._known[line] for line in lines]
+
+    def _extents(self, lines: list[Line]) -> list[Extent]:
+        writer = TypstText()
+        contents = [f"text(weight: {700 if line.bold else 400}, {writer.line(line)})" for line in lines]
+        return extents_of(contents, writer, self.fonts.families, self.fonts.loaded)
+
+
+@lru_cache(maxsize=8)
+def _measured(families: tuple[str, ...], fonts: object) -> dict[Line, Extent]:
+    """What any figure has measured in these fonts. Those of one paper share most of their labels."""
+    return {}

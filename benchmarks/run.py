@@ -1,0 +1,103 @@
+"""Measures attnfig against its peers, and prints the tables of docs/performance.md.
+
+    python benchmarks/run.py [speed] [memory] [growth]
+
+It exits with 1 if a target is missed.
+"""
+
+from __future__ import annotations
+
+import compileall
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import workloads
+from measuring import ATTNFIG, Comparison, cold, compare, megabytes, seconds, watching
+from workloads import BERT, ROOT, SELF_ATTENTION, spec
+
+PEERS = ROOT / "benchmarks/peers"
+ROUNDS = 20
+
+Row = tuple[str, bool]
+"""A line of a table, and whether it meets its target."""
+
+
+def speed(folder: Path) -> Iterator[Row]:
+    def row(job: str, peer: str, found: Comparison, most: float) -> Row:
+        times = f"{found.seconds * 1000:,.0f} ms | {peer} | {found.peer_seconds * 1000:,.0f} ms"
+        return f"| {job} | {times} | **{found.ratio:.2f}** | {most:g} |", found.ratio <= most
+
+    def against_matplotlib(script: str, data: Path, **keys: object) -> Comparison:
+        ours = cold(ATTNFIG, "build", spec(folder / f"{script}.yaml", data=data, **keys))
+        return compare(ours, cold(sys.executable, PEERS / f"{script}.py", data), ROUNDS)
+
+    yield "| Job | attnfig | Peer | Its time | Ratio | Target |\n|---|---|---|---|---|---|", True
+    pdflatex = cold("pdflatex", "-interaction=batchmode", PEERS / "self-attention.tex")
+    found = compare(cold(ATTNFIG, "build", SELF_ATTENTION), pdflatex, ROUNDS)
+    yield row("The self-attention figure", "pdflatex on hand-written TikZ", found, 1.0)
+    found = against_matplotlib("head", BERT, kind="heatmap", layer=3, head=10)
+    yield row("One BERT head", "matplotlib, vector cells", found, 0.45)
+    found = against_matplotlib("grid", BERT, kind="head-grid")
+    yield row("The 12 by 12 head grid", "matplotlib, one mosaic image", found, 0.6)
+    found = against_matplotlib("large", workloads.saved_map(folder, 1024), kind="heatmap")
+    yield row("A 1,024 by 1,024 map", "matplotlib `imshow`", found, 0.75)
+
+    diagrams = workloads.block_diagrams(folder / "diagrams")
+    found = compare(cold(ATTNFIG, "build", diagrams), lambda: 5 * sum(pdflatex() for _ in range(20)), 5)
+    yield row("100 different block diagrams", "100 runs of pdflatex", found, 0.1)
+    found = compare(lambda: seconds([ATTNFIG, "build", diagrams], folder), pdflatex, ROUNDS)
+    yield row("The same folder, unchanged", "One run of pdflatex", found, 0.4)
+    with watching(diagrams, Path(shutil.copy(SELF_ATTENTION, diagrams)), folder) as save:
+        found = compare(save, pdflatex, ROUNDS)
+    yield row("From a save to the PDF, under `--watch`", "One run of pdflatex", found, 0.3)
+
+
+def memory(folder: Path) -> Iterator[Row]:
+    yield "| Job | Peak memory | Target |\n|---|---|---|", True
+    for job, keys, most in (
+        (
+            "One head of a 2 GiB `.npy`",
+            {"data": workloads.two_gigabytes(folder), "layer": 20, "head": 5},
+            200,
+        ),
+        ("A 1,024 by 1,024 map", {"data": workloads.saved_map(folder, 1024)}, 400),
+    ):
+        peak = megabytes(ATTNFIG, "build", spec(folder / "weighed.yaml", kind="heatmap", **keys))
+        yield f"| {job} | **{peak:.0f} MB** | {most} MB |", peak <= most
+
+
+def growth(folder: Path) -> Iterator[Row]:
+    yield "| From | To | Times as long | Target |\n|---|---|---|---|", True
+    for make, counts in (
+        (workloads.blocks, (190, 1900)),
+        (workloads.lines, (4900, 49_000)),
+        (workloads.cells, (490, 4900)),
+        (workloads.cells, (1_600_000, 16_000_000)),
+    ):
+        few, many = (cold(ATTNFIG, "build", make(folder, count)) for count in counts)
+        found = compare(many, few, 3)
+        before = f"{counts[0]:,} {make.__name__} in {found.peer_seconds:.2f} s"
+        yield f"| {before} | {counts[1]:,} in {found.seconds:.2f} s | **{found.ratio:.1f}** | 12 |", found.ratio <= 12
+
+
+def main(names: list[str]) -> int:
+    parts = {part.__name__: part for part in (speed, memory, growth)}
+    if not set(names) <= set(parts):
+        sys.exit(__doc__)
+    # pip does this when it installs a wheel.
+    compileall.compile_dir(ROOT / "src", quiet=1)
+    n_missed = 0
+    for name in names or parts:
+        with tempfile.TemporaryDirectory() as folder:
+            for line, is_met in parts[name](Path(folder)):
+                print(line if is_met else f"{line} missed", flush=True)
+                n_missed += not is_met
+        print()
+    return 1 if n_missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
