@@ -11,7 +11,14 @@ from attnfig.scene import Shape, Text, leaves
 from tests.support.tools import need
 
 ROOT = Path(__file__).resolve().parents[2]
-EXAMPLES = sorted((ROOT / "specs").rglob("*.yaml"))
+_SPECS = sorted((ROOT / "specs").rglob("*.yaml"))
+_BASES = {
+    (spec.parent / name).resolve()
+    for spec in _SPECS
+    for name in re.findall(r"^extends: *(\S+)", spec.read_text("utf-8"), re.M)
+}
+EXAMPLES = [spec for spec in _SPECS if spec not in _BASES]
+"""The figures. A file that others extend holds only their defaults."""
 
 
 def attempt(spec, *overrides):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import yaml
 
@@ -10,6 +10,10 @@ from attnfig.diagrams import PRESETS, kind_name
 from attnfig.diagrams.figure import Resolved
 from attnfig.errors import Problem
 from attnfig.models.flow import FlowFigure
+from attnfig.models.nodes import mark_of
+
+if TYPE_CHECKING:
+    from attnfig.text.macros import Macros
 
 _GROUPS = {"stack", "row", "residual", "panels"}
 
@@ -25,6 +29,9 @@ def expanded(figure: Resolved) -> str:
 def _as_flow(figure: Resolved) -> dict[str, Any]:
     kind, spec, content = figure
     typed = {key: value for key, value in spec.typed.items() if value is not None and not key.startswith("<")}
+    typed.pop("macros", None)
+    if spec.macros:
+        typed = _without_macros(typed, spec.macros)
     if expand := getattr(kind, "expand", None):
         shared = {key: value for key, value in typed.items() if key in FlowFigure.keys() and key != "kind"}  # noqa: SIM118
         # What changes the flow reads best after it.
@@ -34,6 +41,15 @@ def _as_flow(figure: Resolved) -> dict[str, Any]:
         typed.pop("each", None)
         typed["panels"] = [{"id": id, **_as_flow(panel)} for id, panel in content.figures.items()]
     return {key: value for key, value in typed.items() if value != {}}
+
+
+def _without_macros(value: Any, macros: Macros) -> Any:
+    """The flow then needs no file of definitions, wherever it is saved."""
+    if isinstance(value, dict):
+        return {key: _without_macros(entry, macros) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [_without_macros(entry, macros) for entry in value]
+    return macros.apply_again(value, mark_of(value)) if isinstance(value, str) else value
 
 
 class _Dumper(yaml.SafeDumper):

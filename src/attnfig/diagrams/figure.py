@@ -11,6 +11,8 @@ from attnfig.layout.context import Context, Drawing
 from attnfig.models.common import MAX_FRAMES, Figure
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.validation import validate
+from attnfig.models.venues import NAMED_WIDTHS
+from attnfig.text.label import expanding
 
 
 class Resolved(NamedTuple):
@@ -44,9 +46,22 @@ class Resolved(NamedTuple):
         return str(write(self.content))
 
 
-def resolve_spec(data: Mapping, report: Report) -> Resolved:
+def resolve_spec(data: Mapping, report: Report, whole: Figure | None = None) -> Resolved:
+    """`whole` is the figure that this one is a panel of, whose macros and venue it takes."""
     kind = load_kind(_kind_of(data))
-    spec = validate(kind.MODEL.chosen_for(data), data, report)
+    macros = whole.macros if whole else None
+    if data.get("macros") is not None:
+        from attnfig.models.macros import read_macros
+
+        macros = read_macros(data["macros"], macros, report)
+    with expanding(macros):
+        spec = validate(kind.MODEL.chosen_for(data), data, report)
+    if macros:
+        spec = spec.model_copy(update={"macros": macros})
+    if spec.venue or (spec.width and spec.width.text in NAMED_WIDTHS) or (whole and whole.venue):
+        from attnfig.diagrams.venue_rules import settled
+
+        spec = settled(spec, whole or spec, report)
     return Resolved(kind, spec, kind.resolve(spec, report))
 
 

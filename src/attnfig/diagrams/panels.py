@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
+import copy
+from itertools import product, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.diagrams.figure import Resolved, resolve_spec
@@ -10,7 +11,8 @@ from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, Stopped, choices_hint, reporting
 from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.figure import finished
-from attnfig.layout.panels import Panel, in_grid, n_columns, within
+from attnfig.layout.fitting import apart
+from attnfig.layout.panels import Panel, fewer_columns, in_grid, n_columns, within
 from attnfig.models.common import Groups
 from attnfig.models.extends import extended
 from attnfig.models.fields import to_id
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 MODEL = Panels
 
 _WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw")
+_FOLDING = 0.5
+"""The tightness from which panels that are too wide go into fewer columns."""
 
 
 class Content(NamedTuple):
@@ -34,16 +38,16 @@ class Content(NamedTuple):
     """The one that the panels share."""
     sweeps: dict[str, list[Resolved]]
     """The frames of each panel, which are none unless it sweeps."""
-    drawn: dict[tuple[str, float, float], _Drawn]
-    """By panel, room and tightness. All frames share it, since each needs the extent of all."""
+    drawn: dict[tuple[str, int, float, float], _Drawn]
+    """By panel, columns, room and tightness. All frames share it, since each needs the extent of all."""
     frame: int | None = None
 
 
 class _Drawn(NamedTuple):
-    """A panel's finished drawing and then its frames, the paints of its parts, and the box round them all."""
+    """A panel's finished drawing and then its frames, what it was drawn with, and the box round them all."""
 
     drawings: list[Drawing]
-    paints: dict[str, str]
+    context: Context
     box: Box
 
 
@@ -71,7 +75,7 @@ def resolve(spec: Panels, report: Report) -> Content:
     figures = {}
     for id, data in specs.items():
         with reporting(report):
-            figures[id] = resolve_spec(data, report)
+            figures[id] = resolve_spec(data, report, spec)
     if len(figures) < len(spec.panels):
         raise Stopped
     scale = _share_scale(spec, figures) if spec.share else None
@@ -142,30 +146,49 @@ def draw(content: Content, context: Context) -> Drawing:
 
 
 def _grid(content: Content, context: Context) -> Drawing:
-    spec, figures = content.spec, content.figures
-    columns = spec.columns or n_columns(len(figures))
-    panels = []
-    for position, (id, figure) in enumerate(figures.items()):
-        key = id, context.room, context.tightness
-        if key not in content.drawn:
-            content.drawn[key] = _drawn([figure, *content.sweeps[id]], columns, context)
-        drawings, paints, box = content.drawn[key]
-        drawing = drawings[_version(content, id)]._replace(axis=drawings[0].axis, floor=drawings[0].floor)
-        context.paints |= {f"{id}/{part}": paint for part, paint in paints.items()}
-        title = context.label_of(id, figure.spec.title or parse_label(""))
-        panels.append(Panel(id, drawing, _caption(letters(position), title), box))
-    grid = in_grid(panels, columns, context, may_fold=spec.columns is None)
+    """Unless the spec sets the columns, there are fewer where a matrix is cramped or squeezing has failed."""
+    spec, count = content.spec, len(content.figures)
+    first, *fewer = [spec.columns] if spec.columns else fewer_columns(count, n_columns(count))
+    # With fewer columns there may be room to be loose again.
+    steps = dict.fromkeys((0.0, context.tightness))
+    for columns, tightness in [(first, context.tightness), *product(fewer, steps)]:
+        inner = copy.copy(context)
+        inner.tightness = tightness
+        drawn = {id: _drawn(content, id, columns, inner) for id in content.figures}
+        panels = [_panel(content, id, position, drawn[id], inner) for position, id in enumerate(drawn)]
+        grid, width = in_grid(panels, columns, inner)
+        is_cramped = any("cramped" in one.context.matrices for one in drawn.values())
+        may_squeeze = tightness == context.tightness < _FOLDING
+        if not is_cramped and (may_squeeze or width <= context.room):
+            break
+    for id, one in drawn.items():
+        context.paints |= {f"{id}/{part}": paint for part, paint in one.context.paints.items()}
+        context.matrices += one.context.matrices
+        for diagnostic in one.context.report.diagnostics:
+            context.report.add(diagnostic)
     return grid._replace(order=_order(spec, panels), reveals=any(p.drawing.reveals for p in panels))
 
 
-def _drawn(versions: list[Resolved], columns: int, context: Context) -> _Drawn:
-    spec = versions[0].spec
-    contexts = [context.for_part(spec, columns) for _ in versions]
-    drawings = [
-        finished(spec, version.draw(inner), inner, in_sweep=number > 0)
-        for number, (version, inner) in enumerate(zip(versions, contexts, strict=True))
-    ]
-    return _Drawn(drawings, contexts[0].paints, Box.around(extent(drawing.items) for drawing in drawings))
+def _panel(content: Content, id: str, position: int, drawn: _Drawn, context: Context) -> Panel:
+    whole = drawn.drawings[0]
+    drawing = drawn.drawings[_version(content, id)]._replace(axis=whole.axis, floor=whole.floor)
+    title = context.label_of(id, content.figures[id].spec.title or parse_label(""))
+    return Panel(id, drawing, _caption(letters(position), title), drawn.box)
+
+
+def _drawn(content: Content, id: str, columns: int, context: Context) -> _Drawn:
+    key = id, columns, context.room, context.tightness
+    if key not in content.drawn:
+        versions, spec = [content.figures[id], *content.sweeps[id]], content.figures[id].spec
+        with apart(context.report) as report:
+            contexts = [context.for_part(spec, columns, report) for _ in versions]
+            drawings = [
+                finished(spec, version.draw(inner), inner, in_sweep=number > 0)
+                for number, (version, inner) in enumerate(zip(versions, contexts, strict=True))
+            ]
+        box = Box.around(extent(drawing.items) for drawing in drawings)
+        content.drawn[key] = _Drawn(drawings, contexts[0], box)
+    return content.drawn[key]
 
 
 def _order(spec: Panels, panels: list[Panel]) -> Groups:

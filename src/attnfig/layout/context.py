@@ -90,23 +90,28 @@ class Context:
         edits: Mapping[str, Edit],
         room: float,
         tightness: float,
+        min_text: float = MIN_TEXT_PT,
     ) -> None:
         self.theme, self.measurer, self.report, self.font_size = theme, measurer, report, font_size
         self.edits, self.room, self.tightness = edits, room, tightness
-        self.small = min(EM, max(0.8 * EM, MIN_TEXT_PT / font_size * EM))
-        self.smallest = min(self.small, MIN_TEXT_PT / font_size * EM)
+        self.min_text = min_text
+        """In points. No text is smaller, unless all of it is."""
+        self.small = min(EM, max(0.8 * EM, min_text / font_size * EM))
+        self.smallest = min(self.small, min_text / font_size * EM)
         self.width_to_fill = room * (1 - tightness / 2)
         """For a drawing that takes any width. Tighter attempts leave some of the room to callouts."""
         self.paints: dict[str, str] = {}
         """By id, for whatever takes the color of a part."""
+        self.matrices: list[Literal["roomy", "cramped"]] = []
+        """An entry for each drawing so far that takes any width."""
 
-    def for_part(self, spec: Figure, share: int) -> Context:
+    def for_part(self, spec: Figure, share: int, report: Report) -> Context:
         """For a figure within this one that has one of so many shares of the width."""
         room = self.room / share - self.between(24, 10) * (share - 1) / share
         if spec.width:
             room = min(room, spec.width.points * EM / self.font_size)
         return Context(
-            self.theme, self.measurer, self.report, self.font_size, spec.edit, room, self.tightness
+            self.theme, self.measurer, report, self.font_size, spec.edit, room, self.tightness, self.min_text
         )
 
     def label_of(self, id: str, default: L) -> L | Label:

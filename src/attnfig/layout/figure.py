@@ -6,10 +6,12 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from attnfig.errors import Problem, Report, choices_hint
+from attnfig.errors import Problem, Report, Stopped, choices_hint
 from attnfig.layout.checks import collisions
 from attnfig.layout.context import MIN_TEXT_PT, SLACK, Context, Drawing, extent
+from attnfig.layout.fitting import Attempt, apart, fitted
 from attnfig.models.common import MAX_FRAMES, Figure, Groups
+from attnfig.models.fields import Length
 from attnfig.models.nodes import mark_of
 from attnfig.scene import EM, Box, Group, Item, Point, Scene, Shape, Style
 from attnfig.text.measure import Measurer
@@ -17,7 +19,6 @@ from attnfig.themes import Theme
 
 _MARGIN, _MARGIN_ON_COLOR = 2.5, 8.0
 _TITLE_SIZE, _TITLE_GAP = 1.1 * EM, 8.0
-_TIGHTNESS = (0, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 
 Draw = Callable[[Context], Drawing]
 
@@ -25,35 +26,45 @@ Draw = Callable[[Context], Drawing]
 def lay_out(
     spec: Figure, draws: Sequence[Draw], theme: Theme, measurer: Measurer, report: Report
 ) -> list[Scene]:
-    """The finished figure and then its frames, all on one box. Those of a sweep are the later `draws`.
-
-    Draws ever more tightly until the figure fits its width.
-    """
+    """The finished figure and then its frames, all on one box. Those of a sweep are the later `draws`."""
     font_size = spec.font_size or theme.font_size
     unit = font_size / EM
     on_color = theme.background.hex != "#ffffff"
     margin = _MARGIN_ON_COLOR if on_color else _MARGIN
-    room = spec.width.points / unit - 2 * margin if spec.width else math.inf
-    for tightness in _TIGHTNESS:
+    venue, width, height, min_text = None, spec.width, math.inf, MIN_TEXT_PT
+    if spec.venue:
+        from attnfig.themes.venues import TEX_POINT, venues
+
+        venue = venues()[spec.venue]
+        width = width or Length(venue.width("text"), venue.describe("text"), spec.place("venue"))
+        height, min_text = venue.height * TEX_POINT, max(min_text, venue.min_text)
+
+    def attempt(room: float, tightness: float) -> Attempt:
         drawings = []
-        for number, draw in enumerate(draws):
-            context = Context(theme, measurer, report, font_size, spec.edit, room, tightness)
-            drawings.append(finished(spec, draw(context), context, in_sweep=number > 0))
-            report.stop_on_errors()
+        with apart(report) as own:
+            for number, draw in enumerate(draws):
+                context = Context(theme, measurer, own, font_size, spec.edit, room, tightness, min_text)
+                drawings.append(finished(spec, draw(context), context, in_sweep=number > 0))
+                if own.n_errors or report.n_errors:
+                    raise Stopped
         body = Box.around(extent(drawing.items) for drawing in drawings)
         title = _title(spec, body, context)
         box = Box.around([body, extent(title)]) if title else body
-        if box.width <= room:
-            break
+        return Attempt(drawings, title, box, bool(context.matrices), own)
+
+    room = (width.points if width else math.inf) / unit - 2 * margin
+    drawings, title, box, _, said = fitted(attempt, room, height / unit - 2 * margin, spec.width is not None)
+    for diagnostic in said.diagnostics:
+        report.add(diagnostic)
     box = box.grown(margin)
-    if spec.width and box.width * unit > spec.width.points + 0.001:
+    if width and box.width * unit > width.points + 0.001:
         needed = math.ceil(box.width * unit / 72 * 25.4) / 10
         report.warn(
-            f"the figure needs {needed:g}cm and cannot fit its width of {spec.width.text}",
-            spec.width.mark,
+            f"the figure needs {needed:g}cm and cannot fit its width of {width.text}",
+            width.mark,
             "allow more width, lower font_size, or put less side by side",
         )
-    if font_size < MIN_TEXT_PT:
+    if font_size < MIN_TEXT_PT and not (venue and venue.min_text):
         report.note(f"text of {font_size:g} pt is hard to read in print; most venues ask for 6 pt or more")
     for drawing in drawings:
         for collision in collisions((*drawing.items, *title)):
@@ -65,7 +76,12 @@ def lay_out(
         placed = (item.moved(-box.left, -box.top) for item in (*[canvas] * on_color, *items, *title))
         return Scene(tuple(placed), box.width, box.height, font_size, theme.ink, alt)
 
-    return [*map(scene, (drawings[0].items, *_frames(spec, drawings, theme)))]
+    scenes = [*map(scene, (drawings[0].items, *_frames(spec, drawings, theme)))]
+    if venue:
+        from attnfig.layout.venue_checks import check
+
+        check(scenes, spec, venue, report)
+    return scenes
 
 
 def _frames(spec: Figure, drawings: list[Drawing], theme: Theme) -> list[tuple[Item, ...]]:

@@ -18,14 +18,17 @@ from attnfig.text.label import Label, literal, parse_label
 LABEL_GAP = 3.5
 _LINE = 1.1
 _MOST_DIAGONALS = 2500
+_CRAMPED = 70.0
+"""A matrix that has to be narrower than this is hard to read."""
 
 
 def filling(draw: Callable[[float], Drawing], size: float, n_steps: float, context: Context) -> Drawing:
     """Draws with a cell size, and with others until the drawing is just as wide as there is room."""
     drawing = draw(size)
     if context.room == math.inf:
+        context.matrices.append("roomy")
         return drawing
-    wanted = context.width_to_fill - 0.01
+    wanted, least = context.width_to_fill - 0.01, min(size * n_steps, _CRAMPED)
     fitting = None
     for _ in range(6):
         excess = extent(drawing.items).width - wanted
@@ -34,6 +37,7 @@ def filling(draw: Callable[[float], Drawing], size: float, n_steps: float, conte
             break
         size = max(size - excess / n_steps, 20 / n_steps)
         drawing = draw(size)
+    context.matrices.append("cramped" if size * n_steps < least else "roomy")
     return fitting or drawing
 
 
@@ -167,7 +171,7 @@ def cell_values(
         labels = {cell: parse_label(number_text(value, decimals, short)) for cell, value in values.items()}
         context.prepare(labels.values())
         widest = max(context.paragraph(label).ink_width for label in set(labels.values())) / EM
-        size = min(0.9 * EM, (room - 1.6) / widest, room / _LINE)
+        size = min(max(0.9 * EM, least), (room - 1.6) / widest, room / _LINE)
         if size >= least:
             size = max(least, min(size, (room - 5) / widest))
             return {cell: context.paragraph(label, size=size) for cell, label in labels.items()}

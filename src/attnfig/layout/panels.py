@@ -46,19 +46,18 @@ def n_columns(n_panels: int) -> int:
     return n_panels if n_panels <= 4 else math.ceil(math.sqrt(n_panels))
 
 
-def in_grid(panels: list[Panel], columns: int, context: Context, may_fold: bool) -> Drawing:
-    """With `may_fold`, panels that stay too wide after some squeezing go into fewer columns."""
+def fewer_columns(n_panels: int, columns: int) -> list[int]:
+    """That many columns, and then each smaller number that makes the rows more even than the next."""
+    counts = (math.ceil(n_panels / math.ceil(n_panels / count)) for count in range(columns - 1, 0, -1))
+    return [columns, *dict.fromkeys(counts)]
+
+
+def in_grid(panels: list[Panel], columns: int, context: Context) -> tuple[Drawing, float]:
+    """The grid, and the width that it takes in all frames."""
     context.prepare(panel.caption for panel in panels)
     cells = [_cell(panel, context) for panel in panels]
-    gap = context.between(24, 10)
-    for count in range(min(columns, len(cells)), 0, -1):
-        spans = [Box.around(cell.box for cell in cells[column::count]) for column in range(count)]
-        if (
-            not may_fold
-            or context.tightness < 0.5
-            or sum(span.width + gap for span in spans) - gap <= context.room
-        ):
-            break
+    gap, count = context.between(24, 10), min(columns, len(cells))
+    spans = [Box.around(cell.box for cell in cells[column::count]) for column in range(count)]
     xs = [
         sum(before.width + gap for before in spans[:column]) - span.left for column, span in enumerate(spans)
     ]
@@ -81,7 +80,7 @@ def in_grid(panels: list[Panel], columns: int, context: Context, may_fold: bool)
         members |= {f"{id}/{name}": [f"{id}/{p}" for p in parts] for name, parts in drawing.members.items()}
         marks |= {f"{id}/{name}": mark for name, mark in drawing.marks.items()}
         follows |= {f"{id}/{name}": within(id, others) for name, others in drawing.follows.items()}
-    return Drawing(tuple(groups), False, members, marks, follows=follows)
+    return Drawing(tuple(groups), False, members, marks, follows=follows), xs[-1] + spans[-1].right
 
 
 def within(panel: str, ids: Iterable[str]) -> tuple[str, ...]:

@@ -118,11 +118,9 @@ def _reveal(value: Any) -> Literal["steps"] | Groups:
 
 class Callout(Model):
     at: Ids = Field(min_length=1, description="The id, or the ids, that the note is about.")
-    text: LabelField
-    side: SideField | None = Field(
-        None, description="Where the note goes. By default, wherever it fits best."
-    )
-    fill: Paint | None = Field(None, description="By default, a tint of the target's color.")
+    text: LabelField = Field(description="What the note says.")
+    side: SideField | None = Field(None, description="Where the note goes, by default wherever it fits best.")
+    fill: Paint | None = Field(None, description="The note's color, by default a tint of its target's.")
 
 
 def _nudge(value: Any) -> tuple[float, float]:
@@ -135,16 +133,18 @@ def _nudge(value: Any) -> tuple[float, float]:
 
 
 class Edit(Model):
-    label: LabelField | None = None
-    fill: Paint | None = None
+    label: LabelField | None = Field(None, description="Replaces the part's label.")
+    fill: Paint | None = Field(None, description="Replaces the part's color.")
     nudge: Annotated[tuple[float, float], PlainValidator(_nudge)] | None = Field(
         None, description="How far to move it, to the right and up."
     )
 
 
 class ThemeChoice(Model):
-    base: Annotated[ThemeName, choice(ThemeName)] = "paper"
-    colors: dict[Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))], Paint] = {}
+    base: Annotated[ThemeName, choice(ThemeName)] = Field("paper", description="The theme to start from.")
+    colors: dict[Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))], Paint] = Field(
+        {}, description="Colors to replace, by role or by name."
+    )
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
@@ -160,19 +160,21 @@ class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
     """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
 
-    kind: TextField
-    version: Annotated[int, PlainValidator(_version)] = FORMAT_VERSION
+    kind: TextField = Field(description="The kind of figure.")
+    version: Annotated[int, PlainValidator(_version)] = Field(FORMAT_VERSION, description="The spec format.")
     title: LabelField | None = Field(None, description="A heading over the figure.")
     alt: TextField | None = Field(None, description="Alternative text for the SVG.")
-    theme: ThemeChoice | None = Field(None, description="paper, print, dark, slides, or {base, colors}.")
+    theme: ThemeChoice | None = Field(
+        None, description="The colors and strokes: paper, print, dark, slides, or {base, colors}."
+    )
     font: Annotated[str, PlainValidator(_font)] | None = Field(
-        None, description="serif, times, sans, or an installed family."
+        None, description="The font of the text: serif, times, sans, or an installed family."
     )
     font_size: Annotated[float, PlainValidator(number_in(4, 72, "pt"))] | None = Field(
-        None, description="In points."
+        None, description="The size of the text, in points."
     )
     width: Annotated[Length, PlainValidator(to_width)] | None = Field(
-        None, description="The figure is never wider. Gaps shrink and text wraps; text is not scaled."
+        None, description="The most that the figure may be wide: a length, or the venue's column or text."
     )
     venue: Annotated[str, PlainValidator(to_venue)] | None = Field(
         None,
@@ -180,8 +182,10 @@ class Figure(Model):
     )
     extends: TextField | None = Field(None, description="A YAML file of defaults.")
     macros: Any = Field(
-        None, description="LaTeX macros for labels: a mapping, or a .tex file of definitions."
+        None,
+        description="LaTeX macros for labels: a mapping, a .tex file of definitions, or a list of those.",
     )
+    """Once the spec is resolved, these are the `Macros` that were read."""
     raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
     cetz_version: Annotated[str, PlainValidator(_cetz_version)] = Field(
         CETZ_VERSION, description="The CeTZ that the .typ file imports."

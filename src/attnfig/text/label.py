@@ -5,10 +5,15 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.errors import Mark, Problem, name_character
 from attnfig.text import maths
+
+if TYPE_CHECKING:
+    from attnfig.text.macros import Macros
 
 MAX_LENGTH = 2000
 
@@ -16,6 +21,7 @@ Run = str | maths.Formula
 
 _COMMAND = re.compile(r"\\(?:n(?![a-z])|[A-Za-z]+|[\\&%#_])")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_MACROS: ContextVar[Macros | None] = ContextVar("macros", default=None)
 
 
 class Line(NamedTuple):
@@ -37,6 +43,7 @@ class Line(NamedTuple):
 class Label(NamedTuple):
     lines: tuple[Line, ...]
     source: str
+    """With its macros expanded, so that it means the same wherever it is parsed again."""
     mark: Mark | None = None
     stray: str | None = None
     """What looks like a LaTeX command outside maths. It prints as typed, which may not be what was meant."""
@@ -73,8 +80,21 @@ def literal(text: str, mark: Mark | None = None) -> Label:
     return _label([_checked(text, mark)], text.replace("$", r"\$"), mark)
 
 
+@contextmanager
+def expanding(macros: Macros | None) -> Iterator[None]:
+    """Labels that are parsed meanwhile are the user's, and may use these macros."""
+    token = _MACROS.set(macros)
+    try:
+        yield
+    finally:
+        _MACROS.reset(token)
+
+
 def parse_label(source: str, mark: Mark | None = None) -> Label:
     """Text with LaTeX maths between dollars. Outside maths only `\\$` is special."""
+    if macros := _MACROS.get():
+        list(split_maths(_checked(source, mark), mark))  # Its own faults come before those of its macros.
+        source = macros.apply(source, mark)
     runs: list[Run] = []
     pieces = [(is_maths, piece) for is_maths, piece in split_maths(_checked(source, mark), mark) if piece]
     for is_maths, piece in pieces:
@@ -82,18 +102,25 @@ def parse_label(source: str, mark: Mark | None = None) -> Label:
             runs.append(piece.replace(r"\$", "$"))
         elif len(pieces) == 1 and r"\frac" in piece and "style" not in piece:
             # Inline, a fraction that is the whole label would be smaller than 6 pt.
-            runs.append(parse_formula(rf"\displaystyle {piece}", mark))
+            runs.append(_formula(rf"\displaystyle {piece}", mark))
         elif piece.strip():
-            runs.append(parse_formula(piece, mark))
+            runs.append(_formula(piece, mark))
     stray = next((found[0] for run in runs if isinstance(run, str) and (found := _COMMAND.search(run))), None)
     return _label(runs, source, mark)._replace(stray=stray)
 
 
 def parse_formula(source: str, mark: Mark | None) -> maths.Formula:
+    macros = _MACROS.get()
+    return _formula(macros.apply(source, mark, is_maths=True) if macros else source, mark)
+
+
+def _formula(source: str, mark: Mark | None) -> maths.Formula:
     try:
         return maths.parse(source)
     except maths.MathError as error:
-        raise Problem(error.message, mark, error.hint) from None
+        macros, command = _MACROS.get(), _COMMAND.match(source, error.offset)
+        hint = macros.suggest(command[0]) if macros and command else None
+        raise Problem(error.message, mark, hint or error.hint) from None
 
 
 def split_maths(source: str, mark: Mark | None = None) -> Iterator[tuple[bool, str]]:

@@ -19,20 +19,20 @@ _CORNER, _FRAME_CORNER, _BEND = 2.5, 6.0, 5.0
 
 
 @cache
-def _read(name: str) -> Any:
+def read_data(name: str) -> Any:
     text = Path(__file__).with_name(f"{name}.yaml").read_text(encoding="utf-8")
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def color_names() -> tuple[str, ...]:
-    return tuple(_read("paper")["colors"])
+    return tuple(read_data("paper")["colors"])
 
 
 class Theme:
     """A paint is the name of one of the theme's colors, or a color in hex."""
 
     def __init__(self, name: ThemeName = "paper", colors: Mapping[str, str] | None = None) -> None:
-        data = _read(name)
+        data = read_data(name)
         self.font: str = data["font"]
         self.font_size: float = data["font_size"]
         self._strokes: dict[str, float] = data["strokes"]

@@ -16,6 +16,7 @@ from attnfig.layout.matrix_marks import Marks
 from attnfig.models.nodes import Mapping, merged
 from attnfig.models.validation import validate
 from attnfig.models.weighted_kinds import Heatmap
+from attnfig.text.label import expanding
 
 
 class Content(NamedTuple):
@@ -60,7 +61,8 @@ def _subtrahend(spec: Heatmap, overrides: Mapping, maps: Maps, report: Report) -
     }
     base = Mapping((key, value) for key, value in spec.typed.items() if key not in replaced)
     base.mark = spec.mark
-    other_spec = validate(Heatmap, merged(base, overrides), report)
+    with expanding(spec.macros):
+        other_spec = validate(Heatmap, merged(base, overrides), report)
     other = prepare(other_spec, select(other_spec, report), report)
     ours, theirs = (" by ".join(map(str, side.maps[0].values.shape)) for side in (maps, other))
     if ours != theirs:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attnfig.compute.softmax import softmax
 from attnfig.errors import Problem, Report, Stopped
 from attnfig.models.fields import ELLIPSES
-from attnfig.models.nodes import is_unquoted
+from attnfig.models.nodes import Scalar, is_unquoted, mark_of
 from attnfig.models.self_attention import Labels, SelfAttention, filled
 from attnfig.text.label import Label, literal, parse_label
 
@@ -37,7 +37,7 @@ class Resolved(NamedTuple):
 
 
 def resolve(spec: SelfAttention, report: Report) -> Resolved:
-    indices = _indices(spec)
+    indices = [_index(spec, index) for index in _indices(spec)]
     shown = [position for position, index in enumerate(indices) if index not in ELLIPSES]
     if not shown:
         raise Problem("there is no input, only dots", spec.place("tokens" if spec.tokens else "indices"))
@@ -47,6 +47,10 @@ def resolve(spec: SelfAttention, report: Report) -> Resolved:
         raise Stopped
     labels = spec.labels or Labels.model_construct()
     templates = {key: getattr(labels, key) for key in Labels.keys()}  # noqa: SIM118
+    if spec.macros:
+        # The built-in labels keep their meaning, whatever the paper redefines.
+        own = {key: text for key, text in templates.items() if isinstance(text, Scalar)}
+        templates |= {key: Scalar.at(spec.macros.apply(t, t.mark), t.mark) for key, t in own.items()}
     if labels.weight is None:
         # α with the indices 1 and 12 must not read like α with 11 and 2.
         short = all(re.fullmatch(r".|\\[A-Za-z]+", indices[position]) for position in shown)
@@ -73,6 +77,11 @@ def resolve(spec: SelfAttention, report: Report) -> Resolved:
     if 0 < largest < _STRONG_ENOUGH:
         return Resolved(rows, chosen, largest, [*remarks, "Shading is relative to the largest weight."])
     return Resolved(rows, chosen, 1, remarks)
+
+
+def _index(spec: SelfAttention, typed: str) -> str:
+    bare = typed.strip("$ ")
+    return str(spec.macros.apply(bare, mark_of(typed), is_maths=True)) if spec.macros else bare
 
 
 def _indices(spec: SelfAttention) -> list[str]:
@@ -132,7 +141,7 @@ def _focus(spec: SelfAttention, indices: list[str], shown: list[int]) -> int:
         return shown[len(shown) // 2]
     if spec.tokens:
         return shown[spec.focus.position_in([spec.tokens[position] for position in shown], "tokens")]
-    choice = spec.focus.model_copy(update={"token": spec.focus.token and spec.focus.token.strip("$ ")})
+    choice = spec.focus.model_copy(update={"token": spec.focus.token and _index(spec, spec.focus.token)})
     return shown[choice.position_in([indices[position] for position in shown], "indices")]
 
 

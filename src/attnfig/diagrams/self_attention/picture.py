@@ -82,7 +82,7 @@ class _Table:
     def _columns(self) -> dict[str, float]:
         """The middle of each column, and the two places where an input's wire branches."""
         between, widths, captions = self.context.between, self.widths, self.captions
-        gap = between(20, 10)
+        gap = between(20, 8)
         lead = max(
             between(24, 12), captions["key"].width + 10, captions["value"].width - widths["score"] - gap + 12
         )
@@ -95,7 +95,7 @@ class _Table:
             ("weight", max(widths["weight"], widths["value"]), max(gap, captions["weight"].width + 8)),
             ("product", widths["product"], gap),
             ("sum", self.total.width, gap),
-            ("output", self.output.width, between(16, 10)),
+            ("output", self.output.width, between(16, 8)),
         )
         xs, edge = {}, 0.0
         for name, width, before in columns:

@@ -16,7 +16,7 @@ from attnfig.models.common import Figure
 from attnfig.models.nodes import Mapping, mark_of, merged
 from attnfig.models.validation import validate
 from attnfig.models.vector_field import NARROWEST, Extent, VectorField
-from attnfig.text.label import Label
+from attnfig.text.label import Label, expanding
 
 _ATTENTION_KEYS = ("vectors", "value_vectors", "names", "qk", "temperature", "activation")
 _HEADROOM, _WITHOUT_VECTORS = 1.2, 6.0
@@ -89,7 +89,8 @@ def _frame(spec: VectorField, overrides: Mapping, report: Report) -> VectorField
             report.error(f'"{key}" is for the whole figure, not one frame', mark_of(key), hint)
         else:
             own[key] = value
-    return validate(VectorField, merged(base, own), report)
+    with expanding(spec.macros):
+        return validate(VectorField, merged(base, own), report)
 
 
 def _is_sound(spec: VectorField, report: Report) -> bool:

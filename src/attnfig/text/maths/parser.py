@@ -5,6 +5,7 @@ It is written here rather than on pylatexenc, which parses neither scripts nor \
 """
 
 import unicodedata
+from functools import cache
 
 from attnfig.text.maths import commands
 from attnfig.text.maths.letters import restyle, script_character, styled_letter
@@ -55,6 +56,18 @@ def parse(source: str) -> Formula:
     body = _Parser(source).enclosed("", "")
     check_nesting(body)
     return Formula(source, body)
+
+
+def is_command(token: str) -> bool:
+    """Whether a token is a command on the allow-list."""
+    return token[:1] == "\\" and (token[1:] in _command_names() or token[1:] in commands.SWITCHES)
+
+
+@cache
+def _command_names() -> frozenset[str]:
+    tables = (commands.ARITY, commands.SYNONYMS, commands.ALPHABETS, commands.TEXT_STYLES, commands.NAMES)
+    known = {*COMMANDS, *commands.MACROS, *commands.SPACES, *commands.STYLES, *commands.BIG, *commands.KERNS}
+    return frozenset(known.union(_OTHER_COMMANDS.split(), *tables))
 
 
 class _Parser(Scanner):
@@ -241,9 +254,7 @@ class _Parser(Scanner):
         name = token[1:]
         if token in _INFIX or name in (*commands.SWITCHES, "limits", "nolimits"):
             return self.error(f"{token} cannot be an argument", "put the argument in braces")
-        tables = (commands.ARITY, commands.SYNONYMS, commands.ALPHABETS, commands.TEXT_STYLES, commands.NAMES)
-        known = {*COMMANDS, *commands.MACROS, *commands.SPACES, *commands.STYLES, *commands.BIG}
-        hint = suggest(name, known.union(_OTHER_COMMANDS.split(), *tables), "\\")
+        hint = suggest(name, _command_names(), "\\")
         if len(name) == 1 and name in "RNZQCE":
             hint = f"write \\mathbb{{{name}}}"
         elif name.lower() in ("softmax", "relu", "attn", "attention", "diag", "tr", "sign", "concat"):
