@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, cast
 
@@ -12,6 +13,7 @@ from attnfig.diagrams.figure import Resolved, resolve_spec
 from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.engines.measuring import TypstMeasurer
 from attnfig.errors import Mark, Problem, Report, Source, name_character
+from attnfig.layout.context import Context, Drawing
 from attnfig.layout.figure import lay_out
 from attnfig.models.extends import extended
 from attnfig.models.loader import load
@@ -51,17 +53,32 @@ def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mappi
 
 
 def draw(data: Mapping, report: Report, allow_raw: bool = False) -> Drawn:
+    if data.get("raw") is not None and not allow_raw:
+        hint = "if you trust this spec, pass --allow-raw (in Python, allow_raw=True)"
+        report.error('"raw" runs as code, so it needs --allow-raw', mark_of(data.key("raw")), hint)
     figure = resolve_spec(data, report)
     spec, sweep = figure.spec, figure.sweep()
     theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
     fonts = FontBook(spec.font or theme.font, spec.place("font" if spec.font else "theme"), report)
+    members: dict[str, list[str]] = {}
+
+    def finished(context: Context) -> Drawing:
+        drawing = figure.draw(context)
+        members.update(drawing.members)
+        return drawing
+
     try:
-        draws = [version.draw for version in (figure, *sweep)]
+        draws = [finished, *(version.draw for version in sweep)]
         scene, *scenes = lay_out(spec, draws, theme, TypstMeasurer(fonts), report)
     finally:
         for char in fonts.missing[:_MOST_MISSING]:
             report.error(f"no font has {name_character(char)}", _find(char, data), font_advice(char))
     report.stop_on_errors()
+    if spec.raw:
+        from attnfig.scene.additions import with_additions
+
+        sources = {"tikz": spec.raw.tikz, "typst": spec.raw.typst}
+        scene, *scenes = with_additions([scene, *scenes], sources, members, in_every_frame=bool(sweep))
     frames = (Drawn(frame, fonts, sweep[n] if sweep else figure) for n, frame in enumerate(scenes))
     return Drawn(scene, fonts, figure, tuple(frames), bool(sweep))
 
@@ -70,7 +87,7 @@ def expand(data: Mapping, report: Report) -> str:
     """The spec as a flow. It is drawn first, so that only a spec that works is printed."""
     from attnfig.diagrams.expansion import expanded
 
-    return expanded(draw(data, report).figure)
+    return expanded(draw(data, report, allow_raw=True).figure)
 
 
 def _find(char: str, value: Any) -> Mark | None:
@@ -117,6 +134,10 @@ class Renderer:
             from attnfig.diagrams.venue_rules import advise
 
             advise(self.figure.spec, self.engine, formats, report)
+        if self.scene.additions:
+            from attnfig.engines.additions import warn_of_omissions
+
+            warn_of_omissions(self.scene, self.engine, formats, self.figure.spec.place("raw"), report)
 
     def frame_outputs(self, format: str, finished: bytes) -> list[bytes]:
         """`finished` is this figure's own output, which serves for a frame that looks the same."""
@@ -142,7 +163,9 @@ class Renderer:
             self.engine, next((s.needs_unicode for s in sources if s.needs_unicode), unicode)
         )
         assets = {name: png for source in sources for name, png in source.assets.items()}
-        for frame, pdf in zip(frames, compile_pages([s.text for s in sources], assets, engine), strict=True):
+        with self._blaming_raw():
+            pdfs = compile_pages([source.text for source in sources], assets, engine)
+        for frame, pdf in zip(frames, pdfs, strict=True):
             frame._latex_pdf = pdf
 
     def output(self, format: str) -> bytes:
@@ -160,8 +183,16 @@ class Renderer:
             pictures.check_png_size(
                 self.scene.width * self.scene.unit, self.scene.height * self.scene.unit, self.dpi
             )
-        picture = self._picture(cast(Literal["pdf", "svg", "png"], format))
+        with self._blaming_raw():
+            picture = self._picture(cast(Literal["pdf", "svg", "png"], format))
         return pictures.with_alt(picture, self.scene.alt) if format == "svg" else picture
+
+    def _blaming_raw(self) -> AbstractContextManager[None]:
+        if not (raw := self.figure.spec.raw):
+            return nullcontext()
+        from attnfig.engines.additions import blaming
+
+        return blaming(self.scene, self.engine, raw.place)
 
     def _source(self, format: str) -> str:
         if format == "glsl":

@@ -441,7 +441,7 @@ def test_the_packages_named_are_enough(tmp_path: Path) -> None:
         tex(source, packages)
         if len(packages) <= 1:
             groups.setdefault(frozenset(packages), []).append(source)
-    assert set().union(*groups) == {"amsmath", "amssymb", "bm", "mathrsfs", "mathtools"}
+    assert set().union(*groups) == {"amsfonts", "amsmath", "amssymb", "bm", "mathrsfs", "mathtools"}
     assert len(groups[frozenset()]) > 300
     for sources in groups.values():
         run_latex(tmp_path, sources, r"$@$\par", preamble="")

@@ -47,7 +47,7 @@ def glyphs(pdf):
             # TeX keeps big operators and brackets in the slots of letters.
             font = ctypes.create_string_buffer(200)
             pdfium.FPDFText_GetFontInfo(page, index, font, len(font), None)
-            if b"Extension" in font.value or b"CMEX" in font.value:
+            if any(name in font.value for name in (b"Extension", b"CMEX", b"txex")):
                 continue
             x, y = ctypes.c_double(), ctypes.c_double()
             pdfium.FPDFText_GetCharOrigin(page, index, x, y)
@@ -88,9 +88,22 @@ def stray_ink(one, other):
     return pixels / scale**2
 
 
-def font_types(pdf):
+def pixels(pdf, page=0):
+    with pypdfium2.PdfDocument(pdf) as document:
+        return document[page].render(scale=2).to_pil().convert("RGB")
+
+
+def _fonts(pdf):
     listing = subprocess.run(["pdffonts", "-"], input=pdf, capture_output=True, check=True).stdout.decode()
-    return {line[37:54].strip() for line in listing.splitlines()[2:]}
+    return listing.splitlines()[2:]
+
+
+def font_types(pdf):
+    return {line[37:54].strip() for line in _fonts(pdf)}
+
+
+def font_names(pdf):
+    return {line.split()[0] for line in _fonts(pdf)}
 
 
 def image(png):

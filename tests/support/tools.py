@@ -19,6 +19,9 @@ def need(*tools):
             # Without them on disk, typst would try to download them.
             if not (typst_package("cetz", "0.3.4") and typst_package("oxifmt", "0.2.1")):
                 pytest.skip("CeTZ 0.3.4 and oxifmt 0.2.1 are not in Typst's package folder")
+            need("typst")
+        elif tool == "typst":
+            # Debian has no package of it.
             if not shutil.which("typst"):
                 pytest.skip("typst is not installed")
         elif missing := _missing(tool):

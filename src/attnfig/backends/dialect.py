@@ -6,9 +6,10 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 from attnfig.scene import (
+    Box,
     Color,
     Grid,
     Group,
@@ -30,6 +31,7 @@ DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 """On and off, in the scene's units. Dots are round caps."""
 # Up to this many in a figure, cells are rectangles. More would be slow, and fill TeX's memory.
 _MOST_CELLS, _SMALL_GRID = 5000, 128
+_NAME = re.compile("[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
 _COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
 
@@ -57,9 +59,13 @@ def number(value: float, decimals: int = 2) -> str:
 
 def _unique_names(named: Iterable[tuple[K, str]], fallback: str) -> dict[K, str]:
     """Names of ASCII letters, digits and hyphens, which are safe in every dialect."""
-    names: dict[K, str] = {}
-    taken: set[str] = set()
-    for key, wanted in dict(named).items():
+    wishes = dict(named)
+    # An id that is such a name already is sure to keep it.
+    names: dict[K, str] = {key: name for key, name in wishes.items() if name == key and _NAME.fullmatch(name)}
+    taken = set(names.values())
+    for key, wanted in wishes.items():
+        if key in names:
+            continue
         ascii_only = unicodedata.normalize("NFKD", wanted).encode("ascii", "ignore").decode()
         name = stem = "-".join(re.findall("[A-Za-z0-9]+", ascii_only)) or fallback
         n = 1
@@ -71,16 +77,26 @@ def _unique_names(named: Iterable[tuple[K, str]], fallback: str) -> dict[K, str]
     return names
 
 
+def node_names(ids: Iterable[str | None]) -> dict[str, str]:
+    return _unique_names(((id, id) for id in ids if id), "node")
+
+
 class Dialect(ABC):
+    language: ClassVar[str | None] = None
+    """That of the additions which it can draw."""
+
     def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+        self.addition = scene.addition(self.language)
+        self.background = _background(scene) if self.addition else None
+        """An addition may enlarge the figure, so then the template paints this behind all else."""
+        self.scene = scene._replace(items=scene.items[1:]) if self.background else scene
         parts = list(leaves(scene.items))
         self.shapes = {
             part.id: part for part in parts if isinstance(part, Shape) and part.id and _has_area(part)
         }
         self._drawn: set[str | None] = set()
         """TikZ and CeTZ know a node only once it is drawn."""
-        self.node_names = _unique_names(((id, id) for id in self.shapes), "node")
+        self.node_names = node_names([*(place.id for place in self._places), *self.shapes])
         styles = [part.style for part in parts if isinstance(part, Shape | Path | Strokes)]
         self.style_names = _unique_names(((style, style.name) for style in styles), "style")
         self.n_cells = sum(len(part.cells) for part in parts if isinstance(part, Grid))
@@ -91,6 +107,21 @@ class Dialect(ABC):
             *(t and t.color for t in texts),
         ]
         self.color_names: dict[Color, str] = _unique_names(((c, c.name) for c in colors if c), "color")
+
+    @property
+    def _places(self) -> tuple[Shape, ...]:
+        return self.addition.places if self.addition else ()
+
+    def unseen_nodes(self) -> Iterator[tuple[str, Shape]]:
+        """What an addition may name besides the drawn nodes: groups, points, later parts and ids as typed."""
+        source = self.addition.source if self.addition else ""
+        for place in self._places:
+            id = place.id or ""
+            name = self.node_names[id]
+            if id not in self.shapes:
+                yield name, place
+            if id != name and id in source and re.fullmatch(r"[\w/-]+", id):
+                yield id, self.shapes.get(id, place)
 
     def statements(self, items: Iterable[Item]) -> Iterator[Statement]:
         for item in items:
@@ -170,6 +201,13 @@ class Dialect(ABC):
 def hex_rows(grid: Grid) -> list[list[str]]:
     colors = [grid.palette[index][1:] for index in grid.cells]
     return [colors[start : start + grid.n_columns] for start in range(0, len(colors), grid.n_columns)]
+
+
+def _background(scene: Scene) -> Color | None:
+    first = next(leaves(scene.items[:1]), None)
+    if isinstance(first, Shape) and not first.id and first.box.contains(Box(0, 0, scene.width, scene.height)):
+        return first.style.fill
+    return None
 
 
 def _offset(point: Point, origin: Point) -> tuple[float, float]:

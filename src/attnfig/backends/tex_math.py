@@ -43,7 +43,7 @@ _PACKAGES = {
     **dict.fromkeys(commands.ARROWS, "mathtools"),
     **dict.fromkeys(("xrightarrow", "xleftarrow"), "amsmath"),
 }
-_ALPHABET_PACKAGES = {"bb": "amssymb", "frak": "amssymb", "scr": "mathrsfs"}
+_ALPHABET_PACKAGES = {"bb": "amsfonts", "frak": "amsfonts", "scr": "mathrsfs"}
 
 # TeX has sixteen families for maths, and LaTeX keeps only two free for each formula. One that is crowded with
 # more alphabets than that takes these as text: encoding, family, bold series and shape.
@@ -203,7 +203,7 @@ class _Writer:
         if char == "1":
             return r"1\mkern-4.5mu\mathrm{l}"
         if char.isupper() or char == "k":
-            self.packages.add("amssymb")
+            self.packages.add("amssymb" if char == "k" else "amsfonts")
             return r"\Bbbk" if char == "k" else rf"\mathbb{{{char}}}"
         self.packages.add("mathtools")
         stroke = self.in_text_font(char, "sf", False) if self.crowded else rf"\mathsf{{{char}}}"

@@ -27,6 +27,10 @@ _TEX_PT = 72.27 / 72
 _MAX_PT = 16000
 _MOST_STROKES = 10_000
 _PITCH = 12.0
+_WIDEST_SAMPLE = {"serif": 139.5, "times": 123.0, "sans": 139.2}
+"""In pt, a tenth over the width of the fragment's sample line in Computer Modern, Times and Helvetica."""
+_LIBRARIES = ("arrows.meta", "backgrounds", "calc", "decorations.pathreplacing", "fit", "positioning")
+"""Those that raw TikZ can count on in the standalone document."""
 _BASE = {"left": "base west", "center": "base", "right": "base east"}
 
 
@@ -44,7 +48,7 @@ def write_tikz(scene: Scene, fonts: Fonts, standalone: bool, name: str) -> TikzS
             "the figure is too large for TeX, whose lengths end at 575 cm", hint="split it, or use Typst"
         )
     dialect = _Tikz(scene, TexText(fonts))
-    statements = list(dialect.statements(scene.items))
+    statements = list(dialect.statements(dialect.scene.items))
     if dialect.assets and (odd := re.search(r'[%#{}\\^$"\x00-\x1f]', name)):
         raise Problem(
             f"TeX cannot load images from a name that holds {name_character(odd[0])}", hint="rename the spec"
@@ -52,12 +56,15 @@ def write_tikz(scene: Scene, fonts: Fonts, standalone: bool, name: str) -> TikzS
     text, folder = dialect.labels, f"{name}{ASSETS}"
     family = None if fonts.generic else fonts.families[0]
     reason = f'the font "{family}"' if family else text.unicode_char and name_character(text.unicode_char)
+    packages = text.packages | ({"amsmath", "amssymb"} if dialect.addition and standalone else set())
+    packages -= {"amsfonts"} if "amssymb" in packages else set()
     source = render(
         "tikz/standalone.tex.j2" if standalone else "tikz/fragment.tex.j2",
         unicode=bool(reason),
-        packages=sorted(text.packages, key=lambda name: (not name.startswith("ams"), name)),
+        packages=sorted(packages, key=lambda name: (not name.startswith("ams"), name)),
         generic=fonts.generic,
         family=family,
+        widest_sample=_WIDEST_SAMPLE.get(fonts.generic or ""),
         switches=text.switches,
         needs_encoding=text.needs_encoding,
         math_setup=tex_math.SETUP if text.has_maths else "",
@@ -69,11 +76,14 @@ def write_tikz(scene: Scene, fonts: Fonts, standalone: bool, name: str) -> TikzS
         styles={dialect.style(style): dialect.style_options(style) for style in dialect.style_names},
         statements=statements,
         assets=folder if dialect.assets else None,
+        raw=dialect.raw(),
     )
     return TikzSource(source, reason, {f"{folder}/{file}": png for file, png in dialect.assets.items()})
 
 
 class _Tikz(Dialect):
+    language = "tikz"
+
     def __init__(self, scene: Scene, labels: TexText) -> None:
         super().__init__(scene)
         self.labels = labels
@@ -83,6 +93,23 @@ class _Tikz(Dialect):
             _text_height(s.label, s) for s in self.shapes.values() if s.label and _fills_node(s.label, s)
         )
         self.text_height = Counter([*heights] or ["6"]).most_common(1)[0][0]
+
+    def raw(self) -> dict[str, object] | None:
+        if not self.addition:
+            return None
+        source, size = self.addition.source, self.scene.font_size
+        # Loaded inside a picture, a library would be lost to the next picture.
+        loaded = re.findall(r"^[^%\n]*\\usetikzlibrary\s*\{([\w.,\s-]*)\}", source, re.M)
+        libraries = [*_LIBRARIES, *(name.strip() for names in loaded for name in names.split(","))]
+        return {
+            "source": source.rstrip("\n"),
+            "shown": self.addition.shown,
+            "libraries": [name for name in dict.fromkeys(libraries) if name],
+            "places": [(_outline(s), name, self.absolute(s.box.center)) for name, s in self.unseen_nodes()],
+            "background": self.background and self.color_names[self.background],
+            "size": number(size),
+            "pitch": number(size * _PITCH / EM),
+        }
 
     def style(self, style: Style) -> str:
         return self.style_names[style].replace("-", " ")
@@ -117,10 +144,7 @@ class _Tikz(Dialect):
                 "dot", {"options": options, "at": self.absolute(box.center), "radius": number(box.width / 2)}
             )
             return
-        if shape.outline == "circle":
-            options += ["circle", f"minimum size={number(box.width)}pt"]
-        else:
-            options += [f"minimum width={number(box.width)}pt", f"minimum height={number(box.height)}pt"]
+        options += _outline(shape)
         if shape.fill_opacity != 1:
             options += [f"fill opacity={number(shape.fill_opacity)}", "text opacity=1"]
         body = ""
@@ -208,6 +232,15 @@ class _Tikz(Dialect):
             source += r" \\" + (f"[{number(extra)}pt]" if extra > 0.01 else "")
             source += " {}" + line if line.startswith(("[", "*")) else " " + line
         return source
+
+
+def _outline(shape: Shape) -> list[str]:
+    box = shape.box
+    if not (box.width or box.height):
+        return ["coordinate"]
+    if shape.outline == "circle":
+        return ["circle", f"minimum size={number(box.width)}pt"]
+    return [f"minimum width={number(box.width)}pt", f"minimum height={number(box.height)}pt"]
 
 
 def _is_regular(text: Text) -> bool:

@@ -19,7 +19,8 @@ def write_plain(scene: Scene, fonts: Fonts) -> str:
 
 
 def write_cetz(scene: Scene, fonts: Fonts, version: str) -> str:
-    return render("cetz/figure.typ.j2", version=version, **_Cetz(scene).values(fonts))
+    dialect = _Cetz(scene)
+    return render("cetz/figure.typ.j2", version=version, raw=dialect.raw(), **dialect.values(fonts))
 
 
 class _Typst(Dialect):
@@ -38,6 +39,7 @@ class _Typst(Dialect):
             "colors": {name: color.hex for color, name in self.color_names.items()},
             "styles": {name: self._style_fields(style) for style, name in self.style_names.items()},
             "setup": self.labels.setup(fonts.families, "10 * tenth"),
+            "has_maths": self.labels.has_maths,
             "statements": statements,
             "used": (used := {statement.macro for statement in statements}),
             "has_marks": bool(used & {"grid", "picture", "strokes"}),
@@ -79,7 +81,7 @@ class _Typst(Dialect):
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
         options = [f"side: {text.align}"] if text.align != "center" else []
         options += [f"fill: {self.color(text.color)}"] if text.color != self.scene.ink else []
-        options += [f"size: {number(text.size / EM, 3)}em"] if text.size != EM else []
+        options += [f"size: {number(text.size / EM, 3)}"] if text.size != EM else []
         options += ["turned: true"] if text.turned else []
         for row in text.lines:
             if (line := row.line).runs:
@@ -120,6 +122,21 @@ class _Plain(_Typst):
 
 
 class _Cetz(_Typst):
+    language = "typst"
+
+    def raw(self) -> dict[str, object] | None:
+        if not self.addition:
+            return None
+        # CeTZ cannot make a rectangle of no size.
+        places = [(name, shape._replace(box=shape.box.grown(0.01))) for name, shape in self.unseen_nodes()]
+        return {
+            "source": self.addition.source.rstrip("\n"),
+            "shown": self.addition.shown,
+            "places": [(string(n), self.place(s), s.outline == "circle") for n, s in places],
+            "background": self.color(self.background),
+            "center": self.absolute(Point(self.scene.width / 2, self.scene.height / 2)),
+        }
+
     def absolute(self, point: Point) -> str:
         return f"({number(point.x)}, {number(self.scene.height - point.y)})"
 

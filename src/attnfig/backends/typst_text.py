@@ -16,6 +16,7 @@ _PLAIN = re.compile(
 )
 # New Computer Modern joins these into dashes and quotation marks, and has ligatures that TeX lacks.
 _UNJOINED = "f+[bhjkt]|[–—-]-+|,,+|''+|``+|[!?][`‘]|‘‘+|’’+"
+_ITALIC = '#text(style: "italic")[{}];'
 _LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
 
 
@@ -34,13 +35,13 @@ class TypstText:
 
     def __init__(self) -> None:
         self._helpers: dict[str, str] = {}
-        self._has_maths = False
+        self.has_maths = False
 
     def line(self, line: Line) -> str:
         """A string or a content block."""
         if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and not _LONE_GREEK.search(text):
             return f"[{text}]" if _PLAIN.fullmatch(text) else string(text)
-        self._has_maths |= not all(isinstance(run, str) for run in line.runs)
+        self.has_maths |= not all(isinstance(run, str) for run in line.runs)
         pieces = (
             _markup(run) if isinstance(run, str) else f"${typst_math.render(run, self._helpers)}$"
             for run in line.runs
@@ -57,7 +58,7 @@ class TypstText:
             f"show regex({string(_UNJOINED)}): set text(ligatures: false)",
             "set par(justify: false, first-line-indent: 0pt, hanging-indent: 0pt)",
             f"show math.equation: set text(font: ({string(MATH_FAMILY)}, ..fonts), weight: 400)",
-            *(typst_math.SETUP if self._has_maths else ()),
+            *(typst_math.SETUP if self.has_maths else ()),
             *self._helpers.values(),
         ]
 
@@ -72,4 +73,4 @@ def _markup(text: str) -> str:
 
 def _italic(letters: str) -> str:
     # The text font's italic ε has the shape of ϵ.
-    return "".join("$epsilon$" if letter == "ε" else f"#emph[{letter}];" for letter in letters)
+    return "".join("$epsilon$" if letter == "ε" else _ITALIC.format(letter) for letter in letters)

@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Mapping
 
 from attnfig.engines import LATEX_ENGINES
+from attnfig.engines.failure import Failure, line_of
 from attnfig.engines.programs import INSTALL, empty_folder, run
 from attnfig.errors import Problem
 
@@ -56,9 +57,14 @@ def compile_latex(source: str, assets: Mapping[str, bytes], engine: str) -> byte
         if result.returncode or not pdf.exists():
             error = re.search(r"^! ?(.+)", log, re.M)
             reason = error[1] if error else f"exit status {result.returncode}"
+            if re.search(r"`.*\.(sty|cls)' not found", reason):
+                raise Problem(f"{engine} failed: {reason}", hint=f"install {INSTALL[engine]}")
+            place = re.search(r"^l\.(\d+) (.*)", log[error.end() :] if error else "", re.M)
+            if place and reason.startswith("Undefined") and (command := re.search(r"\\\w+$", place[2])):
+                reason = f"{reason.rstrip('.')} {command[0]}"
             hint = f"install {INSTALL[engine]}" if "not found" in reason else None
-            raise Problem(f"{engine} failed: {reason}", hint=hint)
+            raise Failure(f"{engine} failed: {reason}", hint, line_of(source, place[1] if place else None))
         # xelatex and lualatex drop a character that the font lacks, and still exit with 0.
         if lost := re.search(r"Missing character: There is no (.+?) in font (?!nullfont)", log):
-            raise Problem(f"{engine} has no glyph for {lost[1]}", hint="name a font that has it with font:")
+            raise Failure(f"{engine} has no glyph for {lost[1]}", "name a font that has it with font:")
         return pdf.read_bytes()

@@ -21,6 +21,8 @@ def pdf_to_png(pdf: bytes, dpi: float) -> bytes:
     import pypdfium2
 
     with pypdfium2.PdfDocument(pdf) as document:
+        width, height = document[0].get_size()
+        check_png_size(width, height, dpi)  # Raw TikZ may have enlarged the page.
         image = document[0].render(scale=dpi / 72).to_pil()
         output = io.BytesIO()
         image.save(output, "PNG", dpi=(dpi, dpi))

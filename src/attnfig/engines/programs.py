@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from attnfig.engines.failure import Failure
 from attnfig.errors import Problem
 
 TIMEOUT = 120
@@ -55,6 +56,6 @@ def run(
             check=False,
         )
     except subprocess.TimeoutExpired:
-        raise Problem(f"{program} was stopped at the limit of {TIMEOUT} s") from None
+        raise Failure(f"{program} was stopped at the limit of {TIMEOUT} s") from None
     except OSError as error:
         raise Problem(f"cannot run {program}: {error.strerror}") from None

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+
+from attnfig.engines.failure import Failure, line_of
 from attnfig.engines.programs import empty_folder, run
 from attnfig.errors import Problem
 
@@ -15,10 +18,10 @@ def compile_cetz(source: str, format: str, dpi: float) -> bytes:
         if result.returncode or not output.exists():
             errors = [line.split("error: ", 1)[1] for line in result.stderr.splitlines() if "error: " in line]
             reason = errors[0] if errors else result.stderr.strip() or f"exit status {result.returncode}"
-            hint = (
-                "typst downloads CeTZ on first use; without a network, use the embedded engine"
-                if "package" in reason
-                else "the source needs Typst 0.13 or later"
-            )
-            raise Problem(f"typst failed: {reason}", hint=hint)
+            if "package" in reason:
+                hint = "typst downloads CeTZ on first use; without a network, use the embedded engine"
+                raise Problem(f"typst failed: {reason}", hint=hint)
+            place = re.search(r"^figure\.typ:(\d+):\d+: error", result.stderr, re.M)
+            line = line_of(source, place[1] if place else None)
+            raise Failure(f"typst failed: {reason}", "the source needs Typst 0.13 or later", line)
         return output.read_bytes()

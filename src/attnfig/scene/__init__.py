@@ -6,6 +6,7 @@ One unit is a tenth of the font size, and y grows downwards.
 from attnfig.scene.geometry import Box, Point, Side
 from attnfig.scene.primitives import (
     EM,
+    Addition,
     Color,
     Grid,
     Group,
@@ -25,6 +26,7 @@ from attnfig.scene.primitives import (
 
 __all__ = [
     "EM",
+    "Addition",
     "Box",
     "Color",
     "Grid",

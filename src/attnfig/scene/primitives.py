@@ -205,6 +205,17 @@ Leaf = Shape | Path | Text | Grid | Picture | Strokes
 Item = Leaf | Group
 
 
+class Addition(NamedTuple):
+    """Source of the author's own, which one dialect appends as it is."""
+
+    language: str
+    """`tikz` or `typst`."""
+    source: str
+    places: tuple[Shape, ...]
+    """All that it may name, as in the finished figure."""
+    shown: bool
+
+
 class Scene(NamedTuple):
     """A whole figure. Its top left corner is the origin."""
 
@@ -214,11 +225,15 @@ class Scene(NamedTuple):
     font_size: float
     ink: Color
     alt: str = ""
+    additions: tuple[Addition, ...] = ()
 
     @property
     def unit(self) -> float:
         """Points to a unit."""
         return self.font_size / EM
+
+    def addition(self, language: str | None) -> Addition | None:
+        return next((addition for addition in self.additions if addition.language == language), None)
 
     def stroke_pt(self, style: Style) -> float:
         return max(MIN_STROKE_PT, style.width * self.unit)
