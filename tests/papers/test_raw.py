@@ -1,6 +1,7 @@
 """`raw`: the author's own TikZ and Typst."""
 
 import json
+import re
 
 import pytest
 from PIL import ImageChops
@@ -124,13 +125,33 @@ def test_every_id_can_be_named(build, tmp_path, engine):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_raw_comes_with_the_last_frame_and_all_frames_have_its_room(build, tmp_path, engine):
-    spec = SPEC + "    floating(circle((0, 0), radius: 1))\ntheme: print\nreveal: [q, softmax]"
+    layered = "  tikz: |\n    \\scoped[on background layer] \\fill[red] (q) circle[radius=2mm];\n"
+    spec = (
+        SPEC.replace("  tikz: |\n", layered)
+        + "    floating(circle((0, 0), radius: 1))\ntheme: print\nreveal: [q, softmax]"
+    )
     result = build(spec, "--engine", engine)
     assert result.exit_code == 0, result.stderr
     first, last = ((tmp_path / f"build/a.steps/{n}.pdf").read_bytes() for n in (1, 2))
     assert pdfs.size(first) == pytest.approx(pdfs.size(last), abs=0.02)
     assert red_box(last)
     assert not red_box(first)
+
+
+def test_raw_is_in_every_frame_of_a_sweep_and_follows_its_parts(build, tmp_path):
+    sweep = [{"vectors": [[x, 0], [0, 2]]} for x in (1, 3)]
+    spec = {
+        "kind": "vector-field",
+        **sweep[0],
+        "sweep": sweep,
+        "raw": {"tikz": r"\draw (vector-1) circle (1);"},
+    }
+    result = build(spec, "-f", "tikz")
+    assert result.exit_code == 0, result.stderr
+    frames = [(tmp_path / f"build/a.steps/{n}.tikz").read_text() for n in (1, 2)]
+    assert all("(vector-1) circle (1);" in frame and "takes its room" not in frame for frame in frames)
+    first, second = (float(re.search(r"\(vector-1\) at \(([\d.]+),", frame)[1]) for frame in frames)
+    assert second > first + 10
 
 
 @pytest.mark.parametrize(
