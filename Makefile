@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The Chinese examples need a CJK font, which a fresh machine may lack.
 DEMO := $(filter-out %-zh.yaml %/shaded-text.yaml,$(wildcard specs/*/*.yaml))
 
-.PHONY: demo test lint bench pictures clean
+.PHONY: demo test lint bench docs clean
 
 demo: .venv/.installed
 	$(BIN)/attnfig build $(DEMO) -o build -f pdf,svg,png
@@ -21,8 +21,9 @@ lint: .venv/.installed-lint
 bench: .venv/.installed-bench
 	$(BIN)/python benchmarks/run.py
 
-# The pictures that the README and the docs show.
-pictures: .venv/.installed
+# The spec reference, and the pictures that the README and the docs show.
+docs: .venv/.installed
+	$(BIN)/python docs/make_reference.py
 	$(BIN)/attnfig build $(foreach svg,$(wildcard docs/pictures/*.svg),$(wildcard specs/*/$(basename $(notdir $(svg))).yaml)) -o docs/pictures -f svg
 
 clean:

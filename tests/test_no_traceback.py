@@ -143,15 +143,17 @@ def damaged(seed):
     rng = random.Random(seed)
     path = rng.choice(EXAMPLES)
     text = path.read_text("utf-8").replace("../data/", f"{path.parent.parent}/data/")
-    spec = yaml.load(text, yaml.BaseLoader)
+    spec = yaml.load(text.replace("extends: ", f"extends: {path.parent}/"), yaml.BaseLoader)
     if seed % 2:
         ids = [id for id in shapes(draw(path)) if " " not in id and "#" not in id]
+
+        def some(least, most):
+            return rng.sample(ids, min(len(ids), rng.randint(least, most)))
+
         spec |= {key: rng.choice(ALLOWED[key]) for key in rng.sample(list(ALLOWED), 2)}
-        spec["edit"] = {id: rng.choice(EDITS) for id in rng.sample(ids, rng.randint(0, 2))}
-        spec["emphasize"] = rng.sample(ids, rng.randint(0, 1))
-        spec["callouts"] = [
-            {"at": rng.sample(ids, rng.randint(1, 2)), "text": "A note"} for _ in range(seed % 3)
-        ]
+        spec["edit"] = {id: rng.choice(EDITS) for id in some(0, 2)}
+        spec["emphasize"] = some(0, 1)
+        spec["callouts"] = [{"at": some(1, 2), "text": "A note"} for _ in range(seed % 3)]
         return json.dumps(spec, ensure_ascii=False)
     for _ in range(rng.choice([1, 1, 2, 3])):
         nodes = list(containers(spec))

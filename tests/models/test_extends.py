@@ -77,7 +77,10 @@ def test_a_fault_is_shown_where_it_stands(write, base, message):
 
 
 def test_panels_that_extend_their_own_figure_are_refused(write):
-    assert "error" in messages(write(a="kind: panels\npanels: [{extends: a.yaml}]"))[0]
+    assert (
+        "cannot extend a figure of panels"
+        in messages(write(a="kind: panels\npanels: [{extends: a.yaml}]"))[0]
+    )
 
 
 def test_a_folder_build_skips_only_what_is_extended_and_has_no_kind(cli, write):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 MODEL = Panels
 
-_WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw")
+WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw")
 _FOLDING = 0.5
 """The tightness from which panels that are too wide go into fewer columns."""
 
@@ -58,7 +58,7 @@ def resolve(spec: Panels, report: Report) -> Content:
         data.mark = typed.mark
         data = _extended(data, report)
         id = _id(data.pop("id", None), letters(position), list(specs), report)
-        for key in _WHOLE_FIGURE_KEYS:
+        for key in WHOLE_FIGURE_KEYS:
             if key in data:
                 hint = "move it to the top level of the spec"
                 report.error(f'"{key}" is for the whole figure, not one panel', mark_of(data.key(key)), hint)
@@ -85,7 +85,11 @@ def resolve(spec: Panels, report: Report) -> Content:
 def _extended(panel: Mapping, report: Report) -> Mapping:
     """A panel may extend a figure that also stands alone. What that says of the page is left out."""
     data = extended(panel, report)
-    for key in (*_WHOLE_FIGURE_KEYS, "width"):
+    # This also keeps a figure from being its own panel without end.
+    if any(key in data and data[key] is not panel.get(key) for key in ("panels", "each")):
+        hint = "extend the figures of its panels one by one"
+        raise Problem("a panel cannot extend a figure of panels", mark_of(panel.get("extends")), hint)
+    for key in (*WHOLE_FIGURE_KEYS, "width"):
         if key not in panel:
             data.pop(key, None)
     return data

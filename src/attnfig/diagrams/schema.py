@@ -9,7 +9,7 @@ from copy import deepcopy
 from typing import Any
 
 from attnfig.diagrams import KINDS, load_kind
-from attnfig.diagrams.panels import _WHOLE_FIGURE_KEYS
+from attnfig.diagrams.panels import WHOLE_FIGURE_KEYS
 from attnfig.diagrams.schema_keys import Reader, required_keys
 from attnfig.diagrams.schema_values import NAMED, Schema, any_of, kind_pattern, ref, with_keys
 from attnfig.models.common import Figure
@@ -43,7 +43,7 @@ def spec_schema() -> dict[str, Any]:
         in_panel = {
             key: _shared(f"kind.{name}", key, value)
             for key, value in keys.items()
-            if key not in _WHOLE_FIGURE_KEYS
+            if key not in WHOLE_FIGURE_KEYS
         }
         definitions[f"panel.{name}"] = {**with_keys({"id": _PANEL_ID, **in_panel}), **rules}
     definitions["panel"] = {"allOf": [{"if": _names(name), "then": ref(f"panel.{name}")} for name in KINDS]}

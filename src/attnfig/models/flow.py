@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
-from attnfig.errors import Problem
+from attnfig.errors import Mark, Problem
 from attnfig.models.common import Edit, Figure, Model
 from attnfig.models.fields import (
     ELLIPSES,
@@ -272,3 +272,19 @@ class FlowFigure(Figure):
 class Flow(FlowFigure):
     stack: list[Item] = Field(min_length=1, description="The items, from the input to the output.")
     wires: list[Wire] = Field([], max_length=MAX_BLOCKS, description="Extra wires, routed round the blocks.")
+
+    @classmethod
+    def spelled_out(cls, data: Any) -> Any:
+        """Counts the blocks as they are typed, since to validate far too many would take seconds."""
+        check_size(_n_blocks({"stack": data.get("stack")}), mark_of(data))
+        return data
+
+
+def check_size(n_blocks: int, mark: Mark | None) -> None:
+    if n_blocks > MAX_BLOCKS:
+        raise Problem(f"the flow has {n_blocks:,} blocks; the limit is {MAX_BLOCKS:,}", mark)
+
+
+def _n_blocks(item: Any) -> int:
+    groups = [item.get(key) for key in ("stack", "row", "residual")] if isinstance(item, dict) else []
+    return sum(_n_blocks(part) for group in groups if isinstance(group, list) for part in group) or 1

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from attnfig.diagrams.flow.edits import edited
 from attnfig.diagrams.flow.implied import completed
 from attnfig.diagrams.flow.names import by_id, links_of, named
-from attnfig.errors import Problem, Report
+from attnfig.errors import Report
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.flow.diagram import draw_flow
 from attnfig.layout.flow.reserve import Link
-from attnfig.models.flow import MAX_BLOCKS, DirectionName, Flow, FlowFigure, Item
+from attnfig.models.flow import DirectionName, Flow, FlowFigure, Item, check_size
 from attnfig.models.nodes import Mapping
 from attnfig.models.validation import validate
 
@@ -25,12 +25,10 @@ class Resolved(NamedTuple):
 
 
 def resolve(spec: Flow, report: Report) -> Resolved:
-    root = Item.model_construct(stack=spec.stack)
-    _check_size(root, spec)
-    root = named(root, report)
+    root = named(Item.model_construct(stack=spec.stack), report)
     before = by_id(root)
     root = edited(root, spec.edit, report)
-    _check_size(root, spec)
+    check_size(sum(not item.children for item in root.walk()), spec.mark)
     root = named(completed(root, {wire.source for wire in spec.wires}), report, groups=True)
     items = by_id(root)
     return Resolved(root, links_of(spec.wires, items, before.keys() - items.keys(), report), spec.direction)
@@ -44,8 +42,3 @@ def resolve_preset(spec: FlowFigure, keys: dict[str, Any], report: Report) -> Re
 
 def draw(resolved: Resolved, context: Context) -> Drawing:
     return draw_flow(resolved.root, resolved.links, resolved.direction, context)
-
-
-def _check_size(root: Item, spec: Flow) -> None:
-    if (n_blocks := sum(not item.children for item in root.walk())) > MAX_BLOCKS:
-        raise Problem(f"the flow has {n_blocks:,} blocks; the limit is {MAX_BLOCKS:,}", spec.mark)
