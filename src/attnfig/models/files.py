@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from attnfig import inputs
+from attnfig.data.encoding import evident_encoding
 from attnfig.errors import Mark, Problem, Source
 
 MAX_BYTES = 2_000_000
-
-# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 class NamedFile(NamedTuple):
@@ -50,18 +42,15 @@ def read_stream(name: str, stream: BinaryIO, folder: Path | None = None) -> Sour
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Problem(f"{name} is over the limit of {MAX_BYTES // 10**6} MB")
-    encoding = next((encoding for bom, encoding in _MARKS if data.startswith(bom)), "utf-8-sig")
-    if encoding == "utf-8-sig" and 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    encoding = evident_encoding(data) or "utf-8"
     try:
         return Source(name, _one_line_end(data.decode(encoding)), folder)
     except UnicodeDecodeError:
         text = _one_line_end(data.decode(encoding, "replace"))
         before = text[: text.index("\ufffd")].split("\n")
         mark = Mark(Source(name, text), len(before), len(before[-1]) + 1)
-        raise Problem(
-            "the file's encoding is neither UTF-8 nor UTF-16", mark, "save it as UTF-8 in your editor"
-        ) from None
+        hint = "it may be Windows-1252, which Notepad calls ANSI; save it as UTF-8 in your editor"
+        raise Problem("the file's encoding is neither UTF-8 nor UTF-16", mark, hint) from None
 
 
 def _one_line_end(text: str) -> str:

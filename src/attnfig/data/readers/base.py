@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import mmap
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -113,6 +115,16 @@ def sizes(values: Any) -> tuple[int, ...]:
     if not all(type(value) is int and value >= 0 for value in values):
         raise ValueError("a size is not a whole number")
     return tuple(values)
+
+
+def python_literal(text: str) -> Any:
+    """Its value, or None if it is no literal. Python's parser calls a deep one a MemoryError."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError):
+        return None
 
 
 def short(text: str) -> str:

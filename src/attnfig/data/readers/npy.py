@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +17,7 @@ from attnfig.data.readers.base import (
     check_length,
     map_file,
     numbers,
+    python_literal,
     sizes,
     unreadable,
 )
@@ -40,7 +40,7 @@ def parse(start: bytes, size: int, load: Callable[[], Buffer], budget: Budget, h
     offset = begin + int.from_bytes(start[8:begin], "little")
     check_length(offset, size, "the header")
     try:
-        header = ast.literal_eval(start[begin:offset].decode().strip())
+        header = python_literal(start[begin:offset].decode().strip())
         shape = sizes(header["shape"])
         is_fortran = header["fortran_order"]
         dtype = np.dtype(header["descr"]) if isinstance(header["descr"], str) else None

@@ -2,39 +2,27 @@
 
 from __future__ import annotations
 
-import ast
-import codecs
 import json
 import re
-import warnings
 from pathlib import Path
 
+from attnfig.data.encoding import evident_encoding
 from attnfig.data.readers import FORMATS
-from attnfig.data.readers.base import check_held
+from attnfig.data.readers.base import check_held, python_literal
 from attnfig.errors import Mark, Problem, Source
 
 _GROWTH = 8
 """Parsed text takes about this many times its size in memory."""
 
-_STRING = re.compile(r"""(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")(?=(\s+['"])?)""")
-
-# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# The closing quote is optional, or the search would start again at each quote of an open string.
+_STRING = re.compile(r"""(?:'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?)(?=(\s+['"])?)""")
 
 
 def read_text(path: Path, assumed: list[str] | None = None) -> str:
     """The text, with one kind of line end. Windows-1252 is a guess, made only if `assumed` can tell of it."""
     check_held(path.stat().st_size * _GROWTH)
     data = path.read_bytes()
-    encoding = next((encoding for bom, encoding in _MARKS if data.startswith(bom)), None)
-    if encoding is None and 0 in data[:200]:
-        encoding = "utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"
+    encoding = evident_encoding(data)
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
@@ -63,13 +51,7 @@ def parse_list(text: str) -> list[object] | None:
         return None
     try:
         value = json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         # numpy prints no commas between strings, and Python would join them into one.
-        text = _STRING.sub(lambda found: found[0] + "," * bool(found[1]), text)
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                value = ast.literal_eval(text)
-        except (ValueError, SyntaxError, TypeError):
-            return None
+        value = python_literal(_STRING.sub(lambda found: found[0] + "," * bool(found[1]), text))
     return list(value) if isinstance(value, list | tuple) else None
