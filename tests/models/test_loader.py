@@ -115,3 +115,65 @@ def test_limits_are_named():
     assert "2,001 blocks; the limit is 2,000" in messages(FLOW + "- block: x\n" * 2001)[0]
     with pytest.raises(Problem, match="2 MB"):
         read_stream("x", io.BytesIO(b"#" * 2_000_001))
+
+
+def test_a_stray_zero_does_not_make_a_file_utf_16():
+    assert read_stream("x", io.BytesIO(b"kind: flow\ntitle: a\0")).lines[0] == "kind: flow"
+
+
+@pytest.mark.parametrize(
+    "line", ["- block: \xa0A\xa0", "- {block: A,\xa0id: a}", "- block: \u200bA", "- {\u2009block: A\u202f}"]
+)
+def test_pasted_spaces_around_a_value_are_spaces(line):
+    assert words(draw(f"{FLOW}{line}\n")) == ["A"]
+
+
+def test_pasted_spaces_stay_within_a_label_and_in_quotes():
+    drawn = draw(f"{FLOW}- block: Step\xa01\n- block: '\xa0A'\n")
+    assert words(drawn) == ["Step\xa01", "\xa0A"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- block: A\n\xa0 role: norm", "4:1: error: this is a no-break space"),
+        ("- block: A\n\u3000role: norm", "IDEOGRAPHIC SPACE"),
+        ("- block: \xa0'A'", "3:10: error: this is a no-break space"),
+        ("- {block:\xa0A}", "3:10: error: this is a no-break space"),
+        ("- block: A\xa0# a comment", "3:11: error: this is a no-break space"),
+        ("- block: 'A'\xa0", "3:13: error: this is a no-break space"),
+        ("- block: A\ntitle：B\nwidth: 8cm", "FULLWIDTH COLON"),
+        ("- block: A\n– block: B\n", "EN DASH"),
+        ("- block: “Feed forward”", "write 'Feed forward'"),
+        ("- block: ‘Step 1: scores’", "block: 'Step 1: scores'"),
+        ("- block: A\n~~~\n", "Markdown fence"),
+    ],
+)
+def test_what_a_web_page_or_a_word_processor_put_in_is_named(text, expected):
+    (message,) = messages(f"{FLOW}{text}\n")
+    assert expected in message
+
+
+@pytest.mark.parametrize("row", ["[0,5, 0,25]", "[0,5; 0,25]", "[-1,5, 0]"])
+def test_decimal_commas_in_a_list_are_named(row):
+    assert "as two numbers" in messages(f"kind: heatmap\nweights: [{row}]")[0]
+
+
+def test_commas_without_spaces_part_a_list():
+    assert not messages("kind: heatmap\nweights: [[0,1], [1,0]]\ntokens: [“, ”]")
+
+
+def test_full_width_commas_are_named():
+    assert "full-width comma" in messages("kind: heatmap\nweights: [[1, 0], [0, 1]]\ntokens: [a，b]")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        pytest.param("a: b" + " " * 300_000 + "c: d: e", "cannot read this value", id="spaces"),
+        pytest.param("a: {" + "b: c, " * 40_000 + "[", "in these brackets", id="brackets"),
+        pytest.param('a: "\\q' + '\\"' * 100_000, "backslash as an escape", id="quotes"),
+    ],
+)
+def test_a_fault_in_a_very_long_line_is_explained(text, expected):
+    assert any(expected in message for message in messages(text))

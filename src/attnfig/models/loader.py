@@ -80,6 +80,8 @@ class _Loader:
             collect = self.sequence if isinstance(event, yaml.SequenceStartEvent) else self.mapping
             value = collect(depth + 1, bool(event.flow_style))
             value.mark = mark
+            if event.flow_style and isinstance(value, Sequence) and (commas := slips.other_commas(value)):
+                self.report.add(commas)
         if event.anchor:
             self.anchors[event.anchor] = _Anchored(value, self.n_nodes - n_before, self.deepest - depth)
         self.deepest = max(self.deepest, deepest_before)
@@ -101,6 +103,9 @@ class _Loader:
                 self.report.add(comment)
             if not text:
                 return None
+            text, mark = slips.without_odd_spaces(text, mark, in_brackets)
+            if curly := slips.curly_quotes(text, mark):
+                self.report.add(curly)
         elif event.style == '"' and (escape := slips.escape_in_maths(text, mark, end)):
             self.report.add(escape)
             text = re.sub(r"[^\w ]", "", text)
@@ -120,6 +125,7 @@ class _Loader:
         inherited: list[Any] = []
         last: Scalar | None = None
         split: dict[Scalar, None] = {}
+        places: dict[str, Mark | None] = {}
         while not isinstance(event := next(self.events), yaml.MappingEndEvent):
             key = self.node(event, depth, in_brackets)
             value = self.node(next(self.events), depth, in_brackets)
@@ -139,11 +145,12 @@ class _Loader:
                 entries[last] = slips.rejoined(entries[last], key)
                 split[last] = None
             elif key in entries:
-                first = mark_of(entries.key(key))
+                first = places[key]
                 where = f" on line {first.line}" if first else ""
                 self.report.error(f'"{key}" is already set{where}', key.mark, "keep one of the two")
             else:
-                entries[key], last = value, key
+                slips.refuse_dash(key)
+                entries[key], places[key], last = value, key.mark, key
         entries.end = self.mark(event.end_mark)
         for key in split:
             hint = f"put it in quotes: {key}: {in_quotes(entries[key])}"
