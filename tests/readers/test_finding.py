@@ -179,3 +179,15 @@ def test_arrays_of_tokens(tmp_path):
     np.save(tmp_path / "ids.npy", [101, 102])
     with pytest.raises(Problem, match="no list of tokens"):
         read_token_file(tmp_path / "ids.npy", None)
+
+
+@pytest.mark.parametrize(
+    "frame", [{"a": {"a": 1, "b": 0.5}, "b": {"a": 0, "b": 0.5}}, [{"a": 1, "b": 0}, {"a": 0.5, "b": 0.5}]]
+)
+def test_a_frame_of_named_cells_is_not_guessed_at(frame, opened):
+    assert 'orient="split"' in opened.refusal(frame)
+
+
+def test_the_tokens_of_bertviz(opened):
+    data = opened({"all": {"attn": [[[[1, 0]]]], "left_text": ["a"], "right_text": ["b", "c"]}})
+    assert data.tokens(0) == (["a"], ["b", "c"])

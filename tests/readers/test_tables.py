@@ -109,6 +109,35 @@ def test_columns_that_pandas_renamed(opened, table):
     assert opened(table(",a,a.1\na,1,0\na,0.5,0.5\n")).tokens(0) == (["a", "a"], ["a", "a"])
 
 
+@pytest.mark.parametrize(
+    ("corner", "labels"),
+    [("Unnamed: 0", LABELS[0]), ("index", LABELS[0]), ("Unnamed: 0", LABELS[3]), ("Unnamed: 0", "0123")],
+)
+def test_row_numbers_that_pandas_added(corner, labels, opened, table):
+    lines = sheet(labels, corner=(corner,)).splitlines()
+    text = "\n".join(f"{number},{line}" for number, line in zip(["", *range(4)], lines, strict=True))
+    tokens = None if labels == "0123" else labels
+    assert read(opened, table(text)) == (VALUES, (tokens, tokens))
+    assert "row numbers" in opened.notes[0]
+
+
+@pytest.mark.parametrize("header", ["i,j,value", ",,0", "level_0,level_1,0"])
+@pytest.mark.parametrize("labels", ["0123", "abcd"])
+def test_a_weight_to_a_row_is_told_by_its_shape(header, labels, opened, table):
+    rows = [f"{labels[q]},{labels[k]},{VALUES[q][k]}" for q in range(4) for k in range(q + 1)]
+    assert "one weight to a row" in opened.refusal(table("\n".join([header, *rows])))
+
+
+def test_a_tall_matrix_with_repeats_is_a_matrix(opened, table):
+    values = [[0, 0, 1], [0, 0, 1], [0, 0.5, 0.5], [0, 1, 0], [0, 1, 0], [1, 0, 0], [1, 0, 0]]
+    assert read(opened, table("\n".join(",".join(map(str, row)) for row in values)))[0] == values
+
+
+@pytest.mark.parametrize("show", [str, repr])
+def test_a_printed_array_is_named(show, opened, table):
+    assert "as Python prints it" in opened.refusal(table(show(np.array(VALUES))))
+
+
 def test_a_bare_quotation_mark_is_a_token(opened, table):
     assert opened(table('\ta\t"\na\t1\t0\n"\t0.5\t0.5\n')).tokens(0) == (["a", '"'], ["a", '"'])
 
@@ -143,6 +172,7 @@ def test_savetxt(opened, tmp_path):
         ("a,b,c\n0.2,0.3,0.4,0.1\n0.2,0.3,0.4,0.1", 1, "3 labels for 4 columns"),
         ("query,key,weight\na,b,0.5\na,a,0.5", 1, "one weight to a row"),
         (",a,b,note\na,0.5,0.5,ok\nb,0.5,0.5,ok", 2, "column 4 of the table holds text"),
+        ("head,pos,a,b\n0,0,0.5,0.5\n0,1,0.1,0.9\n0,2,1,0", 1, "column 2 of the table counts the rows"),
     ],
 )
 def test_what_is_unclear_is_named(text, line, cause, opened, table):

@@ -72,8 +72,15 @@ def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
     names = [n for n in every if n in contents.stacks or len(contents.arrays[n].shape) >= n_axes]
     if not names:
         rows = [name for name in every if len(contents.arrays[name].shape) == 1]
-        hint = "for a single row of weights, give `axes: [key]`" if rows else None
-        if not rows and (contents.tokens or contents.texts):
+        cells = [name for name in every if "." in name and not contents.arrays[name].shape]
+        hint = None
+        if len(cells) > max(3, len(rows)):
+            # pandas writes {column: {row: x}} and {row: {column: x}} alike, so the queries cannot be told.
+            hint = 'each number has a name of its own; from pandas, save it with to_json(orient="split")'
+        elif rows:
+            hint = "for a single row of weights, give `axes: [key]`"
+            hint += "; the rows of a matrix go in one list" * (len(rows) > 1)
+        elif contents.tokens or contents.texts:
             hint = "it holds only text; numbers must not be in quotes"
         raise Problem(f"there is no matrix of numbers in {contents.name}", hint=hint)
     if "attention" in names and stated_axes(contents, "attention"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,9 @@ from attnfig.data.stacks import Stack, stack_of, stacks_by_name
 from attnfig.errors import Mark, Problem
 
 _MAX_ENTRIES = 500_000
+_MAX_REPEATS = 10_000
 _MAX_DEPTH = 40
+_MAX_AXES = 5
 _BYTES_PER_TOKEN = 64
 
 
@@ -46,7 +48,8 @@ class Contents:
         self.is_table = False
         self._in_lists: set[str] = set()
         self._budget = Budget()
-        self._n_entries = 0
+        self._n_entries = self._n_repeats = 0
+        self._containers: dict[int, object] = {}
         self._add("", value, 0, False)
         named = {name: array for name, array in self.arrays.items() if name not in self._in_lists}
         self.stacks.update(stacks_by_name(named))
@@ -78,10 +81,18 @@ class Contents:
         elif isinstance(value, int | float):
             self.arrays[name] = _wrap(np.array(value))
         elif isinstance(value, Mapping):
+            self._enter(value)
             for key, item in value.items():
                 self._add(_join(name, str(key)), item, depth + 1, in_list)
         elif isinstance(value, list | tuple) and value:
             self._add_list(name, value, depth, in_list)
+
+    def _enter(self, container: Sized) -> None:
+        """A pickle of a few bytes can hold one list many times over, at every level."""
+        self._n_repeats += len(container) * (id(container) in self._containers)
+        self._containers[id(container)] = container
+        if self._n_repeats > _MAX_REPEATS:
+            raise Problem(f"it is over the limit of {_MAX_REPEATS:,} entries that repeat others")
 
     def _plain(self, value: Any) -> Any:
         """Arrays of any library as an Array, or as lists if they do not hold numbers."""
@@ -112,8 +123,10 @@ class Contents:
             return
         items = [self._plain(item) for item in value]
         if (tokens := self._token_lists(items)) is not None:
+            self._budget.spend(8 * len(items))
             self.tokens[name] = tokens
             return
+        self._enter(value)
         names = {position: _join(name, str(position)) for position, i in enumerate(items) if i is not None}
         for position, inner in names.items():
             self._add(inner, items[position], depth + 1, True)
@@ -218,14 +231,18 @@ def _first_leaf(value: Any) -> tuple[list[int], object]:
 
 def _from_lists(name: str, value: Sequence[Any], shape: list[int]) -> object:
     """An array, in which null is NaN. A fault is told only if a figure asks for these numbers."""
-    fault = _fault(value, shape, name)
-    if fault is None:
-        return _wrap(np.array(value, np.float64))
-    if len(shape) == 1 and any(isinstance(item, str) for item in value):
+    if sum(length > 1 for length in shape) > _MAX_AXES:
+        fault: str | None = f"its lists have {len(shape)} axes"
+    elif (fault := _fault(value, shape, name)) is None:
+        try:
+            return _wrap(np.array(value, np.float64))
+        except OverflowError:
+            fault = "a number in it has too many digits"
+    elif len(shape) == 1 and {str} <= set(map(type, value)) <= {str, int, float, bool, type(None)}:
         return [str(item) for item in value]  # Tokens, of which the first was written as a number.
 
     def take(index: Index) -> Floats:
-        raise Problem(fault, hint="every row needs a number for each key; write 0 where a key is masked")
+        raise Problem(str(fault), hint="every row needs a number for each key; write 0 where a key is masked")
 
     return Array(tuple(shape), "uneven lists", take)
 
@@ -234,7 +251,10 @@ def _fault(value: Any, shape: list[int], place: str) -> str | None:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if not isinstance(value, list | tuple):
-        return f"{place} is {short(repr(value))}, where a list of {shape[0]} is expected"
+        shown = (
+            short(repr(value)) if isinstance(value, str | float | int | None) else f"a {type(value).__name__}"
+        )
+        return f"{place} is {shown}, where a list of {shape[0]} is expected"
     if len(value) != shape[0]:
         return f"the list at {place} has a length of {len(value)}, but the first has {shape[0]}"
     if len(shape) > 1:

@@ -10,8 +10,36 @@ from attnfig.data.readers import first_bytes
 from attnfig.data.readers.base import reading
 from attnfig.errors import Mark, Problem
 
-_QUERY = {"query", "queries", "q", "target", "tgt", "trg", "decoder", "output", "row", "rows", "index"}
-_KEY = {"key", "keys", "k", "source", "src", "encoder", "input", "column", "columns", "col", "cols", "header"}
+# bertviz has "left_text" and "right_text".
+_QUERY = {
+    "left",
+    "query",
+    "queries",
+    "q",
+    "target",
+    "tgt",
+    "trg",
+    "decoder",
+    "output",
+    "row",
+    "rows",
+    "index",
+}
+_KEY = {
+    "right",
+    "key",
+    "keys",
+    "k",
+    "source",
+    "src",
+    "encoder",
+    "input",
+    "column",
+    "columns",
+    "col",
+    "cols",
+    "header",
+}
 _TOKEN = {"token", "tokens", "toks", "word", "words", "labels", "pieces", "subwords", "wordpieces"}
 _FILLER = {"str", "strs", "strings", "text", "list", "raw", "arr", "batch", "sentence"}
 

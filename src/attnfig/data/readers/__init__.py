@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -34,6 +35,7 @@ _FOREIGN = {
         ("it is a bare pickle", "save the values with torch.save or numpy.savez"),
     ),
 }
+_PRINTED = re.compile(rb"\(?(?:array|tensor)\(\[|\[\[+ *-?[\d.][\d.e+-]* +-?\d")
 
 
 def first_bytes(path: Path) -> bytes:
@@ -71,6 +73,9 @@ def _format(path: Path) -> str:
     for magic, (what, hint) in _FOREIGN.items():
         if start.startswith(magic):
             raise Problem(what, hint=hint)
+    if _PRINTED.match(start):
+        hint = "printing rounds the numbers and leaves some out; save them with numpy.save or torch.save"
+        raise Problem("it is an array as Python prints it", hint=hint)
     if known := _BY_SUFFIX.get(path.suffix.lower()):
         return known
     bare = start.translate(None, b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")

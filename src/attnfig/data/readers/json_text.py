@@ -25,6 +25,10 @@ def read(path: Path) -> object:
             raise Problem("the JSON is cut off", mark, SAVE_AGAIN) from None
         hint = "JSON has double quotes, no comments and no comma before a closing bracket"
         raise Problem(f"this is not valid JSON: {error.msg.removesuffix(' at')}", mark, hint) from None
+    except Problem:
+        raise
+    except ValueError:
+        raise Problem("a number in it has too many digits") from None
     return value
 
 

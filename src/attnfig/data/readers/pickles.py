@@ -17,6 +17,16 @@ import numpy as np
 from attnfig.data.readers.base import Deferred, check_held, short, sizes
 from attnfig.errors import Problem
 
+_MAX_KEY_PARTS = 100
+_KEYS = {
+    "SETITEM": slice(1, 2),
+    "SETITEMS": slice(1, None, 2),
+    "DICT": slice(0, None, 2),
+    "ADDITEMS": slice(1, None),
+    "FROZENSET": slice(None),
+}
+"""Which of an operation's operands are hashed."""
+
 
 class Record(dict[object, object]):
     """Stands for a subclass of dict. It keeps the items and drops the rest."""
@@ -30,7 +40,9 @@ class Record(dict[object, object]):
 
 class _Dtype:
     def __init__(self, code: str, *flags: object) -> None:
-        self.dtype = np.dtype(str(code))
+        if not isinstance(code, str):
+            raise ValueError("a type has no name")
+        self.dtype = np.dtype(code)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self.dtype = self.dtype.newbyteorder(state[1])
@@ -101,11 +113,36 @@ class Unpickler(pickle.Unpickler):
 
 
 def check_pickle(data: bytes) -> None:
-    """Refuses lengths and memo numbers for which the unpickler would reserve any amount of memory."""
+    """Refuses what would take the unpickler any amount of memory or time.
+
+    Those are lengths and memo numbers, and keys that are deep tuples, whose hashing has no bound.
+    For the keys it follows the unpickler's stack, with each value's number of parts in its place.
+    """
     check_held(len(data))
+    stacks: list[list[int]] = [[]]
+    memo: dict[object, int] = {}
     for operation, argument, _ in pickletools.genops(data):
-        if operation.name.endswith("PUT") and isinstance(argument, int) and argument > len(data):
+        name, before = operation.name, operation.stack_before
+        if name.endswith("PUT") and isinstance(argument, int) and argument > len(data):
             raise ValueError("a memo number is out of range")
+        if name.endswith("PUT") or name == "MEMOIZE":
+            memo[len(memo) if argument is None else argument] = stacks[-1][-1]
+        elif name.endswith("GET"):
+            stacks[-1].append(memo[argument])
+        elif name == "MARK":
+            stacks.append([])
+        elif name == "DUP":
+            stacks[-1].append(stacks[-1][-1])
+        elif not before:
+            stacks[-1] += [1] * len(operation.stack_after)
+        else:
+            is_marked = pickletools.markobject in before
+            taken = stacks.pop() if is_marked else []
+            n_below = before.index(pickletools.markobject) if is_marked else len(before)
+            taken = [stacks[-1].pop() for _ in range(n_below)][::-1] + taken
+            if name in _KEYS and max(taken[_KEYS[name]], default=0) > _MAX_KEY_PARTS:
+                raise Problem(f"a key in it is over the limit of {_MAX_KEY_PARTS} parts")
+            stacks[-1] += [min(1 + sum(taken), _MAX_KEY_PARTS + 1)] * len(operation.stack_after)
 
 
 def unpickle(data: bytes) -> object:

@@ -72,7 +72,7 @@ class _TorchUnpickler(Unpickler):
             "torch._utils._rebuild_parameter": lambda tensor, *_: tensor,
             "torch._utils._rebuild_parameter_with_state": lambda tensor, *_: tensor,
             "torch._tensor._rebuild_from_type_v2": lambda rebuild, _, arguments, state: rebuild(*arguments),
-            "torch.Size": tuple,
+            "torch.Size": sizes,
             "torch.Tensor": Record,
             "torch.device": Record,
             "tokenizers.Encoding": Record,
@@ -80,6 +80,8 @@ class _TorchUnpickler(Unpickler):
 
     def persistent_load(self, pid: Any) -> _Storage:
         _, dtype, key, *_ = pid
+        if not (isinstance(key, str) and isinstance(dtype, str)):
+            raise ValueError("a storage has no name or no type")
         member = f"{self._folder}data/{key}"
         if member not in self._archive.names:
             raise Problem(f'it is damaged: the storage "{short(member)}" is missing', hint=SAVE_AGAIN)

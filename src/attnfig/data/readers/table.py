@@ -21,6 +21,7 @@ _WHOLE = re.compile(r"\s*\d{1,18}\s*")
 _MISSING = {"", "na", "n/a", "#n/a", "null", "none", "#div/0!", "#value!", "#num!", "#ref!"}
 _SUMS = {"total", "totals", "sum", "summe", "gesamt", "somme", "suma", "σ", "合计"}
 _MEANS = {"mean", "average", "avg"}
+_UNNAMED = re.compile(r"Unnamed: 0(?:\.\d+)?")
 _QUOTE = 'a token that holds the separator needs quotes, as in ","'
 
 
@@ -71,6 +72,17 @@ def _are_labels(cells: list[str], others: list[list[str]]) -> bool:
     return bool(values) and not any(value > 1.001 or value < 0 for value in values)
 
 
+def _is_long_form(rows: list[Row]) -> bool:
+    """Whether the rows end in a query, a key and a weight, as those of a stacked or melted DataFrame do."""
+    if len(rows) < 5 or not all(3 <= len(row.cells) <= 8 for row in rows):
+        return False
+    *sides, weights = ([row.cells[column] for row in rows] for column in (-3, -2, -1))
+    if _counts(weights)[0] or not _counts(weights)[1] or any(_counts(side)[1] for side in sides):
+        return False
+    repeat = all(2 < len(set(side)) <= 0.6 * len(rows) for side in sides)
+    return repeat and any(2 * sum(a == b for a, b in pairwise(side)) >= len(rows) - 1 for side in sides)
+
+
 def _usual_width(rows: list[Row]) -> int:
     widths = Counter(len(row.cells) for row in rows)
     return max(widths, key=lambda width: (widths[width], width), default=0)
@@ -108,9 +120,10 @@ class _Reader:
 
     def table(self) -> Table:
         rows, comment = self.without_comments()
+        self.refuse_list(rows[0] if rows else None, rows[1:])
+        rows = self.without_row_numbers(rows)
         first = next((i for i, row in enumerate(rows) if _is_mostly_numbers(row)), None)
         if first is None:
-            self.refuse_list(rows[0] if rows else None)
             if len(rows) > 1:
                 raise self.problem("the table has no row of numbers", rows[1], FORMATS)
             raise Problem("it holds no table of numbers", hint=FORMATS)
@@ -119,12 +132,14 @@ class _Reader:
             rows = [Row(r.line, r.cells[margin:] if not any(r.cells[:margin]) else r.cells) for r in rows]
         width = _usual_width(rows[first:])
         header, body = self.header_and_body(rows, first, width)
-        self.refuse_list(header)
+        self.refuse_list(header, body)
         header, body = self.without_totals(header, body)
         width = _usual_width(body)
         has_index = self.has_index(header, body, width)
         check_sides(len(body), width - has_index)
         values = self.values(body, width, has_index, header)
+        if header:
+            self.refuse_positions(values, header, has_index)
         return Table(values, self.labels(header, comment, body, has_index), self.assumed)
 
     def without_comments(self) -> tuple[list[Row], Row | None]:
@@ -153,12 +168,37 @@ class _Reader:
                 comment = row
         return rows, comment
 
-    def refuse_list(self, header: Row | None) -> None:
+    def refuse_list(self, header: Row | None, body: list[Row]) -> None:
         names = {cell.strip().lower() for cell in header.cells} if header else set()
         is_list = len(names) <= 8 and {"query", "key"} <= names and names & {"weight", "attention", "score"}
-        if header and is_list and header.cells[0].strip():
+        if header and ((is_list and header.cells[0].strip()) or _is_long_form(body)):
             hint = "save a matrix, with a row for each query and a column for each key"
             raise self.problem("the table lists one weight to a row", header, hint)
+
+    def without_row_numbers(self, rows: list[Row]) -> list[Row]:
+        """pandas adds a column of them whenever it saves a table whose labels are not its index."""
+        while len(rows) > 2 and all(len(row.cells) > 2 for row in rows):
+            (corner, name, *_), body = rows[0].cells, rows[1:]
+            if (corner and not _UNNAMED.fullmatch(corner)) or not _is_range([row.cells[0] for row in body]):
+                break
+            n_words, n_fractions = _counts([row.cells[1] for row in body])
+            if not _UNNAMED.fullmatch(name) and (n_fractions or 2 * n_words <= len(body)):
+                break
+            rows = [Row(row.line, row.cells[1:]) for row in rows]
+            self.assumed.append("a column of row numbers, which is left out")
+        return rows
+
+    def refuse_positions(self, values: Floats, header: Row, has_index: bool) -> None:
+        """A second column of labels that are numbers would be drawn as weights."""
+        for column in range(min(3, values.shape[1] - 1) if len(values) > 2 else 0):
+            found, rest = values[:, column], values[:, column + 1 :]
+            counts = found[0] in (0, 1) and np.array_equal(found, found[0] + np.arange(len(found)))
+            if counts and rest.min() >= 0 and rest.max() <= 1 and (rest % 1).any():
+                message = (
+                    f"column {column + has_index + 1} of the table counts the rows, so it holds no weights"
+                )
+                hint = "only the first column may hold labels; remove the others"
+                raise self.problem(message, header, hint, column + has_index)
 
     def without_totals(self, header: Row | None, body: list[Row]) -> tuple[Row | None, list[Row]]:
         """Drops a last row or column of sums. A token may be "total" too, so the label is not enough."""
