@@ -138,7 +138,7 @@ def kind_sections(common):
         page = PAGES.get(kind, f"kinds.md#{kind}")
         also = " It also takes the [keys of real weights](#keys-of-real-weights)." * (kind in WEIGHTED)
         yield f"### {kind}"
-        yield f"{escaped(summary)}. [Its page]({page}) has examples and ids.{also}"
+        yield f"{escaped(summary)}. [Its page]({page}) has more, and its ids.{also}"
         yield key_table(without(own[kind], shared if kind in WEIGHTED else {}), required)
 
 
@@ -167,7 +167,7 @@ def reference():
         " · ".join(f"[{kind}](#{kind})" for kind in KINDS),
         table(("Value", "Meaning"), named),
         "## Keys of every kind",
-        "[Specs](specs.md) shows them in use.",
+        "[Specs](specs.md) and [Style](style.md) show them in use.",
         key_table(common, ["kind"]),
         *kind_sections(common),
         *mapping_sections(),

@@ -133,10 +133,10 @@ def _nudge(value: Any) -> tuple[float, float]:
 
 
 class Edit(Model):
-    label: LabelField | None = Field(None, description="Replaces the part's label.")
+    label: LabelField | None = Field(None, description="Replaces the part's label, or a stack's title.")
     fill: Paint | None = Field(None, description="Replaces the part's color.")
     nudge: Annotated[tuple[float, float], PlainValidator(_nudge)] | None = Field(
-        None, description="How far to move it, to the right and up."
+        None, description="How far to move it after the layout, to the right and up. Its wires follow."
     )
 
 
@@ -163,15 +163,16 @@ class Figure(Model):
     kind: TextField = Field(description="The kind of figure.")
     version: Annotated[int, PlainValidator(_version)] = Field(FORMAT_VERSION, description="The spec format.")
     title: LabelField | None = Field(None, description="A heading over the figure.")
-    alt: TextField | None = Field(None, description="Alternative text for the SVG.")
+    alt: TextField | None = Field(None, description="Alternative text for the SVG. By default the title.")
     theme: ThemeChoice | None = Field(
-        None, description="The colors and strokes: paper, print, dark, slides, or {base, colors}."
+        None,
+        description="The colors and strokes: paper (the default), print, dark, slides, or {base, colors}.",
     )
     font: Annotated[str, PlainValidator(_font)] | None = Field(
-        None, description="The font of the text: serif, times, sans, or an installed family."
+        None, description="The font of the text: serif (the default), times, sans, or an installed family."
     )
     font_size: Annotated[float, PlainValidator(number_in(4, 72, "pt"))] | None = Field(
-        None, description="The size of the text, in points."
+        None, description="The size of the text in points, 8 by default. The whole figure scales with it."
     )
     width: Annotated[Length, PlainValidator(to_width)] | None = Field(
         None, description="The most that the figure may be wide: a length, or the venue's column or text."
@@ -188,14 +189,16 @@ class Figure(Model):
     """Once the spec is resolved, these are the `Macros` that were read."""
     raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
     cetz_version: Annotated[str, PlainValidator(_cetz_version)] = Field(
-        CETZ_VERSION, description="The CeTZ that the .typ file imports."
+        CETZ_VERSION, description="The CeTZ that the .typ file imports: the default or a later one."
     )
     index_base: Annotated[int, PlainValidator(count_in(0, 1))] = Field(
-        0, description="1 prints layers and heads from 1."
+        0, description="1 prints layers and heads from 1. Keys and ids still count from 0."
     )
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
     edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
-    emphasize: Ids = Field([], description="The ids to keep in color; the rest turns gray.")
+    emphasize: Ids = Field(
+        [], description="The ids to keep in color, with a heavier outline; the rest turns gray."
+    )
     reveal: Annotated[Literal["steps"] | Groups, PlainValidator(_reveal)] | None = Field(
         None, description="Frames for slides: steps, or a list of id groups that appear one after another."
     )

@@ -33,7 +33,8 @@ class Embedding(Worked):
         min_length=1, max_length=256, description="The sentences, each as text or as a list of its tokens."
     )
     vocabulary: TokenList | None = Field(
-        None, description="The tokens in the order of their ids, as a list or a file; by default sorted."
+        None,
+        description="The tokens in the order of their ids. By default sorted, after [PAD] if one is needed.",
     )
     d_model: Size | None = Field(None, description="The number of columns of E; 4 by default.")
     E: MatrixSource | None = Field(None, description="The embedding matrix, a row for each id.")

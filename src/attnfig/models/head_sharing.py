@@ -19,6 +19,6 @@ class HeadSharing(Figure):
 
     n_heads: Heads | None = Field(None, description="Query heads; 8 by default.")
     n_kv_heads: Heads | None = Field(
-        None, description="Key and value heads; by default one for each query head."
+        None, description="Key and value heads, which must divide n_heads; by default as many."
     )
     config: FileField | None = Field(None, description="A Hugging Face config.json to read the counts from.")

@@ -77,12 +77,13 @@ class PositionalEncoding(OverPositions):
         "table", description="Draws the table, some of its columns as curves, or both."
     )
     dimensions: _Dimensions | None = Field(
-        None, description="Those to draw as curves, counted from 0. By default up to four pairs."
+        None,
+        description="Those to draw as curves, counted from 0. By default up to four pairs, fast to slow.",
     )
     color_scale: ColorScale | None = Field(
         None, description="How values become colors. By default it runs from -1 to 1."
     )
     show_values: Threshold = Field(
-        math.inf, description="Prints the values in their cells: all, or those above a size."
+        math.inf, description="Prints the values in their cells: all, or those above an absolute value."
     )
     decimals: Decimals = Field(2, description="The decimals of a printed value.")

@@ -97,10 +97,16 @@ class SelfAttention(Figure):
     defines_parts = frozenset({"indices", "tokens", "focus"})
 
     indices: list[Annotated[str, PlainValidator(_index)]] | None = Field(
-        None, min_length=1, max_length=MAX_INPUTS, description="The inputs' subscripts; ... leaves some out."
+        None,
+        min_length=1,
+        max_length=MAX_INPUTS,
+        description="The inputs' subscripts as maths, with ... for a gap. By default [1, ..., j, ..., n].",
     )
     tokens: Annotated[list[Token], BeforeValidator(read_if_file)] | None = Field(
-        None, min_length=1, max_length=MAX_INPUTS, description="Words as the inputs, or a file of them."
+        None,
+        min_length=1,
+        max_length=MAX_INPUTS,
+        description="Words as the inputs, or a file of them. They are numbered from 1.",
     )
     focus: TokenChoice | None = Field(None, description="The input that asks. By default, the middle one.")
     weights: list[Annotated[float, PlainValidator(_weight)]] | None = Field(

@@ -29,7 +29,7 @@ class Transformer(FlowFigure):
     }
 
     config: FileField | None = Field(
-        None, description="A Hugging Face config.json, or the folder that holds it."
+        None, description="A Hugging Face config.json, or its folder. A key that is given wins over it."
     )
     architecture: Annotated[Towers, choice(Towers)] | None = Field(
         None, description="The towers to draw. By default both."

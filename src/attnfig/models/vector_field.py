@@ -109,22 +109,31 @@ Matrix = Annotated[Pairs, PlainValidator(_matrix)]
 class VectorField(Figure):
     defines_parts = frozenset({"vectors", "value_vectors", "relu", "qk", "temperature", "activation"})
 
-    vectors: Vectors | None = Field(None, description="The vectors that every point attends to.")
-    value_vectors: Vectors | None = Field(
-        None, description="What each vector pulls towards. By default, itself."
+    vectors: Vectors | None = Field(
+        None, description="The vectors that every point attends to, drawn as arrows from the origin."
     )
-    names: list[LabelField] | None = Field(None, description="A label for each vector.")
-    qk: Matrix | None = Field(None, description="M in the score p . M f. By default, the identity.")
+    value_vectors: Vectors | None = Field(
+        None, description="What each vector pulls towards, drawn as a square. By default, itself."
+    )
+    names: list[LabelField] | None = Field(
+        None,
+        description="A label for each vector, or ''. By default f₁, f₂, …, or k₁, … with value_vectors.",
+    )
+    qk: Matrix | None = Field(
+        None, description="M in the score p . M f, row by row. By default, the identity."
+    )
     temperature: Annotated[float, PlainValidator(_temperature)] = Field(1, description="Divides the scores.")
     activation: Annotated[Activation, choice(Activation)] = Field(
-        "softmax", description="How scores become weights. Under hardmax the highest takes all."
+        "softmax",
+        description="How scores become weights. Under hardmax the highest takes all; a tie shares equally.",
     )
     relu: Matrix | None = Field(None, description="M in max(M p, 0) - p, a layer in place of attention.")
     extent: Annotated[Extent, PlainValidator(_extent)] | None = Field(
-        None, description="The part of the plane: 6, [-6, 6], or [[-6, 6], [0, 4]]."
+        None, description="The part of the plane: 6, [-6, 6], [[x0, x1], [y0, y1]] or [x0, x1, y0, y1]."
     )
     view: Annotated[View, choice(View)] = Field(
-        "streamlines", description="Draws the flow as evenly spaced lines, or as arrows on a grid."
+        "streamlines",
+        description="Draws the flow as evenly spaced lines, or as a grid of arrows, longer where faster.",
     )
     density: Annotated[float, PlainValidator(number_in(0.25, 2))] = Field(
         1, description="2 sets the lines or arrows twice as close."

@@ -81,14 +81,14 @@ Spans = Annotated[list[Span], Field(max_length=200), BeforeValidator(listed)]
 class Heatmap(Weights):
     color_scale: ColorScale | None = Field(None, description="How weights become colors.")
     show_values: Threshold = Field(
-        math.inf, description="Prints the weights in their cells: all, or those above a size."
+        math.inf, description="Prints the weights in their cells: all, or those above an absolute value."
     )
     decimals: Decimals = Field(2, description="The decimals of a printed weight.")
     highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
     spans: Spans = Field([], description="Brackets along an axis.")
     transpose: Switch = Field(False, description="Draws keys as rows.")
     minus: Annotated[Mapping, PlainValidator(_overrides)] | None = Field(
-        None, description="Another map to subtract, as overrides of this spec's keys."
+        None, description="Another map to subtract, as overrides of this spec's keys, such as {head: 9}."
     )
 
 
@@ -129,7 +129,8 @@ class ShadedText(Weights):
 
 class Overlay(Weights):
     image: FileField | None = Field(
-        None, description="The image as the model saw it. Without one, the patches are drawn alone."
+        None,
+        description="The image as the model saw it, after any cropping. Without one, only patches are drawn.",
     )
     color_scale: ColorScale | None = Field(None, description="How weights become colors.")
     focus: TokenChoice | None = Field(None, description="The query. By default the first token.")

@@ -41,15 +41,17 @@ class Data(Model):
     file: Annotated[NamedFile | InMemory, PlainValidator(_file)] = Field(
         description="The file that holds the weights."
     )
-    array: TextField | None = Field(None, description="The name of the array, if the file holds several.")
+    array: TextField | None = Field(
+        None, description="The array, if the file holds several. Nested names are joined with dots."
+    )
     axes: list[Annotated[AxisName, choice(AxisName)]] | None = Field(
         None, description="What each axis of the array is. By default it is assumed from their number."
     )
     layer_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = Field(
-        None, description="The model's numbers for the layers in the file, if it holds only some."
+        None, description="The model's numbers for the file's layers, in their order, if it holds only some."
     )
     head_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = Field(
-        None, description="The model's numbers for the heads in the file, if it holds only some."
+        None, description="The model's numbers for the file's heads, in their order, if it holds only some."
     )
 
     @classmethod
@@ -119,7 +121,8 @@ class ColorScale(Model):
     min: Number | None = Field(None, description="The low end. By default it follows from the data.")
     max: Number | None = Field(None, description="The high end. By default it follows from the data.")
     map: Annotated[str, PlainValidator(_color_map)] | None = Field(
-        None, description="A color map of the cmap library. By default the theme's."
+        None,
+        description="A color map of the cmap library, such as viridis or RdBu_r. By default the theme's.",
     )
 
     @classmethod
@@ -147,7 +150,8 @@ class Weights(Figure):
         None, description="The file of weights: .npy, .npz, .pt, .safetensors, JSON or a table."
     )
     tokens: Tokens | None = Field(
-        None, description="The tokens of both axes. By default those in the data, or else positions."
+        None,
+        description="The tokens of both axes, or a list for each input. By default the data's, or positions.",
     )
     queries: Tokens | None = Field(
         None, description="The tokens of the queries, where they differ from the keys."
