@@ -21,10 +21,14 @@ lint: .venv/.installed-lint
 bench: .venv/.installed-bench
 	$(BIN)/python benchmarks/run.py
 
-# The spec reference, and the pictures that the README and the docs show.
+# The spec reference, and each pictures/NAME.svg or .png that a page shows, from specs/*/NAME.yaml.
+pictured = $(foreach name,$(shell sed -n 's|.*pictures/\([a-z0-9-]*\)\.$(1).*|\1|p' README.md docs/*.md | sort -u),$(wildcard specs/*/$(name).yaml))
+
 docs: .venv/.installed
 	$(BIN)/python docs/make_reference.py
-	$(BIN)/attnfig build $(foreach svg,$(wildcard docs/pictures/*.svg),$(wildcard specs/*/$(basename $(notdir $(svg))).yaml)) -o docs/pictures -f svg
+	$(BIN)/attnfig build $(call pictured,svg) -o docs/pictures -f svg
+	$(BIN)/attnfig build $(call pictured,png) -o docs/pictures -f png --dpi 192
+	rm -rf docs/pictures/.attnfig-cache
 
 clean:
 	rm -rf build .venv
