@@ -1,4 +1,5 @@
 import json
+import weakref
 from types import SimpleNamespace
 
 import numpy as np
@@ -191,3 +192,13 @@ def test_a_frame_of_named_cells_is_not_guessed_at(frame, opened):
 def test_the_tokens_of_bertviz(opened):
     data = opened({"all": {"attn": [[[[1, 0]]]], "left_text": ["a"], "right_text": ["b", "c"]}})
     assert data.tokens(0) == (["a"], ["b", "c"])
+
+
+def test_a_head_is_read_once_while_it_is_held_and_is_not_kept_longer(opened, weights):
+    data = opened(weights)
+    first = data.read(0, 0, 0)
+    assert data.read(0, 0, 0) is first
+    assert np.array_equal(data.read(0, 0, 1), weights[0, 1, 0])
+    watched = weakref.ref(first)
+    del first
+    assert watched() is None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -35,6 +36,7 @@ class Attention:
     def __init__(self, contents: Contents, request: Request) -> None:
         self._contents = contents
         self._mark = request.mark
+        self._in_use: WeakValueDictionary[tuple[int, ...], Floats] = WeakValueDictionary()
         self.name = contents.name
         self.assumed = list(contents.assumed)
         n_axes = 1 if request.axes is not None and len(request.axes) == 1 else 2
@@ -108,13 +110,18 @@ class Attention:
         return list(lists[batch])
 
     def read(self, layer: int | None, head: int | None, batch: int) -> Floats:
-        """One head's weights, with a row for each query. None will do for an axis of length 1."""
+        """One head's weights, with a row for each query. None will do for an axis of length 1.
+
+        A head that a caller still holds is not read again, so it is shared, and cannot be written to.
+        """
         positions = {
             "": 0,
             "layer": self._position("layer", self.layers, layer),
             "head": self._position("head", self.heads, head),
             "batch": batch,
         }
+        if (held := self._in_use.get(tuple(positions.values()))) is not None:
+            return held
         with reading(self._contents.label(self.array_name), self._mark):
             matrix = self._array.take(tuple(positions.get(axis, slice(None)) for axis in self.axes))
         if self.has_query_axis and self.axes.index("key") < self.axes.index("query"):
@@ -134,6 +141,8 @@ class Attention:
                 what, hint = "NaN", "a row with every key masked gives NaN, and so does overflow in float16"
             where = ", ".join([*place, f"row {row}", f"column {column}"])
             raise Problem(f"{what} in {self.name} at {where}", self._mark, hint)
+        matrix.flags.writeable = False
+        self._in_use[tuple(positions.values())] = matrix
         return matrix
 
     def _position(self, axis: str, numbers: list[int] | None, number: int | None) -> int:
