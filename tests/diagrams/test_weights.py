@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from attnfig.layout import colorbar
+from attnfig.layout.palette import N_SHADES, palette_of
 from attnfig.scene import Grid, Strokes, leaves
 from attnfig.themes import Theme
 from tests.support import pdfs
@@ -89,9 +89,7 @@ def cell_colors(drawn, engine, shape):
 def test_the_picture_shows_each_weight_in_its_own_cell(engine, transpose):
     drawn = draw(f"kind: heatmap\n{HEAD}transpose: {transpose}")
     scale = drawn.figure.content.scale
-    ramp = np.array(
-        [list(bytes.fromhex(c[1:])) for c in colorbar.palette(scale, Theme())[: colorbar.N_SHADES]]
-    )
+    ramp = np.array([list(bytes.fromhex(c[1:])) for c in palette_of(scale, Theme())[:N_SHADES]])
     colors = cell_colors(drawn, engine, (11, 11))
     read = np.abs(colors[:, :, None] - ramp).sum(-1).argmin(-1) / (len(ramp) - 1) * RAW[3, 10].max()
     assert read == pytest.approx(RAW[3, 10].T if transpose else RAW[3, 10], abs=0.01)

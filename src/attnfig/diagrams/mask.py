@@ -13,10 +13,13 @@ from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import axis_of
 from attnfig.diagrams.weights.marks import marks_of
 from attnfig.errors import Report
-from attnfig.layout import matrix
 from attnfig.layout.context import Context, Drawing, extent
-from attnfig.layout.matrix_axes import AXES, axis_ids, number_step, numbers, titled
-from attnfig.layout.matrix_marks import KeyEntry, Marks, key_to
+from attnfig.layout.matrix.attention import assembled, axis
+from attnfig.layout.matrix.axes import AXES, number_step, numbers
+from attnfig.layout.matrix.labels import edge_labels, thinning_remark, upright_pitch
+from attnfig.layout.matrix.marks import KeyEntry, Marks, key_to
+from attnfig.layout.matrix.ruling import hatching, outline
+from attnfig.layout.matrix.sizing import filling
 from attnfig.layout.nodes import PLAIN
 from attnfig.models.positions import MaskFigure
 from attnfig.scene import Box, Color, Grid, Group, Item, Point, Shape, Strokes
@@ -78,10 +81,10 @@ def draw(content: Content, context: Context) -> Drawing:
     length = len(content.labels)
     if content.spec.tokens:
         cell = min(_CELL, 330 / length)
-        cell = max(cell, matrix.upright_pitch(content.labels, _CELL, context)) if length <= 8 else cell
+        cell = max(cell, upright_pitch(content.labels, _CELL, context)) if length <= 8 else cell
     else:
         cell = min(_CELL, min(max(128, 5.5 * length), 256) / length)
-    return matrix.filling(lambda size: _drawn(content, size, context), cell, length, context)
+    return filling(lambda size: _drawn(content, size, context), cell, length, context)
 
 
 def _drawn(content: Content, cell: float, context: Context) -> Drawing:
@@ -93,23 +96,14 @@ def _drawn(content: Content, cell: float, context: Context) -> Drawing:
     for role, side in sides.items():
         on_top = side == "top"
         labels = (
-            matrix.edge_labels(box, content.labels, on_top, context, marks.singled_out(on_top))
+            edge_labels(box, content.labels, on_top, context, marks.singled_out(on_top))
             if content.spec.tokens
             else numbers(box, length, number_step(length, cell, True, context), side, context)
         )
-        labels = marks.bracketed(labels, on_top, cell, box, context)
-        groups.append(titled(role, labels, box, side, context.theme.edge(role), context))
+        groups.append(axis(role, labels, on_top, marks, cell, box, context))
     groups.append(_key(content, entries, extent(groups), box.center.x, context))
-    items = matrix.remarked(
-        [group for group in groups if group.items],
-        [*content.remarks, *matrix.thinning_remark(content.labels, cell, context)],
-        box.center.x,
-        context,
-    )
-    axes = axis_ids(*sides)
-    order = (axes, ("mask",), *((id,) for id in (*marks.highlight_ids(), *marks.span_ids())))
-    members: dict[str, list[str]] = {id: [] for id in (*axes, *marks.span_ids())}
-    return Drawing(items, False, members, {}, box.center.x, box.bottom, order)
+    remarks = [*content.remarks, *thinning_remark(content.labels, cell, context)]
+    return assembled(groups, ("mask",), marks, remarks, box, context)
 
 
 def _cells(content: Content, box: Box, context: Context) -> Group:
@@ -124,9 +118,7 @@ def _cells(content: Content, box: Box, context: Context) -> Group:
     style = theme.rule()._replace(name="cell-rule", stroke=pale)
     fills, *hatching = _painted(content.pixels, box, context)
     parts = (fills, *([Strokes(tuple(lines), style, owner=AXES)] if lines else ()), *hatching)
-    return Group(
-        "Cells", (*parts, matrix.outline(box, context, AXES), Shape("mask", box, PLAIN, body="frame"))
-    )
+    return Group("Cells", (*parts, outline(box, context, AXES), Shape("mask", box, PLAIN, body="frame")))
 
 
 def _painted(pixels: NDArray[np.uint8], box: Box, context: Context) -> list[Item]:
@@ -136,7 +128,7 @@ def _painted(pixels: NDArray[np.uint8], box: Box, context: Context) -> list[Item
     )
     return [
         Grid(box, len(pixels), pixels.tobytes(), (off, mix(on, off, 0.4), on), "mask"),
-        *matrix.hatching(box, pixels == _MASKED, context, "mask"),
+        *hatching(box, pixels == _MASKED, context, "mask"),
     ]
 
 
@@ -152,7 +144,7 @@ def _key(content: Content, highlights: list[KeyEntry], above: Box, center: float
     for part in key.items:
         if isinstance(part, Shape) and part.style == PLAIN:
             parts += _painted(np.full((1, 1), next(sorts), np.uint8), part.box.grown(-0.3), context)
-            parts.append(matrix.outline(part.box.grown(-0.3), context, "mask"))
+            parts.append(outline(part.box.grown(-0.3), context, "mask"))
         else:
             parts.append(part)
     return key._replace(items=tuple(parts))

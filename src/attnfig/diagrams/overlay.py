@@ -11,13 +11,16 @@ from PIL import Image, ImageFilter
 
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.data.images import read_image
-from attnfig.diagrams.tables import Table
+from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import prepare
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
-from attnfig.layout import colorbar, matrix
+from attnfig.layout import colorbar
 from attnfig.layout.context import Context, Drawing
+from attnfig.layout.matrix.sizing import filling
+from attnfig.layout.palette import palette_of, shades_of
+from attnfig.layout.remarks import remarked
 from attnfig.models.weighted_kinds import Overlay
 from attnfig.scene import Box, Group, Item, Picture, Shape
 
@@ -90,19 +93,18 @@ def _layout(spec: Overlay, n_keys: int, report: Report) -> tuple[int, tuple[int,
 
 
 def tables(content: Content) -> dict[str, Table]:
-    rows, columns = ([str(n) for n in range(size)] for size in content.values.shape)
-    return {"weights": Table(rows, columns, content.values)}
+    return {"weights": table_of(content.values)}
 
 
 def draw(content: Content, context: Context) -> Drawing:
     spec, image, values, patch, scale, remarks = content
     theme, (n_rows, n_columns) = context.theme, values.shape
-    colors = np.array([list(bytes.fromhex(color[1:])) for color in colorbar.palette(scale, theme)], np.uint8)
+    colors = np.array([list(bytes.fromhex(color[1:])) for color in palette_of(scale, theme)], np.uint8)
     size = tuple(
         math.ceil(max(side, _LEAST_PIXELS * side / max(image.size)) / n) * n
         for side, n in zip(image.size, (n_columns, n_rows), strict=True)
     )
-    patches = Image.fromarray(colors[colorbar.shades_of(values, scale)]).resize(
+    patches = Image.fromarray(colors[shades_of(values, scale)]).resize(
         (size[0], size[1]), Image.Resampling.NEAREST
     )
     overlay = _png(_laid_over(image, patches, theme.ink.hex) if spec.image else patches)
@@ -134,10 +136,10 @@ def draw(content: Content, context: Context) -> Drawing:
             *([colorbar.beside(box, scale, context)] if scale.has_bar else []),
         ]
         axis = -_GAP / 2 if plain else box.center.x
-        items = matrix.remarked(groups, remarks, axis, context)
+        items = remarked(groups, remarks, axis, context)
         return Drawing(items, False, {}, {}, axis, box.bottom, order)
 
-    return matrix.filling(drawn, _SIDE * image.width / max(image.size), 1 + bool(plain), context)
+    return filling(drawn, _SIDE * image.width / max(image.size), 1 + bool(plain), context)
 
 
 def _laid_over(image: Image.Image, patches: Image.Image, ink: str) -> Image.Image:

@@ -12,10 +12,12 @@ from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare, the_focus
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
-from attnfig.layout import colorbar, matrix
+from attnfig.layout import colorbar
 from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.legend import legend
 from attnfig.layout.nodes import PLAIN
+from attnfig.layout.palette import MASKED, palette_of, shades_of
+from attnfig.layout.remarks import remarked
 from attnfig.models.weighted_kinds import ShadedText
 from attnfig.scene import Box, Color, Group, Item, Point, Shape, Style
 from attnfig.text.label import literal
@@ -50,7 +52,7 @@ def tables(content: Content) -> dict[str, Table]:
 
 def draw(content: Content, context: Context) -> Drawing:
     spec, maps, row, scale = content
-    theme, palette = context.theme, colorbar.palette(scale, context.theme)
+    theme, palette = context.theme, palette_of(scale, context.theme)
     entries = [maps.keys.entries[number] for number in maps.keys.kept]
     ids = [f"token-{entry.positions[0]}" for entry in entries]
     labels = [context.label_of(id, literal(entry.label)) for id, entry in zip(ids, entries, strict=True)]
@@ -74,9 +76,9 @@ def draw(content: Content, context: Context) -> Drawing:
         boxes.append(Box(x, y, x + widths[number], y + _HEIGHT))
         x += widths[number]
     parts: list[Item] = [Shape("weights", Box.around(boxes), PLAIN, body="frame")]
-    shades = colorbar.shades_of(maps.maps[0].values[row], scale)
+    shades = shades_of(maps.maps[0].values[row], scale)
     for id, box, paragraph, shade in zip(ids, boxes, paragraphs, shades, strict=True):
-        masked = shade == colorbar.MASKED
+        masked = shade == MASKED
         fill = None if masked else Color(f"shade-{shade}", palette[shade])
         label = (
             paragraph.at(box.center, theme.muted if masked else theme.ink_on(fill, flip_early=True))
@@ -106,7 +108,7 @@ def draw(content: Content, context: Context) -> Drawing:
         context,
         boxes=True,
     )
-    items = matrix.remarked(groups, remarks, text.center.x, context)
+    items = remarked(groups, remarks, text.center.x, context)
     order = (("weights",), ("shading", "color-bar"))
     # A masked token has no fill, but its label turns faint along with the shading.
     follows = {f"{id}#fill": ("shading",) for id in ids}

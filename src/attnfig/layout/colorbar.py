@@ -1,48 +1,23 @@
-"""Colors for values, and the bar that explains them."""
+"""The bar that explains a color scale."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 
-from attnfig.compute.scale import Matrix, Scale
+from attnfig.compute.scale import Scale
 from attnfig.layout.context import Context, Drawing, extent, room_for
+from attnfig.layout.matrix.labels import TICK
+from attnfig.layout.numerals import power_of_ten
+from attnfig.layout.palette import N_SHADES, palette_of
 from attnfig.scene import Box, Grid, Group, Leaf, Point, Shape, Strokes, Text
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label
-from attnfig.themes import Theme
-from attnfig.themes.color import mix
 
-N_SHADES = 253
-"""Odd, so that a diverging scale has a shade for zero. The two indices after them are not values."""
-MASKED, BLANK = N_SHADES, N_SHADES + 1
 THICKNESS, GAP = 7.0, 9.0
-_BAR_STEPS, _TICK = 64, 2.5
-
-
-def palette(scale: Scale, theme: Theme) -> tuple[str, ...]:
-    stops = tuple(theme.ramps["diverging" if scale.diverging else "sequential"])
-    return (*_shades(scale.map, stops), theme.fill("frame").hex, theme.background.hex)
-
-
-@cache
-def _shades(name: str | None, stops: tuple[str, ...]) -> list[str]:
-    if name:
-        from cmap import Colormap
-
-        colors = np.round(Colormap(name)(np.linspace(0, 1, N_SHADES))[:, :3] * 255).astype(int)
-        return ["#{:02x}{:02x}{:02x}".format(*color) for color in colors]
-    places = (n / (N_SHADES - 1) * (len(stops) - 1) for n in range(N_SHADES))
-    return [mix(stops[int(place)], stops[min(int(place) + 1, len(stops) - 1)], place % 1) for place in places]
-
-
-def shades_of(values: Matrix, scale: Scale) -> np.typing.NDArray[np.uint8]:
-    """Indices into the palette."""
-    indices = np.nan_to_num(np.rint(scale.position(values) * (N_SHADES - 1)), nan=MASKED)
-    return np.asarray(indices, np.uint8)
+_BAR_STEPS = 64
 
 
 def beside(
@@ -65,7 +40,7 @@ def color_bar(box: Box, scale: Scale, context: Context, owner: str = "weights") 
     shades = np.rint(np.linspace(first, last, _BAR_STEPS) * (N_SHADES - 1)).astype(np.uint8)
     cells = (shades[::-1] if upright else shades).tobytes()
     parts: list[Leaf] = [
-        Grid(box, 1 if upright else _BAR_STEPS, cells, palette(scale, theme), owner),
+        Grid(box, 1 if upright else _BAR_STEPS, cells, palette_of(scale, theme), owner),
         Shape("color-bar", box, theme.rule()),
     ]
     values = scale.ticks()
@@ -81,7 +56,7 @@ def color_bar(box: Box, scale: Scale, context: Context, owner: str = "weights") 
             if upright
             else Point(box.left + share * box.width, box.bottom)
         )
-        tip = foot.moved(outward.x * _TICK, outward.y * _TICK)
+        tip = foot.moved(outward.x * TICK, outward.y * TICK)
         label = context.paragraph(name, size=context.small).beside(
             Box.through(tip), outward, 1.5, theme.ink, "color-bar"
         )
@@ -108,8 +83,7 @@ def _tick_name(value: float, scale: Scale) -> str:
     """An end that cuts off some of the data says so."""
     text = f"{value:.2g}" if abs(value) < 10 else f"{value:.0f}" if abs(value) < 1e5 else f"{value:.2g}"
     if "e" in text or (scale.type == "log" and value < 0.005):
-        digits, power = f"{value:.1e}".split("e")
-        text = ("$" if digits == "1.0" else rf"${digits} \cdot ") + f"10^{{{int(power)}}}$"
+        text = "$" + power_of_ten(*f"{value:.1e}".split("e")) + "$"
     elif value < 0:
         text = f"−{text[1:]}"
     if value == scale.high and scale.most > scale.high:

@@ -16,6 +16,8 @@ ThemeName = Literal["paper", "print", "dark", "slides"]
 
 _DASHES: tuple[Literal["dashed", "dotted"] | None, ...] = (None, "dashed", "dotted")
 _CORNER, _FRAME_CORNER, _BEND = 2.5, 6.0, 5.0
+_FREE_HUES = (3, 4, 7)
+"""Those of a theme's series that mean neither query, key nor value."""
 
 
 @cache
@@ -47,6 +49,8 @@ class Theme:
         if colors and "attention" in colors and "weight" not in colors:
             self._colors["weight"] = self._colors["attention"]
         self.ink, self.muted, self.background = map(self.fill, ("ink", "muted", "background"))
+        self.is_gray = all(hex[1:3] == hex[3:5] == hex[5:] for hex in self._series)
+        """Whether it has no hues to tell things apart by."""
 
     def fill(self, paint: str) -> Color:
         if paint.startswith("#"):
@@ -122,10 +126,11 @@ class Theme:
 
     def tint(self, number: int, strength: float = 1) -> Color:
         """A pale fill that tells one thing among several. A theme with few hues varies the lightness."""
-        turn, position = divmod(number, len(self._series))
-        share = strength * (0.26, 0.07, 0.16)[turn % 3]
+        hues = self._series[:1] if self.is_gray else [self._series[n % len(self._series)] for n in _FREE_HUES]
+        turn, position = divmod(number, len(hues))
+        share = strength * ((0.26, 0.07, 0.16) if self.is_gray else (0.26, 0.11, 0.42))[turn % 3]
         name = f"tint-{position + 1}-{round(100 * share)}"
-        return Color(name, mix(self.background.hex, self._series[position], share))
+        return Color(name, mix(self.background.hex, hues[position], share))
 
     def highlight(self, number: int) -> Style:
         """An outline on cells. It skips the first series, whose hue is that of the cells."""

@@ -12,7 +12,7 @@ from attnfig.diagrams.weights.maps import Maps, prepare
 from attnfig.diagrams.weights.marks import marks_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
-from attnfig.layout.matrix_marks import Marks
+from attnfig.layout.matrix.marks import Marks
 from attnfig.models.nodes import Mapping, merged
 from attnfig.models.validation import validate
 from attnfig.models.weighted_kinds import Heatmap

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from attnfig.diagrams.heatmap.content import Content
-from attnfig.layout import colorbar, matrix
+from attnfig.layout import colorbar
 from attnfig.layout.context import Context, Drawing, extent
-from attnfig.layout.matrix_axes import axis_ids, titled
-from attnfig.layout.matrix_marks import key_to
-from attnfig.layout.shaded_cells import ShadedCells
+from attnfig.layout.matrix.attention import assembled, axis
+from attnfig.layout.matrix.cells import ShadedCells
+from attnfig.layout.matrix.labels import edge_labels, thinning_remark, upright_pitch
+from attnfig.layout.matrix.marks import key_to
+from attnfig.layout.matrix.sizing import filling
 from attnfig.scene import Box
 
 _CELL, _LARGEST_SIDE = 14.0, 330.0
@@ -19,10 +21,8 @@ def draw(content: Content, context: Context) -> Drawing:
     count = max(values.shape)
     cell = min(_CELL, _LARGEST_SIDE / count) if count > 32 else max(_CELL, cells.room_for_values())
     if count <= 8:
-        cell = max(cell, matrix.upright_pitch(content.columns, _CELL, context))
-    drawing = matrix.filling(
-        lambda size: _drawn(content, cells, size, context), cell, values.shape[1], context
-    )
+        cell = max(cell, upright_pitch(content.columns, _CELL, context))
+    drawing = filling(lambda size: _drawn(content, cells, size, context), cell, values.shape[1], context)
     hint = "allow more width, use fewer decimals, crop, or raise show_values: {above: ...}"
     cells.warn_of_missing_values(drawing, spec.place("show_values"), hint)
     return drawing
@@ -35,25 +35,11 @@ def _drawn(content: Content, cells: ShadedCells, cell: float, context: Context) 
     groups = [*cells.groups(box), outlines]
     roles = ("key", "query") if content.spec.transpose else ("query", "key")
     for on_top, role, tokens in ((False, roles[0], content.rows), (True, roles[1], content.columns)):
-        labels = matrix.edge_labels(box, tokens, on_top, context, marks.singled_out(on_top))
-        labels = marks.bracketed(labels, on_top, cell, box, context)
-        groups.append(
-            titled(role, labels, box, "top" if on_top else "left", context.theme.edge(role), context)
-        )
+        labels = edge_labels(box, tokens, on_top, context, marks.singled_out(on_top))
+        groups.append(axis(role, labels, on_top, marks, cell, box, context))
     if content.scale.has_bar:
         groups.append(colorbar.beside(box, content.scale, context))
     groups.append(key_to(entries, extent(groups), box.center.x, context))
-    items = matrix.remarked(
-        [group for group in groups if group.items],
-        [*content.remarks, *matrix.thinning_remark(content.columns, cell, context)],
-        box.center.x,
-        context,
-    )
-    axes = axis_ids("query", "key")
-    order = (
-        axes,
-        ("weights", "color-bar") if content.scale.has_bar else ("weights",),
-        *((id,) for id in (*marks.highlight_ids(), *marks.span_ids())),
-    )
-    members: dict[str, list[str]] = {id: [] for id in (*axes, *marks.span_ids())}
-    return Drawing(items, False, members, {}, box.center.x, box.bottom, order)
+    remarks = [*content.remarks, *thinning_remark(content.columns, cell, context)]
+    cell_ids = ("weights", "color-bar") if content.scale.has_bar else ("weights",)
+    return assembled(groups, cell_ids, marks, remarks, box, context)

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnfig.diagrams.lines.views import Link, arcs, columns, head_name, query_name
+from attnfig.diagrams.lines.arcs import arcs
+from attnfig.diagrams.lines.columns import columns
+from attnfig.diagrams.lines.parts import Link, head_name, query_name
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, distinct_names, prepare
 from attnfig.errors import Problem, Report
-from attnfig.layout import matrix
 from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.legend import legend, revealed_with
+from attnfig.layout.remarks import remarked
 from attnfig.models.weighted_kinds import Lines
 from attnfig.text.label import literal
 
@@ -114,7 +116,7 @@ def draw(content: Content, context: Context) -> Drawing:
         else []
     )
     return Drawing(
-        matrix.remarked(groups, remarks + thinning, center, context),
+        remarked(groups, remarks + thinning, center, context),
         spec.view == "arcs",
         {},
         {},

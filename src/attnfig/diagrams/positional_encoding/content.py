@@ -10,7 +10,7 @@ import numpy as np
 
 from attnfig.compute.encoding import frequencies, sinusoidal
 from attnfig.compute.scale import Matrix, Scale
-from attnfig.diagrams.tables import Table
+from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.weights.axis import axis_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
@@ -55,8 +55,7 @@ def resolve(spec: PositionalEncoding, report: Report) -> Content:
 
 
 def tables(content: Content) -> dict[str, Table]:
-    columns = [str(dimension) for dimension in range(content.spec.d_model)]
-    return {"encoding": Table(content.labels, columns, content.values)}
+    return {"encoding": table_of(content.values, content.labels)}
 
 
 def _lanes(spec: PositionalEncoding) -> list[Lane]:

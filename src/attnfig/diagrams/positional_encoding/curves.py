@@ -8,9 +8,10 @@ import numpy as np
 
 from attnfig.compute.encoding import wave
 from attnfig.diagrams.positional_encoding.content import Content
-from attnfig.layout import matrix
 from attnfig.layout.context import Context
-from attnfig.layout.matrix_axes import AXES, number_step, ticks, titled
+from attnfig.layout.matrix.axes import AXES, number_step, ticks, titled
+from attnfig.layout.matrix.labels import LABEL_GAP, thinned
+from attnfig.layout.matrix.ruling import outline
 from attnfig.layout.nodes import PLAIN
 from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Strokes, Style
 from attnfig.text.label import literal
@@ -38,7 +39,7 @@ def curves(content: Content, width: float, top: float, context: Context) -> tupl
         guides.append((box.anchor("left"), box.anchor("right")))
         frames += (
             Strokes(tuple(guides), context.theme.rule(), 0.3, AXES),
-            matrix.outline(box, context, AXES),
+            outline(box, context, AXES),
         )
         levels = {name: Point(0, _y(value, box)) for name, value in (("1", 1), ("0", 0), ("−1", -1))}
         values += ticks(levels, "left", context)
@@ -73,7 +74,7 @@ def _y(value: float, lane: Box) -> float:
 def _position_feet(content: Content, width: float, context: Context) -> dict[int, float]:
     length = len(content.labels)
     if content.spec.tokens:
-        shown = list(matrix.thinned(content.labels, width / length, context))
+        shown = list(thinned(content.labels, width / length, context))
     else:
         shown = list(range(0, length, number_step(length, width / length, True, context)))
     return {position: _x(position, length, width) for position in shown}
@@ -84,9 +85,9 @@ def _position_labels(content: Content, feet: dict[int, float], box: Box, context
     if not content.spec.tokens:
         return ticks({str(n): Point(x, box.bottom) for n, x in feet.items()}, "bottom", context)
     pitch = box.width / len(content.labels)
-    shown = matrix.thinned(content.labels, pitch, context)
+    shown = thinned(content.labels, pitch, context)
     turned = any(paragraph.width + 2 > pitch for paragraph in shown.values())
-    top, ink = box.bottom + matrix.LABEL_GAP, context.theme.ink
+    top, ink = box.bottom + LABEL_GAP, context.theme.ink
     return [
         paragraph.at(Point(feet[n], top), ink, "right", turned=True)
         if turned

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from attnfig.diagrams.positional_encoding.content import Content
 from attnfig.diagrams.positional_encoding.curves import curve_id, curves, lane_style
-from attnfig.layout import colorbar, matrix
+from attnfig.layout import colorbar
 from attnfig.layout.context import Context, Drawing, extent
-from attnfig.layout.matrix_axes import axis_ids, number_step, numbers, titled
-from attnfig.layout.shaded_cells import ShadedCells
+from attnfig.layout.matrix.axes import axis_ids, number_step, numbers, titled
+from attnfig.layout.matrix.cells import ShadedCells
+from attnfig.layout.matrix.labels import edge_labels, thinning_remark
+from attnfig.layout.matrix.sizing import filling
+from attnfig.layout.remarks import remarked
 from attnfig.scene import Box, Group, Leaf, Path, Point, Text, leaves
 
 _CELL, _WIDTH, _LEAST_WIDTH_OF_CURVES = 14.0, 280.0, 200.0
@@ -18,12 +21,12 @@ _SIDE_TITLES = ("position-label", "value-label")
 def draw(content: Content, context: Context) -> Drawing:
     spec = content.spec
     if content.scale is None:
-        return matrix.filling(lambda width: _drawn(content, None, width, context), _WIDTH, 1, context)
+        return filling(lambda width: _drawn(content, None, width, context), _WIDTH, 1, context)
     cells = ShadedCells("encoding", content.values, content.scale, spec.show_values, spec.decimals, context)
     width = max(min(_WIDTH, spec.d_model * _CELL), _LEAST_WIDTH_OF_CURVES if content.lanes else 0)
     if spec.d_model <= _MOST_COLUMNS_OF_VALUES:
         width = max(width, spec.d_model * cells.room_for_values())
-    drawing = matrix.filling(lambda width: _drawn(content, cells, width, context), width, 1, context)
+    drawing = filling(lambda width: _drawn(content, cells, width, context), width, 1, context)
     hint = "allow more width, or lower decimals, length or d_model"
     cells.warn_of_missing_values(drawing, spec.place("show_values"), hint)
     return drawing
@@ -50,8 +53,8 @@ def _drawn(content: Content, cells: ShadedCells | None, width: float, context: C
         pitches.append(width / len(content.labels))
     groups = _with_titles_in_line(groups)
     axes = axis_ids(*names)
-    remarks = matrix.thinning_remark(content.labels, min(pitches), context)
-    items = matrix.remarked([group for group in groups if group.items], remarks, box.center.x, context)
+    remarks = thinning_remark(content.labels, min(pitches), context)
+    items = remarked([group for group in groups if group.items], remarks, box.center.x, context)
     members |= {id: [] for id in axes}
     return Drawing(items, False, members, {}, box.center.x, box.bottom, (axes, *order))
 
@@ -81,7 +84,7 @@ def _height(content: Content, cells: ShadedCells, width: float) -> float:
 def _table(content: Content, cells: ShadedCells, box: Box, context: Context) -> list[Group]:
     (length, d_model), ink = content.values.shape, context.theme.ink
     rows = (
-        matrix.edge_labels(box, content.labels, False, context)
+        edge_labels(box, content.labels, False, context)
         if content.spec.tokens
         else numbers(box, length, number_step(length, box.height / length, False, context), "left", context)
     )

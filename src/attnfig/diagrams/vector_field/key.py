@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from attnfig.diagrams.vector_field.marks import DOT, Marks
-from attnfig.layout import matrix
 from attnfig.layout.context import SLACK, extent
 from attnfig.layout.legend import legend
 from attnfig.layout.nodes import PLAIN
+from attnfig.layout.remarks import remarked
 from attnfig.scene import Box, Group, Item, Leaf, Point, Shape, Strokes, Text, leaves
 from attnfig.text.label import parse_label
 
@@ -34,9 +34,7 @@ def with_key(items: list[Group], marks: Marks, flows: list[int]) -> tuple[Item, 
     groups = [*items, Group("Key", tuple(key))]
     if marks.content.caption and marks.content.caption.lines:
         groups.append(Group("Caption", (_caption(marks, extent(groups)),)))
-    whole = matrix.remarked(
-        [group for group in groups if group.items], _remarks(marks), box.center.x, context
-    )
+    whole = remarked([group for group in groups if group.items], _remarks(marks), box.center.x, context)
     return Group("", whole).mapped(_owned).items
 
 

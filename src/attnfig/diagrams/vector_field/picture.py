@@ -8,8 +8,8 @@ from attnfig.diagrams.vector_field.key import with_key
 from attnfig.diagrams.vector_field.marks import Marks
 from attnfig.diagrams.vector_field.pens import Pens
 from attnfig.diagrams.vector_field.plot import Plot, axes
-from attnfig.layout import matrix
 from attnfig.layout.context import Context, Drawing
+from attnfig.layout.matrix.sizing import filling
 from attnfig.scene import Box, Shape, leaves
 
 _SIDE, _NARROWEST = 190.0, 50.0
@@ -55,4 +55,4 @@ def _box(content: Content, context: Context) -> Box:
         frames = tuple(axes(Plot(box, extent), context) for extent in dict.fromkeys(content.extents))
         return Drawing(frames, False, {}, {})
 
-    return matrix.filling(bare, _SIDE / ratio**0.5, 1, context).shapes()["field"].box
+    return filling(bare, _SIDE / ratio**0.5, 1, context).shapes()["field"].box

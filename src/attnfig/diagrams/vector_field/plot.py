@@ -6,15 +6,17 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from attnfig.layout import matrix
 from attnfig.layout.context import Context, Paragraph, extent
+from attnfig.layout.matrix.labels import TICK
+from attnfig.layout.matrix.ruling import outline
 from attnfig.layout.nodes import PLAIN
+from attnfig.layout.numerals import number_text
 from attnfig.models.vector_field import Extent
 from attnfig.scene import Box, Group, Leaf, Point, Shape, Strokes
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label
 
-_TICK, _MOST_TICKS = 2.5, 9
+_MOST_TICKS = 9
 
 
 class Plot(NamedTuple):
@@ -58,7 +60,7 @@ def anchor(id: str, point: Point) -> Shape:
 def axes(plot: Plot, context: Context) -> Group:
     box, ink = plot.box, context.theme.ink
     parts: list[Leaf] = [Shape("field", box, PLAIN, body="frame")]
-    lines = list(matrix.outline(box, context).curves)
+    lines = list(outline(box, context).curves)
     for name, span, outward in (
         ("x", plot.extent.x, OUTWARD["bottom"]),
         ("y", plot.extent.y, OUTWARD["left"]),
@@ -67,8 +69,8 @@ def axes(plot: Plot, context: Context) -> Group:
         for value, paragraph in _ticks(span, box.width if name == "x" else box.height, name == "x", context):
             at = plot.on_page(value, value)
             foot = Point(at.x, box.bottom) if name == "x" else Point(box.left, at.y)
-            lines.append((foot, foot.moved(outward.x * _TICK, outward.y * _TICK)))
-            labels.append(paragraph.beside(Box.through(foot), outward, _TICK + 1.5, ink, "field"))
+            lines.append((foot, foot.moved(outward.x * TICK, outward.y * TICK)))
+            labels.append(paragraph.beside(Box.through(foot), outward, TICK + 1.5, ink, "field"))
         outer = extent([parts[0], *labels])
         limit = box.width if name == "x" else box.height
         title = context.paragraph(context.label_of(f"{name}-label", parse_label(f"${name}$")), limit / 1.1)
@@ -94,7 +96,7 @@ def _ticks(
         counts = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
         if len(counts) > _MOST_TICKS:
             continue
-        labels = [parse_label(matrix.number_text(n * step, max(0, -power) if n else 0)) for n in counts]
+        labels = [parse_label(number_text(n * step, max(0, -power) if n else 0)) for n in counts]
         context.prepare(labels)
         paragraphs = [context.paragraph(label, size=context.small) for label in labels]
         if all((p.width if sideways else p.height) + 6 <= step / (high - low) * length for p in paragraphs):

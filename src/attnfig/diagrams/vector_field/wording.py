@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from attnfig.layout.numerals import power_of_ten
 from attnfig.models.vector_field import Pairs, VectorField
 from attnfig.text.label import Label, parse_label
 
@@ -48,9 +49,7 @@ def caption(spec: VectorField, family: Sequence[VectorField]) -> Label | None:
 
 def _number(value: float) -> str:
     digits, _, power = f"{value + 0:.4g}".partition("e")
-    if not power:
-        return digits
-    return ("" if digits == "1" else rf"{digits} \cdot ") + f"10^{{{int(power)}}}"
+    return power_of_ten(digits, power) if power else digits
 
 
 def _matrix(rows: Pairs) -> str:

@@ -5,20 +5,20 @@ The order is: trim the padding, mask, merge, crop and drop, renormalize.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from attnfig.compute.mask import Flags
 from attnfig.compute.scale import Matrix
-from attnfig.data.tokens import is_padding, is_special
+from attnfig.data.tokens import is_padding
 from attnfig.diagrams.tables import Table
-from attnfig.diagrams.weights.axis import Axis, Entry, axis_of
+from attnfig.diagrams.weights.axis import Axis, axis_of
+from attnfig.diagrams.weights.dropping import remaining
 from attnfig.diagrams.weights.heads import Choice, Selection
-from attnfig.errors import Mark, Problem, Report, choices_hint
+from attnfig.diagrams.weights.tokens import tokens_of, without_padding
+from attnfig.errors import Problem, Report, choices_hint
 from attnfig.models.mask import Mask
-from attnfig.models.nodes import mark_of
 from attnfig.models.tokens import TokenChoice
 from attnfig.models.weights import Weights
 
@@ -76,8 +76,8 @@ def prepare(
     """`masked` is the remark on how this kind shows a causal mask."""
     first = selection.first()
     _check_orientation(first, spec, report)
-    tokens = _tokens(spec, selection)
-    spans = _without_padding(*tokens, first)
+    tokens = tokens_of(spec, selection)
+    spans = without_padding(*tokens, first)
     if (trimmed := first.shape[1] - len(spans[1])) > 0:
         report.note(f"trimmed {trimmed} padding token{'s' * (trimmed > 1)}", spec.place("data"))
     queries, keys = (
@@ -96,7 +96,7 @@ def prepare(
     if tokens[0] and tokens[0] != tokens[1] and is_padding(tokens[0][spans[0].start]):
         remarks.append("Queries are the decoder's inputs, each of which predicts the next.")
     followed = queries.entry_of(focus) if focus else None
-    queries, keys = _kept(spec, queries, keys, followed)
+    queries, keys = remaining(spec, queries, keys, followed)
     rows = queries.kept if followed is None else [followed]
     remarks += _what_is_left_out(spec, maps, queries, keys, rows)
     if len(queries.kept) < len(queries.entries) or len(keys.kept) < len(keys.entries):
@@ -127,66 +127,6 @@ def _check_orientation(values: Matrix, spec: Weights, report: Report) -> None:
         hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
         mark = spec.place("data" if spec.data else "weights")
         report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", mark, hint)
-
-
-def _tokens(spec: Weights, selection: Selection) -> tuple[list[str] | None, list[str] | None]:
-    attention = selection.attention
-    found = list(attention.tokens(selection.batch))
-    for side, (key, own, lines) in enumerate(
-        (("queries", spec.queries, "row"), ("keys", spec.key_tokens, "column"))
-    ):
-        key, given = (key, own) if own is not None else ("tokens", spec.tokens)
-        n = attention.shape[side]
-        if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
-            continue
-        mark = spec.place(key)
-        tokens = (
-            attention.named_tokens(given, selection.batch, mark)
-            if isinstance(given, str)
-            else _of_input(given, selection, mark)
-        )
-        if len(tokens) != n:
-            if key == "tokens" and side == 0 and n == 1:
-                continue
-            apart = key == "tokens" and attention.shape[0] != attention.shape[1]
-            hint = "give queries and keys apart" if apart else "give one for each, special tokens included"
-            raise Problem(f"there are {len(tokens)} tokens for {n} {lines}{'s' * (n > 1)}", mark, hint)
-        found[side] = tokens
-    return found[0], found[1]
-
-
-def _of_input(lists: list[list[str]], selection: Selection, mark: Mark | None) -> list[str]:
-    """One list serves whichever input is drawn."""
-    n_inputs = selection.attention.n_batches
-    if len(lists) not in (1, n_inputs):
-        raise Problem(f"there are {len(lists)} lists of tokens for {n_inputs} inputs", mark)
-    return lists[selection.batch if len(lists) > 1 else 0]
-
-
-def _without_padding(
-    queries: list[str] | None, keys: list[str] | None, values: Matrix
-) -> tuple[range, range]:
-    """A first token that looks like padding stays if it is attended to, as T5's start token is."""
-    n_queries, n_keys = values.shape
-    rows = _trimmed([n > 0 and is_padding(token) for n, token in enumerate(queries or [""] * n_queries)])
-    if keys is None:
-        return rows, range(n_keys)
-    words = [n for n in range(n_queries) if not (queries and is_special(queries[n]))]
-
-    def is_pad(n: int, token: str) -> bool:
-        # GPT-2 pads with its end token, which then comes in a run that no word attends to.
-        in_a_run = is_special(token) and keys[max(0, n - 1) : max(2, n + 1)] == [token, token]
-        return (n > 0 and is_padding(token)) or (
-            (in_a_run or is_padding(token)) and not values[words, n].any()
-        )
-
-    columns = _trimmed([is_pad(n, token) for n, token in enumerate(keys)])
-    return columns if queries == keys else rows, columns
-
-
-def _trimmed(pads: list[bool]) -> range:
-    real = [position for position, pad in enumerate(pads) if not pad]
-    return range(real[0], real[-1] + 1) if real else range(len(pads))
 
 
 def _read(
@@ -223,37 +163,6 @@ def _merged(values: Matrix, queries: Axis, keys: Axis) -> Matrix:
 
     means = summed(np.nan_to_num(values)) / np.array([[len(entry.positions)] for entry in queries.entries])
     return np.where(summed(np.isfinite(values).astype(float)) > 0, means, np.nan)
-
-
-def _dropped(choices: list[TokenChoice], queries: Axis, keys: Axis) -> Callable[[Entry], bool]:
-    """Bare text drops every token of that text. A single one is picked among the keys."""
-    texts = {choice.token for choice in choices if choice.token and not choice.occurrence}
-    special = {text for text in texts if text.lower() == "special"}
-    for text in texts - special:
-        if not any(entry.is_called(text) for entry in queries.entries + keys.entries):
-            hint = choices_hint(text, dict.fromkeys(keys.labels), "tokens")
-            raise Problem(f'"{text}" is not among the tokens', mark_of(text), hint)
-    singles = [keys.entries[keys.entry_of(c)] for c in choices if c.token is None or c.occurrence]
-    return lambda entry: (
-        bool(special and entry.is_special) or entry in singles or any(map(entry.is_called, texts - special))
-    )
-
-
-def _kept(spec: Weights, queries: Axis, keys: Axis, followed: int | None) -> tuple[Axis, Axis]:
-    is_dropped = _dropped(spec.drop, queries, keys)
-    axes = []
-    for axis, ends in ((queries, spec.crop and spec.crop.query), (keys, spec.crop and spec.crop.key)):
-        first, last = map(axis.entry_of, ends) if ends else (0, len(axis.entries) - 1)
-        kept = [
-            number
-            for number, entry in enumerate(axis.entries)
-            if (first <= number <= last and not is_dropped(entry)) or (axis is queries and number == followed)
-        ]
-        if not kept:
-            order = "a crop goes from the earlier token to the later one" if first > last else None
-            raise Problem(f"no {axis.plural} are left", spec.place("crop" if ends else "drop"), order)
-        axes.append(axis._replace(kept=kept))
-    return axes[0], axes[1]
 
 
 def _what_is_left_out(

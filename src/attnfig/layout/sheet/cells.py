@@ -9,9 +9,11 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from attnfig.layout import matrix, nodes
+from attnfig.layout import nodes
 from attnfig.layout.context import Paragraph
 from attnfig.layout.emphasis import Backdrop, Rules
+from attnfig.layout.matrix.labels import LABEL_GAP
+from attnfig.layout.matrix.ruling import hatching
 from attnfig.layout.sheet.look import Look
 from attnfig.layout.sheet.numbers import printed
 from attnfig.layout.sheet.terms import Block, Dimension, Tint
@@ -116,7 +118,7 @@ class Cells:
         )
         """Whether its columns grow so that their labels can stand upright."""
         self.height = self._row * len(self.rows)
-        self.label_width = max((p.width + matrix.LABEL_GAP for p in self._row_labels.values()), default=0)
+        self.label_width = max((p.width + LABEL_GAP for p in self._row_labels.values()), default=0)
 
     def _column(self, ease: float) -> float:
         """`ease` is 0 for the narrowest cells and 1 for comfortable ones. Beyond 1, only text gains room."""
@@ -231,7 +233,7 @@ class Cells:
                     yield paragraph.at(center.moved(self._widest / 2, 0), ink, "right", block.id)
             else:
                 masked[i, j] = self._is_masked((i, j))
-        yield from (lines._replace(owner=block.id) for lines in matrix.hatching(box, masked, self.context))
+        yield from (lines._replace(owner=block.id) for lines in hatching(box, masked, self.context))
 
     def _outline(self, box: Box) -> Iterator[Shape]:
         region, width = self.block.outlined, box.width / len(self.columns)
@@ -254,11 +256,11 @@ class Cells:
         for i, paragraph in rows.items():
             y = box.top + (i + 0.5) * self._row
             if labels_on == "left":
-                yield paragraph.at(Point(box.left - matrix.LABEL_GAP, y), ink, "right", id)
+                yield paragraph.at(Point(box.left - LABEL_GAP, y), ink, "right", id)
             else:
-                yield paragraph.at(Point(box.right + self.depth + matrix.LABEL_GAP, y), ink, "left", id)
+                yield paragraph.at(Point(box.right + self.depth + LABEL_GAP, y), ink, "left", id)
         for j, paragraph in self._column_labels.items():
-            foot = Point(box.left + (j + 0.5) * width, box.top - self.depth - matrix.LABEL_GAP)
+            foot = Point(box.left + (j + 0.5) * width, box.top - self.depth - LABEL_GAP)
             if turned:
                 yield paragraph.at(foot, ink, "left", id, turned=True)
             else:

@@ -13,8 +13,6 @@ from attnfig.scene import Box, Color, Group, Style
 from attnfig.themes.color import mix
 
 _LONGEST_SIDE = 84.0
-_FREE_HUES = (3, 4, 7)
-"""Those of a theme's series that mean neither query, key nor value."""
 _NARROW, _SHORT_TOKEN = 360.0, 7
 
 
@@ -40,7 +38,6 @@ class Look:
             side.first is not None and None in self.shown(side, self.view == "numbers") for side in sides
         )
         """Once positions are left out, all that have no labels are numbered."""
-        self.is_gray = shading.is_gray(self.theme)
         self.rounded: set[str] = set()
         """Which of "inputs" and "results" are."""
         self._shadings: dict[tuple[str, str | None], Shading] = {}
@@ -71,15 +68,8 @@ class Look:
 
     def color(self, tint: Tint) -> Color:
         if isinstance(tint.paint, int):
-            if self.is_gray:
-                return self.theme.tint(tint.paint, tint.strength)
-            turn, position = divmod(tint.paint, len(_FREE_HUES))
-            hue = self.theme.series(_FREE_HUES[position]).stroke or self.theme.ink
-            share = tint.strength * (0.26, 0.11, 0.42)[turn % 3]
-            return Color(
-                f"tint-{position + 1}-{round(100 * share)}", mix(self.theme.background.hex, hue.hex, share)
-            )
-        if tint.stands_out and self.is_gray:
+            return self.theme.tint(tint.paint, tint.strength)
+        if tint.stands_out and self.theme.is_gray:
             return self.theme.fill("accent")
         fill = self.theme.fill(tint.paint)
         if tint.strength == 1:

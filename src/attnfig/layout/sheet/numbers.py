@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from attnfig.compute.scale import Matrix
-from attnfig.layout.matrix import number_text
+from attnfig.layout.numerals import number_text
 
 _LARGE = 1e6
 _MOST_GIVEN, _SAMPLE = 6, 10_000

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from attnfig.layout import matrix
 from attnfig.layout.context import SLACK, Context, Drawing, Paragraph, extent
 from attnfig.layout.emphasis import ATTENDANT
 from attnfig.layout.legend import legend
+from attnfig.layout.remarks import remarked
 from attnfig.layout.sheet import lines
 from attnfig.layout.sheet.cells import FAIR_EASE
 from attnfig.layout.sheet.lines import Piece
@@ -60,13 +60,13 @@ def draw_sheet(sheet: Sheet, context: Context) -> Drawing:
             groups += (part.moved(0, top - box.top) for part in parts)
             top += box.height + _LINE_GAP
     groups += look.bars(extent(groups))
-    entries = (look.is_gray and sheet.gray_key) or sheet.key
+    entries = (look.theme.is_gray and sheet.gray_key) or sheet.key
     key = [(_sample(look, tint), parse_label(text)) for tint, text in entries]
     groups += legend(key, extent(groups), 0, context, boxes=True)
     remarks: list[str | Label] = [*sheet.remarks, *["Sides are not to scale."] * (not look.has_cells)]
     if look.rounded:
         remarks.append(f"{' and '.join(sorted(look.rounded)).capitalize()} are rounded for print.")
-    items = matrix.remarked(groups, remarks, 0, context)
+    items = remarked(groups, remarks, 0, context)
     follows = {id + ATTENDANT: (id,) for id in _ids(pieces)}
     is_flat = sum(len(s.rows) for s in sections) <= 2
     return Drawing(items, is_flat, members, {}, 0, order=tuple(_order(pieces)), follows=follows)

@@ -11,6 +11,7 @@ import numpy as np
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.layout import colorbar
 from attnfig.layout.context import Context, extent
+from attnfig.layout.palette import palette_of, ramp, shades_of
 from attnfig.scene import Box, Grid, Group, Leaf, Shape
 from attnfig.themes import Theme
 from attnfig.themes.color import contrast, mix
@@ -32,22 +33,17 @@ class Shading(NamedTuple):
     palette: tuple[str, ...]
 
     def color(self, value: float) -> str:
-        return self.palette[int(colorbar.shades_of(np.array(value), self.scale))]
-
-
-def is_gray(theme: Theme) -> bool:
-    """Whether hue cannot tell keys from values."""
-    return all(hex[1:3] == hex[3:5] == hex[5:] for hex in (theme.fill("key").hex, theme.fill("value").hex))
+        return self.palette[int(shades_of(np.array(value), self.scale))]
 
 
 def of_shares(title: str, paint: str | None, theme: Theme) -> Shading:
     """From 0 to 1, in the theme's colors for attention or else up to a paint."""
     scale = _Symmetric("linear", 0, 1, 0, 1, title=title)
     if paint is None:
-        return Shading(scale, colorbar.palette(scale, theme))
+        return Shading(scale, palette_of(scale, theme))
     stops = [theme.background.hex, theme.fill(paint).hex]
     is_pale = contrast(*stops) < 2.5
-    return Shading(scale, _ramp([*stops, *[theme.edge(paint).hex] * is_pale]))
+    return Shading(scale, ramp(*stops, *[theme.edge(paint).hex] * is_pale))
 
 
 def of_values(title: str, matrices: Sequence[Matrix], theme: Theme) -> Shading:
@@ -60,20 +56,14 @@ def of_values(title: str, matrices: Sequence[Matrix], theme: Theme) -> Shading:
     scale = _Symmetric(
         "sqrt" if typical < _WASHED_OUT * largest else "linear", -end, end, -end, end, True, title=title
     )
-    if is_gray(theme):
-        return Shading(scale, colorbar.palette(scale, theme))
+    if theme.is_gray:
+        return Shading(scale, palette_of(scale, theme))
     # Purple and yellowish green stay apart under the common kinds of color blindness.
     low, high = (
         [mix(fill, edge, 0.1), mix(fill, edge, 0.5), edge, mix(edge, theme.ink.hex, 0.45)]
         for fill, edge in ((theme.fill(paint).hex, theme.edge(paint).hex) for paint in ("matmul", "softmax"))
     )
-    return Shading(scale, _ramp([*low[::-1], theme.background.hex, *high]))
-
-
-def _ramp(stops: list[str]) -> tuple[str, ...]:
-    last = len(stops) - 1
-    places = np.linspace(0, last, colorbar.N_SHADES)
-    return tuple(mix(stops[int(at)], stops[min(int(at) + 1, last)], at % 1) for at in places)
+    return Shading(scale, ramp(*low[::-1], theme.background.hex, *high))
 
 
 def bars(shadings: Sequence[Shading], above: Box, context: Context) -> list[Group]:

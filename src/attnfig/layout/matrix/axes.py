@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attnfig.layout import matrix
 from attnfig.layout.context import Context, extent
-from attnfig.scene import Box, Color, Group, Item, Point, Strokes, leaves
+from attnfig.layout.matrix.labels import TICK, round_step
+from attnfig.scene import Box, Color, Group, Item, Point, Strokes, Text, leaves
 from attnfig.scene.geometry import OUTWARD, Side
-from attnfig.text.label import literal, parse_label
+from attnfig.text.label import Label, literal, parse_label
 
 AXES = "axes"
 """The id of the outline, the ticks and their labels."""
-TICK = 2.5
 
 
 def number_step(count: int, pitch: float, across: bool, context: Context) -> int:
@@ -24,7 +23,7 @@ def number_step(count: int, pitch: float, across: bool, context: Context) -> int
     least = max(one + 6, 20) / pitch
     if count % 8 == 0 and count % 5:
         return next(int(2**power) for power in range(1, 40) if 2**power >= least)
-    return matrix.round_step(least)
+    return round_step(least)
 
 
 def numbers(box: Box, count: int, step: int, side: Side, context: Context) -> list[Item]:
@@ -64,10 +63,18 @@ def titled(name: str, labels: Sequence[Item], box: Box, side: Side, color: Color
             under = Box.through(Point(box.center.x, outer.bottom))
             text = context.paragraph(title).beside(under, OUTWARD[side], 2, color)
         else:
-            text = matrix.axis_title(title, box, outer, side == "top", color, context)
+            text = axis_title(title, box, outer, side == "top", color, context)
         parts.append(text._replace(owner=id))
     return Group(f"The {name} axis", tuple(parts))
 
 
 def axis_ids(*names: str) -> tuple[str, ...]:
     return (AXES, *(f"{name}-label" for name in names))
+
+
+def axis_title(title: Label, box: Box, outer: Box, on_top: bool, color: Color, context: Context) -> Text:
+    """Centered on the matrix, beyond all that is in `outer`."""
+    paragraph = context.paragraph(title)
+    if on_top:
+        return paragraph.at(Point(box.center.x, outer.top - 3 - paragraph.height / 2), color)
+    return paragraph.at(Point(outer.left - 2 - paragraph.height / 2, box.center.y), color, turned=True)

@@ -6,11 +6,15 @@ import numpy as np
 
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.errors import Mark
-from attnfig.layout import colorbar, matrix
-from attnfig.layout.context import Context, Drawing
-from attnfig.layout.matrix_axes import AXES
+from attnfig.layout.context import Context, Drawing, Paragraph
+from attnfig.layout.matrix.axes import AXES
+from attnfig.layout.matrix.labels import LINE
+from attnfig.layout.matrix.ruling import hatching, outline
 from attnfig.layout.nodes import PLAIN
+from attnfig.layout.numerals import number_text
+from attnfig.layout.palette import MASKED, palette_of, shades_of
 from attnfig.scene import EM, Box, Color, Grid, Group, Point, Shape
+from attnfig.text.label import parse_label
 
 _MOST_VALUES = 5000
 _ROWS_AT_ONCE = 256
@@ -24,11 +28,9 @@ class ShadedCells:
     ) -> None:
         self.id, self.values, self.scale, self.decimals, self.context = id, values, scale, decimals, context
         starts = range(0, len(values), _ROWS_AT_ONCE)
-        self.shades = np.concatenate(
-            [colorbar.shades_of(values[n : n + _ROWS_AT_ONCE], scale) for n in starts]
-        )
-        self.cells, self.palette = self.shades.tobytes(), colorbar.palette(scale, context.theme)
-        self.masked = self.shades == colorbar.MASKED
+        self.shades = np.concatenate([shades_of(values[n : n + _ROWS_AT_ONCE], scale) for n in starts])
+        self.cells, self.palette = self.shades.tobytes(), palette_of(scale, context.theme)
+        self.masked = self.shades == MASKED
         self.printed = (values > above) | (values < -above)
         self.n_printed = int(np.count_nonzero(self.printed))
 
@@ -43,8 +45,8 @@ class ShadedCells:
         context = self.context
         cells = (
             Grid(box, self.values.shape[1], self.cells, self.palette, self.id),
-            *(matrix.hatching(box, self.masked, context, self.id) if self.masked.any() else ()),
-            matrix.outline(box, context, AXES),
+            *(hatching(box, self.masked, context, self.id) if self.masked.any() else ()),
+            outline(box, context, AXES),
             Shape(self.id, box, PLAIN, body="frame"),
         )
         return [Group("Cells", cells), self._values(box)]
@@ -55,9 +57,7 @@ class ShadedCells:
         wanted = {(row, column): float(self.values[row, column]) for row, column in places}
         room = width if height >= EM else min(width, height)
         texts = []
-        for (row, column), paragraph in (
-            matrix.cell_values(wanted, self.decimals, room, self.context) or {}
-        ).items():
+        for (row, column), paragraph in (_fitted(wanted, self.decimals, room, self.context) or {}).items():
             fill = Color("cell", self.palette[self.shades[row, column]])
             at = Point(box.left + (column + 0.5) * width, box.top + (row + 0.5) * height)
             texts.append(paragraph.at(at, self.context.theme.ink_on(fill, flip_early=True), owner=self.id))
@@ -67,3 +67,21 @@ class ShadedCells:
         found = (group for group in drawing.items if isinstance(group, Group) and group.comment == "Values")
         if self.n_printed and not any(group.items for group in found):
             self.context.report.warn("the values do not fit their cells, so they are left out", mark, hint)
+
+
+def _fitted(
+    values: dict[tuple[int, int], float], decimals: int, room: float, context: Context
+) -> dict[tuple[int, int], Paragraph] | None:
+    """In the largest type that fits a cell, without leading zeros if need be. None if nothing fits."""
+    if not values:
+        return {}
+    least = context.smallest
+    for short in (False, True):
+        labels = {cell: parse_label(number_text(value, decimals, short)) for cell, value in values.items()}
+        context.prepare(labels.values())
+        widest = max(context.paragraph(label).ink_width for label in set(labels.values())) / EM
+        size = min(max(0.9 * EM, least), (room - 1.6) / widest, room / LINE)
+        if size >= least:
+            size = max(least, min(size, (room - 5) / widest))
+            return {cell: context.paragraph(label, size=size) for cell, label in labels.items()}
+    return None

@@ -1,0 +1,54 @@
+"""Settles the maps of a grid, their scale, and the ones that are highlighted."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attnfig.compute.scale import Scale
+from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.heads import Choice, select
+from attnfig.diagrams.weights.maps import Maps, prepare
+from attnfig.diagrams.weights.scales import scale_for
+from attnfig.errors import Problem, Report, reporting
+from attnfig.models.weighted_kinds import HeadChoice, HeadGrid
+
+
+class Content(NamedTuple):
+    spec: HeadGrid
+    maps: Maps
+    layers: list[Choice]
+    heads: list[Choice]
+    scale: Scale
+    highlights: list[tuple[int, HeadChoice]]
+
+
+def resolve(spec: HeadGrid, report: Report) -> Content:
+    selection = select(spec, report, several=True, every=True)
+    maps = prepare(spec, selection, report)
+    highlights = []
+    for choice in spec.highlight:
+        with reporting(report):
+            row, column = (
+                _place(selection.layers, choice.layer, choice),
+                _place(selection.heads, choice.head, choice),
+            )
+            highlights.append((row * len(selection.heads) + column, choice))
+    scale = scale_for((one.values for one in maps.maps), spec.color_scale)
+    return Content(spec, maps, selection.layers, selection.heads, scale, highlights)
+
+
+def _place(choices: list[Choice], number: int | None, highlight: HeadChoice) -> int:
+    drawn = [choice.numbers[0] for choice in choices if not choice.pooling]
+    if number is None and len(choices) == 1:
+        return 0
+    if number is None or number not in drawn:
+        axis = choices[0].axis
+        message = f'"{axis}" is missing' if number is None else f"{axis} {number} is not in the grid"
+        raise Problem(
+            message, highlight.place(axis), f"the {axis}s are {', '.join(c.short(0) for c in choices)}"
+        )
+    return drawn.index(number)
+
+
+def tables(content: Content) -> dict[str, Table]:
+    return content.maps.tables()
