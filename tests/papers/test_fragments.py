@@ -22,7 +22,8 @@ PAPERS = {
     "article": (r"\documentclass[12pt]{article}", "english", IN_FIGURE, "CMR10"),
     "beamer": (r"\documentclass{beamer}", "spanish", r"\begin{frame}{Title}@\end{frame}", "CMSS10"),
     "IEEEtran": (r"\documentclass[conference]{IEEEtran}", "french", IN_FIGURE, "NimbusRom"),
-    "acmart": (r"\documentclass[sigconf]{acmart}", "ngerman", IN_FIGURE, "Libertine|LMRoman"),
+    # acmart falls back on Computer Modern where Libertine is not installed.
+    "acmart": (r"\documentclass[sigconf]{acmart}", "ngerman", IN_FIGURE, "Libertine|CMR10"),
     "llncs": (r"\documentclass{llncs}", "spanish", IN_FIGURE, "CMR10"),
 }
 TEXTS = [

@@ -66,12 +66,12 @@ def compiled(folder, figures, format, before, body):
 def test_a_papers_settings_do_not_reach_into_a_figure(tmp_path, format):
     # CeTZ takes up to a second for each.
     specs = share_of(0, 2 if format == "typ-plain" else 20)
-    figures = [draw(HARD), *(example(spec)[0] for spec in specs)]
+    figures = [draw(HARD), draw("{kind: flow, stack: [{block: ε}]}"), *(example(spec)[0] for spec in specs)]
     page = "#set page(width: auto, height: auto, margin: 0pt)\n"
     body = "#pagebreak()".join(f"#block(d{n})" for n in range(len(figures)))
     calm = compiled(tmp_path, figures, format, page, body)
     loud = compiled(tmp_path, figures, format, page + OPINIONS, body)
-    names = ["hard", *(spec.stem for spec in specs)]
+    names = ["hard", "epsilon", *(spec.stem for spec in specs)]
     assert [name for n, name in enumerate(names) if pdfs.pixels(calm, n) != pdfs.pixels(loud, n)] == []
 
 

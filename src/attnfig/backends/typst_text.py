@@ -41,7 +41,7 @@ class TypstText:
         """A string or a content block."""
         if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and not _LONE_GREEK.search(text):
             return f"[{text}]" if _PLAIN.fullmatch(text) else string(text)
-        self.has_maths |= not all(isinstance(run, str) for run in line.runs)
+        self.has_maths |= any(not isinstance(run, str) or "ε" in run for run in line.runs)
         pieces = (
             _markup(run) if isinstance(run, str) else f"${typst_math.render(run, self._helpers)}$"
             for run in line.runs
