@@ -1,18 +1,94 @@
 import re
+import shutil
+import textwrap
 
 import pytest
 
-from tests.support.figures import ROOT, draw
+import attnfig
+from attnfig.diagrams import KINDS
+from tests.support.figures import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README, DOCS = ROOT / "README.md", ROOT / "docs"
+PAGES = [README, *sorted(DOCS.glob("*.md"))]
+FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.S | re.M)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_specs_draw_and_its_links_lead_somewhere(page, monkeypatch):
-    monkeypatch.chdir(ROOT / "specs/data")
-    text = page.read_text("utf-8")
-    for spec in re.findall(r"```yaml\n(.*?)```", text, re.S):
-        assert draw(spec).scene.items
-    prose = re.sub(r"```.*?```|`.*?`", "", text, flags=re.S)
-    for target in re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', prose):
-        assert (page.parent / target).exists(), target
+def read(page):
+    return page.read_text("utf-8")
+
+
+def specs_of(page):
+    return [textwrap.dedent(block) for language, block in FENCE.findall(read(page)) if language == "yaml"]
+
+
+def links_in(text):
+    prose = re.sub("`.*?`", "", FENCE.sub("", text))
+    targets = re.findall(r'(?:\]\(|src="|href=")([^)"]*)[)"]', prose)
+    return [target for target in targets if not re.match("https?:", target)]
+
+
+def anchors_of(page):
+    """As GitHub makes them."""
+    headings = re.findall("^#+ (.*)", FENCE.sub("", read(page)), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def is_broken(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return not target.exists() or bool(anchor and anchor not in anchors_of(target))
+
+
+def for_each(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@for_each([page for page in PAGES if specs_of(page)])
+def test_a_pages_specs_build_without_a_warning(page, tmp_path):
+    """A block that starts with `# NAME.yaml` is that file, which the page's other blocks may extend."""
+    shutil.copytree(ROOT / "specs/data", tmp_path, dirs_exist_ok=True)
+    shutil.copy(ROOT / "specs/paper/macros.tex", tmp_path)
+    specs = {}
+    for number, spec in enumerate(specs_of(page)):
+        named = re.match(r"# (\S+\.yaml)\n", spec)
+        specs[name := named[1] if named else f"{number}.yaml"] = spec
+        (tmp_path / name).write_text(spec, "utf-8")
+    bases = re.findall(r"^extends: (\S+)", "".join(specs.values()), re.M)
+    for name in specs.keys() - bases:
+        has_raw = "\nraw:" in specs[name]
+        figure = attnfig.figure(tmp_path / name, strict=True, allow_raw=has_raw)
+        # The embedded engine leaves raw source out.
+        assert figure.save(tmp_path / ("out.tex" if has_raw else "out.pdf")).stat().st_size
+
+
+@for_each(PAGES)
+def test_no_spec_stands_outside_a_yaml_block(page):
+    rest = FENCE.sub(lambda block: "" if block[1] == "yaml" else block[2], read(page))
+    assert re.findall("^ *(?:kind|extends): .*", rest, re.M) == []
+
+
+@for_each(PAGES)
+def test_a_pages_links_lead_to_files_and_headings(page):
+    assert [link for link in links_in(read(page)) if is_broken(link, page)] == []
+
+
+def test_the_readmes_table_lists_every_page():
+    listed = links_in(read(README).partition("\n## Docs\n")[2])
+    assert {f"docs/{page.name}" for page in DOCS.glob("*.md")} - set(listed) == set()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_gallery_shows_each_kind_with_the_spec_of_its_picture(kind):
+    section = read(DOCS / "gallery.md").partition(f"\n## {kind}\n")[2].partition("\n## ")[0]
+    assert section, f"gallery.md has no section for {kind}"
+    picture, spec, *pages = (DOCS / link for link in links_in(section))
+    assert picture.stem == spec.stem
+    assert re.search(rf"kind: {kind}\b", read(spec))
+    assert pages
+
+
+def test_each_picture_is_shown_and_has_one_spec():
+    shown = {(page.parent / link).resolve() for page in PAGES for link in links_in(read(page))}
+    for picture in (DOCS / "pictures").glob("[!.]*"):
+        assert picture in shown
+        assert len(list(ROOT.glob(f"specs/*/{picture.stem}.yaml"))) == 1, picture
