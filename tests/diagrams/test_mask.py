@@ -239,8 +239,9 @@ def test_allowed_cells_are_filled_and_masked_ones_hatched():
     (hatch,) = [p for p in leaves(drawn.scene.items) if isinstance(p, Strokes) and p.owner == "mask"]
     cell, hatched = grid.box.width / 5, set()
     for start, end in hatch.curves:
-        row, column = round((start.y - grid.box.top) / cell), round((start.x - grid.box.left) / cell) - 1
-        hatched |= {(row + n, column - n) for n in range(round((end.y - start.y) / cell))}
+        for step in range(round(end.y - start.y)):
+            x, y = start.x - grid.box.left - step - 0.5, start.y - grid.box.top + step + 0.5
+            hatched.add((int(y / cell), int(x / cell)))
     assert hatched == {(q, k) for q in range(5) for k in range(5) if k != q + 1}
 
 
@@ -249,7 +250,7 @@ def test_a_thin_window_still_shows_at_the_largest_length():
     colors = grid_of(drawn)[1]
     assert ((colors != colors[0, -1]) == np.eye(512)).all()
     assert "8,192 allowed" in words(drawn)
-    assert any("16 by 16 cells" in word for word in words(drawn))
+    assert any("16 × 16 cells" in word for word in words(drawn))
 
 
 def test_a_fine_pattern_stays_within_what_tex_can_hold():

@@ -43,7 +43,7 @@ def test_the_example_has_its_numbers_and_a_scale_from_minus_one_to_one():
 def test_zero_is_the_middle_color_even_with_no_negative_value():
     drawn = draw(f"{KIND}length: 1\nd_model: 2")
     grid = next(part for part in leaves(drawn.scene.items) if isinstance(part, Grid))
-    assert [grid.palette[n] for n in grid.cells] == ["#fbfbfb", "#6b2604"]
+    assert [grid.palette[n] for n in grid.cells] == ["#fbfbfb", "#24551a"]
 
 
 def test_each_value_is_printed_in_its_cell():
@@ -128,3 +128,16 @@ def test_a_curve_can_be_edited_and_emphasized():
 def test_what_cannot_be_drawn_is_said(keys, message):
     (found,) = messages(KIND + keys)
     assert message in found
+
+
+def test_a_table_too_fine_to_print_is_averaged_and_says_so():
+    drawn = draw(f"{KIND}length: 1024\nd_model: 256")
+    grid = next(part for part in leaves(drawn.scene.items) if isinstance(part, Grid))
+    shown = np.frombuffer(grid.cells, np.uint8).reshape(256, 128) / 126 - 1
+    whole = sinusoidal(1024, 256)
+    expected = whole.reshape(256, 4, 64, 4).mean(1)[:, :, :2].reshape(256, 128)
+    assert shown == pytest.approx(expected, abs=0.005)
+    said = " ".join(words(drawn))
+    assert "one pair of dimensions in 2" in said
+    assert "mean of up to 4 positions" in said
+    assert (drawn.figure.tables()["encoding"].values == whole).all()

@@ -218,7 +218,7 @@ def test_a_thin_first_column_shows_and_a_highlighted_token_keeps_its_label(tmp_p
         .getpixel(((box.left + 0.15) * zoom, box.center.y * zoom))
     )
     assert bytes(pixel).hex() == Theme().ramps["sequential"][-1][1:]
-    assert {"w33", "One token in 20 is labelled."} <= set(words(drawn))
+    assert {"w33", "One token in 20 is labeled."} <= set(words(drawn))
 
 
 def test_emphasis_grays_a_matrix_with_its_bar_and_keeps_text_legible():

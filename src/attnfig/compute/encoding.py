@@ -19,9 +19,13 @@ def wave(positions: ArrayLike, dimension: int, d_model: int, base: float) -> Mat
     return np.asarray(np.cos(angles) if dimension % 2 else np.sin(angles), float)
 
 
-def sinusoidal(length: int, d_model: int, base: float = 10000.0) -> Matrix:
-    """A row for each position: sines in the even dimensions and cosines in the odd ones."""
-    table = np.outer(np.arange(length, dtype=float), frequencies(np.arange(d_model), d_model, base))
+def sinusoidal(length: int, d_model: int, base: float = 10000.0, pair_step: int = 1) -> Matrix:
+    """A row for each position: sines in the even dimensions and cosines in the odd ones.
+
+    It has the columns of one such pair in `pair_step`.
+    """
+    dimensions = np.flatnonzero(np.arange(d_model) // 2 % pair_step == 0)
+    table = np.outer(np.arange(length, dtype=float), frequencies(dimensions, d_model, base))
     np.sin(table[:, 0::2], out=table[:, 0::2])
     np.cos(table[:, 1::2], out=table[:, 1::2])
     return table

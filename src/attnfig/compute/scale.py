@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 Matrix = NDArray[np.float64]
 ScaleType = Literal["linear", "sqrt", "log"]
 
+MOST_COARSE = 32
+"""With more cells across, a figure's are fine."""
+
 
 class Scale(NamedTuple):
     type: ScaleType
@@ -23,6 +26,8 @@ class Scale(NamedTuple):
     map: str | None = None
     title: str = "weight"
     has_bar: bool = True
+    is_fine: bool = False
+    """Whether the cells are too small to carry a mark each."""
 
     def position(self, values: ArrayLike) -> Matrix:
         """From 0 to 1. On a diverging scale, zero is in the middle whatever the range."""

@@ -9,21 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from attnfig.compute.mask import Flags
+from attnfig.compute.pooling import pooled
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import axis_of
 from attnfig.diagrams.weights.marks import marks_of
 from attnfig.errors import Report
 from attnfig.layout.context import Context, Drawing, extent
-from attnfig.layout.matrix.attention import assembled, axis
-from attnfig.layout.matrix.axes import AXES, number_step, numbers
-from attnfig.layout.matrix.labels import edge_labels, thinning_remark, upright_pitch
+from attnfig.layout.matrix.attention import assembled, axis, natural_cell
+from attnfig.layout.matrix.axes import AXES
+from attnfig.layout.matrix.labels import thinning_remark
 from attnfig.layout.matrix.marks import KeyEntry, Marks, key_to
 from attnfig.layout.matrix.ruling import hatching, outline
 from attnfig.layout.matrix.sizing import filling
 from attnfig.layout.nodes import PLAIN
 from attnfig.models.positions import MaskFigure
-from attnfig.scene import Box, Color, Grid, Group, Item, Point, Shape, Strokes
-from attnfig.scene.geometry import Side
+from attnfig.scene import Box, Grid, Group, Item, Point, Shape, Strokes
 from attnfig.text.label import literal
 from attnfig.themes.color import mix
 
@@ -58,7 +58,7 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
     pixels = _pooled(allowed)
     if (pixels == _MIXED).any():
         side = math.ceil(length / len(pixels))
-        remarks.append(f"A pixel holds up to {side} by {side} cells; a pale one is partly masked.")
+        remarks.append(f"A pixel holds up to {side} × {side} cells; a pale one is partly masked.")
     return Content(spec, allowed, int(np.count_nonzero(allowed)), pixels, keys.labels, marks, remarks)
 
 
@@ -68,20 +68,15 @@ def tables(content: Content) -> dict[str, Table]:
 
 def _pooled(allowed: Flags) -> NDArray[np.uint8]:
     """Whether none, some or all of the cells in each pixel are allowed."""
-    count = math.ceil(len(allowed) / math.ceil(len(allowed) / _MOST_PIXELS))
-    starts = np.arange(count) * len(allowed) // count
-    some, every = (
-        join.reduceat(join.reduceat(allowed, starts, axis=1), starts, axis=0)
-        for join in (np.logical_or, np.logical_and)
-    )
+    size = math.ceil(len(allowed) / _MOST_PIXELS)
+    some, every = (pooled(allowed, size, join) for join in (np.logical_or, np.logical_and))
     return np.asarray(some.astype(np.uint8) + every, np.uint8)
 
 
 def draw(content: Content, context: Context) -> Drawing:
     length = len(content.labels)
     if content.spec.tokens:
-        cell = min(_CELL, 330 / length)
-        cell = max(cell, upright_pitch(content.labels, _CELL, context)) if length <= 8 else cell
+        cell = natural_cell(content.labels, content.labels, context)
     else:
         cell = min(_CELL, min(max(128, 5.5 * length), 256) / length)
     return filling(lambda size: _drawn(content, size, context), cell, length, context)
@@ -92,15 +87,8 @@ def _drawn(content: Content, cell: float, context: Context) -> Drawing:
     box = Box(0, 0, length * cell, length * cell)
     outlines, entries = marks.outlines(cell, "mask", context)
     groups = [_cells(content, box, context), outlines]
-    sides: dict[str, Side] = {"query": "left", "key": "top"}
-    for role, side in sides.items():
-        on_top = side == "top"
-        labels = (
-            edge_labels(box, content.labels, on_top, context, marks.singled_out(on_top))
-            if content.spec.tokens
-            else numbers(box, length, number_step(length, cell, True, context), side, context)
-        )
-        groups.append(axis(role, labels, on_top, marks, cell, box, context))
+    for role, on_top in (("query", False), ("key", True)):
+        groups.append(axis(role, content.labels, on_top, marks, cell, box, context))
     groups.append(_key(content, entries, extent(groups), box.center.x, context))
     remarks = [*content.remarks, *thinning_remark(content.labels, cell, context)]
     return assembled(groups, ("mask",), marks, remarks, box, context)
@@ -114,10 +102,8 @@ def _cells(content: Content, box: Box, context: Context) -> Group:
         places = [n * box.width / length for n in range(1, length)]
         lines += ((Point(0, y), Point(box.right, y)) for y in places)
         lines += ((Point(x, 0), Point(x, box.bottom)) for x in places)
-    pale = Color("cell-rule", mix(theme.edge("frame").hex, theme.background.hex, 0.78))
-    style = theme.rule()._replace(name="cell-rule", stroke=pale)
     fills, *hatching = _painted(content.pixels, box, context)
-    parts = (fills, *([Strokes(tuple(lines), style, owner=AXES)] if lines else ()), *hatching)
+    parts = (fills, *([Strokes(tuple(lines), theme.cell_rule(), owner=AXES)] if lines else ()), *hatching)
     return Group("Cells", (*parts, outline(box, context, AXES), Shape("mask", box, PLAIN, body="frame")))
 
 

@@ -18,9 +18,11 @@ from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
 from attnfig.layout import colorbar
 from attnfig.layout.context import Context, Drawing
+from attnfig.layout.matrix.marks import lining
 from attnfig.layout.matrix.sizing import filling
 from attnfig.layout.palette import palette_of, shades_of
 from attnfig.layout.remarks import remarked
+from attnfig.layout.signs import cell_dashes, sign_remark
 from attnfig.models.weighted_kinds import Overlay
 from attnfig.scene import Box, Group, Item, Picture, Shape
 
@@ -99,14 +101,14 @@ def tables(content: Content) -> dict[str, Table]:
 def draw(content: Content, context: Context) -> Drawing:
     spec, image, values, patch, scale, remarks = content
     theme, (n_rows, n_columns) = context.theme, values.shape
+    image = image.convert("L").convert("RGB") if theme.is_gray else image
+    shades = shades_of(values, scale)
     colors = np.array([list(bytes.fromhex(color[1:])) for color in palette_of(scale, theme)], np.uint8)
     size = tuple(
         math.ceil(max(side, _LEAST_PIXELS * side / max(image.size)) / n) * n
         for side, n in zip(image.size, (n_columns, n_rows), strict=True)
     )
-    patches = Image.fromarray(colors[shades_of(values, scale)]).resize(
-        (size[0], size[1]), Image.Resampling.NEAREST
-    )
+    patches = Image.fromarray(colors[shades]).resize((size[0], size[1]), Image.Resampling.NEAREST)
     overlay = _png(_laid_over(image, patches, theme.ink.hex) if spec.image else patches)
     bare = _png(image.resize(patches.size)) if spec.image and (spec.show_image or spec.reveal) else None
     plain = bare if spec.show_image else None
@@ -120,6 +122,7 @@ def draw(content: Content, context: Context) -> Drawing:
         parts: list[Item] = [
             Picture(box, overlay, "weights"),
             Shape("weights", box, theme.rule(), body="frame"),
+            *cell_dashes(box, shades, scale, theme, "weights"),
         ]
         if bare and not plain:
             # The frames before the weights show the image in their place.
@@ -130,13 +133,14 @@ def draw(content: Content, context: Context) -> Drawing:
         if patch is not None:
             width, height = box.width / n_columns, box.height / n_rows
             cell = Box(0, 0, width, height).moved(patch % n_columns * width, patch // n_columns * height)
-            parts.append(Shape("focus", cell, theme.highlight(0), body="trim", owner="weights"))
+            focus = Shape("focus", cell, theme.highlight(0), body="trim", owner="weights")
+            parts += focus, *lining(focus, "focus", context)
         groups = [
             Group("Image", tuple(parts)),
             *([colorbar.beside(box, scale, context)] if scale.has_bar else []),
         ]
         axis = -_GAP / 2 if plain else box.center.x
-        items = remarked(groups, remarks, axis, context)
+        items = remarked(groups, remarks + sign_remark(scale, theme), axis, context)
         return Drawing(items, False, {}, {}, axis, box.bottom, order)
 
     return filling(drawn, _SIDE * image.width / max(image.size), 1 + bool(plain), context)

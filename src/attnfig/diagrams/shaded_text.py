@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import math
 import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
+
+import numpy as np
 
 from attnfig.compute.scale import Scale
 from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.axis import Entry
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare, the_focus
 from attnfig.diagrams.weights.scales import scale_for
@@ -15,9 +19,12 @@ from attnfig.errors import Problem, Report
 from attnfig.layout import colorbar
 from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.legend import legend
+from attnfig.layout.matrix.marks import lining
+from attnfig.layout.matrix.ruling import hatching
 from attnfig.layout.nodes import PLAIN
 from attnfig.layout.palette import MASKED, palette_of, shades_of
 from attnfig.layout.remarks import remarked
+from attnfig.layout.signs import dashes, sign_remark
 from attnfig.models.weighted_kinds import ShadedText
 from attnfig.scene import Box, Color, Group, Item, Point, Shape, Style
 from attnfig.text.label import literal
@@ -37,13 +44,14 @@ class Content(NamedTuple):
 
 
 def resolve(spec: ShadedText, report: Report) -> Content:
-    maps = prepare(spec, select(spec, report), report, spec.focus, "Tokens with no shade are masked.")
+    maps = prepare(spec, select(spec, report), report, spec.focus, "Hatched tokens are masked.")
     if len(maps.keys.kept) > MAX_TOKENS:
         raise Problem(
             f"the text has {len(maps.keys.kept):,} tokens; the limit is {MAX_TOKENS:,}", spec.mark, "crop it"
         )
     row = the_focus(maps, spec)
-    return Content(spec, maps, row, scale_for([maps.maps[0].values[row : row + 1]], spec.color_scale))
+    scale = scale_for([maps.maps[0].values[row : row + 1]], spec.color_scale)
+    return Content(spec, maps, row, scale._replace(is_fine=False))
 
 
 def tables(content: Content) -> dict[str, Table]:
@@ -60,21 +68,7 @@ def draw(content: Content, context: Context) -> Drawing:
     paragraphs = [context.paragraph(label) for label in labels]
     widths = [max(4, paragraph.width + 2 * _PAD) for paragraph in paragraphs]
     limit = _LINE if context.room == math.inf else context.width_to_fill - 2
-    boxes, x, y = [], 0.0, 0.0
-    for number, entry in enumerate(entries):
-        x += (_SPACE if entry.spaced else _JOINED) * (x > 0)
-        # A word's pieces, and closing punctuation, stay on one line with what they follow.
-        end = number + 1
-        while end < len(entries) and _clings(entries[end].label, entries[end].spaced):
-            end += 1
-        needed = sum(widths[number:end]) + _JOINED * (end - number - 1)
-        starts_word = not _clings(entry.label, entry.spaced)
-        if x > 0 and (
-            x + (needed if starts_word else widths[number]) > limit or entries[number - 1].label.endswith("↵")
-        ):
-            x, y = 0, y + _PITCH
-        boxes.append(Box(x, y, x + widths[number], y + _HEIGHT))
-        x += widths[number]
+    boxes = _set_in_lines(entries, widths, limit)
     parts: list[Item] = [Shape("weights", Box.around(boxes), PLAIN, body="frame")]
     shades = shades_of(maps.maps[0].values[row], scale)
     for id, box, paragraph, shade in zip(ids, boxes, paragraphs, shades, strict=True):
@@ -85,14 +79,22 @@ def draw(content: Content, context: Context) -> Drawing:
             if paragraph.lines
             else None
         )
+        parts += _hatched(box, context) if masked else ()
         parts.append(
             Shape(id, box, Style(fill.name, fill, radius=1.5) if fill else PLAIN, label, owner="weights")
         )
+    underlines = (
+        (box.anchor("bottom").moved(0, -2), box.width - 3, int(shade))
+        for box, shade in zip(boxes, shades, strict=True)
+    )
+    parts += dashes(underlines, scale, theme, "shading")
     query = maps.queries.entries[maps.queries.kept[row]]
     outline = theme.highlight(0)._replace(width=1.1, radius=1.5)
-    remarks = maps.heading(spec.index_base) + maps.remarks
-    marked = [box for box, entry in zip(boxes, entries, strict=True) if entry == query]
-    parts += [Shape(None, box, outline, body="trim") for box in marked]
+    remarks = maps.heading(spec.index_base) + maps.remarks + sign_remark(scale, theme, "An underline")
+    marked = [number for number, entry in enumerate(entries) if entry == query]
+    for number in marked:
+        ring = Shape(None, boxes[number], outline, body="trim")
+        parts += ring, *lining(ring, ids[number], context)
     if spec.focus and not marked:
         remarks.insert(0, f"The query is {query.label}.")
     groups, text = [Group("Tokens", tuple(parts))], Box.around(boxes)
@@ -113,6 +115,33 @@ def draw(content: Content, context: Context) -> Drawing:
     # A masked token has no fill, but its label turns faint along with the shading.
     follows = {f"{id}#fill": ("shading",) for id in ids}
     return Drawing(items, True, {"weights": ids}, {}, text.center.x, order=order, follows=follows)
+
+
+def _set_in_lines(entries: list[Entry], widths: list[float], limit: float) -> list[Box]:
+    boxes, x, y = [], 0.0, 0.0
+    for number, entry in enumerate(entries):
+        x += (_SPACE if entry.spaced else _JOINED) * (x > 0)
+        # A word's pieces, and closing punctuation, stay on one line with what they follow.
+        end = number + 1
+        while end < len(entries) and _clings(entries[end].label, entries[end].spaced):
+            end += 1
+        needed = sum(widths[number:end]) + _JOINED * (end - number - 1)
+        starts_word = not _clings(entry.label, entry.spaced)
+        if x > 0 and (
+            x + (needed if starts_word else widths[number]) > limit or entries[number - 1].label.endswith("↵")
+        ):
+            x, y = 0, y + _PITCH
+        boxes.append(Box(x, y, x + widths[number], y + _HEIGHT))
+        x += widths[number]
+    return boxes
+
+
+def _hatched(box: Box, context: Context) -> Iterator[Item]:
+    """As a masked cell is, but so faintly that a word can be read over it."""
+    theme = context.theme
+    yield Shape(None, box, Style("masked", theme.fill("frame"), radius=1.5), body="trim", owner="shading")
+    for lines in hatching(box, np.ones((1, 1), bool), context, "shading"):
+        yield lines._replace(style=theme.cell_rule(), opacity=1)
 
 
 def _clings(label: str, spaced: bool) -> bool:

@@ -12,6 +12,7 @@ from attnfig.layout.context import Context, Drawing, extent, room_for
 from attnfig.layout.matrix.labels import TICK
 from attnfig.layout.numerals import power_of_ten
 from attnfig.layout.palette import N_SHADES, palette_of
+from attnfig.layout.signs import cell_dashes
 from attnfig.scene import Box, Grid, Group, Leaf, Point, Shape, Strokes, Text
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label
@@ -23,10 +24,10 @@ _BAR_STEPS = 64
 def beside(
     matrix: Box, scale: Scale, context: Context, left: float | None = None, owner: str = "weights"
 ) -> Group:
-    """An upright bar, level with the top of a matrix."""
+    """An upright bar, as high as a matrix."""
     left = (matrix.right if left is None else left) + GAP
     return color_bar(
-        Box(left, matrix.top, left + THICKNESS, matrix.top + min(max(matrix.height, 50), 260)),
+        Box(left, matrix.top, left + THICKNESS, matrix.top + max(matrix.height, 50)),
         scale,
         context,
         owner,
@@ -43,6 +44,9 @@ def color_bar(box: Box, scale: Scale, context: Context, owner: str = "weights") 
         Grid(box, 1 if upright else _BAR_STEPS, cells, palette_of(scale, theme), owner),
         Shape("color-bar", box, theme.rule()),
     ]
+    count = max(2, round(max(box.width, box.height) / THICKNESS))
+    middles = shades[((np.arange(count) + 0.5) / count * _BAR_STEPS).astype(int)]
+    parts += cell_dashes(box, middles[::-1, None] if upright else middles[None], scale, theme, "color-bar")
     values = scale.ticks()
     names = [parse_label(_tick_name(value, scale)) for value in values]
     context.prepare(names)
@@ -60,7 +64,9 @@ def color_bar(box: Box, scale: Scale, context: Context, owner: str = "weights") 
         label = context.paragraph(name, size=context.small).beside(
             Box.through(tip), outward, 1.5, theme.ink, "color-bar"
         )
-        if not any(room_for(label).grown(2.5).overlaps(room_for(other)) for other in labels):
+        if not any(
+            room_for(label).grown(2.5 if upright else 5).overlaps(room_for(other)) for other in labels
+        ):
             labels.append(label)
             ticks.append((foot, tip))
     title = context.paragraph(

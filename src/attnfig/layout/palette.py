@@ -16,9 +16,15 @@ MASKED, BLANK = N_SHADES, N_SHADES + 1
 
 
 def palette_of(scale: Scale, theme: Theme) -> tuple[str, ...]:
-    stops = theme.ramps["diverging" if scale.diverging else "sequential"]
-    shades = _named(scale.map) if scale.map else ramp(*stops)
+    shades = _named(scale.map) if scale.map else ramp(*theme.ramps[_ramp_name(scale, theme)])
     return (*shades, theme.fill("frame").hex, theme.background.hex)
+
+
+def _ramp_name(scale: Scale, theme: Theme) -> str:
+    """The hue of attention is kept for weights. In gray, cells too small for a sign go light to dark."""
+    if not scale.diverging or (theme.is_gray and scale.is_fine):
+        return "sequential"
+    return "diverging" if scale.title == "difference" else "signed"
 
 
 @cache

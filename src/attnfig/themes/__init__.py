@@ -10,11 +10,12 @@ from typing import Any, Literal
 import yaml
 
 from attnfig.scene import Color, Style
-from attnfig.themes.color import contrast, edge_of, mix
+from attnfig.themes.color import contrast, edge_of, luminance, mix
 
 ThemeName = Literal["paper", "print", "dark", "slides"]
 
 _DASHES: tuple[Literal["dashed", "dotted"] | None, ...] = (None, "dashed", "dotted")
+_RAMPS = ("sequential", "diverging", "signed")
 _CORNER, _FRAME_CORNER, _BEND = 2.5, 6.0, 5.0
 _FREE_HUES = (3, 4, 7)
 """Those of a theme's series that mean neither query, key nor value."""
@@ -40,7 +41,7 @@ class Theme:
         self._strokes: dict[str, float] = data["strokes"]
         self._colors: dict[str, str] = dict(data["colors"])
         self._edges: dict[str, str] = dict(data["edges"])
-        self.ramps: dict[str, list[str]] = {name: data[name] for name in ("sequential", "diverging")}
+        self.ramps: dict[str, list[str]] = {name: data[name] for name in _RAMPS}
         self._series: list[str] = data["series"]
         self._edge: str | None = data.get("edge")
         for key, paint in (colors or {}).items():
@@ -66,13 +67,18 @@ class Theme:
     def ink_on(self, fill: Color | None, flip_early: bool = False) -> Color:
         """Text flips to the background's color where that is easier to read.
 
-        On the saturated middle of a color scale it is so a little sooner than the contrast ratio says.
+        On the saturated middle of a color scale, light text is so a little sooner than its contrast says.
         """
         if fill is None:
             return self.ink
-        flips = contrast(self.background.hex, fill.hex) * (1.2 if flip_early else 1) > contrast(
-            self.ink.hex, fill.hex
+        bias = (
+            1
+            if not flip_early
+            else 1.2
+            if luminance(self.background.hex) > luminance(self.ink.hex)
+            else 1 / 1.2
         )
+        flips = bias * contrast(self.background.hex, fill.hex) > contrast(self.ink.hex, fill.hex)
         return self.background if flips else self.ink
 
     def block(self, paint: str) -> Style:
@@ -116,6 +122,11 @@ class Theme:
     def rule(self) -> Style:
         """The outline of a matrix, and its ticks."""
         return Style("rule", None, self.edge("frame"), self._strokes["note"])
+
+    def cell_rule(self) -> Style:
+        """A line between cells."""
+        pale = Color("cell-rule", mix(self.edge("frame").hex, self.background.hex, 0.7))
+        return self.rule()._replace(name="cell-rule", stroke=pale)
 
     def series(self, number: int) -> Style:
         """The line of one head among several. When the colors run out, they come again dashed."""

@@ -31,7 +31,9 @@ edges:
   query: '#ff9a62'
   key: '#4fd1a8'
   value: '#6db8f5'
-# Color scales, from low to high, and the colors that tell heads apart.
+# Color scales, from low to high: for weights, their differences, and other values with a sign.
 sequential: ['#1e2229', '#4a3317', '#94590c', '#dd8a2a', '#f8c67e', '#fff3dc']
-diverging: ['#d6ebff', '#5aa7e8', '#1f4a75', '#23272e', '#7a4a14', '#ec9a3a', '#fff0d6']
+diverging: ['#a9d8ff', '#4a97dc', '#1f4a75', '#23272e', '#7a4a14', '#dd8a2a', '#ffd695']
+signed: ['#cdbbee', '#967acf', '#4c3a73', '#23272e', '#35512f', '#699c53', '#b3d49c']
+# The colors that tell heads apart.
 series: ['#ff9a62', '#6db8f5', '#4fd1a8', '#e08fd2', '#e8cc5a', '#a3e0ff', '#c9a284', '#b4bcc8']

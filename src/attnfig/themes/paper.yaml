@@ -33,7 +33,10 @@ edges:
   query: '#c4500a'
   key: '#00805e'
   value: '#0b69ab'
-# Color scales, from low to high, and the colors that tell heads apart.
+# Color scales, from low to high: for weights, their differences, and other values with a sign.
+# Purple and yellowish green stay apart under the common kinds of color blindness.
 sequential: ['#fffcf7', '#fde2b5', '#f8b964', '#e8832a', '#b84d0c', '#6b2604']
 diverging: ['#0b3d6b', '#3b86c4', '#b3d2ee', '#fbfbfb', '#fbcd8f', '#dd7420', '#6b2604']
+signed: ['#452a73', '#8c6bbf', '#d3c5ea', '#fbfbfb', '#c9e3b0', '#6aa544', '#24551a']
+# The colors that tell heads apart.
 series: ['#d55e00', '#0072b2', '#009e73', '#aa4499', '#b08400', '#3b9fd6', '#7a4a21', '#59616b']

@@ -28,7 +28,10 @@ edge: '#000000'   # of every color that is not listed below
 edges:
   frame: '#666666'
   faded: '#9a9a9a'
-# Color scales, from low to high, and the colors that tell heads apart.
+# Color scales, from low to high: for weights, their differences, and other values with a sign.
+# Darkness is size, and a dash gives the sign.
 sequential: ['#ffffff', '#000000']
-diverging: ['#ffffff', '#8c8c8c', '#000000']
+diverging: ['#000000', '#ffffff', '#000000']
+signed: ['#000000', '#ffffff', '#000000']
+# The colors that tell heads apart.
 series: ['#000000']   # so heads differ by their dashes

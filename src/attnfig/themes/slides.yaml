@@ -31,7 +31,9 @@ edges:
   query: '#c4500a'
   key: '#00805e'
   value: '#0b69ab'
-# Color scales, from low to high, and the colors that tell heads apart.
+# Color scales, from low to high: for weights, their differences, and other values with a sign.
 sequential: ['#fffcf7', '#fdd9a0', '#f7a840', '#e8731a', '#b0420a', '#5c1f03']
 diverging: ['#0b3d6b', '#2a7cc0', '#a5cbee', '#fbfbfb', '#fbc680', '#dd6c14', '#5c1f03']
+signed: ['#3f2270', '#8560bf', '#cdbbeb', '#fbfbfb', '#bfe0a0', '#5da332', '#1d4f12']
+# The colors that tell heads apart.
 series: ['#d55e00', '#0072b2', '#009e73', '#aa4499', '#b08400', '#3b9fd6', '#7a4a21', '#4a525c']

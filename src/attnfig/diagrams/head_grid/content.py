@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from attnfig.compute.scale import Scale
+from attnfig.compute.scale import MOST_COARSE, Scale
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import Choice, select
 from attnfig.diagrams.weights.maps import Maps, prepare
@@ -33,7 +33,9 @@ def resolve(spec: HeadGrid, report: Report) -> Content:
                 _place(selection.heads, choice.head, choice),
             )
             highlights.append((row * len(selection.heads) + column, choice))
-    scale = scale_for((one.values for one in maps.maps), spec.color_scale)
+    scale = scale_for([one.values for one in maps.maps], spec.color_scale)
+    across = max(maps.maps[0].values.shape) * max(len(selection.layers), len(selection.heads))
+    scale = scale._replace(is_fine=across > MOST_COARSE)
     return Content(spec, maps, selection.layers, selection.heads, scale, highlights)
 
 

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from attnfig.compute.scale import Matrix
+from attnfig.compute.pooling import strongest
 from attnfig.diagrams.head_grid.content import Content
 from attnfig.diagrams.weights.heads import Choice
 from attnfig.diagrams.weights.maps import Maps
@@ -19,11 +19,12 @@ from attnfig.layout.matrix.ruling import hatching, outline
 from attnfig.layout.matrix.sizing import filling
 from attnfig.layout.nodes import PLAIN, Tile
 from attnfig.layout.palette import BLANK, MASKED, palette_of, shades_of
-from attnfig.layout.remarks import remarked
+from attnfig.layout.remarks import pooling_remark, remarked
+from attnfig.layout.signs import cell_dashes, sign_remark
 from attnfig.scene import Box, Grid, Group, Item, Shape, Style
 from attnfig.text.label import Label, parse_label
 
-_TILE = 33.0
+_TILE, _NARROW_GAP = 33.0, 2.2
 _MOST_PIXELS = 900
 _MOST_TOKENS_NAMED = 24
 _MOST_STEPS = 48
@@ -35,7 +36,7 @@ class _Mosaic:
     def __init__(self, content: Content, context: Context) -> None:
         maps, n_layers, n_heads = content.maps.maps, len(content.layers), len(content.heads)
         self.pool = math.ceil(max(maps[0].values.shape) * max(n_layers, n_heads) / _MOST_PIXELS)
-        self.tiles = [shades_of(_pooled(one.values, self.pool), content.scale) for one in maps]
+        self.tiles = [shades_of(strongest(one.values, self.pool), content.scale) for one in maps]
         self.ids = ["/".join(filter(None, (one.layer.key, one.head.key))) or "head" for one in maps]
         # Small tiles get several pixels to a cell, so that the gaps can be narrower than a cell.
         repeat = math.ceil(9 / max(self.tiles[0].shape))
@@ -76,9 +77,17 @@ def _drawn(content: Content, mosaic: _Mosaic, pixel: float, context: Context) ->
         Grid(box, mosaic.width, mosaic.cells, mosaic.palette, "weights"),
         Shape("weights", box, PLAIN, body="frame"),
     ]
+    pen = context.theme.rule()
+    if mosaic.gap * pixel < _NARROW_GAP:
+        # Outlines that nearly touch would print as one heavy lattice.
+        pen = context.theme.cell_rule()
     for id, frame, tile in zip(mosaic.ids, frames, mosaic.tiles, strict=True):
         parts += hatching(frame, tile == MASKED, context, id) if content.spec.mask else ()
-        parts += outline(frame, context, id), Tile(id, frame, PLAIN, body="trim", owner="weights")
+        parts += cell_dashes(frame, tile, content.scale, context.theme, id)
+        parts += (
+            outline(frame, context, id)._replace(style=pen),
+            Tile(id, frame, PLAIN, body="trim", owner="weights"),
+        )
     entries: list[tuple[Style, Label]] = []
     for number, (place, choice) in enumerate(content.highlights):
         style = context.theme.highlight(number)
@@ -96,7 +105,8 @@ def _drawn(content: Content, mosaic: _Mosaic, pixel: float, context: Context) ->
             )
     groups += [colorbar.beside(box, content.scale, context)] if content.scale.has_bar else []
     groups += revealed_with(legend(entries, extent(groups), box.center.x, context, boxes=True), "#legend")
-    items = remarked(groups, _remarks(content.maps, mosaic.pool), box.center.x, context)
+    remarks = sign_remark(content.scale, context.theme) + _remarks(content.maps, mosaic.pool)
+    items = remarked(groups, remarks, box.center.x, context)
     return Drawing(items, False, {}, {}, box.center.x, box.bottom)
 
 
@@ -125,14 +135,6 @@ def _remarks(maps: Maps, pool: int) -> list[str]:
     ]
     return [
         *maps.remarks,
-        *([f"A pixel is the largest of {pool} × {pool} weights."] if pool > 1 else []),
+        *pooling_remark(pool),
         *remarks,
     ]
-
-
-def _pooled(values: Matrix, size: int) -> Matrix:
-    """By the maximum, so that a single strong weight does not vanish."""
-    if size == 1:
-        return values
-    rows, columns = (np.arange(0, n, size) for n in values.shape)
-    return np.asarray(np.fmax.reduceat(np.fmax.reduceat(values, rows, axis=0), columns, axis=1))

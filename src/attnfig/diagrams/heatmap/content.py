@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from typing import NamedTuple
 
+import numpy as np
+
+from attnfig.compute.pooling import strongest
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import select
@@ -13,15 +17,22 @@ from attnfig.diagrams.weights.marks import marks_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
 from attnfig.layout.matrix.marks import Marks
+from attnfig.layout.remarks import pooling_remark
 from attnfig.models.nodes import Mapping, merged
 from attnfig.models.validation import validate
 from attnfig.models.weighted_kinds import Heatmap
 from attnfig.text.label import expanding
 
+_MOST_PIXELS = 1024
+_PALE = 0.15
+"""Of the scale."""
+
 
 class Content(NamedTuple):
     spec: Heatmap
     values: Matrix
+    pixels: Matrix
+    """The values, or fewer if those would be too small to print."""
     rows: list[str]
     columns: list[str]
     scale: Scale
@@ -41,7 +52,19 @@ def resolve(spec: Heatmap, report: Report) -> Content:
     if spec.transpose:
         values, rows, columns = values.T, columns, rows
     scale = scale_for([values], spec.color_scale, difference=spec.minus is not None)
-    return Content(spec, values, rows, columns, scale, marks, remarks)
+    pool = math.ceil(max(values.shape) / _MOST_PIXELS)
+    pixels = strongest(values, pool)
+    if spec.color_scale is None and scale.is_fine and not scale.diverging:
+        _note_paleness(pixels, scale, spec, report)
+    return Content(spec, values, pixels, rows, columns, scale, marks, remarks + pooling_remark(pool))
+
+
+def _note_paleness(values: Matrix, scale: Scale, spec: Heatmap, report: Report) -> None:
+    """A long row spreads its weight thinly, while the first rows of a causal map reach 1."""
+    pale = _PALE * scale.most
+    if np.mean(np.fmax.reduce(values, axis=1) < pale) > 0.5:
+        message = f"most rows stay under {pale:.2g}, which is very pale on a scale up to {scale.most:.2g}"
+        report.note(message, spec.place("data"), "write color_scale: {type: log}, or give it a max")
 
 
 def tables(content: Content) -> dict[str, Table]:

@@ -15,6 +15,7 @@ from attnfig.diagrams.lines.parts import (
     bundled,
     head_name,
     ink_of,
+    short_names,
     token_labels,
     value_labels,
 )
@@ -35,13 +36,14 @@ def arcs(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context
     focus = None if maps.focus is None else place_of[maps.queries.kept[maps.focus]]
     limit = min(context.width_to_fill, LONGEST if context.room == math.inf else math.inf) - 4
     pitch = min(PITCH, limit / len(keys.kept))
-    labels = token_labels(keys, "token", pitch, focus, context)
+    labels = token_labels(keys, "token", pitch, [] if focus is None else [focus], context)
     values = value_labels(spec, maps, links, context)
     least = max((paragraph.width for paragraph in values.values()), default=8)
     widths = [
         max(least, labels[place][1].width if place in labels else 0) + 7 for place in range(len(keys.kept))
     ]
-    turned = sum(widths) > limit
+    names = short_names(spec, maps, context) if values else []
+    turned = sum(widths) + max((name.width for name in names), default=0) > limit
     xs = (
         [(place + 0.5) * pitch for place in place_of.values()]
         if turned
@@ -57,10 +59,11 @@ def arcs(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context
         )
         parts += boxed_token(id, text, max(pitch, label.size) if turned else PITCH, place == focus, context)
     if not turned:
+        rows = [depth + (head + 0.55) * 1.15 * context.small for head in range(len(maps.maps))]
+        for head, name in enumerate(names):
+            parts.append(name.at(Point(0, rows[head]), ink_of(head, context), "right", head_name(head)))
         for link, paragraph in values.items():
-            at = Point(
-                xs[place_of[maps.keys.kept[link.key]]], depth + (link.head + 0.55) * 1.15 * context.small
-            )
+            at = Point(xs[place_of[maps.keys.kept[link.key]]], rows[link.head])
             parts.append(paragraph.at(at, ink_of(link.head, context), owner=head_name(link.head)))
     n_heads, longest = len(maps.maps), xs[-1] - xs[0] or 1
 

@@ -13,15 +13,17 @@ from attnfig.diagrams.lines.parts import (
     bundled,
     head_name,
     ink_of,
+    short_names,
+    singled_out,
     token_labels,
     value_labels,
 )
-from attnfig.diagrams.weights.maps import Maps, distinct_names
+from attnfig.diagrams.weights.maps import Maps
 from attnfig.layout.context import Context
 from attnfig.layout.matrix.labels import thinning_remark
 from attnfig.models.weighted_kinds import Lines
 from attnfig.scene import Group, Leaf, Point
-from attnfig.text.label import literal, parse_label
+from attnfig.text.label import parse_label
 
 _GAP = 5.0
 
@@ -31,9 +33,10 @@ def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, cont
     counts = len(maps.queries.kept), len(maps.keys.kept)
     pitch = min(PITCH, LONGEST / max(counts))
     tops = [(max(counts) - count) * pitch / 2 for count in counts]
+    query, key = singled_out(maps, links)
     sides = [
-        token_labels(maps.queries, "query", pitch, maps.focus, context),
-        token_labels(maps.keys, "key", pitch, None, context),
+        token_labels(maps.queries, "query", pitch, query, context),
+        token_labels(maps.keys, "key", pitch, key, context),
     ]
     values = (
         value_labels(spec, maps, links, context)
@@ -41,9 +44,8 @@ def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, cont
         else {}
     )
     widths = [max([28, *(label.width for _, label in side.values())]) + _GAP + 1.5 for side in sides]
-    names = distinct_names(maps.maps, spec.index_base) if values and n_heads > 1 else []
-    names = [name.replace("layer ", "L").replace("head ", "H").replace(",", "") for name in names]
-    texts = [*values.values(), *(context.paragraph(literal(name), size=context.small) for name in names)]
+    names = short_names(spec, maps, context) if values else []
+    texts = [*values.values(), *names]
     value_width = max((paragraph.width for paragraph in texts), default=-4) + 4
     width = max(30, min(110, context.width_to_fill - sum(widths) - value_width * n_heads - 2))
     spread = min(1.8, pitch / 2 / n_heads)
@@ -78,7 +80,7 @@ def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, cont
         for link, paragraph in values.items()
     )
     headings = (
-        context.paragraph(literal(name), size=context.small).at(
+        name.at(
             Point(width + widths[1] + (head + 1) * value_width, -16.4),
             ink_of(head, context),
             "right",

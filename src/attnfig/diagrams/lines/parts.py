@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from attnfig.diagrams.weights.axis import Axis
-from attnfig.diagrams.weights.maps import Maps
+from attnfig.diagrams.weights.maps import Maps, distinct_names
 from attnfig.layout.context import Context, Paragraph
 from attnfig.layout.matrix.labels import thinned
 from attnfig.layout.nodes import PLAIN
 from attnfig.layout.numerals import number_text
 from attnfig.models.weighted_kinds import Lines
 from attnfig.scene import EM, Color, Group, Leaf, Point, Shape, Strokes, Text
-from attnfig.text.label import parse_label
+from attnfig.text.label import literal, parse_label
 
 PITCH, LONGEST = 14.0, 560.0
 
@@ -86,10 +86,10 @@ def boxed_token(id: str, text: Text, pitch: float, is_focus: bool, context: Cont
 
 
 def token_labels(
-    axis: Axis, name: str, pitch: float, focus: int | None, context: Context
+    axis: Axis, name: str, pitch: float, keep: Collection[int], context: Context
 ) -> dict[int, tuple[str, Paragraph]]:
-    """By place, the id and the label of each token that there is room for. The focus always is."""
-    shown = thinned(axis.labels, pitch, context, () if focus is None else (focus,))
+    """By place, the id and the label of each token that there is room for. Those in `keep` come first."""
+    shown = thinned(axis.labels, pitch, context, keep)
     size = next(iter(shown.values())).size if shown else EM
     ids = {place: f"{name}-{axis.entries[axis.kept[place]].positions[0]}" for place in sorted(shown)}
     edited = {place: context.label_of(id, None) for place, id in ids.items()}
@@ -98,6 +98,20 @@ def token_labels(
         for place, label in edited.items()
     }
     return {place: (ids[place], label) for place, label in labels.items() if label.lines}
+
+
+def singled_out(maps: Maps, links: list[Link]) -> tuple[list[int], list[int]]:
+    """The query and the key whose labels stay when others have to go: the focus and its strongest."""
+    if maps.focus is None:
+        return [], []
+    return [maps.focus], [max(links, key=lambda link: link.weight).key] if links else []
+
+
+def short_names(spec: Lines, maps: Maps, context: Context) -> list[Paragraph]:
+    """To head each map's values. A single map needs none."""
+    names = distinct_names(maps.maps, spec.index_base) if len(maps.maps) > 1 else []
+    short = (name.replace("layer ", "L").replace("head ", "H").replace(",", "") for name in names)
+    return [context.paragraph(literal(name), size=context.small) for name in short]
 
 
 def value_labels(spec: Lines, maps: Maps, links: list[Link], context: Context) -> dict[Link, Paragraph]:

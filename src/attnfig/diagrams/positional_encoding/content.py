@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from attnfig.compute.encoding import frequencies, sinusoidal
-from attnfig.compute.scale import Matrix, Scale
+from attnfig.compute.pooling import starts
+from attnfig.compute.scale import MOST_COARSE, Matrix, Scale
 from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.weights.axis import axis_of
 from attnfig.diagrams.weights.scales import scale_for
@@ -20,6 +21,8 @@ from attnfig.models.positions import PositionalEncoding
 
 _MOST_CYCLES = 100
 """A wave with more would print as a solid band."""
+_MOST_WHOLE, _MOST_ROWS, _MOST_COLUMNS = 512, 256, 128
+"""A table with a longer side than the first is cut down to the other two."""
 _N_LANES, _FASTEST_CHOSEN, _SLOWEST_CHOSEN = 4, 12, 0.5
 
 
@@ -32,11 +35,13 @@ class Lane(NamedTuple):
 
 class Content(NamedTuple):
     spec: PositionalEncoding
-    values: Matrix
+    pixels: Matrix
+    """The table, or a smaller one where its waves and stripes would print as moiré."""
     labels: list[str]
     scale: Scale | None
     """None if the table is not drawn."""
     lanes: list[Lane]
+    remarks: list[str]
 
 
 def resolve(spec: PositionalEncoding, report: Report) -> Content:
@@ -45,17 +50,34 @@ def resolve(spec: PositionalEncoding, report: Report) -> Content:
         if key in spec.model_fields_set:
             report.note(f'"{key}" does nothing in the view {spec.view}', spec.place(key), "write view: both")
     lanes = [] if spec.view == "table" else _lanes(spec)
-    values = sinusoidal(spec.n_positions, spec.d_model, spec.base)
-    scale = None
+    scale, pixels, remarks = None, np.empty((0, 0)), list[str]()
     if spec.view != "curves":
+        pixels, remarks = _pixels(spec)
         scale = scale_for([np.array([[-1.0, 1.0]])], spec.color_scale)
-        scale = scale._replace(least=float(values.min()), most=float(values.max()))
+        scale = scale._replace(
+            least=float(pixels.min()), most=float(pixels.max()), is_fine=max(pixels.shape) > MOST_COARSE
+        )
     labels = axis_of("positions", spec.tokens, range(spec.n_positions), False, False).labels
-    return Content(spec, values, labels, scale, lanes)
+    return Content(spec, pixels, labels, scale, lanes, remarks)
 
 
 def tables(content: Content) -> dict[str, Table]:
-    return {"encoding": table_of(content.values, content.labels)}
+    spec = content.spec
+    return {"encoding": table_of(sinusoidal(spec.n_positions, spec.d_model, spec.base), content.labels)}
+
+
+def _pixels(spec: PositionalEncoding) -> tuple[Matrix, list[str]]:
+    """Positions are averaged. Dimensions are skipped, since the mean of a sine and a cosine is neither."""
+    length, d_model = spec.n_positions, spec.d_model
+    if max(length, d_model) <= _MOST_WHOLE:
+        return sinusoidal(length, d_model, spec.base), []
+    size, step = math.ceil(length / _MOST_ROWS), math.ceil(d_model / _MOST_COLUMNS)
+    table, firsts = sinusoidal(length, d_model, spec.base, step), starts(length, size)
+    means = np.add.reduceat(table, firsts) / np.diff(firsts, append=length)[:, None]
+    remarks = [f"Shown: one pair of dimensions in {step}."] * (step > 1)
+    return means, remarks + [f"A row is the mean of up to {size} positions, so faster waves fade."] * (
+        size > 1
+    )
 
 
 def _lanes(spec: PositionalEncoding) -> list[Lane]:

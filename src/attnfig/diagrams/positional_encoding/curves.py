@@ -76,7 +76,7 @@ def _position_feet(content: Content, width: float, context: Context) -> dict[int
     if content.spec.tokens:
         shown = list(thinned(content.labels, width / length, context))
     else:
-        shown = list(range(0, length, number_step(length, width / length, True, context)))
+        shown = list(range(0, length, number_step(range(length), width / length, True, context)))
     return {position: _x(position, length, width) for position in shown}
 
 
@@ -122,7 +122,7 @@ def _curve(content: Content, dimension: int, n_cycles: float, lane: Box, style: 
     parts: list[Leaf] = [Path(points, style, owner=id)]
     if length <= _MOST_DOTTED:
         dot = Style(f"{style.name}-dot", style.stroke)
-        for position, value in enumerate(content.values[:, dimension].tolist()):
+        for position, value in enumerate(wave(range(length), dimension, spec.d_model, spec.base).tolist()):
             at = Point(_x(position, length, lane.width), _y(value, lane))
             parts.append(Shape(None, Box.at(at, 3.2, 3.2), dot, outline="circle", body="trim", owner=id))
     return parts

@@ -22,7 +22,7 @@ def draw(content: Content, context: Context) -> Drawing:
     spec = content.spec
     if content.scale is None:
         return filling(lambda width: _drawn(content, None, width, context), _WIDTH, 1, context)
-    cells = ShadedCells("encoding", content.values, content.scale, spec.show_values, spec.decimals, context)
+    cells = ShadedCells("encoding", content.pixels, content.scale, spec.show_values, spec.decimals, context)
     width = max(min(_WIDTH, spec.d_model * _CELL), _LEAST_WIDTH_OF_CURVES if content.lanes else 0)
     if spec.d_model <= _MOST_COLUMNS_OF_VALUES:
         width = max(width, spec.d_model * cells.room_for_values())
@@ -53,7 +53,11 @@ def _drawn(content: Content, cells: ShadedCells | None, width: float, context: C
         pitches.append(width / len(content.labels))
     groups = _with_titles_in_line(groups)
     axes = axis_ids(*names)
-    remarks = thinning_remark(content.labels, min(pitches), context)
+    remarks = [
+        *content.remarks,
+        *(cells.remarks(groups) if cells else ()),
+        *thinning_remark(content.labels, min(pitches), context),
+    ]
     items = remarked([group for group in groups if group.items], remarks, box.center.x, context)
     members |= {id: [] for id in axes}
     return Drawing(items, False, members, {}, box.center.x, box.bottom, (axes, *order))
@@ -74,7 +78,7 @@ def _with_titles_in_line(groups: list[Group]) -> list[Group]:
 
 def _height(content: Content, cells: ShadedCells, width: float) -> float:
     """Cells are square, unless that would make the table a sliver or a tower, or crowd its text."""
-    length, d_model = content.values.shape
+    length, d_model = len(content.labels), content.spec.d_model
     square = length * min(width / d_model, 15 if cells.n_printed else 20)
     height = min(max(square, min(length * _TOKEN_ROW, 0.45 * width)), max(width, 220))
     has_text = content.spec.tokens or cells.n_printed
@@ -82,13 +86,21 @@ def _height(content: Content, cells: ShadedCells, width: float) -> float:
 
 
 def _table(content: Content, cells: ShadedCells, box: Box, context: Context) -> list[Group]:
-    (length, d_model), ink = content.values.shape, context.theme.ink
+    positions, dimensions, ink = range(len(content.labels)), range(content.spec.d_model), context.theme.ink
     rows = (
         edge_labels(box, content.labels, False, context)
         if content.spec.tokens
-        else numbers(box, length, number_step(length, box.height / length, False, context), "left", context)
+        else numbers(
+            box,
+            positions,
+            number_step(positions, box.height / len(positions), False, context),
+            "left",
+            context,
+        )
     )
-    columns = numbers(box, d_model, number_step(d_model, box.width / d_model, True, context), "top", context)
+    columns = numbers(
+        box, dimensions, number_step(dimensions, box.width / len(dimensions), True, context), "top", context
+    )
     return [
         *cells.groups(box),
         titled("position", rows, box, "left", ink, context),

@@ -88,7 +88,8 @@ def prepare(
         _masked(spec.mask, len(first), first.shape[1], masked, report) if spec.mask else (None, [])
     )
     maps, hidden = _read(spec, selection, spans, queries, keys, forbidden)
-    if hidden >= 0.005:
+    # Scores have negative values, and are masked only on their way to becoming weights.
+    if hidden >= 0.005 and first.min() >= 0:
         remarks.append(f"The mask hides weights of up to {hidden:.2f}.")
         report.note("the model did not use this mask: it gives weight to masked keys", spec.place("mask"))
     if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
-from attnfig.compute.scale import Matrix, Scale
+from attnfig.compute.scale import MOST_COARSE, Matrix, Scale
 from attnfig.errors import Mark, Problem
 from attnfig.models.weights import ColorScale
 
 _LOG_DECADES = 5
 
 
-def scale_for(maps: Iterable[Matrix], given: ColorScale | None, difference: bool = False) -> Scale:
+def scale_for(maps: Sequence[Matrix], given: ColorScale | None, difference: bool = False) -> Scale:
     """From zero to the largest value, or the same to both sides of zero if there are negative ones."""
     given = given or ColorScale.model_construct()
     ranges = [
@@ -40,7 +40,17 @@ def scale_for(maps: Iterable[Matrix], given: ColorScale | None, difference: bool
             f"the scale would run from {low:g} down to {high:g}", given.mark, "make min less than max"
         )
     title = "difference" if difference else "value" if diverging or most > 1.001 else "weight"
-    return Scale(given.type, low, high, least, most, diverging, given.map, title)
+    return Scale(
+        given.type,
+        low,
+        high,
+        least,
+        most,
+        diverging,
+        given.map,
+        title,
+        is_fine=max(maps[0].shape) > MOST_COARSE,
+    )
 
 
 def shared(scales: list[Scale], mark: Mark | None) -> Scale:
@@ -54,4 +64,5 @@ def shared(scales: list[Scale], mark: Mark | None) -> Scale:
         high=max(scale.high for scale in scales),
         least=min(scale.least for scale in scales),
         most=max(scale.most for scale in scales),
+        is_fine=any(scale.is_fine for scale in scales),
     )

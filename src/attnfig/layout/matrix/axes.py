@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from attnfig.layout.context import Context, extent
 from attnfig.layout.matrix.labels import TICK, round_step
@@ -14,24 +14,37 @@ AXES = "axes"
 """The id of the outline, the ticks and their labels."""
 
 
-def number_step(count: int, pitch: float, across: bool, context: Context) -> int:
+def number_step(positions: range, pitch: float, across: bool, context: Context) -> int:
     """From one number that is printed to the next, so that all stand upright. 64 cells count in eights."""
-    widest = context.paragraph(literal(str(count - 1)), size=context.small).width
-    one = widest + 2.5 if across else 1.15 * context.small
+    one = _room_for_number(positions, across, context)
     if pitch >= one:
         return 1
     least = max(one + 6, 20) / pitch
-    if count % 8 == 0 and count % 5:
+    if len(positions) % 8 == 0 and len(positions) % 5:
         return next(int(2**power) for power in range(1, 40) if 2**power >= least)
     return round_step(least)
 
 
-def numbers(box: Box, count: int, step: int, side: Side, context: Context) -> list[Item]:
-    """Positions from 0, at the middles of so many cells along one side of a box."""
+def _room_for_number(positions: range, across: bool, context: Context) -> float:
+    widest = context.paragraph(literal(str(positions[-1])), size=context.small).width
+    return widest + 2.5 if across else 1.15 * context.small
+
+
+def numbers(
+    box: Box, positions: range, step: int, side: Side, context: Context, keep: Collection[int] = ()
+) -> list[Item]:
+    """At the middles of the cells along one side of a box. The cells in `keep` have theirs first."""
     across = side in ("top", "bottom")
+    length = box.width if across else box.height
+    apart = _room_for_number(positions, across, context) / length * len(positions)
+    kept: list[int] = []
+    for cell in sorted(keep):
+        kept += [cell] if not kept or cell - kept[-1] >= apart else []
+    regular = range(-positions.start % step, len(positions), step) or range(1)
+    cells = {*kept, *(n for n in regular if all(abs(n - other) >= apart for other in kept))}
     feet = {
-        str(n): box.anchor(side, ((n + 0.5) / count - 0.5) * (box.width if across else box.height))
-        for n in range(0, count, step)
+        str(positions[n]): box.anchor(side, ((n + 0.5) / len(positions) - 0.5) * length)
+        for n in sorted(cells)
     }
     return ticks(feet, side, context, marked=step > 1)
 
@@ -39,7 +52,7 @@ def numbers(box: Box, count: int, step: int, side: Side, context: Context) -> li
 def ticks(feet: dict[str, Point], side: Side, context: Context, marked: bool = True) -> list[Item]:
     """Small labels, each beyond its point on a side. `marked` joins the two with a stroke."""
     context.prepare(map(literal, feet))
-    outward, reach = OUTWARD[side], TICK if marked else 1
+    outward, reach = OUTWARD[side], TICK if marked else 2
     tips = [foot.moved(outward.x * reach, outward.y * reach) for foot in feet.values()]
     gap = 2 if outward.x else 0.5
     labels: list[Item] = [

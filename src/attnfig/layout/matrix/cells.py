@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from attnfig.compute.scale import Matrix, Scale
@@ -13,7 +15,8 @@ from attnfig.layout.matrix.ruling import hatching, outline
 from attnfig.layout.nodes import PLAIN
 from attnfig.layout.numerals import number_text
 from attnfig.layout.palette import MASKED, palette_of, shades_of
-from attnfig.scene import EM, Box, Color, Grid, Group, Point, Shape
+from attnfig.layout.signs import cell_dashes, has_dashes, sign_remark
+from attnfig.scene import EM, Box, Color, Grid, Group, Item, Point, Shape
 from attnfig.text.label import parse_label
 
 _MOST_VALUES = 5000
@@ -43,13 +46,23 @@ class ShadedCells:
 
     def groups(self, box: Box) -> list[Group]:
         context = self.context
-        cells = (
+        cells: tuple[Item, ...] = (
             Grid(box, self.values.shape[1], self.cells, self.palette, self.id),
             *(hatching(box, self.masked, context, self.id) if self.masked.any() else ()),
             outline(box, context, AXES),
             Shape(self.id, box, PLAIN, body="frame"),
         )
-        return [Group("Cells", cells), self._values(box)]
+        values = self._values(box)
+        if has_dashes(self.scale, context.theme):
+            # A printed value has its own sign.
+            bare = np.where(self.printed & bool(values.items), MASKED, self.shades).astype(np.uint8)
+            cells += tuple(cell_dashes(box, bare, self.scale, context.theme, self.id))
+        return [Group("Cells", cells), values]
+
+    def remarks(self, groups: Sequence[Item]) -> list[str]:
+        """On the signs, unless every value is printed in the drawn groups."""
+        is_plain = _has_values(groups) and self.n_printed == np.count_nonzero(~self.masked)
+        return [] if is_plain else sign_remark(self.scale, self.context.theme)
 
     def _values(self, box: Box) -> Group:
         width, height = box.width / self.values.shape[1], box.height / self.values.shape[0]
@@ -64,9 +77,12 @@ class ShadedCells:
         return Group("Values", tuple(texts))
 
     def warn_of_missing_values(self, drawing: Drawing, mark: Mark | None, hint: str) -> None:
-        found = (group for group in drawing.items if isinstance(group, Group) and group.comment == "Values")
-        if self.n_printed and not any(group.items for group in found):
+        if self.n_printed and not _has_values(drawing.items):
             self.context.report.warn("the values do not fit their cells, so they are left out", mark, hint)
+
+
+def _has_values(items: Sequence[Item]) -> bool:
+    return any(isinstance(item, Group) and item.comment == "Values" and item.items for item in items)
 
 
 def _fitted(

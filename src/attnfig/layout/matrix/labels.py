@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Sequence
 from itertools import pairwise
+from unicodedata import east_asian_width
 
 from attnfig.layout.context import Context, Paragraph
 from attnfig.scene import EM, Box, Item, Point, Strokes
@@ -33,7 +34,7 @@ def round_step(least: float) -> int:
 def thinning_remark(labels: Sequence[str], pitch: float, context: Context) -> list[str]:
     """Without it, the labels that are left would read as a sentence."""
     step = _type_for(pitch, context)[1]
-    return [f"One token in {step} is labelled."] if step > 1 and not all(map(str.isdecimal, labels)) else []
+    return [f"One token in {step} is labeled."] if step > 1 and not all(map(str.isdecimal, labels)) else []
 
 
 def thinned(
@@ -75,6 +76,9 @@ def edge_labels(
     skips = _type_for(pitch, context)[1] > 1
     room = pitch * min((b - a for a, b in pairwise(shown)), default=1)
     turned = on_top and any(paragraph.width + 2 > room for paragraph in shown.values())
+    # A Chinese character reads as well in a column of its own, and badly on its side.
+    wide = [n for n in shown if any(east_asian_width(character) in "WF" for character in labels[n])]
+    standing = set(wide) if all(len(labels[n]) == 1 and shown[n].ink_width <= room for n in wide) else set()
     outward, gap = OUTWARD["top" if on_top else "left"], LABEL_GAP + 1.5 * skips
     items: list[Item] = []
     ticks = []
@@ -82,7 +86,7 @@ def edge_labels(
         along = (position + 0.5) * pitch
         foot = Point(box.left + along, box.top) if on_top else Point(box.left, box.top + along)
         ticks.append((foot, foot.moved(outward.x * TICK, outward.y * TICK)))
-        if turned:
+        if turned and position not in standing:
             items.append(paragraph.at(foot.moved(0, -gap), context.theme.ink, "left", turned=True))
         elif on_top:
             items.append(paragraph.at(foot.moved(0, -gap - 0.45 * paragraph.size), context.theme.ink))

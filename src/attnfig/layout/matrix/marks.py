@@ -10,6 +10,8 @@ from attnfig.layout.legend import legend
 from attnfig.scene import Box, Group, Item, Path, Point, Shape, Style, Text, leaves
 from attnfig.text.label import Label
 
+_SMALLEST_LINED = 6.0
+
 
 class Bracket(NamedTuple):
     on_columns: bool
@@ -51,7 +53,8 @@ class Marks(NamedTuple):
     ) -> tuple[Group, list[KeyEntry]]:
         """Those with a label each have a color of their own, and an entry for the key."""
         labelled = [highlight for highlight in self.highlights if highlight.label]
-        shapes, entries = [], []
+        shapes: list[Shape] = []
+        entries = []
         for id, highlight in zip(self.highlight_ids(), self.highlights, strict=True):
             rows, columns, label = highlight
             number = labelled.index(highlight) if label else len(labelled)
@@ -61,6 +64,7 @@ class Marks(NamedTuple):
                 style = style._replace(stroke=context.theme.ink)
             box = Box(columns.start * cell, rows.start * cell, columns.stop * cell, rows.stop * cell)
             shapes.append(Shape(id, box.grown(0.7), style, body="trim", owner=owner))
+            shapes += lining(shapes[-1], id, context) if cell >= _SMALLEST_LINED else ()
             entries += [KeyEntry(id, style, label)] if label else []
         return Group("Highlights", tuple(shapes)), entries
 
@@ -74,6 +78,15 @@ class Marks(NamedTuple):
                 inner = Box.around([box, *_rooms(labels)])
                 drawn += _bracket(id, bracket, cell, inner, _rooms(drawn), context)
         return [*labels, *drawn]
+
+
+def lining(outline: Shape, owner: str, context: Context) -> list[Shape]:
+    """A blank line just inside an outline of ink, which the strongest cells would otherwise swallow."""
+    theme, style = context.theme, outline.style
+    if style.stroke is None or style.stroke.hex != theme.ink.hex:
+        return []
+    pen = Style("lining", None, theme.background, theme.rule().width, radius=style.radius / 2)
+    return [Shape(None, outline.box.grown(-(style.width + pen.width) / 2), pen, body="trim", owner=owner)]
 
 
 def _rooms(items: Sequence[Item]) -> list[Box]:

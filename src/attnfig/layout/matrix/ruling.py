@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,7 +11,7 @@ from attnfig.layout.context import Context
 from attnfig.scene import EM, Box, Point, Strokes
 from attnfig.scene.primitives import MIN_STROKE_PT
 
-_MOST_DIAGONALS = 2500
+_PITCH, _MOST_DIAGONALS = 8.0, 2500
 
 
 def outline(box: Box, context: Context, owner: str | None = None) -> Strokes:
@@ -30,12 +29,18 @@ def outline(box: Box, context: Context, owner: str | None = None) -> Strokes:
 def hatching(
     box: Box, masked: NDArray[np.bool_], context: Context, owner: str | None = None
 ) -> Iterator[Strokes]:
-    """Diagonals over the masked cells, joined from cell to cell, so that none looks like a zero."""
+    """Diagonals over the masked cells, joined from cell to cell, so that none looks like a zero.
+
+    A large cell is hatched as several small ones, so the pattern is much the same in every figure.
+    """
+    for axis, side in enumerate((box.height, box.width)):
+        if (parts := round(side / masked.shape[axis] / _PITCH)) > 1:
+            masked = masked.repeat(parts, axis)
     n_rows, n_columns = masked.shape
     width, height = box.width / n_columns, box.height / n_rows
     flipped = masked[:, ::-1]
     runs = []
-    for offset in range(1 - n_rows, n_columns, math.ceil(7 / width)):
+    for offset in range(1 - n_rows, n_columns, max(1, round(_PITCH / width))):
         edges = np.flatnonzero(np.diff(np.diagonal(flipped, offset), prepend=False, append=False))
         runs.append(np.stack((n_columns - max(0, offset) - edges, max(0, -offset) + edges), axis=1))
     corners = np.concatenate(runs).reshape(-1, 2, 2)

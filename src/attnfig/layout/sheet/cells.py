@@ -14,9 +14,11 @@ from attnfig.layout.context import Paragraph
 from attnfig.layout.emphasis import Backdrop, Rules
 from attnfig.layout.matrix.labels import LABEL_GAP
 from attnfig.layout.matrix.ruling import hatching
+from attnfig.layout.palette import shades_of
 from attnfig.layout.sheet.look import Look
 from attnfig.layout.sheet.numbers import printed
 from attnfig.layout.sheet.terms import Block, Dimension, Tint
+from attnfig.layout.signs import cell_dashes
 from attnfig.scene import Box, Color, Grid, Leaf, Point, Shape, Strokes, Style
 from attnfig.text.label import Label, literal, parse_label
 
@@ -157,6 +159,7 @@ class Cells:
             yield from self._rules(box, style)
             yield Shape(id, box, style._replace(name=f"{style.name}-outline", fill=None))
         yield from self._contents(box, fills)
+        yield from self._dashes(box)
         yield from self._outline(box)
         yield from self._edge_labels(box, labels_on, turned)
 
@@ -234,6 +237,15 @@ class Cells:
             else:
                 masked[i, j] = self._is_masked((i, j))
         yield from (lines._replace(owner=block.id) for lines in hatching(box, masked, self.context))
+
+    def _dashes(self, box: Box) -> list[Strokes]:
+        shading, values = self.look.shading_of(self.block), self.block.values
+        if shading is None or values is None or self.has_text:
+            return []
+        shown = np.full((len(self.rows), len(self.columns)), np.nan)
+        for cell, at in self._cells.items():
+            shown[cell] = values[at]
+        return cell_dashes(box, shades_of(shown, shading.scale), shading.scale, self.theme, self.block.id)
 
     def _outline(self, box: Box) -> Iterator[Shape]:
         region, width = self.block.outlined, box.width / len(self.columns)

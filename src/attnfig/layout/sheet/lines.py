@@ -138,6 +138,16 @@ def length(line: Sequence[Piece], ease: float = 0) -> float:
     return right - left
 
 
+def shifts(rows: Sequence[Sequence[Piece]], ease: float, room: float) -> list[float]:
+    """From the middle. Whole equations start in line if there is room, so that like terms can be compared."""
+    ends = [placed(row, ease) for row in rows]
+    before = [places[0].left - left for places, left, _ in ends]
+    after = [right - places[0].left for places, _, right in ends]
+    if not all(row[0].cells for row in rows) or max(before) + max(after) > room:
+        return [0.0] * len(rows)
+    return [(max(before) - b - max(after) + a) / 2 for b, a in zip(before, after, strict=True)]
+
+
 def wrapped(pieces: list[Piece], room: float, ease: float) -> list[list[Piece]]:
     """In few and even lines. Each further line starts with a sign, an arrow if it can."""
     costs = {n: p.term.break_cost for n, p in enumerate(pieces) if n and isinstance(p.term, Sign)}

@@ -9,6 +9,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.sheet import shading
 from attnfig.layout.sheet.shading import Shading
 from attnfig.layout.sheet.terms import Block, Dimension, Sheet, Tint
+from attnfig.layout.signs import sign_remark
 from attnfig.scene import Box, Color, Group, Style
 from attnfig.themes.color import mix
 
@@ -110,6 +111,10 @@ class Look:
         """In the view `colors`, side by side under the drawing."""
         used = dict.fromkeys(filter(None, map(self.shading_of, self.blocks)))
         return shading.bars([*used], above, self.context) if self.view == "colors" else []
+
+    def sign_remarks(self) -> list[str]:
+        scales = (one.scale for one in self._shadings.values())
+        return [*dict.fromkeys(remark for scale in scales for remark in sign_remark(scale, self.theme))]
 
 
 def _quantity(block: Block) -> str:

@@ -54,16 +54,20 @@ def draw_sheet(sheet: Sheet, context: Context) -> Drawing:
         if heading.lines:
             groups.append(_heading(heading, _ids(rows[0])[0] + ATTENDANT, width, top, context))
             top = extent(groups[-1:]).bottom + _HEADING_GAP
-        for row in rows:
+        for row, shift in zip(rows, lines.shifts(rows, ease, room), strict=True):
             parts = list(lines.drawn(row, ease))
             box = extent(parts)
-            groups += (part.moved(0, top - box.top) for part in parts)
+            groups += (part.moved(shift, top - box.top) for part in parts)
             top += box.height + _LINE_GAP
     groups += look.bars(extent(groups))
     entries = (look.theme.is_gray and sheet.gray_key) or sheet.key
     key = [(_sample(look, tint), parse_label(text)) for tint, text in entries]
     groups += legend(key, extent(groups), 0, context, boxes=True)
-    remarks: list[str | Label] = [*sheet.remarks, *["Sides are not to scale."] * (not look.has_cells)]
+    remarks: list[str | Label] = [
+        *look.sign_remarks(),
+        *sheet.remarks,
+        *["Sides are not to scale."] * (not look.has_cells),
+    ]
     if look.rounded:
         remarks.append(f"{' and '.join(sorted(look.rounded)).capitalize()} are rounded for print.")
     items = remarked(groups, remarks, 0, context)

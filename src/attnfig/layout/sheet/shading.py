@@ -14,7 +14,7 @@ from attnfig.layout.context import Context, extent
 from attnfig.layout.palette import palette_of, ramp, shades_of
 from attnfig.scene import Box, Grid, Group, Leaf, Shape
 from attnfig.themes import Theme
-from attnfig.themes.color import contrast, mix
+from attnfig.themes.color import contrast
 
 _BAR, _SHORTEST_BAR, _BETWEEN = 80.0, 50.0, 26.0
 _WASHED_OUT = 0.08
@@ -56,14 +56,7 @@ def of_values(title: str, matrices: Sequence[Matrix], theme: Theme) -> Shading:
     scale = _Symmetric(
         "sqrt" if typical < _WASHED_OUT * largest else "linear", -end, end, -end, end, True, title=title
     )
-    if theme.is_gray:
-        return Shading(scale, palette_of(scale, theme))
-    # Purple and yellowish green stay apart under the common kinds of color blindness.
-    low, high = (
-        [mix(fill, edge, 0.1), mix(fill, edge, 0.5), edge, mix(edge, theme.ink.hex, 0.45)]
-        for fill, edge in ((theme.fill(paint).hex, theme.edge(paint).hex) for paint in ("matmul", "softmax"))
-    )
-    return Shading(scale, ramp(*low[::-1], theme.background.hex, *high))
+    return Shading(scale, palette_of(scale, theme))
 
 
 def bars(shadings: Sequence[Shading], above: Box, context: Context) -> list[Group]:
