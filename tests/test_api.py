@@ -83,3 +83,14 @@ def test_save_keeps_a_file_of_the_users_own(tmp_path):
     assert path.read_text() == "mine"
     with pytest.raises(attnfig.Error, match="must end in"):
         figure.save(tmp_path / "a.jpg")
+
+
+def test_saving_says_what_depends_on_the_engine(tmp_path):
+    keys = {"kind": "multi-head", "venue": "icml", "raw": {"tikz": r"\draw (0, 0) -- (1, 1);"}}
+    figure = attnfig.figure(keys, allow_raw=True)
+    with pytest.warns(UserWarning, match="raw"):
+        figure.save(tmp_path / "a.pdf")
+    assert any("Type 1" in note for note in figure.notes)
+    with pytest.raises(attnfig.Error, match="raw"):
+        attnfig.figure(keys, allow_raw=True, strict=True).save(tmp_path / "b.pdf")
+    assert not (tmp_path / "b.pdf").exists()

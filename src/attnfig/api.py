@@ -19,6 +19,7 @@ from attnfig.models.extends import extended
 from attnfig.models.files import read_source
 from attnfig.models.nodes import merged
 from attnfig.models.python import as_nodes
+from attnfig.renderer import Drawn, Renderer
 
 T = TypeVar("T")
 
@@ -30,10 +31,10 @@ class Error(Exception):
 class Figure:
     """A figure that is laid out. A notebook shows it as an SVG."""
 
-    def __init__(self, drawn: pipeline.Drawn, notes: list[str], name: str) -> None:
-        self._drawn, self._name = drawn, name
-        self.notes = notes
-        """What was assumed, such as the axes of an array."""
+    def __init__(self, drawn: Drawn, name: str, strict: bool) -> None:
+        self._drawn, self._name, self._strict = drawn, name, strict
+        self.notes: list[str] = []
+        """What was assumed, such as the axes of an array, and what a venue asks of the saved files."""
 
     def save(
         self, path: str | os.PathLike[str], *, engine: str = "embedded", dpi: int = 300, force: bool = False
@@ -46,18 +47,25 @@ class Figure:
         if engine not in ENGINES or dpi < 1:
             raise Error(f"dpi is at least 1, and the engines are {', '.join(ENGINES)}")
         options = Options(engine=engine, dpi=dpi, force=force)
-        _checked(
-            lambda report: save(self._drawn, {formats[-1]: target}, options, report), Report(), self._name
-        )
+        report = Report(self._strict)
+        _checked(lambda report: save(self._drawn, {formats[-1]: target}, options, report), report, self._name)
+        self._tell(report)
         return target
 
     def numbers(self) -> dict[str, Any]:
         """The tables behind the figure, as in the format `numbers`."""
-        tables: dict[str, Any] = json.loads(pipeline.Renderer(self._drawn).output("numbers"))
+        tables: dict[str, Any] = json.loads(Renderer(self._drawn).output("numbers"))
         return tables
 
     def _repr_svg_(self) -> str:
-        return _checked(lambda _: pipeline.Renderer(self._drawn).output("svg").decode(), Report(), self._name)
+        return _checked(lambda _: Renderer(self._drawn).output("svg").decode(), Report(), self._name)
+
+    def _tell(self, report: Report) -> None:
+        for diagnostic in report.diagnostics:
+            if diagnostic.severity == "warning":
+                warnings.warn(diagnostic.render(self._name), stacklevel=3)
+            elif diagnostic.message not in self.notes:
+                self.notes.append(diagnostic.message)
 
 
 def figure(
@@ -74,7 +82,7 @@ def figure(
     """
     name = os.fspath(spec) if isinstance(spec, str | os.PathLike) else "spec"
 
-    def draw(report: Report) -> pipeline.Drawn:
+    def draw(report: Report) -> Drawn:
         if isinstance(spec, str | os.PathLike):
             base = pipeline.read_spec(read_source(Path(spec)), (), report)
         else:
@@ -82,11 +90,9 @@ def figure(
         return pipeline.draw(extended(merged(base, as_nodes(keys)), report), report, allow_raw)
 
     report = Report(strict)
-    drawn = _checked(draw, report, name)
-    for diagnostic in report.diagnostics:
-        if diagnostic.severity == "warning":
-            warnings.warn(diagnostic.render(name), stacklevel=2)
-    return Figure(drawn, [d.message for d in report.diagnostics if d.severity == "note"], name)
+    made = Figure(_checked(draw, report, name), name, strict)
+    made._tell(report)
+    return made
 
 
 def _checked(work: Callable[[Report], T], report: Report, name: str) -> T:

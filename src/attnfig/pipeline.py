@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property
-from typing import Any, Literal, NamedTuple, cast
+from collections.abc import Sequence
+from typing import Any
 
-from attnfig.backends.formats import COMMENT_SIGNS, OF_CONTENT
 from attnfig.diagrams import KINDS
-from attnfig.diagrams.figure import Resolved, resolve_spec
+from attnfig.diagrams.figure import resolve_spec
 from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.engines.measuring import TypstMeasurer
 from attnfig.errors import Mark, Problem, Report, Source, name_character
@@ -19,19 +16,10 @@ from attnfig.models.extends import extended
 from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.overrides import overridden
-from attnfig.scene import Scene
+from attnfig.renderer import Drawn, Renderer
 from attnfig.themes import Theme
 
 _MOST_MISSING = 5
-
-
-class Drawn(NamedTuple):
-    scene: Scene
-    fonts: FontBook
-    figure: Resolved
-    frames: tuple[Drawn, ...] = ()
-    sweeps: bool = False
-    """Whether the frames are those of a sweep, which each have their own content."""
 
 
 def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mapping:
@@ -111,129 +99,3 @@ def emit(data: Mapping, format: str, report: Report, allow_raw: bool = False) ->
             "this figure needs image files beside its TikZ source", hint=f"use attnfig build -f {format}"
         )
     return output
-
-
-class Renderer:
-    """Writes one drawn figure in any format. What several formats share is made once."""
-
-    def __init__(
-        self, drawn: Drawn, engine: str = "embedded", dpi: float = 300, name: str = "figure"
-    ) -> None:
-        """`name` is that of the output files, which TikZ source needs to find its images."""
-        self.scene, self.fonts, self.figure = drawn.scene, drawn.fonts, drawn.figure
-        self.engine, self.dpi, self.name = engine, dpi, name
-        self.assets: dict[str, bytes] = {}
-        """The files that the sources made so far need beside them."""
-        self.frames = [Renderer(frame, engine, dpi, str(n)) for n, frame in enumerate(drawn.frames, 1)]
-        self._sweeps = drawn.sweeps
-        self._latex_pdf: bytes | None = None
-
-    def advise(self, formats: Collection[str], report: Report) -> None:
-        """Says what depends on the engine and the formats."""
-        if self.figure.spec.venue:
-            from attnfig.diagrams.venue_rules import advise
-
-            advise(self.figure.spec, self.engine, formats, report)
-        if self.scene.additions:
-            from attnfig.engines.additions import warn_of_omissions
-
-            warn_of_omissions(self.scene, self.engine, formats, self.figure.spec.place("raw"), report)
-
-    def frame_outputs(self, format: str, finished: bytes) -> list[bytes]:
-        """`finished` is this figure's own output, which serves for a frame that looks the same."""
-        if format in OF_CONTENT or format in COMMENT_SIGNS:
-            has_frames = self._sweeps or format not in OF_CONTENT
-            return [frame.output(format) for frame in self.frames if has_frames]
-        if self.engine not in ("embedded", "typst"):
-            self._compile_frames()
-        return [finished if frame.scene == self.scene else frame.output(format) for frame in self.frames]
-
-    def _compile_frames(self) -> None:
-        """Together, and by one engine, even if the early frames have no label that asks for it."""
-        from attnfig.backends.tikz import write_tikz
-        from attnfig.engines.latex import pick_engine
-        from attnfig.engines.latex_pages import compile_pages
-
-        frames = [frame for frame in self.frames if frame._latex_pdf is None and frame.scene != self.scene]
-        if not frames:
-            return
-        unicode = write_tikz(self.scene, self.fonts, True, "figure").needs_unicode
-        sources = [write_tikz(frame.scene, self.fonts, True, frame.name) for frame in frames]
-        engine = pick_engine(
-            self.engine, next((s.needs_unicode for s in sources if s.needs_unicode), unicode)
-        )
-        assets = {name: png for source in sources for name, png in source.assets.items()}
-        with self._blaming_raw():
-            pdfs = compile_pages([source.text for source in sources], assets, engine)
-        for frame, pdf in zip(frames, pdfs, strict=True):
-            frame._latex_pdf = pdf
-
-    def output(self, format: str) -> bytes:
-        if format == "numbers":
-            from attnfig.diagrams.tables import as_json
-
-            return as_json(self.figure.tables()).encode()
-        if format in COMMENT_SIGNS:
-            from attnfig.backends.stamp import stamped
-
-            return stamped(self._source(format), COMMENT_SIGNS[format]).encode()
-        from attnfig.engines import pictures
-
-        if format == "png":
-            pictures.check_png_size(
-                self.scene.width * self.scene.unit, self.scene.height * self.scene.unit, self.dpi
-            )
-        with self._blaming_raw():
-            picture = self._picture(cast(Literal["pdf", "svg", "png"], format))
-        return pictures.with_alt(picture, self.scene.alt) if format == "svg" else picture
-
-    def _blaming_raw(self) -> AbstractContextManager[None]:
-        if not (raw := self.figure.spec.raw):
-            return nullcontext()
-        from attnfig.engines.additions import blaming
-
-        return blaming(self.scene, self.engine, raw.place)
-
-    def _source(self, format: str) -> str:
-        if format == "glsl":
-            return self.figure.glsl()
-        if format in ("tex", "tikz"):
-            from attnfig.backends.tikz import write_tikz
-
-            source = write_tikz(self.scene, self.fonts, format == "tex", self.name)
-            self.assets |= source.assets
-            return source.text
-        return self._cetz if format == "typ" else self._plain
-
-    def _picture(self, format: Literal["pdf", "svg", "png"]) -> bytes:
-        if self.engine == "embedded":
-            from attnfig.engines.embedded import compile_source
-
-            return compile_source(self._plain, format, self.fonts.loaded, self.dpi)
-        if self.engine == "typst":
-            from attnfig.engines.system_typst import compile_cetz
-
-            return compile_cetz(self._cetz, format, self.dpi)
-        from attnfig.engines.pictures import pdf_to_png, pdf_to_svg
-
-        pdf = self._latex_pdf = self._latex_pdf or self._compile_latex()
-        return pdf if format == "pdf" else pdf_to_svg(pdf) if format == "svg" else pdf_to_png(pdf, self.dpi)
-
-    @cached_property
-    def _plain(self) -> str:
-        from attnfig.backends.typst import write_plain
-
-        return write_plain(self.scene, self.fonts)
-
-    @cached_property
-    def _cetz(self) -> str:
-        from attnfig.backends.typst import write_cetz
-
-        return write_cetz(self.scene, self.fonts, self.figure.spec.cetz_version)
-
-    def _compile_latex(self) -> bytes:
-        from attnfig.backends.tikz import write_tikz
-        from attnfig.engines.latex import compile_latex, pick_engine
-
-        source = write_tikz(self.scene, self.fonts, standalone=True, name="figure")
-        return compile_latex(source.text, source.assets, pick_engine(self.engine, source.needs_unicode))

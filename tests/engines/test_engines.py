@@ -3,7 +3,7 @@ import xml.etree.ElementTree as xml
 import pytest
 import typst
 
-from attnfig.engines import fonts, programs
+from attnfig.engines import embedded, fonts, programs
 from attnfig.errors import Problem
 from tests.support import pdfs
 from tests.support.figures import ROOT, attempt, draw, messages, output
@@ -86,3 +86,9 @@ def test_other_fonts_agree_between_typst_and_latex(font):
     assert drawn.fonts.families[0] != "New Computer Modern"
     distance, glyph = pdfs.drift(output(drawn, "pdf"), output(drawn, "pdf", "latex"))
     assert distance <= 1.5, glyph
+
+
+def test_a_long_watch_does_not_use_up_typsts_file_ids():
+    for _ in range(2**16):
+        embedded._compiler("", embedded.font_set(False))
+    assert embedded.query("#metadata(7)", embedded.font_set(False)) == 7

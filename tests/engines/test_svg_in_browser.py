@@ -61,3 +61,11 @@ def test_the_edge_of_a_cell_is_at_most_a_pixel_wide(browser, tmp_path, engine, s
         n_edges = len(grays) / cell + 1
         # The median passes over the rows of pixels in which two rows of cells meet.
         assert np.median(((grays > 10) & (grays < 245)).sum(axis=1)) <= n_edges
+
+
+def test_no_column_is_lost_where_cells_are_finer_than_pixels(browser, tmp_path):
+    values = np.zeros((512, 512))
+    values[:, 40:480:43] = 1
+    for grays, _ in views(browser, tmp_path, values, "embedded", as_image=True, views=VIEWS[:4]):
+        is_marked = grays[len(grays) // 2] < 250
+        assert (is_marked[1:] & ~is_marked[:-1]).sum() == 11

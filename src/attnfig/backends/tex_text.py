@@ -21,6 +21,14 @@ _ESCAPES = {
     "$": r"{\char36}",
     "\xa0": r"\nobreakspace{}",
 }
+# In ems. Typst makes these up where a font lacks them, and TeX does not.
+_SPACES = dict(
+    zip(
+        "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000",
+        (0.5, 1, 0.5, 1, 0.33, 0.25, 0.17, 0.5, 0.28, 0.2, 0.03, 0.17, 0.22, 1),
+        strict=True,
+    )
+)
 # The signs that tokens show, built to the widths that they have in Typst.
 _SIGNS = {
     "▁": r"\rule{0.664em}{0.083em}",
@@ -107,6 +115,10 @@ class TexText:
 
     def _known(self, cluster: str) -> str | None:
         """The cluster in commands that every engine has, if there are such."""
+        if cluster in _SPACES:
+            return rf"\makebox[{_SPACES[cluster]}em]{{}}"
+        if cluster[0] < "\u0250" and cluster[-1] in "\u200c\u200d" and len(cluster) > 1:
+            return self._known(cluster[:-1])
         if escape := _ESCAPES.get(cluster) or _SIGNS.get(cluster):
             return escape
         if cluster in _COMMANDS:

@@ -97,9 +97,8 @@ class _Typst(Dialect):
         )
 
     def picture(self, picture: Picture) -> Statement:
-        return Statement(
-            "picture", {"frame": self._frame(picture.box), "data": base64.b64encode(picture.png).decode()}
-        )
+        frame = [*self._frame(picture.box), *["smooth: true"] * picture.smooth]
+        return Statement("picture", {"frame": frame, "data": base64.b64encode(picture.png).decode()})
 
     def strokes(self, strokes: Strokes) -> Iterator[Statement]:
         values: dict[str, object] = {

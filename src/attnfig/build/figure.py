@@ -11,6 +11,7 @@ from attnfig.build.orders import Job, Options, Outcome, Writers, messages_of
 from attnfig.build.writing import guard, remove_stale, write_all
 from attnfig.errors import Report, reporting
 from attnfig.models.files import read_source
+from attnfig.renderer import Drawn, Renderer
 
 
 def build(job: Job, options: Options, writers: Writers) -> Outcome:
@@ -55,13 +56,13 @@ def rehearse(job: Job, options: Options) -> None:
     report = Report()
     with reporting(report):
         data = pipeline.read_spec(read_source(job.spec), options.overrides, report)
-        renderer = pipeline.Renderer(pipeline.draw(data, report, options.allow_raw), dpi=options.dpi)
+        renderer = Renderer(pipeline.draw(data, report, options.allow_raw), dpi=options.dpi)
         for format in options.formats:
             renderer.output(format)
 
 
 def save(
-    drawn: pipeline.Drawn,
+    drawn: Drawn,
     targets: dict[str, Path],
     options: Options,
     report: Report,
@@ -73,7 +74,7 @@ def save(
     writers = writers or {}
     format, first = next(iter(targets.items()))
     name = first.name.removesuffix(SUFFIXES[format]) if first.name.endswith(SUFFIXES[format]) else first.stem
-    renderer = pipeline.Renderer(drawn, options.engine, options.dpi, name)
+    renderer = Renderer(drawn, options.engine, options.dpi, name)
     renderer.advise(targets, report)
     report.stop_on_errors()
     files = {path: renderer.output(format) for format, path in targets.items()}

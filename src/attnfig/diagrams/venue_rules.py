@@ -45,7 +45,7 @@ def advise(spec: Figure, engine: str, formats: Collection[str], report: Report) 
 def _unmet(spec: Figure, engine: str, formats: Collection[str]) -> Iterator[tuple[str, str]]:
     venue = venues()[spec.venue or ""]
     for rule in venue.rules:
-        if rule in _FONT_RULES and "pdf" in formats and engine not in ("pdflatex", "latex"):
+        if rule in _FONT_RULES and "pdf" in formats and engine != "pdflatex":
             message = f"{_FONT_RULES[rule]}, and the engine {engine} embeds CID fonts"
             yield message, "build with --engine pdflatex, which embeds Type 1"
         elif rule == "gray" and not (spec.theme and spec.theme.base == "print"):

@@ -17,13 +17,19 @@ def font_set(installed: bool) -> typst.Fonts:
     return typst.Fonts(include_system_fonts=installed)
 
 
+def _compiler(source: str, fonts: typst.Fonts) -> typst.Compiler:
+    """The source has a name, since each nameless one uses up one of the 65,535 file ids of a process."""
+    files: Any = {"main.typ": source.encode()}
+    return typst.Compiler(files, font_paths=fonts)
+
+
 def compile_source(
     source: str, format: Literal["pdf", "svg", "png"], fonts: typst.Fonts, dpi: float
 ) -> bytes:
     try:
         # PDF 1.5 without tags or a date gives repeatable bytes that pdflatex includes without a warning.
-        output = typst.Compiler(font_paths=fonts).compile(
-            source.encode(), format=format, ppi=dpi, pdf_standards=["1.5"], pdf_tags=False, timestamp=0
+        output = _compiler(source, fonts).compile(
+            format=format, ppi=dpi, pdf_standards=["1.5"], pdf_tags=False, timestamp=0
         )
     except typst.TypstError as error:
         raise Problem(f"Typst could not compile the figure: {error.message}") from None
@@ -34,8 +40,6 @@ def compile_source(
 def query(source: str, fonts: typst.Fonts) -> Any:
     """The value of the document's one `metadata` element."""
     try:
-        return json.loads(
-            typst.Compiler(source.encode(), font_paths=fonts).query("metadata", "value", one=True)
-        )
+        return json.loads(_compiler(source, fonts).query("metadata", "value", one=True))
     except RuntimeError as error:
         raise Problem(f"Typst could not set a label: {error}") from None

@@ -148,6 +148,8 @@ class Picture(NamedTuple):
     box: Box
     png: bytes
     owner: str | None = None
+    smooth: bool = False
+    """Its detail is finer than a screen's pixels, so a viewer has to average them, not pick some."""
 
     def moved(self, dx: float, dy: float) -> Picture:
         return self._replace(box=self.box.moved(dx, dy))
