@@ -1,6 +1,7 @@
 """Starts the command line."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -15,6 +16,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # So that a build that is told to stop takes its temporary files with it.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file's name need not fit the encoding of a pipe.
+        sys.stdout.reconfigure(errors="backslashreplace")
     from attnfig.cli import attnfig
 
     try:

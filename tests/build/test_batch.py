@@ -62,6 +62,13 @@ def test_plain_lines_end_with_a_count(figures):
     assert attnfig("build", figures).stdout == "0 built, 3 unchanged, 1 failed\n"
 
 
+def test_a_name_that_the_pipe_cannot_encode_is_still_built(figures):
+    (figures / "图.yaml").write_text("kind: multi-head")
+    result = attnfig("build", figures / "图.yaml", env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert result.stdout.startswith(r"figs/\u56fe.yaml -> ")
+    assert Path("build/图.pdf").exists()
+
+
 def test_a_terminal_shows_progress(figures):
     ours, theirs = pty.openpty()
     subprocess.run([*COMMAND, "build", figures], stdout=theirs, stderr=theirs, check=True)
