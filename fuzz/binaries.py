@@ -84,7 +84,7 @@ def _safetensors_seeds() -> Iterator[bytes]:
 
 
 def _pt(data: bytes) -> bytes:
-    storages = {f"a/data/{key}": _NUMBERS for key in range(2)}
+    storages = {f"a/data/{key}": _NUMBERS for key in range(12)}
     return _zipped({"a/data.pkl": data, "a/byteorder": b"little", **storages}, is_compressed=False)
 
 
@@ -92,7 +92,7 @@ def _pt(data: bytes) -> bytes:
 def _pickles() -> list[bytes]:
     with zipfile.ZipFile(SPECS / "data" / "bert_bank_attentions.pt") as archive:
         real = archive.read(next(name for name in archive.namelist() if name.endswith("/data.pkl")))
-    # Its first tensor alone, of a size that the storages hold.
+    # Its first tensor alone.
     operations = _operations(real)
     first = [i for i, operation in enumerate(operations) if operation == pickle.REDUCE][1]
     start = next(i for i, operation in enumerate(operations) if operation.startswith(pickle.GLOBAL))
@@ -146,7 +146,7 @@ def _archives() -> Iterator[bytes]:
         yield _zipped(
             {f"arr_{n}.npy": _saved(array) for n, array in enumerate(_arrays()[:4:3])}, is_compressed
         )
-        yield _zipped({"a/data.pkl": _pickles()[1], "a/data/0": bytes(2048)}, is_compressed)
+        yield _zipped({"a/data.pkl": _pickles()[1], "a/data/0": bytes(len(_NUMBERS))}, is_compressed)
 
 
 def _reader(name: str, wrap: Callable[[bytes], bytes]) -> Callable[[bytes, Path], None]:

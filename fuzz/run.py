@@ -32,7 +32,7 @@ _DEFAULTS = (
     "-max_total_time=180",
     "-timeout=20",
     "-rss_limit_mb=3072",
-    "-max_len=4096",
+    "-max_len=10000",
     "-print_final_stats=1",
 )
 

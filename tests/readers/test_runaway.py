@@ -70,3 +70,8 @@ def test_a_header_too_deep_for_python(opened, tmp_path):
     header = b"-" * 9000 + b"1"
     (tmp_path / "a.npy").write_bytes(np.lib.format.magic(1, 0) + len(header).to_bytes(2, "little") + header)
     assert "its header makes no sense" in opened.refusal(tmp_path / "a.npy")
+
+
+def test_a_safetensors_header_that_is_no_json(opened, tmp_path):
+    (tmp_path / "a.safetensors").write_bytes((2).to_bytes(8, "little") + b'{"a": 1}')
+    assert "its header makes no sense" in opened.refusal(tmp_path / "a.safetensors")

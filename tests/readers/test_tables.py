@@ -138,6 +138,10 @@ def test_a_printed_array_is_named(show, opened, table):
     assert "as Python prints it" in opened.refusal(table(show(np.array(VALUES))))
 
 
+def test_any_white_space_may_pad_a_whole_number(opened, table):
+    assert read(opened, table("\x1d1,0\n0.5,0.5"))[0] == [[1, 0], [0.5, 0.5]]
+
+
 def test_a_bare_quotation_mark_is_a_token(opened, table):
     assert opened(table('\ta\t"\na\t1\t0\n"\t0.5\t0.5\n')).tokens(0) == (["a", '"'], ["a", '"'])
 

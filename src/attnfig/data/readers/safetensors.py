@@ -42,7 +42,10 @@ def read(path: Path) -> dict[str, object]:
     if length > _MAX_HEADER:
         raise Problem("it does not begin as a .safetensors file does", hint=SAVE_AGAIN)
     check_length(length, len(mapped) - 8, "the header")
-    header = json.loads(bytes(mapped[8 : 8 + length]))
+    try:
+        header = json.loads(bytes(mapped[8 : 8 + length]))
+    except ValueError:
+        raise Problem("it is damaged: its header makes no sense", hint=SAVE_AGAIN) from None
     metadata = header.pop("__metadata__", None) or {}
     tensors = {name: _tensor(name, entry, mapped[8 + length :]) for name, entry in header.items()}
     return {**{name: parse_list(text) or text for name, text in metadata.items()}, **tensors}

@@ -63,7 +63,7 @@ def _are_labels(cells: list[str], others: list[list[str]]) -> bool:
     n_words, n_fractions = _counts(cells)
     if n_words or n_fractions:
         return n_words >= n_fractions
-    if not all(_WHOLE.fullmatch(cell) for cell in cells) or max(map(int, cells), default=0) <= 1:
+    if not all(_WHOLE.fullmatch(cell) for cell in cells) or all(int(cell.strip()) <= 1 for cell in cells):
         return False
     # Whole numbers above 1 are positions or tokens, unless the weights are such numbers too.
     values = [number(cell) or 0.0 for row in others[:20] for cell in row]
