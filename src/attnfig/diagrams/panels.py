@@ -27,8 +27,11 @@ if TYPE_CHECKING:
 MODEL = Panels
 
 WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw")
-_FOLDING = 0.5
-"""The tightness from which panels that are too wide go into fewer columns."""
+_FOLDING, _FOLDING_OF_BLOCKS = 0.5, 0.9
+"""The tightness from which panels that are too wide go into fewer columns.
+
+It is later if none holds a matrix, since blocks lose only their gaps and a matrix loses its size.
+"""
 
 
 class Content(NamedTuple):
@@ -38,8 +41,8 @@ class Content(NamedTuple):
     """The one that the panels share."""
     sweeps: dict[str, list[Resolved]]
     """The frames of each panel, which are none unless it sweeps."""
-    drawn: dict[tuple[str, int, float, float], _Drawn]
-    """By panel, columns, room and tightness. All frames share it, since each needs the extent of all."""
+    drawn: dict[tuple[str, int, float, float, float], _Drawn]
+    """By panel, columns, room, tightness and flatness. All frames share it: each needs the extent of all."""
     frame: int | None = None
 
 
@@ -154,7 +157,7 @@ def _grid(content: Content, context: Context) -> Drawing:
     spec, count = content.spec, len(content.figures)
     first, *fewer = [spec.columns] if spec.columns else fewer_columns(count, n_columns(count))
     # With fewer columns there may be room to be loose again.
-    steps = dict.fromkeys((0.0, context.tightness))
+    steps = dict.fromkeys((0.0, min(_FOLDING, context.tightness), context.tightness))
     for columns, tightness in [(first, context.tightness), *product(fewer, steps)]:
         inner = copy.copy(context)
         inner.tightness = tightness
@@ -162,7 +165,8 @@ def _grid(content: Content, context: Context) -> Drawing:
         panels = [_panel(content, id, position, drawn[id], inner) for position, id in enumerate(drawn)]
         grid, width = in_grid(panels, columns, inner)
         is_cramped = any("cramped" in one.context.matrices for one in drawn.values())
-        may_squeeze = tightness == context.tightness < _FOLDING
+        has_matrix = any(one.context.matrices for one in drawn.values())
+        may_squeeze = tightness == context.tightness < (_FOLDING if has_matrix else _FOLDING_OF_BLOCKS)
         if not is_cramped and (may_squeeze or width <= context.room):
             break
     for id, one in drawn.items():
@@ -181,7 +185,7 @@ def _panel(content: Content, id: str, position: int, drawn: _Drawn, context: Con
 
 
 def _drawn(content: Content, id: str, columns: int, context: Context) -> _Drawn:
-    key = id, columns, context.room, context.tightness
+    key = id, columns, context.room, context.tightness, context.flatness
     if key not in content.drawn:
         versions, spec = [content.figures[id], *content.sweeps[id]], content.figures[id].spec
         with apart(context.report) as report:

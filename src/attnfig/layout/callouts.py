@@ -77,12 +77,18 @@ class _Placer:
         chosen = zip(self.notes, self._best_ways(), strict=True)
         ways = [self.leaders.take(note.targets, way.side, note.id) for note, way in chosen]
         placed, theme = self._arrange(ways), self.context.theme
+        # A single line is centered, unless it stands in a column with notes that are flush left.
+        flush = {way.side for n, way in enumerate(ways) if len(placed[n].paragraph.lines) > 1} & set(FLANKS)
         for number, (note, way) in enumerate(zip(self.notes, ways, strict=True)):
             paragraph, box, _ = placed[number]
             style = theme.note(note.paint, tinted=note.callout.fill is None)
-            # Some of the slack goes on the left, or the text would look off center.
-            left = box.left + _PAD_X + (box.width - 2 * _PAD_X) * (SLACK - 1) / 3
-            label = paragraph.at(Point(left, box.center.y), theme.ink_on(style.fill), "left")
+            ink = theme.ink_on(style.fill)
+            if len(paragraph.lines) > 1 or way.side in flush:
+                # Some of the slack goes on the left, or the text would look off center.
+                left = box.left + _PAD_X + (box.width - 2 * _PAD_X) * (SLACK - 1) / 3
+                label = paragraph.at(Point(left, box.center.y), ink, "left")
+            else:
+                label = paragraph.at(box.center, ink)
             yield Shape(note.id, box, style, label if paragraph.lines else None)
             others = [self.leaders.spare(t, way.side, note.id) for t in note.targets if t.id != way.target]
             for leader in filter(None, (way, *others)):

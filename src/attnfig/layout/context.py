@@ -79,7 +79,10 @@ def extent(items: Iterable[Item]) -> Box:
 
 
 class Context:
-    """One attempt at a layout. `tightness` runs from 0 to 1 over the attempts to fit a width."""
+    """One attempt at a layout.
+
+    `tightness` runs from 0 to 1 over the attempts to fit a width, and `flatness` over those to fit a height.
+    """
 
     def __init__(
         self,
@@ -91,9 +94,10 @@ class Context:
         room: float,
         tightness: float,
         min_text: float = MIN_TEXT_PT,
+        flatness: float = 0,
     ) -> None:
         self.theme, self.measurer, self.report, self.font_size = theme, measurer, report, font_size
-        self.edits, self.room, self.tightness = edits, room, tightness
+        self.edits, self.room, self.tightness, self.flatness = edits, room, tightness, flatness
         self.min_text = min_text
         """In points. No text is smaller, unless all of it is."""
         self.small = min(EM, max(0.8 * EM, min_text / font_size * EM))
@@ -110,9 +114,8 @@ class Context:
         room = self.room / share - self.between(24, 10) * (share - 1) / share
         if spec.width:
             room = min(room, spec.width.points * EM / self.font_size)
-        return Context(
-            self.theme, self.measurer, report, self.font_size, spec.edit, room, self.tightness, self.min_text
-        )
+        limits = room, self.tightness, self.min_text, self.flatness
+        return Context(self.theme, self.measurer, report, self.font_size, spec.edit, *limits)
 
     def label_of(self, id: str, default: L) -> L | Label:
         """A part's label, after the spec's edits."""
@@ -128,6 +131,10 @@ class Context:
     def between(self, loose: float, tight: float) -> float:
         """A horizontal size that gives way when the figure has to be narrower."""
         return loose + (tight - loose) * self.tightness
+
+    def upright(self, loose: float, flat: float) -> float:
+        """A vertical size that gives way when the figure has to be lower."""
+        return loose + (flat - loose) * self.flatness
 
     def prepare(self, labels: Iterable[Label | None]) -> None:
         """Measures many labels in one batch, which is far quicker than one by one."""

@@ -39,24 +39,26 @@ def lay_out(
         width = width or Length(venue.width("text"), venue.describe("text"), spec.place("venue"))
         height, min_text = venue.height * TEX_POINT, max(min_text, venue.min_text)
 
-    def attempt(room: float, tightness: float) -> Attempt:
+    def attempt(flatness: float, room: float, tightness: float) -> Attempt:
         drawings = []
         with apart(report) as own:
             for number, draw in enumerate(draws):
-                context = Context(theme, measurer, own, font_size, spec.edit, room, tightness, min_text)
+                context = Context(
+                    theme, measurer, own, font_size, spec.edit, room, tightness, min_text, flatness
+                )
                 drawings.append(finished(spec, draw(context), context, in_sweep=number > 0))
                 if own.n_errors or report.n_errors:
                     raise Stopped
         body = Box.around(extent(drawing.items) for drawing in drawings)
-        title = _title(spec, body, context)
+        title = _title(spec, body, drawings[0].axis, context)
         box = Box.around([body, extent(title)]) if title else body
-        return Attempt(drawings, title, box, bool(context.matrices), own)
+        return Attempt(drawings, title, box, bool(context.matrices), own, (room, tightness))
 
     room = (width.points if width else math.inf) / unit - 2 * margin
-    drawings, title, box, _, said = fitted(attempt, room, height / unit - 2 * margin, spec.width is not None)
-    for diagnostic in said.diagnostics:
+    best = fitted(attempt, room, height / unit - 2 * margin, spec.width is not None)
+    for diagnostic in best.report.diagnostics:
         report.add(diagnostic)
-    box = box.grown(margin)
+    drawings, title, box = best.drawings, best.title, best.box.grown(margin)
     if width and box.width * unit > width.points + 0.001:
         needed = math.ceil(box.width * unit / 72 * 25.4) / 10
         report.warn(
@@ -159,10 +161,13 @@ def _revealing(reveal: Literal["steps"] | Groups, drawing: Drawing, report: Repo
     return drawing._replace(order=reveal, reveals=True)
 
 
-def _title(spec: Figure, box: Box, context: Context) -> tuple[Item, ...]:
+def _title(spec: Figure, box: Box, axis: float | None, context: Context) -> tuple[Item, ...]:
+    """Over the main path, which callouts and side labels may have pushed out of the middle."""
     if not (spec.title and spec.title.lines):
         return ()
     title = context.paragraph(
         spec.title.bolded(), min(context.room / SLACK - 1, max(box.width, 180)), _TITLE_SIZE
     )
-    return (Group("Title", (title.beside(box, Point(0, -1), _TITLE_GAP, context.theme.ink),)),)
+    top = Point(box.center.x if axis is None else box.center_within(axis, title.width), box.top)
+    text = title.beside(Box.through(top), Point(0, -1), context.upright(_TITLE_GAP, 4), context.theme.ink)
+    return (Group("Title", (text,)),)

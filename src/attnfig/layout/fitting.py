@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from attnfig.errors import Report
@@ -13,6 +14,7 @@ from attnfig.scene import Box, Item
 
 _TIGHTNESS = (0, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 _HALVINGS = 6
+_SPARE_FLATNESS = 0.03
 _NEARLY_FULL, _MOST_PADDING = 0.98, 0.15
 _HAIR = 0.01
 """Left free, so that no rounding makes a figure wider than it may be."""
@@ -26,6 +28,8 @@ class Attempt(NamedTuple):
     """Whether it holds a matrix, which takes any width."""
     report: Report
     """What there is to say if this attempt is the one that is kept."""
+    limits: tuple[float, float]
+    """The room and the tightness that it was drawn with."""
 
 
 Try = Callable[[float, float], Attempt]
@@ -44,8 +48,36 @@ def apart(report: Report) -> Iterator[Report]:
             report.add(diagnostic)
 
 
-def fitted(attempt: Try, width: float, height: float, may_fill: bool) -> Attempt:
-    """Without `may_fill` the width is only a limit, and a figure that is narrower keeps its own size."""
+def fitted(
+    attempt: Callable[[float, float, float], Attempt], width: float, height: float, may_fill: bool
+) -> Attempt:
+    """`attempt` takes the flatness, and then what a `Try` takes.
+
+    Without `may_fill` the width is only a limit, and a figure that is narrower keeps its own size.
+    """
+
+    tall = _in_room(partial(attempt, 0), width, height, may_fill)
+    if tall.box.height <= height:
+        return tall
+
+    def flattened(flatness: float) -> Attempt:
+        # Blocks are as wide as before, so the search for their tightness need not be repeated.
+        same = None if tall.fills else attempt(flatness, *tall.limits)
+        if same and same.box.width <= max(width, tall.box.width):
+            return same
+        return _in_room(partial(attempt, flatness), width, height, may_fill)
+
+    flat = flattened(1)
+    if flat.box.height >= tall.box.height or _is_worse(flat, tall):
+        return tall
+    # The height falls nearly in step with the flatness, so one guess finds about the least that will do.
+    needed = (tall.box.height - height) / (tall.box.height - flat.box.height) + _SPARE_FLATNESS
+    if needed < 1 and (between := flattened(needed)).box.height <= height and not _is_worse(between, flat):
+        return between
+    return flat
+
+
+def _in_room(attempt: Try, width: float, height: float, may_fill: bool) -> Attempt:
     best = None if may_fill else attempt(math.inf, 0)
     if best is None or best.box.width > width:
         best = _in_width(attempt, width)

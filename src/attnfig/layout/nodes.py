@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from attnfig.layout.context import SLACK, Context, Paragraph
@@ -56,6 +57,8 @@ class Node(NamedTuple):
     outline: Literal["rectangle", "circle"] = "rectangle"
     sign: str | None = None
     subtitle: Paragraph | None = None
+    turned: bool = False
+    """Whether its label reads upwards."""
 
     def box_at(self, center: Point) -> Box:
         return Box.at(center, self.width, self.height)
@@ -65,6 +68,8 @@ class Node(NamedTuple):
         return Shape(self.id, box, self.style, label, self.outline)
 
     def drawn(self, box: Box, label_at: Point | None = None) -> list[Leaf]:
+        if self.turned:
+            return [Shape(self.id, box, self.style), *self._turned_labels(label_at or box.center)]
         items: list[Leaf] = []
         if self.subtitle:
             center = label_at or box.center
@@ -79,6 +84,15 @@ class Node(NamedTuple):
             items.append(Path(tuple(points), pen, owner=self.id))
         return items
 
+    def _turned_labels(self, center: Point) -> Iterator[Text]:
+        paragraphs = [paragraph for paragraph in (self.label, self.subtitle) if paragraph and paragraph.lines]
+        x = center.x - (sum(paragraph.height + _LEADING for paragraph in paragraphs) - _LEADING) / 2
+        for paragraph in paragraphs:
+            yield paragraph.at(
+                Point(x + paragraph.height / 2, center.y), self.ink, owner=self.id, turned=True
+            )
+            x += paragraph.height + _LEADING
+
 
 def text(
     context: Context, id: str, label: Label, paint: str | None = None, maths: bool = False, room: float = 0
@@ -91,7 +105,9 @@ def text(
     ink = context.theme.edge(paint) if paint else context.theme.ink
     if not paragraph.lines:
         return Node(id, 0, 0, PLAIN, paragraph, ink)
-    return Node(id, paragraph.width + 4, max(14, paragraph.height + 2), PLAIN, paragraph, ink)
+    return Node(
+        id, paragraph.width + 4, max(context.upright(14, 12), paragraph.height + 2), PLAIN, paragraph, ink
+    )
 
 
 def block(
@@ -102,16 +118,34 @@ def block(
     maths: bool = False,
     subtitle: Label | None = None,
     room: float = 0,
+    line: float = math.inf,
 ) -> Node:
-    """`room` is a width that it will have anyway, so its label need not wrap to less."""
+    """`room` is a width that it will have anyway, so its label need not wrap to less.
+
+    `line` is the longest line that suits it.
+    """
     padding = context.between(12, 5)
-    limit = max(_limit(context), (room - padding) / SLACK + 0.01)
+    limit = min(line, max(_limit(context), (room - padding) / SLACK + 0.01))
     paragraph = context.paragraph(context.label_of(id, label), limit, maths=maths)
     under = context.paragraph(subtitle, limit, context.small) if subtitle and subtitle.lines else None
     style = context.theme.block(context.paint_of(id, paint) or "block")
     width = max(BLOCK_HEIGHT, max(paragraph.width, under.width if under else 0) + padding)
-    height = max(BLOCK_HEIGHT, paragraph.height + (under.height + _LEADING if under else 0) + 8)
+    height = max(least_height(context), _depth(paragraph, under) + context.upright(8, 3.5))
     return Node(id, width, height, style, paragraph, context.theme.ink_on(style.fill), subtitle=under)
+
+
+def least_height(context: Context) -> float:
+    return context.upright(BLOCK_HEIGHT, 14)
+
+
+def turned(block: Node) -> Node:
+    """The block on its end, as narrow as its lines allow."""
+    width = _depth(block.label, block.subtitle) + 4.5
+    return block._replace(width=width, height=block.width + 3, turned=True)
+
+
+def _depth(label: Paragraph, subtitle: Paragraph | None) -> float:
+    return label.height + (subtitle.height + _LEADING if subtitle else 0)
 
 
 def cell(context: Context, id: str, label: Label, paint: str, width: float, height: float) -> Node:
@@ -151,4 +185,5 @@ def joint(context: Context, center: Point, paint: str | None = None) -> Shape:
 
 
 def _limit(context: Context) -> float:
-    return context.between(170, 0)
+    """The longest line. Short labels stay whole until the gaps have given nearly all they can."""
+    return 0 if context.tightness == 1 else context.between(170, 32)

@@ -66,12 +66,12 @@ def in_grid(panels: list[Panel], columns: int, context: Context) -> tuple[Drawin
     for first in range(0, len(cells), count):
         row = cells[first : first + count]
         floor = top - min(cell.box.top for cell in row)
-        baseline = floor + max(cell.box.bottom for cell in row) + _CAPTION_GAP
+        baseline = floor + max(cell.box.bottom for cell in row) + context.upright(_CAPTION_GAP, 4)
         baseline += max(c.caption.height / 2 + c.caption.lines[0].baseline for c in row)
         for x, (id, figure, caption, _) in zip(xs, row, strict=False):
             text = caption.at(Point(x, baseline - caption.lines[0].baseline), context.theme.ink, owner=id)
             groups += (figure.moved(x, floor), Group(f"Caption {id}", (text,)))
-            top = max(top, text.box.bottom + _ROW_GAP)
+            top = max(top, text.box.bottom + context.upright(_ROW_GAP, 10))
     members: dict[str, list[str]] = {}
     marks: dict[str, Mark] = {}
     follows: dict[str, tuple[str, ...]] = {}

@@ -70,7 +70,9 @@ def terminals(shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
 
 
 class Router:
-    def __init__(self, items: Iterable[Item]) -> None:
+    def __init__(self, items: Iterable[Item], frame_toll: float = _CROSSING["frame"]) -> None:
+        """`frame_toll` is the cost of crossing a frame's outline."""
+        self._tolls = _CROSSING | {"frame": frame_toll}
         self._index: Index[tuple[Box, _Kind]] = Index()
         self.add(items)
 
@@ -171,7 +173,7 @@ class Router:
                         costs[k] += rate * (min(high, stops[k + 1]) - max(low, stops[k]))
             elif distance < 2 and kind != "solid":
                 # Crossing at an arrowhead or a corner would read as a joint.
-                price = _CROSSING[kind] + _CRAMPED * (min(at - first, last - at) < 6 and kind != "trim")
+                price = self._tolls[kind] + _CRAMPED * (min(at - first, last - at) < 6 and kind != "trim")
                 for k in (bisect_left(stops, low - EPSILON) - 1, bisect_right(stops, low + EPSILON) - 1):
                     if 0 <= k < len(costs):
                         costs[k] += price / 2

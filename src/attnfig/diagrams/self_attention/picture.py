@@ -19,7 +19,7 @@ from attnfig.text.label import literal
 _FAINTEST = 0.22
 """The opacity of a weight of 0: a wire must still be seen."""
 _QUERY_RISE = 11.0
-_ROW_GAP, _DOTS = 10.0, 9.0
+_DOTS = 9.0
 _STEPS = ("token", "input", "score", "weight", "value", "product")
 
 
@@ -53,6 +53,7 @@ class _Table:
         self.output = nodes.text(context, "output", self.focus.labels["output"], maths=True)
         self.xs = self._columns()
         self.rise = self.heights["score"] / 2 + _QUERY_RISE
+        self.row_gap = context.upright(10, 5)
         self.drop = max(
             self.heights["score"] / 2 + 11, (self.heights["weight"] + self.heights["value"]) / 2 + 5
         )
@@ -106,10 +107,10 @@ class _Table:
         """The main line of each row. An ellipsis lies halfway between its neighbours."""
         half = max(self.heights[step] for step in ("token", "input", "weight", "product")) / 2
         pitch = max(
-            self.drop + _ROW_GAP + self.rise,
-            self.drop + self.heights["value"] / 2 + _ROW_GAP + self.heights["weight"] / 2,
-            self.drop + _ROW_GAP + half,
-            2 * half + _ROW_GAP,
+            self.drop + self.row_gap + self.rise,
+            self.drop + self.heights["value"] / 2 + self.row_gap + self.heights["weight"] / 2,
+            self.drop + self.row_gap + half,
+            2 * half + self.row_gap,
             self.total.height / 2 + 12,
         )
         ys: list[float] = []

@@ -23,10 +23,15 @@ _MOST_PASSES = 5
 
 
 class Arranger:
-    def __init__(self, root: Item, context: Context, axes: Axes, reserve: Reserve) -> None:
+    def __init__(
+        self, root: Item, context: Context, axes: Axes, reserve: Reserve, turned: list[Item]
+    ) -> None:
+        """`turned` are the blocks that may stand on their ends."""
         self.root, self.context, self.axes, self.reserve = root, context, axes, reserve
         self.linker = Linker(context, axes, reserve.everywhere)
         self.leaves = Leaves(context, axes, self.linker, reserve.ports)
+        for block in turned:
+            self.leaves.turn(block)
         self.sizes = Sizes(root, self.leaves)
         self._branches: dict[str, list[Piece | None]] = {}
 
@@ -34,10 +39,10 @@ class Arranger:
         return self._column(self.root, [], self.sizes.columns([self.root], level=False)[0])
 
     def _across(self, sideways: float, loose: float, tight: float) -> float:
-        """A gap across the flow. Only in an upright flow does it give way to the width."""
-        return self.reserve.everywhere + (
-            sideways if self.axes.horizontal else self.context.between(loose, tight)
-        )
+        """A gap across the flow. It gives way to the width of an upright flow, or the height of another."""
+        context = self.context
+        gap = context.upright(sideways, tight) if self.axes.horizontal else context.between(loose, tight)
+        return self.reserve.everywhere + gap
 
     def _column(self, item: Item, feed: list[Port], column: Column) -> Piece:
         for _ in range(_MOST_PASSES):
@@ -62,6 +67,8 @@ class Arranger:
             width = column.share("width")
             if self.context.tightness and not self.axes.horizontal:
                 self.leaves.refit(item, max(width, feed[-1].u - feed[0].u if feed else 0))
+            elif self.axes.horizontal and item.block is not None and len(feed) > 1:
+                self.sizes.narrow(item, feed[-1].u - feed[0].u + nodes.BLOCK_HEIGHT)
             piece = self.leaves.piece(item, feed, width, self.sizes.length(item))
             if (
                 item.block

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from attnfig.layout.checks import collisions
-from attnfig.layout.context import Context, Drawing
+from attnfig.layout.context import Context, Drawing, extent
 from attnfig.layout.flow.arrange import Arranger
 from attnfig.layout.flow.order import along_the_flow, dots_follow
 from attnfig.layout.flow.piece import Axes, Piece, middle
@@ -16,6 +16,8 @@ from attnfig.models.flow import DirectionName, Item
 from attnfig.scene import Group, Leaf, Path, Shape
 from attnfig.text.label import Label
 
+_LONG_ROW = 4
+
 
 class _Attempt(NamedTuple):
     faults: tuple[int, int]
@@ -23,6 +25,10 @@ class _Attempt(NamedTuple):
     whole: Piece
     parts: list[Leaf]
     extra: list[Leaf]
+
+    @property
+    def width(self) -> float:
+        return extent([*self.parts, *self.extra]).width
 
 
 def draw_flow(root: Item, links: list[Link], direction: DirectionName, context: Context) -> Drawing:
@@ -35,12 +41,11 @@ def draw_flow(root: Item, links: list[Link], direction: DirectionName, context: 
             *(b.label for link in links for b in link.branches),
         ]
     )
-    attempts = []
-    for reserve in reserves(root, links, context, axes):
-        attempts.append(_attempt(Arranger(root, context, axes, reserve), links))
-        if attempts[-1].faults == (0, 0):
-            break
-    _, whole, parts, extra = min(attempts, key=lambda attempt: attempt.faults)
+    best = _laid_out(root, links, context, axes, [])
+    # The last resort for a width is to stand blocks on their ends.
+    if context.tightness == 1 and best.width > context.room and (turned := [*_side_by_side(root, axes)]):
+        best = min(best, _laid_out(root, links, context, axes, turned), key=lambda attempt: attempt.width)
+    _, whole, parts, extra = best
     groups = (
         Group("Blocks", tuple(part for part in parts if not _is_wiring(part))),
         Group("Wires", tuple(part for part in parts if _is_wiring(part))),
@@ -56,6 +61,24 @@ def draw_flow(root: Item, links: list[Link], direction: DirectionName, context: 
     axis = None if axes.horizontal else (middle(whole.inlets) + middle(whole.outlets)) / 2
     drawing = Drawing(tuple(group for group in groups if group.items), axes.horizontal, members, marks, axis)
     return drawing._replace(order=tuple(along_the_flow(root, links)), follows=dots_follow(root))
+
+
+def _laid_out(root: Item, links: list[Link], context: Context, axes: Axes, turned: list[Item]) -> _Attempt:
+    attempts = []
+    for reserve in reserves(root, links, context, axes):
+        attempts.append(_attempt(Arranger(root, context, axes, reserve, turned), links))
+        if attempts[-1].faults == (0, 0):
+            break
+    return min(attempts, key=lambda attempt: attempt.faults)
+
+
+def _side_by_side(item: Item, axes: Axes, in_long_row: bool = False) -> Iterator[Item]:
+    """The blocks whose widths add up: those along a sideways flow, or in a long row of an upright one."""
+    if item.block is not None and (axes.horizontal or in_long_row):
+        yield item
+    for part in item.parts():
+        if part is not item.side_input:
+            yield from _side_by_side(part, axes, in_long_row or len(item.row or ()) >= _LONG_ROW)
 
 
 def _attempt(arranger: Arranger, links: list[Link]) -> _Attempt:

@@ -16,10 +16,9 @@ _SHORTEST_TITLE_LINE = 62.0
 def draw_frame(piece: Piece, item: Item, context: Context, pad: float) -> None:
     """`pad` is the room at its flanks."""
     axes, theme = piece.axes, context.theme
-    start, end = (
-        piece.start - _PAD - piece.before * (1 if piece.before > 0 else 0.3),
-        piece.end + _PAD + min(0, piece.after) / 2,
-    )
+    ends = context.between(_PAD, 6) if axes.horizontal else context.upright(_PAD, 6)
+    start = piece.start - ends - piece.before * (1 if piece.before > 0 else 0.3)
+    end = piece.end + max(3, ends + min(0, piece.after) / 2)
     box = axes.box(piece.low - pad, piece.high + pad, start, end)
     style = theme.frame(context.paint_of(item.id, item.paint))
     if item.title and item.title.lines:
@@ -28,8 +27,11 @@ def draw_frame(piece: Piece, item: Item, context: Context, pad: float) -> None:
         right = (box.right if axes.horizontal else crossing[0].u) - _INSET
         limit = max((right - box.left - _INSET) / SLACK, context.between(_SHORTEST_TITLE_LINE, 0))
         title = context.paragraph(item.title.bolded(), limit)
+        top_pad = pad if axes.horizontal else ends
         wider = max(0, box.left - (right - title.width - _INSET))
-        box = Box(box.left - wider, box.top - title.height + 1, box.right + wider, box.bottom)
+        box = Box(
+            box.left - wider, box.top - title.height + min(1, top_pad - 7), box.right + wider, box.bottom
+        )
         corner = Point(box.left + _INSET, box.top + 4 + title.height / 2)
         piece.draw([title.at(corner, theme.ink_on(style.fill), "left", item.id)])
     frame = Shape(item.id, box, style, body="frame")

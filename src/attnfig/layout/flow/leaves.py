@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
 from attnfig.layout import nodes
 from attnfig.layout.context import Context, Paragraph
 from attnfig.layout.flow.links import Linker
-from attnfig.layout.flow.piece import Axes, Piece, Port, flank, middle
+from attnfig.layout.flow.piece import JOG, Axes, Piece, Port, flank, middle
 from attnfig.layout.nodes import Node
 from attnfig.layout.router import TRACK
 from attnfig.models.flow import Item
@@ -19,6 +20,10 @@ from attnfig.text.label import Label, parse_label
 _MARGIN = 12.0
 """From a block's edge to the nearest wire that enters it."""
 _COPY_STEP = 3.0
+_SYMBOL = 24.0
+"""A block that is no wider holds a symbol or a short number."""
+_TURNED_LINE, _TALL_LINE = 125.0, 64.0
+"""The longest lines in a block that stands on its end, and in one that is tall to take several wires."""
 
 
 class Leaves:
@@ -35,20 +40,37 @@ class Leaves:
             if item.op is not None:
                 node = nodes.operator(self.context, item.id, item.op, item.paint)
             elif item.block is not None:
-                node = nodes.block(self.context, item.id, item.block, item.paint, subtitle=item.subtitle)
+                node = self._block(item)
             else:
                 node = nodes.text(self.context, item.id, item.text or parse_label(""), item.paint)
             self._nodes[item.id] = node
         return self._nodes[item.id]
+
+    def turn(self, item: Item) -> None:
+        """Stands a block on its end, unless its label is a mere symbol."""
+        node = self._block(item, room=_TURNED_LINE)
+        if node.width > _SYMBOL:
+            self._nodes[item.id] = nodes.turned(node)
+
+    def narrow(self, item: Item, height: float) -> bool:
+        """Wraps the label of a block that will be this tall anyway. Tells whether that saves any width."""
+        node = self._block(item, line=_TALL_LINE)
+        saves = not self.node(item).turned and node.height <= height and node.width < self.node(item).width
+        if saves:
+            self._nodes[item.id] = node
+        return saves
+
+    def _block(self, item: Item, room: float = 0, line: float = math.inf) -> Node:
+        assert item.block is not None
+        return nodes.block(self.context, item.id, item.block, item.paint, False, item.subtitle, room, line)
 
     def widen(self, item: Item, width: float) -> None:
         self._nodes[item.id] = self.node(item)._replace(width=width)
 
     def refit(self, item: Item, width: float) -> None:
         """Wraps a label anew, now that there is more room for it than a tight layout would give."""
-        if item.block is not None:
-            node = nodes.block(self.context, item.id, item.block, item.paint, False, item.subtitle, width)
-            self._nodes[item.id] = node
+        if item.block is not None and not self.node(item).turned:
+            self._nodes[item.id] = self._block(item, room=width)
         elif item.text is not None:
             self._nodes[item.id] = nodes.text(self.context, item.id, item.text, item.paint, room=width)
 
@@ -66,6 +88,8 @@ class Leaves:
         """A block fills the size it is given, and widens to take several wires straight in.
         Anything else keeps its own size, in the middle of that length.
         """
+        if item.text is not None and not feed and not item.side_input:
+            return self._source(item, along)
         piece, node = Piece(self.axes), self.node(item)
         piece.cover(0, 0, -along / 2, along / 2)
         offsets = [0.0]
@@ -94,6 +118,16 @@ class Leaves:
         self._draw_caption(piece, item, box, -flank(item.side_input.side, 1) if item.side_input else 1)
         return piece
 
+    def _source(self, item: Item, along: float) -> Piece:
+        """A text that starts a path stands at the end of its length, so that the first arrows are equal."""
+        piece, (across, own) = Piece(self.axes), self.size(item)
+        start, end = along / 2 - own, along / 2
+        piece.cover(0, 0, -end, end)
+        piece.draw(self.node(item).drawn(self.axes.box(-across / 2, across / 2, start, end)))
+        piece.inlets, piece.outlets = [Port(0, start, item.id)], [Port(0, end, item.id)]
+        piece.levels, piece.half_width = [(start + end) / 2], across / 2
+        return piece
+
     def _inlets(self, item: Item, feed: list[Port], across: float) -> tuple[float, list[float]]:
         """The block's width, and where the main wires enter it."""
         free = self._free_ports(item)
@@ -101,7 +135,7 @@ class Leaves:
         if len(feed) > 1 and (not item.ports or len(free) == len(item.ports) == len(feed)):
             low = feed[0].u - max(feed[0].half_width, _MARGIN)
             high = feed[-1].u + max(feed[-1].half_width, _MARGIN)
-            if len(feed) > 2 and abs((axis := middle(feed)) - (low + high) / 2) < _MARGIN:
+            if len(feed) > 2 and abs((axis := middle(feed)) - (low + high) / 2) < JOG:
                 low, high = min(low, 2 * axis - high), max(high, 2 * axis - low)
             inlets = [port.u - (low + high) / 2 for port in feed]
             if not item.ports or min(b - a for a, b in pairwise(inlets)) >= self._port_room(item)[0]:
@@ -146,7 +180,7 @@ class Leaves:
         edge = max(half, piece.high if sign > 0 else -piece.low)
         for item in reversed(side_input.in_order()):
             across, _ = self.size(item)
-            near = edge + (15 if self.axes.horizontal else self.context.between(15, 10))
+            near = edge + (self.context.upright if self.axes.horizontal else self.context.between)(15, 10)
             node = self.node(item)
             box = node.box_at(self.axes.point(sign * (near + across / 2), 0))
             piece.draw(node.drawn(box))

@@ -18,7 +18,8 @@ _STAGGER = 7.0
 class Linker:
     def __init__(self, context: Context, axes: Axes, extra_gap: float = 0) -> None:
         self.context, self.axes, self.style = context, axes, context.theme.wire()
-        self.gap = extra_gap + (context.between(17, 10) if axes.horizontal else 15)
+        self.gap = extra_gap + (context.between(17, 9) if axes.horizontal else context.upright(15, 9))
+        self._turn = _TURN if axes.horizontal else context.upright(_TURN, 5)
         self._n_nets = 0
 
     def net(self) -> str:
@@ -36,7 +37,7 @@ class Linker:
         """Puts the piece after the stack so far, on the axis of its outlets. Returns how far it was moved."""
         sources = stack.outlets
         du = middle(sources) - middle(piece.inlets)
-        level = stack.end + max(5, _TURN + stack.after)
+        level = stack.end + max(5, self._turn + stack.after)
         pairs = list(zip(sources, piece.inlets, strict=False)) if len(sources) == len(piece.inlets) else []
         jogs = [
             (source, target.u + du) for source, target in pairs if abs(source.u - target.u - du) > EPSILON
@@ -47,7 +48,7 @@ class Linker:
             start = stack.end + max(6, self.gap + stack.after + piece.before)
         else:
             n_levels = 2 if many_to_many else max(1, len(jogs))
-            start = level + _STAGGER * (n_levels - 1) + max(6, self.gap - 2 + piece.before)
+            start = level + _STAGGER * (n_levels - 1) + max(6, max(8, self.gap - 2) + piece.before)
         dv = start - piece.start
         targets, stack.outlets = stack.put(piece, du, dv)
         stack.after = piece.after

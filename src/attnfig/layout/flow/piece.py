@@ -15,6 +15,8 @@ from attnfig.scene import Box, Leaf, Point, Side, Text
 from attnfig.scene.geometry import OPPOSITE
 
 _AHEAD: dict[DirectionName, Side] = {"up": "top", "down": "bottom", "left": "left", "right": "right"}
+JOG = 16.0
+"""An ellipsis among an odd number of branches puts the middle one at most this far off center."""
 
 
 class Axes:
@@ -61,7 +63,7 @@ def middle(ports: list[Port]) -> float:
     """The axis of a set of ports. It moves onto one that is near, since a small jog looks like a fault."""
     center = (ports[0].u + ports[-1].u) / 2
     nearest = min((port.u for port in ports), key=lambda u: abs(u - center))
-    return nearest if len(ports) > 2 and abs(nearest - center) < 10 else center
+    return nearest if len(ports) > 2 and abs(nearest - center) < (JOG if len(ports) % 2 else 10) else center
 
 
 class _Inset(NamedTuple):

@@ -48,6 +48,10 @@ class Sizes:
         for part, width in zip(sides, _evened(leaves.node(part).width for part in sides), strict=True):
             leaves.widen(part, width)
 
+    def narrow(self, block: Item, height: float) -> None:
+        if self.leaves.narrow(block, height):
+            self._lengths.pop(block.id, None)
+
     def length(self, item: Item) -> float:
         return self._lengths.get(item.id) or self.leaves.size(item)[1]
 
@@ -71,8 +75,8 @@ class Sizes:
 
     def _width(self, item: Item) -> float:
         widths = [self.leaves.size(block)[0] for block in _blocks(item)]
-        least = nodes.BLOCK_HEIGHT if self.horizontal else self.context.between(44, 0)
-        if self.horizontal:
+        least = nodes.least_height(self.context) if self.horizontal else self.context.between(44, 0)
+        if self.horizontal and not any(self.leaves.node(block).turned for block in _blocks(item)):
             # One block with ports or many lines is not to make them all tall.
             return max([least, *(width for width in widths if width <= _ALIKE * least)]) if widths else 0
         return max(least, *widths) if widths else 0

@@ -17,6 +17,8 @@ from attnfig.scene.geometry import EPSILON, OUTWARD
 _SHARES = sorted((step / 20 for step in range(1, 20)), key=lambda share: abs(share - 0.5))
 _BESIDE: dict[Side, float] = {"right": 4, "left": 4}
 _OVER: dict[Side, float] = {"top": 2.5, "bottom": 2.5}
+_FRAME_TOLL = 90.0
+"""A wire that cuts through a frame seems to be a part of it, so a long way round is better."""
 
 Run = tuple[Point, Point]
 
@@ -29,7 +31,8 @@ class Wirer:
         self.shapes = {part.id: part for part in parts if isinstance(part, Shape) and part.id}
         self.paths = [part for part in parts if isinstance(part, Path) and part.net]
         self.outputs = {path.start: path for path in reversed(self.paths)}
-        self.router = Router(parts)
+        self.router = Router(parts, _FRAME_TOLL)
+        self.frames = [shape.box for shape in self.shapes.values() if shape.body == "frame"]
         self.n_strays = 0
         """The labels that had to stand away from their wires."""
 
@@ -86,16 +89,31 @@ class Wirer:
         starts = self._around(self.shapes[source.id], self.axes.ahead, self.axes.behind, side)
         if source.id not in self.outputs:
             # The output of a tower leaves from its top, even if a flank would be shorter.
-            return [
-                s._replace(cost=s.cost + 200 * (s.side != self.axes.ahead and not link.dashed))
-                for s in starts
-            ]
+            if link.dashed:
+                return starts
+            starts = [s._replace(cost=s.cost + 200 * (s.side != self.axes.ahead)) for s in starts]
+            if exit := self._exit(link):
+                return [exit, *(s._replace(cost=s.cost + 400) for s in starts)]
+            return starts
         # A solid wire carries the block's output, so it may branch off the wire that does. A dashed one
         # more often says something about the block itself.
         taps = _taps(self.outputs[source.id], [], first_run=True)
         return starts + [
             t._replace(cost=(150 if link.dashed else 10) + self._toll(t.side, side)) for t in taps
         ]
+
+    def _exit(self, link: Link) -> Terminal | None:
+        """Where a tower's output, going straight on, leaves the frames that hold none of its targets."""
+        ahead, box = self.axes.ahead, self.shapes[link.source.id].box
+        targets = [self.shapes[target.id].box for target in link.targets]
+        frames = [f for f in self.frames if f.contains(box) and not any(map(f.contains, targets))]
+        if not frames:
+            return None
+        start = box.anchor(ahead)
+        _, end = self.axes.place(Box.around(frames).anchor(ahead))
+        point = self.axes.point(self.axes.place(start)[0], end)
+        is_clear = self.router.is_free(Box.through(start.towards(point, 2), point.towards(start, 2)).grown(1))
+        return Terminal(point, ahead, link.source.id, rim=(start,)) if is_clear else None
 
     def _ends(self, target: End, side: Side | None) -> list[Terminal]:
         if target.port:
