@@ -10,6 +10,7 @@ from attnfig.layout.flow.frames import draw_frame
 from attnfig.layout.flow.leaves import Leaves
 from attnfig.layout.flow.links import Linker
 from attnfig.layout.flow.piece import Axes, Piece, Port, flank
+from attnfig.layout.flow.ports import Ports
 from attnfig.layout.flow.reserve import Reserve
 from attnfig.layout.flow.rows import DOTS, side_by_side
 from attnfig.layout.flow.sizes import Column, Sizes
@@ -29,7 +30,8 @@ class Arranger:
         """`turned` are the blocks that may stand on their ends."""
         self.root, self.context, self.axes, self.reserve = root, context, axes, reserve
         self.linker = Linker(context, axes, reserve.everywhere)
-        self.leaves = Leaves(context, axes, self.linker, reserve.ports)
+        self.ports = Ports(context, axes, reserve.ports)
+        self.leaves = Leaves(context, axes, self.linker, self.ports)
         for block in turned:
             self.leaves.turn(block)
         self.sizes = Sizes(root, self.leaves)

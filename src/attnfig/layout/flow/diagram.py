@@ -86,7 +86,7 @@ def _attempt(arranger: Arranger, links: list[Link]) -> _Attempt:
     parts = list(whole.items())
     if not links:
         return _Attempt((0, 0), whole, parts, [])
-    wirer = Wirer(parts, arranger.leaves.port_offsets, arranger.context, arranger.axes)
+    wirer = Wirer(parts, arranger.ports.offsets, arranger.context, arranger.axes)
     extra = list(wirer.drawn(links))
     return _Attempt((len(collisions([*parts, *extra])), wirer.n_strays), whole, parts, extra)
 

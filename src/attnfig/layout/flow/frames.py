@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from attnfig.layout.context import SLACK, Context
-from attnfig.layout.flow.leaves import draw_copies, times
+from attnfig.layout.flow.copies import draw_copies, times
 from attnfig.layout.flow.piece import Piece, flank
 from attnfig.models.flow import Item
 from attnfig.scene import Box, Point, Shape

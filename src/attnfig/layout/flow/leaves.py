@@ -1,25 +1,21 @@
-"""One text, block or operator of a flow, with its ports, copies and side input."""
+"""One text, block or operator of a flow, with its side input and its caption."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from itertools import pairwise
 
 from attnfig.layout import nodes
-from attnfig.layout.context import Context, Paragraph
+from attnfig.layout.context import Context
+from attnfig.layout.flow.copies import draw_copies
 from attnfig.layout.flow.links import Linker
-from attnfig.layout.flow.piece import JOG, Axes, Piece, Port, flank, middle
+from attnfig.layout.flow.piece import Axes, Piece, Port, flank
+from attnfig.layout.flow.ports import Ports
 from attnfig.layout.nodes import Node
-from attnfig.layout.router import TRACK
 from attnfig.models.flow import Item
-from attnfig.scene import Box, Leaf, Shape
+from attnfig.scene import Box
 from attnfig.scene.geometry import OUTWARD
-from attnfig.text.label import Label, parse_label
+from attnfig.text.label import parse_label
 
-_MARGIN = 12.0
-"""From a block's edge to the nearest wire that enters it."""
-_COPY_STEP = 3.0
 _SYMBOL = 24.0
 """A block that is no wider holds a symbol or a short number."""
 _TURNED_LINE, _TALL_LINE = 125.0, 64.0
@@ -27,12 +23,8 @@ _TURNED_LINE, _TALL_LINE = 125.0, 64.0
 
 
 class Leaves:
-    def __init__(
-        self, context: Context, axes: Axes, linker: Linker, wired: dict[str, dict[str, str]]
-    ) -> None:
-        """`wired` tells, by block and port, which id feeds that port through an extra wire."""
-        self.context, self.axes, self.linker, self.wired = context, axes, linker, wired
-        self.port_offsets: dict[str, dict[str, float]] = {}
+    def __init__(self, context: Context, axes: Axes, linker: Linker, ports: Ports) -> None:
+        self.context, self.axes, self.linker, self.ports = context, axes, linker, ports
         self._nodes: dict[str, Node] = {}
 
     def node(self, item: Item) -> Node:
@@ -78,11 +70,8 @@ class Leaves:
         """The least that it needs, across and along."""
         node = self.node(item)
         across, along = self.axes.size(node.width, node.height)
-        if item.ports:
-            pitch, depth = self._port_room(item)
-            reach = max(abs(offset) for offset in self._spread(item, pitch).values())
-            across, along = max(across, 2 * reach + pitch), along + depth
-        return across, along
+        least, depth = self.ports.needs(item)
+        return max(across, least), along + depth
 
     def piece(self, item: Item, feed: list[Port], across: float, along: float) -> Piece:
         """A block fills the size it is given, and widens to take several wires straight in.
@@ -96,11 +85,11 @@ class Leaves:
         if item.block is None:
             across, along = self.size(item)
         else:
-            across, offsets = self._inlets(item, feed, max(across, self.size(item)[0]))
+            across, offsets = self.ports.inlets(item, feed, max(across, self.size(item)[0]))
         box = self.axes.box(-across / 2, across / 2, -along / 2, along / 2)
-        depth = self._port_room(item)[1] if item.ports else 0
+        _, depth = self.ports.needs(item)
         piece.draw(node.drawn(box, self.axes.point(0, depth / 2)))
-        piece.draw(self._port_labels(item, node, -along / 2 + depth / 2 + 1.5))
+        piece.draw(self.ports.labels(item, node, -along / 2 + depth / 2 + 1.5))
         if item.copies:
             draw_copies(piece, node.shape(box), item.copies, self.context)
         piece.inlets = [Port(u, -along / 2, item.id) for u in offsets]
@@ -108,7 +97,7 @@ class Leaves:
         if item.lanes:
             piece.outlets = [Port(u, along / 2, item.id, across / 2 - abs(u)) for u in offsets]
         piece.levels, piece.half_width = [0], across / 2
-        piece.before = (TRACK + 3) * len(set(self.wired.get(item.id, {}).values()))
+        piece.before = self.ports.approach(item)
         if item.side_input:
             self._draw_side_input(piece, item.side_input, Port(0, 0, item.id), across / 2)
             piece.before -= min(3, -along / 2 - piece.start)
@@ -127,52 +116,6 @@ class Leaves:
         piece.inlets, piece.outlets = [Port(0, start, item.id)], [Port(0, end, item.id)]
         piece.levels, piece.half_width = [(start + end) / 2], across / 2
         return piece
-
-    def _inlets(self, item: Item, feed: list[Port], across: float) -> tuple[float, list[float]]:
-        """The block's width, and where the main wires enter it."""
-        free = self._free_ports(item)
-        offsets: dict[str, float] = {}
-        if len(feed) > 1 and (not item.ports or len(free) == len(item.ports) == len(feed)):
-            low = feed[0].u - max(feed[0].half_width, _MARGIN)
-            high = feed[-1].u + max(feed[-1].half_width, _MARGIN)
-            if len(feed) > 2 and abs((axis := middle(feed)) - (low + high) / 2) < JOG:
-                low, high = min(low, 2 * axis - high), max(high, 2 * axis - low)
-            inlets = [port.u - (low + high) / 2 for port in feed]
-            if not item.ports or min(b - a for a, b in pairwise(inlets)) >= self._port_room(item)[0]:
-                self.port_offsets[item.id] = dict(zip(item.ports, inlets, strict=False))
-                return max(across, high - low), inlets
-        if item.ports:
-            reach = max(abs(step) for step in self._spread(item, 1).values())
-            pitch = min(2 * _MARGIN, across / (2 * reach + 1))
-            offsets = self.port_offsets[item.id] = self._spread(item, max(pitch, self._port_room(item)[0]))
-        return across, [offsets[name] for name in free] or [0]
-
-    def _free_ports(self, item: Item) -> list[str]:
-        """Those that the main path feeds: all but the ones that extra wires end on."""
-        return [name for name in item.ports if name not in self.wired.get(item.id, {})]
-
-    def _spread(self, item: Item, pitch: float) -> dict[str, float]:
-        """Evenly spaced, with the free ports about the block's axis so that the main path stays straight."""
-        names = list(item.ports)
-        free = [names.index(name) for name in self._free_ports(item)]
-        # With no free port the main wire, if there is one, comes in between two ports.
-        center = (free[0] + free[-1]) / 2 if free else len(names) // 2 - 0.5
-        return {name: (position - center) * pitch for position, name in enumerate(names)}
-
-    def _port_paragraphs(self, item: Item) -> list[Paragraph]:
-        return [self.context.paragraph(label, size=self.context.small) for label in item.ports.values()]
-
-    def _port_room(self, item: Item) -> tuple[float, float]:
-        """The least distance between ports, and the depth of the strip that holds their names."""
-        sizes = [self.axes.size(p.width, p.height) for p in self._port_paragraphs(item)]
-        return max(13, *(across + 4 for across, _ in sizes)), max(along for _, along in sizes)
-
-    def _port_labels(self, item: Item, node: Node, v: float) -> Iterator[Leaf]:
-        for name, paragraph in zip(item.ports, self._port_paragraphs(item), strict=True):
-            if paragraph.lines:
-                yield paragraph.at(
-                    self.axes.point(self.port_offsets[item.id][name], v), node.ink, owner=item.id
-                )
 
     def _draw_side_input(self, piece: Piece, side_input: Item, target: Port, half: float) -> None:
         sign = flank(side_input.side, 1)
@@ -194,27 +137,3 @@ class Leaves:
             caption = self.context.paragraph(item.subtitle, self.context.between(100, 0))
             outward = OUTWARD[self.axes.flanks[sign > 0]]
             piece.draw([caption.beside(box, outward, 3.5, self.context.theme.ink, item.id)])
-
-
-def times(count: Label, before: bool = False) -> Label:
-    """`N×` or `×N`. A count that is a phrase stays as it is."""
-    if not (count.source.startswith("$") and count.source.endswith("$") and count.source.count("$") == 2):
-        return count
-    formula = count.source[1:-1]
-    return parse_label(rf"$\times {formula}$" if before else rf"${formula}\times$", count.mark)
-
-
-def draw_copies(piece: Piece, front: Shape, count: Label, context: Context) -> None:
-    """Two more of the shape behind it, up and to the right, and their count at the far corner."""
-    boxes = [front.box.moved(step * _COPY_STEP, -step * _COPY_STEP) for step in (2, 1)]
-    piece.draw([Shape(None, box, front.style, body="trim", owner=front.id) for box in boxes], under=True)
-    if count.lines:
-        paragraph = context.paragraph(times(count, before=True))
-        corner = boxes[0].anchor("right")._replace(y=boxes[0].top)
-        if piece.axes.horizontal:
-            mark = paragraph.at(
-                corner.moved(0, -paragraph.height / 2 - 1), context.theme.ink, "right", front.id
-            )
-        else:
-            mark = paragraph.at(corner.moved(3, 3), context.theme.ink, "left", front.id)
-        piece.draw([mark])
