@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.figures import draw, shapes, texts, wire
+from tests.support.figures import draw, shapes, texts, wire, wires
 
 
 def test_a_note_of_one_line_is_centered():
@@ -77,3 +77,11 @@ def test_a_tall_block_in_a_sideways_flow_wraps_its_label():
     block = shapes(draw("kind: multi-head\ndirection: right"))["attention"]
     assert len(block.label.lines) > 1
     assert block.box.width < block.box.height
+
+
+def test_a_note_reaches_a_far_second_target_round_a_corner():
+    drawn = draw("kind: scaled-dot-product\ncallouts: [{at: [scores, softmax], text: Both, side: left}]")
+    leaders = [path for path in wires(drawn) if path.end == "callout 1"]
+    assert sorted(len(path.points) for path in leaders) == [2, 3]
+    for a, b in (run for path in leaders for run in pairwise(path.points)):
+        assert min(abs(a.x - b.x), abs(a.y - b.y)) < 0.01

@@ -7,7 +7,7 @@ width than is allowed. The notes of one side keep their targets' order, so leade
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -92,7 +92,8 @@ class _Placer:
             yield Shape(note.id, box, style, label if paragraph.lines else None)
             others = [self.leaders.spare(t, way.side, note.id) for t in note.targets if t.id != way.target]
             for leader in filter(None, (way, *others)):
-                points = _leader(leader, placed[number])
+                elbow = None if leader is way else _elbow(leader, box, placed.values(), self.leaders)
+                points = elbow or _leader(leader, placed[number])
                 yield Path(points, theme.leader(note.paint), leader.target, note.id, net=note.id)
 
     def _best_ways(self) -> list[Way]:
@@ -143,7 +144,9 @@ class _Placer:
                 limit = max(limit, *(paragraph.ink_width + 0.01 for paragraph in paragraphs))
                 paragraphs = [self._paragraph(number, limit) for number in numbers]
             widths = [paragraph.width + 2 * _PAD_X for paragraph in paragraphs]
-            heights = [max(paragraph.height, 10) + 2 * _PAD_Y for paragraph in paragraphs]
+            heights = [
+                max(paragraph.height, 10) + 2 * self.context.upright(_PAD_Y, 2.5) for paragraph in paragraphs
+            ]
             sizes, depth = (heights, max(widths)) if side in FLANKS else (widths, max(heights))
             centers = _packed([wanted[number] for number in numbers], sizes)
             if side in ENDS:
@@ -152,7 +155,8 @@ class _Placer:
                 centers = [center + shift for center in centers]
             span = [centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2, *wanted.values()]
             edge = self._edge(side, min(span) - _GAP, max(span) + _GAP, ways, placed)
-            middle = edge + sum(OUTWARD[side]) * (self.gutter - 3 + depth / 2)
+            gutter = self.gutter if side in FLANKS else self.context.upright(self.gutter, 10)
+            middle = edge + sum(OUTWARD[side]) * (gutter - 3 + depth / 2)
             for number, paragraph, center, size in zip(numbers, paragraphs, centers, sizes, strict=True):
                 size_xy = (depth, size) if side in FLANKS else (size, depth)
                 placed[number] = _Placed(
@@ -205,6 +209,22 @@ def _leader(way: Way, note: _Placed) -> tuple[Point, ...]:
     return simplified(
         (*way.points[:-1], turn, note.box.anchor(OPPOSITE[way.side], max(-half, min(half, offset))))
     )
+
+
+def _elbow(way: Way, note: Box, notes: Iterable[_Placed], leaders: Leaders) -> tuple[Point, ...] | None:
+    """Round a corner into the end of a note that is too far along for a slant, if nothing is in the way."""
+    last = way.points[-1]
+    corner = onto(last, way.side, note.center.x if way.side in FLANKS else note.center.y)
+    before, after = ENDS if way.side in FLANKS else FLANKS
+    offset = along(corner, way.side) - along(note.center, way.side)
+    end = note.anchor(after if offset > 0 else before)
+    if abs(offset) < math.dist(end, note.center) + 2 * _CORNER:
+        return None
+    runs = [Box.through(*run).grown(2) for run in ((last, corner), (corner, end))]
+    others = [other.box for other in notes if other.box != note]
+    if any(run.overlaps(box) for run in runs for box in others) or not leaders.router.is_free(runs[1]):
+        return None
+    return simplified((*way.points[:-1], corner, end))
 
 
 def _packed(wanted: list[float], sizes: list[float]) -> list[float]:
