@@ -80,7 +80,10 @@ def growth(folder: Path) -> Iterator[Row]:
         few, many = (cold(ATTNFIG, "build", make(folder, count)) for count in counts)
         found = compare(many, few, 3)
         before = f"{counts[0]:,} {make.__name__} in {found.peer_seconds:.2f} s"
-        yield f"| {before} | {counts[1]:,} in {found.seconds:.2f} s | **{found.ratio:.1f}** | 12 |", found.ratio <= 12
+        yield (
+            f"| {before} | {counts[1]:,} in {found.seconds:.2f} s | **{found.ratio:.1f}** | 12 |",
+            found.ratio <= 12,
+        )
 
 
 def main(names: list[str]) -> int:

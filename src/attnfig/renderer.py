@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
-from functools import cached_property
 from typing import Literal, NamedTuple, cast
 
 from attnfig.backends.formats import COMMENT_SIGNS, OF_CONTENT
@@ -36,6 +35,7 @@ class Renderer:
         """The files that the sources made so far need beside them."""
         self.frames = [Renderer(frame, engine, dpi, str(n)) for n, frame in enumerate(drawn.frames, 1)]
         self._sweeps = drawn.sweeps
+        self._typst_sources: dict[tuple[float, bool], str] = {}
         self._latex_pdf: bytes | None = None
 
     def advise(self, formats: Collection[str], report: Report) -> None:
@@ -123,33 +123,33 @@ class Renderer:
             source = write_tikz(self.scene, self.fonts, format == "tex", self.name)
             self.assets |= source.assets
             return source.text
-        return self._cetz if format == "typ" else self._plain
+        return self._typst(self.scene, on_cetz=format == "typ")
 
     def _picture(self, format: Literal["pdf", "svg", "png"]) -> bytes:
+        scene = self.scene._replace(pixel=72 / self.dpi) if format == "png" else self.scene
         if self.engine == "embedded":
             from attnfig.engines.embedded import compile_source
 
-            return compile_source(self._plain, format, self.fonts.loaded, self.dpi)
+            return compile_source(self._typst(scene, on_cetz=False), format, self.fonts.loaded, self.dpi)
         if self.engine == "typst":
             from attnfig.engines.system_typst import compile_cetz
 
-            return compile_cetz(self._cetz, format, self.dpi)
+            return compile_cetz(self._typst(scene, on_cetz=True), format, self.dpi)
         from attnfig.engines.pictures import pdf_to_png, pdf_to_svg
 
         pdf = self._latex_pdf = self._latex_pdf or self._compile_latex()
         return pdf if format == "pdf" else pdf_to_svg(pdf) if format == "svg" else pdf_to_png(pdf, self.dpi)
 
-    @cached_property
-    def _plain(self) -> str:
-        from attnfig.backends.typst import write_plain
+    def _typst(self, scene: Scene, on_cetz: bool) -> str:
+        from attnfig.backends.typst import write_cetz, write_plain
 
-        return write_plain(self.scene, self.fonts)
-
-    @cached_property
-    def _cetz(self) -> str:
-        from attnfig.backends.typst import write_cetz
-
-        return write_cetz(self.scene, self.fonts, self.figure.spec.cetz_version)
+        if (key := (scene.pixel, on_cetz)) not in self._typst_sources:
+            self._typst_sources[key] = (
+                write_cetz(scene, self.fonts, self.figure.spec.cetz_version)
+                if on_cetz
+                else write_plain(scene, self.fonts)
+            )
+        return self._typst_sources[key]
 
     def _compile_latex(self) -> bytes:
         from attnfig.backends.tikz import write_tikz

@@ -81,7 +81,9 @@ def test_macros_count(build, figures):
 def test_the_files_of_panels_and_a_config_in_a_folder_count(build, figures):
     (figures / "model").mkdir()
     shutil.copy(ROOT / "specs/data/gpt2_config.json", figures / "model/config.json")
-    (figures / "block.yaml").write_text("extends: style.yaml\nkind: panels\npanels: [{kind: transformer, config: model}]")
+    (figures / "block.yaml").write_text(
+        "extends: style.yaml\nkind: panels\npanels: [{kind: transformer, config: model}]"
+    )
     assert build() == ["block"]
     swap(figures / "model/config.json", '"n_layer": 12', '"n_layer": 24')
     assert build() == ["block"]

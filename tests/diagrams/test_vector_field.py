@@ -324,3 +324,10 @@ def test_the_box_of_any_curve_is_that_of_its_points():
         points = sampled(curve, 1000)
         box = Strokes((tuple(Point(*point) for point in curve),), Style("line")).box
         assert box == pytest.approx((*points.min(0), *points.max(0)), abs=1e-4)
+
+
+def test_panels_have_one_key_under_them_all():
+    drawn = draw(SPECS / "field-variants.yaml")
+    entries = [text for text in texts(drawn) if text.owner and text.owner.endswith("key")]
+    assert [text.plain() for text in entries] == ["Attractor", "Fixed points", "Dominant vector"]
+    assert all(text.box.top > shapes(drawn)["d/field"].box.bottom for text in entries)

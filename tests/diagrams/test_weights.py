@@ -119,6 +119,18 @@ def test_a_large_map_has_sharp_cells_and_thinned_labels(tmp_path, engine):
     )
 
 
+def test_a_png_loses_no_column_that_is_finer_than_its_pixels(tmp_path):
+    values = np.zeros((1024, 1024))
+    values[:, 40:1000:23] = 1
+    np.save(tmp_path / "big.npy", values)
+    drawn = draw(f"kind: heatmap\ndata: {tmp_path}/big.npy\nwidth: 8cm")
+    box, zoom = shapes(drawn)["weights"].box, 300 / 72 * drawn.scene.unit
+    row = np.array(pdfs.image(output(drawn, "png")).convert("L"))[int(box.center.y * zoom)]
+    row = row[int(box.left * zoom) + 6 : int(box.right * zoom) - 6]
+    is_marked = row < row.max() - 4
+    assert (is_marked[1:] & ~is_marked[:-1]).sum() == 42
+
+
 @pytest.mark.needs("pdflatex")
 def test_a_large_map_goes_to_an_assets_folder_that_a_paper_can_load(cli):
     np.save("big.npy", np.eye(100))

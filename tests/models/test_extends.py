@@ -76,6 +76,13 @@ def test_a_fault_is_shown_where_it_stands(write, base, message):
     assert message in found
 
 
+@pytest.mark.parametrize(
+    "key", ["theme: dark", "font: sans", "font_size: 9", "cetz_version: 0.4.2", "alt: A"]
+)
+def test_a_panel_itself_may_not_set_a_key_of_the_page(key):
+    assert "is for the whole figure" in messages(f"kind: panels\npanels: [{{kind: multi-head, {key}}}]")[0]
+
+
 def test_panels_that_extend_their_own_figure_are_refused(write):
     assert (
         "cannot extend a figure of panels"

@@ -156,3 +156,11 @@ def test_damage_raises_nothing_but_problem(name, tmp_path):
         with contextlib.suppress(Problem):
             n_read += bool(describe(path, Report()))
     assert n_read < 120
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_tokens_past_the_end_of_unicode_are_refused(opened, npz, order):
+    tokens = np.array(["ab", "银"], f"{order}U2")
+    assert opened(npz(attention=np.eye(2), tokens=tokens)).tokens(0)[0] == ["ab", "银"]
+    tokens.view(f"{order}u4")[1] = 0x7000_0000
+    assert "no Unicode character" in opened.refusal(npz(attention=np.eye(2), tokens=tokens))

@@ -31,7 +31,6 @@ DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 """On and off, in the scene's units. Dots are round caps."""
 # Up to this many in a figure, cells are rectangles. More would be slow, and fill TeX's memory.
 _MOST_CELLS, _SMALL_GRID = 5000, 128
-_SCREEN_PIXEL_PT = 0.75
 _NAME = re.compile("[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
 _COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
@@ -145,7 +144,7 @@ class Dialect(ABC):
                 from attnfig.backends.raster import grid_png
 
                 cell = min(item.box.width / item.n_columns, item.box.height / item.n_rows) * self.scene.unit
-                yield self.picture(Picture(item.box, grid_png(item), smooth=cell < _SCREEN_PIXEL_PT))
+                yield self.picture(Picture(item.box, grid_png(item), smooth=cell < self.scene.pixel))
             else:
                 yield self.grid(item)
 

@@ -111,7 +111,7 @@ class Contents:
         array = value if isinstance(value, np.ndarray) else np.asarray(value)
         if array.dtype.kind in "OUST":
             self._budget.spend(array.size * _BYTES_PER_TOKEN)
-            return self._plain(array.tolist())
+            return self._plain(_checked(array).tolist())
         return _wrap(np.ma.filled(array.astype(float), np.nan) if hasattr(array, "mask") else array)
 
     def _add_list(self, name: str, value: Sequence[Any], depth: int, in_list: bool) -> None:
@@ -267,3 +267,12 @@ def _fault(value: Any, shape: list[int], place: str) -> str | None:
             shown = f'the text "{short(item)}"' if isinstance(item, str) else f"a {type(item).__name__}"
             return f"{place}[{position}] is {shown}, where a number is expected"
     return None
+
+
+def _checked(array: NDArray[Any]) -> NDArray[Any]:
+    """numpy makes strings of any codes, and Python crashes on those past Unicode's last."""
+    if array.dtype.kind == "U" and array.nbytes:
+        codes = array[..., None].view(f"{array.dtype.byteorder}u4")
+        if codes.max() > 0x10FFFF:
+            raise Problem("its text is damaged: it holds a code that is no Unicode character")
+    return array

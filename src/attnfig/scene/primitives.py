@@ -228,6 +228,8 @@ class Scene(NamedTuple):
     ink: Color
     alt: str = ""
     additions: tuple[Addition, ...] = ()
+    pixel: float = 0.75
+    """In points, of the screen or the PNG that it is for. Finer cells are averaged, so that none is lost."""
 
     @property
     def unit(self) -> float:

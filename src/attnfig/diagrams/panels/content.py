@@ -17,8 +17,9 @@ from attnfig.text.label import letters
 
 if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
+    from attnfig.diagrams.vector_field.content import Samples
 
-WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetzversion", "alt", "venue", "raw")
+WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw")
 
 
 class Content(NamedTuple):
@@ -26,6 +27,8 @@ class Content(NamedTuple):
     figures: dict[str, Resolved]
     scale: Scale | None
     """The one that the panels share."""
+    key: Samples | None
+    """The one that its vector fields share. They fill it as they are drawn."""
     sweeps: dict[str, list[Resolved]]
     """The frames of each panel, which are none unless it sweeps."""
     drawn: dict[tuple[str, int, float, float, float], Drawn]
@@ -69,7 +72,8 @@ def resolve(spec: Panels, report: Report) -> Content:
     if len(figures) < len(spec.panels):
         raise Stopped
     scale = _share_scale(spec, figures) if spec.share else None
-    return Content(spec, figures, scale, {id: figure.sweep() for id, figure in figures.items()}, {})
+    samples = _share_key(figures)
+    return Content(spec, figures, scale, samples, {id: figure.sweep() for id, figure in figures.items()}, {})
 
 
 def _extended(panel: Mapping, report: Report) -> Mapping:
@@ -98,6 +102,16 @@ def _share_scale(spec: Panels, figures: dict[str, Resolved]) -> Scale:
     for id, figure in scaled.items():
         figures[id] = figure._replace(content=figure.content._replace(scale=scale._replace(has_bar=False)))
     return scale
+
+
+def _share_key(figures: dict[str, Resolved]) -> Samples | None:
+    fields = {id: figure for id, figure in figures.items() if hasattr(figure.content, "shared_key")}
+    if len(fields) < 2:
+        return None
+    key: Samples = {}
+    for id, figure in fields.items():
+        figures[id] = figure._replace(content=figure.content._replace(shared_key=key))
+    return key
 
 
 def frames(content: Content) -> list[Content]:

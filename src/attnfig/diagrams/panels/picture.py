@@ -24,6 +24,15 @@ It is later if none holds a matrix, since blocks lose only their gaps and a matr
 
 
 def draw(content: Content, context: Context) -> Drawing:
+    drawing = _grid_and_bar(content, context)
+    if content.key is None:
+        return drawing
+    from attnfig.diagrams.vector_field.key import with_shared_key
+
+    return with_shared_key(drawing, content.key, context)
+
+
+def _grid_and_bar(content: Content, context: Context) -> Drawing:
     if content.scale is None:
         return _grid(content, context)
     from attnfig.layout.colorbar import with_shared_bar

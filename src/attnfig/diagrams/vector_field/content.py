@@ -16,11 +16,15 @@ from attnfig.models.common import Figure
 from attnfig.models.nodes import Mapping, mark_of, merged
 from attnfig.models.validation import validate
 from attnfig.models.vector_field import NARROWEST, Extent, VectorField
+from attnfig.scene import Leaf
 from attnfig.text.label import Label, expanding
 
 _ATTENTION_KEYS = ("vectors", "value_vectors", "names", "qk", "temperature", "activation")
 _HEADROOM, _WITHOUT_VECTORS = 1.2, 6.0
 _MOST_INTERVALS, _UNROUND_INTERVALS = 40, 24
+
+Samples = dict[str, tuple[Leaf, ...]]
+"""By the name of each entry of a key, its sample round the origin."""
 
 
 class Content(NamedTuple):
@@ -34,6 +38,8 @@ class Content(NamedTuple):
     """The finished figure, and then each frame."""
     extents: tuple[Extent, ...]
     """Of each in the family."""
+    shared_key: Samples | None = None
+    """Among panels, it leaves its key's entries here instead of drawing them."""
 
 
 def resolve(spec: VectorField, report: Report) -> Content:
@@ -49,7 +55,8 @@ def resolve(spec: VectorField, report: Report) -> Content:
 
 
 def frames(content: Content) -> list[Content]:
-    return [_content(n, content.family, content.extents) for n in range(1, len(content.family))]
+    found = (_content(n, content.family, content.extents) for n in range(1, len(content.family)))
+    return [frame._replace(shared_key=content.shared_key) for frame in found]
 
 
 def tables(content: Content) -> dict[str, Table]:

@@ -4,38 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from attnfig.diagrams.vector_field.content import Samples
 from attnfig.diagrams.vector_field.marks import DOT, Marks
-from attnfig.layout.context import SLACK, extent
+from attnfig.layout.context import SLACK, Context, Drawing, extent
 from attnfig.layout.legend import legend
 from attnfig.layout.nodes import PLAIN
 from attnfig.layout.remarks import remarked
 from attnfig.scene import Box, Group, Item, Leaf, Point, Shape, Strokes, Text, leaves
 from attnfig.text.label import parse_label
 
-_MOST_SAMPLES = 3
+_ENTRIES = ("Attractor", "Fixed points", "Value", "Dominant vector")
+_SAMPLE, _MOST_SAMPLES = 7.0, 3
 
 
 def with_key(items: list[Group], marks: Marks, flows: list[int]) -> tuple[Item, ...]:
     """`flows` are the numbers of the vectors that dominate somewhere in the plot."""
     context, box = marks.context, marks.plot.box
-    shown = {
-        "Attractor": bool(marks.attractors),
-        "Fixed points": bool(marks.fixed),
-        "Value": bool(marks.values),
-        "Dominant vector": len(marks.content.spec.vectors or ()) > 1 and bool(flows),
+    shown = (marks.attractors, marks.fixed, marks.values, len(marks.content.spec.vectors or ()) > 1 and flows)
+    samples = {
+        name: tuple(_sample(name, Box.at(Point(0, 0), _SAMPLE, _SAMPLE), marks, flows))
+        for name, is_shown in zip(_ENTRIES, shown, strict=True)
+        if is_shown
     }
-    names = [name for name, is_shown in shown.items() if is_shown]
-    outer = extent(items)
-    entries = [(PLAIN, parse_label(name)) for name in names]
-    parts = list(leaves(legend(entries, outer, box.center.x, context, True)))
-    key: list[Leaf] = []
-    for name, sample, text in zip(names, parts[::2], parts[1::2], strict=True):
-        key += (part._replace(owner="key") for part in (*_sample(name, sample.box, marks, flows), text))
-    groups = [*items, Group("Key", tuple(key))]
+    if (shared := marks.content.shared_key) is not None:
+        shared |= {name: max(shared.get(name, ()), sample, key=len) for name, sample in samples.items()}
+        samples = {}
+    groups = [*items, _key(samples, extent(items), box.center.x, context)]
     if marks.content.caption and marks.content.caption.lines:
         groups.append(Group("Caption", (_caption(marks, extent(groups)),)))
     whole = remarked([group for group in groups if group.items], _remarks(marks), box.center.x, context)
     return Group("", whole).mapped(_owned).items
+
+
+def with_shared_key(panels: Drawing, samples: Samples, context: Context) -> Drawing:
+    box = extent(panels.items)
+    key = _key(samples, box._replace(bottom=box.bottom + 3), box.center.x, context)
+    return panels._replace(items=(*panels.items, key)) if key.items else panels
+
+
+def _key(samples: Samples, above: Box, center: float, context: Context) -> Group:
+    names = [name for name in _ENTRIES if name in samples]
+    parts = list(leaves(legend([(PLAIN, parse_label(name)) for name in names], above, center, context, True)))
+    key: list[Leaf] = []
+    for name, place, text in zip(names, parts[::2], parts[1::2], strict=True):
+        key += *(part.moved(*place.box.center) for part in samples[name]), text
+    return Group("Key", tuple(part._replace(owner="key") for part in key))
 
 
 def _owned(part: Leaf) -> Leaf:
