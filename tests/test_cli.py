@@ -1,12 +1,14 @@
 import json
+import os
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 from attnfig.diagrams import KINDS
-from tests.support import pdfs
+from tests.support import pdfs, processes
 from tests.support.figures import ROOT
 
 SPEC = ROOT / "specs/core/scaled-dot-product.yaml"
@@ -133,7 +135,15 @@ def test_a_build_imports_only_what_its_kind_needs(tmp_path):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "attnfig.models.self_attention" in imported
     unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.models.flow", "attnfig.backends.tikz"}
+    unneeded |= {"email", "multiprocessing"}
     assert imported & unneeded == set()
+
+
+@pytest.mark.parametrize("plugins", ["__all__", ""])
+def test_package_metadata_still_loads_when_it_is_used(tmp_path, plugins):
+    environment = {**os.environ, "PYDANTIC_DISABLE_PLUGINS": plugins}
+    assert processes.attnfig("build", SPEC, cwd=tmp_path, env=environment).returncode == 0
+    assert f"typst-py {version('typst')}" in processes.attnfig("doctor", env=environment).stdout
 
 
 def test_inspect_says_what_is_assumed(cli):

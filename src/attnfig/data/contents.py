@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from attnfig.data.readers import read_file
 from attnfig.data.readers.base import (
