@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from attnfig import pipeline
+from attnfig import inputs, pipeline
 from attnfig.backends.formats import SUFFIXES
 from attnfig.build.figure import save
 from attnfig.build.orders import Options
@@ -31,8 +31,8 @@ class Error(Exception):
 class Figure:
     """A figure that is laid out. A notebook shows it as an SVG."""
 
-    def __init__(self, drawn: Drawn, name: str, strict: bool) -> None:
-        self._drawn, self._name, self._strict = drawn, name, strict
+    def __init__(self, drawn: Drawn, name: str, strict: bool, sources: list[str]) -> None:
+        self._drawn, self._name, self._strict, self._sources = drawn, name, strict, sources
         self.notes: list[str] = []
         """What was assumed, such as the axes of an array, and what a venue asks of the saved files."""
 
@@ -47,8 +47,8 @@ class Figure:
         if engine not in ENGINES or dpi < 1:
             raise Error(f"dpi is at least 1, and the engines are {', '.join(ENGINES)}")
         options = Options(engine=engine, dpi=dpi, force=force)
-        report = Report(self._strict)
-        _checked(lambda report: save(self._drawn, {formats[-1]: target}, options, report), report, self._name)
+        report, targets = Report(self._strict), {formats[-1]: target}
+        _checked(lambda _: save(self._drawn, targets, options, report, self._sources), report, self._name)
         self._tell(report)
         return target
 
@@ -90,7 +90,9 @@ def figure(
         return pipeline.draw(extended(merged(base, as_nodes(keys)), report), report, allow_raw)
 
     report = Report(strict)
-    made = Figure(_checked(draw, report, name), name, strict)
+    with inputs.recording() as read:
+        drawn = _checked(draw, report, name)
+    made = Figure(drawn, name, strict, [*map(os.path.realpath, read.files)])
     made._tell(report)
     return made
 

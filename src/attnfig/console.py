@@ -61,6 +61,8 @@ def _round(
     finally:
         if has_bar:
             click.echo(_CLEAR_LINE, nl=False, err=True)
+    for note in batch.notes(outcomes):
+        click.echo(note, err=True)
     counts = Counter(outcome.status for outcome in outcomes)
     is_good = not counts["failed"]
     if depfile:

@@ -9,10 +9,10 @@ from attnfig.diagrams import KINDS
 from attnfig.diagrams.figure import resolve_spec
 from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.engines.measuring import TypstMeasurer
-from attnfig.errors import Mark, Problem, Report, Source, name_character
+from attnfig.errors import Mark, Problem, Report, Source, Stopped, name_character
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.figure import lay_out
-from attnfig.models.extends import extended
+from attnfig.models.extends import extended, note_base
 from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.overrides import overridden
@@ -23,7 +23,11 @@ _MOST_MISSING = 5
 
 
 def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mapping:
-    data = load(source, report)
+    try:
+        data = load(source, report)
+    except (Problem, Stopped):
+        note_base(source)
+        raise
     if not isinstance(data, Mapping):
         hint = f"start with a line such as kind: {next(iter(KINDS))}, with a space after the colon"
         raise Problem(

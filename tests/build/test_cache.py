@@ -198,3 +198,14 @@ def test_a_save_during_the_build_is_not_missed(build, figures, monkeypatch):
         build("--force")
     assert build() == ["block"]
     assert "Later" in pdfs.text(Path("build/block.pdf").read_bytes())
+
+
+def test_an_output_whose_spec_is_gone_gets_a_note(build, cli, figures):
+    (figures / "block.yaml").rename(figures / "block.yml")
+    assert "is gone" not in cli("build", figures, "-f", "svg").stderr
+    (figures / "block.yml").rename(figures / "renamed.yaml")
+    assert "build/block.pdf: note: its spec, figs/block.yaml, is gone" in cli("build", figures).stderr
+    assert "is gone" not in cli("build", figures / "more").stderr
+    for name in ("block.pdf", "block.svg"):
+        Path("build", name).unlink()
+    assert "is gone" not in cli("build", figures).stderr

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import attnfig
+
 GOOD = "kind: flow\nstack: [{block: One}]\n"
 
 
@@ -77,3 +79,13 @@ def test_two_specs_may_not_write_one_file(cli, spec):
     assert result.exit_code == 1
     assert "would write build/a.pdf too" in result.stderr
     assert not Path("build").exists()
+
+
+def test_an_output_may_not_replace_what_the_figure_reads(cli, figures):
+    photo = figures / "more/photo.png"
+    before = photo.read_bytes()
+    result = cli("build", figures, "-o", figures, "-f", "png", "--force")
+    assert f"reads {photo}, and would overwrite it" in result.stderr
+    with pytest.raises(attnfig.Error, match="would overwrite it"):
+        attnfig.figure(figures / "more/photo.yaml").save(photo.absolute())
+    assert photo.read_bytes() == before

@@ -238,3 +238,24 @@ def test_the_papers_figures_build_as_their_comments_say(cli):
     assert method.scene.font_size == analysis.scene.font_size
     assert method.fonts.generic == "times"
     assert any("Attn(q) ∈ ℝ" in word.replace(" (", "(") for word in words(method))
+
+
+def test_a_figure_higher_than_a_page_gets_a_note():
+    tower = "kind: flow\nvenue: iclr\nstack:\n"
+    assert "more than a page has room for" in messages(tower + "- block: x\n" * 40)[0]
+    assert messages(tower + "- block: x\n" * 10) == []
+
+
+def test_a_mistyped_text_macro_is_a_warning():
+    (found,) = messages("kind: flow\nmacros: {model: FlashNet}\nstack: [{block: '\\modle'}]")
+    assert "warning: \\modle is no macro" in found
+    assert "did you mean \\model?" in found
+
+
+def test_an_input_is_found_from_the_papers_folder(tmp_path):
+    (tmp_path / "tex").mkdir()
+    (tmp_path / "tex/main.tex").write_text(r"\input{tex/more}")
+    (tmp_path / "tex/more.tex").write_text(r"\def\name{FlashNet}")
+    assert words(draw(f"kind: flow\nmacros: {tmp_path}/tex/main.tex\nstack: [{{block: '\\name'}}]")) == [
+        "FlashNet"
+    ]

@@ -119,3 +119,32 @@ def test_two_folders_may_each_have_a_style(cli, write):
     spec = BLOCK + "extends: style.yaml"
     write(x__style="title: X", x__a=spec, y__style="title: Y", y__b=spec)
     assert cli("build", "x", "y").stdout.endswith("2 built, 0 unchanged, 0 failed\n")
+
+
+def test_a_warning_in_a_base_names_each_spec(cli, write):
+    write(style="width: 2mm", a=BLOCK + "extends: style.yaml", sub__b=BLOCK + "extends: ../style.yaml")
+    shown = cli("check", ".").stderr
+    assert shown.count("\nstyle.yaml:1:8: warning") == 1 and shown.startswith("style.yaml:1:8: warning")
+    assert "  in: a.yaml\n" in shown and "  in: sub/b.yaml\n" in shown
+
+
+def test_a_broken_spec_does_not_make_a_figure_of_its_base(cli, write):
+    write(style="title: S", a="extends: 'style.yaml'  # shared\nstack: [")
+    assert cli("build", ".").stdout == "0 built, 0 unchanged, 1 failed\n"
+
+
+def test_a_base_that_fails_as_a_figure_is_explained(cli, write):
+    write(base="kind: flow", a="extends: base.yaml\nstack: [{block: One}]")
+    assert "base.yaml: note: other specs extend this one" in cli("build", ".").stderr
+
+
+def test_a_default_that_the_kind_lacks_can_be_taken_away(write):
+    spec = write(style="color_scale: {type: sqrt}", a=BLOCK + "extends: style.yaml\ncolor_scale:")
+    assert words(draw(spec)) == ["One"]
+
+
+def test_a_style_that_panels_lose_is_noted(write):
+    panels = "kind: panels\npanels: [{extends: one.yaml}]\n"
+    spec = write(one=BLOCK + "theme: print", a=panels)
+    assert 'does not take "theme"' in messages(spec)[0]
+    assert messages(write(a=panels + "theme: print")) == []

@@ -200,3 +200,14 @@ def test_labels_measured_in_times_still_fit_in_a_wider_font(tmp_path):
         for fragment, page in zip(fragments, shown, strict=True):
             assert font in " ".join(pdfs.font_names(page.pdf))
             assert not strays(page.pdf, fragment.drawn)
+
+
+@pytest.mark.parametrize(
+    "engine", [pytest.param(name, marks=pytest.mark.needs(name)) for name in ("xelatex", "lualatex")]
+)
+def test_bold_symbols_print_in_a_paper_with_unicode_math(tmp_path, engine):
+    drawn = draw(r"{kind: flow, stack: [{block: '$\bm{q} + \boldsymbol{\theta}_i + \mathbf{k}$'}]}")
+    preamble = r"\documentclass{article}\usepackage{unicode-math}"
+    (page,), log = shown_in(tmp_path, preamble, [write_fragment(tmp_path, "a.tikz", drawn)], engine=engine)
+    assert sorted(letters(page.pdf)) == ["i", "k", "q", "θ"]
+    assert "Missing character" not in log

@@ -19,6 +19,7 @@ OPINIONS = """
   number-type: "old-style", slashed-zero: true, fractions: true, kerning: false, ligatures: false,
 )
 #set par(justify: true, leading: 2em, spacing: 3em, first-line-indent: 2em)
+#set block(inset: 4pt, outset: 1pt)
 #set smartquote(alternative: true)
 #set box(fill: yellow, stroke: blue, inset: 2pt, outset: 1pt, clip: true, baseline: 3pt)
 #set rect(fill: red, stroke: 3pt, inset: 9pt, radius: 5pt, outset: 2pt)
@@ -68,7 +69,7 @@ def test_a_papers_settings_do_not_reach_into_a_figure(tmp_path, format):
     specs = share_of(0, 2 if format == "typ-plain" else 20)
     figures = [draw(HARD), draw("{kind: flow, stack: [{block: ε}]}"), *(example(spec)[0] for spec in specs)]
     page = "#set page(width: auto, height: auto, margin: 0pt)\n"
-    body = "#pagebreak()".join(f"#block(d{n})" for n in range(len(figures)))
+    body = "#pagebreak()".join(f"#block(inset: 0pt, d{n})" for n in range(len(figures)))
     calm = compiled(tmp_path, figures, format, page, body)
     loud = compiled(tmp_path, figures, format, page + OPINIONS, body)
     names = ["hard", "epsilon", *(spec.stem for spec in specs)]
@@ -94,3 +95,11 @@ def test_a_figure_changes_nothing_in_the_paper(tmp_path, format):
     one, other = (compiled(tmp_path, figures, format, before, text) for text in (with_figures, with_boxes))
     assert pdfs.size(one) == pdfs.size(other) == pytest.approx((419.53, 595.28), abs=0.01)
     assert pdfs.drift(one, other)[0] < 0.01
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_review_copy_does_not_number_the_labels(tmp_path, format):
+    before = '#set par.line(numbering: "1")\n'
+    pdf = compiled(tmp_path, [draw("kind: scaled-dot-product")], format, before, "One\n#figure(d0)\nTwo")
+    numbers = [word for word in pdfs.text(pdf).split() if word.isdigit()]
+    assert 2 <= len(numbers) <= 3

@@ -43,6 +43,19 @@ class Batch:
                 is_base = os.path.realpath(outcome.job.spec) in extended
                 yield outcome._replace(status="skipped" if is_base else "failed")
 
+    def notes(self, outcomes: Sequence[Outcome]) -> Iterator[str]:
+        """What shows only when the batch is seen as a whole."""
+        for spec, output in self._cache.orphans(self.jobs):
+            if any(spec.is_relative_to(path) for path in self.paths):
+                hint = "delete it, or a paper may go on showing the old figure"
+                yield Diagnostic(f"its spec, {spec}, is gone", None, hint, "note").render(str(output))
+        failed = [o.job.spec for o in outcomes if o.status == "failed" and not o.may_be_base]
+        bases = _extended(outcomes) if failed else set()
+        for spec in (spec for spec in failed if os.path.realpath(spec) in bases):
+            message = 'other specs extend this one, but it has a "kind", so it is built too'
+            hint = "if it is only a base, move its kind to the specs that extend it"
+            yield Diagnostic(message, None, hint, "note").render(str(spec))
+
     def _outcomes(self, settled: Mapping[Job, Outcome]) -> Iterator[Outcome]:
         targets = {job: list(job.targets(self.options).values()) for job in self.jobs}
         clashes = self._clashes(targets)
@@ -83,7 +96,7 @@ class Batch:
             remove_orphans(folder)
 
 
-def _extended(outcomes: list[Outcome]) -> set[str]:
+def _extended(outcomes: Sequence[Outcome]) -> set[str]:
     """What the figures extend. Files that only extend each other are no one's bases, so their cycle shows."""
     named = {os.path.realpath(base) for base in {base for outcome in outcomes for base in outcome.bases}}
     figures = (o for o in outcomes if not (o.may_be_base and os.path.realpath(o.job.spec) in named))

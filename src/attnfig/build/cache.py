@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +40,7 @@ class Cache:
         """The earlier outcome, if it still holds."""
         if not self._options.formats:
             return None
-        key, entry = self._key(job, writers), self._read(job)
+        key, entry = self._key(job, writers), _read(self._path(job))
         if self._options.force or entry is None or entry["key"] != key:
             return None
         inputs = {name: stamp(name) for name in entry["inputs"]}
@@ -61,6 +63,7 @@ class Cache:
         folder = self._options.folder
         entry = {
             "key": self._key(outcome.job, writers),
+            "job": [*map(str, outcome.job)],
             "inputs": inputs,
             "outputs": {str(path.relative_to(folder)): made for path, made in outcome.outputs.items()},
             "bases": outcome.bases,
@@ -70,6 +73,18 @@ class Cache:
         with suppress(Problem):
             sealed = digest(text).encode() + b"\n" + text
             write_all({self.folder / ".gitignore": b"*\n", self._path(outcome.job): sealed})
+
+    def orphans(self, jobs: Sequence[Job]) -> Iterator[tuple[Path, Path]]:
+        """Each spec that is gone, with an output of it that is still there and that no job writes."""
+        if not (self._options.formats and self.folder.is_dir()):
+            return
+        current, stems = {self._path(job).name for job in jobs}, {str(job.stem) for job in jobs}
+        others = sorted(path for path in self.folder.glob(".*") if path.name not in current)
+        for entry in filter(None, map(_read, others)):
+            spec, stem = entry.get("job", (None, None))
+            if spec and stem not in stems and not stamp(spec):
+                outputs = (self._options.folder / name for name in reversed(entry["outputs"]))
+                yield from ((Path(spec), path) for path in islice(filter(stamp, outputs), 1))
 
     def _path(self, job: Job) -> Path:
         """Hidden like its folder, so that a search for the outputs does not find it."""
@@ -87,13 +102,6 @@ class Cache:
         chosen = options.engine, list(options.overrides), dpi, options.strict, options.allow_raw
         return digest(ascii((chosen, describe(options.engine, options.formats))).encode())
 
-    def _read(self, job: Job) -> Any:
-        try:
-            seal, _, text = self._path(job).read_bytes().partition(b"\n")
-        except OSError:
-            return None
-        return json.loads(text) if seal == digest(text).encode() else None
-
     def _state(self, name: str, now: Stamp) -> _State:
         """Both are None for what cannot be read twice, such as a pipe."""
         is_large = bool(now) and now[0] >= _TRUSTED_FROM
@@ -109,6 +117,14 @@ class Cache:
         if (name, now) not in self._digests:
             self._digests[name, now] = None if now and now[0] >= _UNREAD_FROM else _file_digest(name)
         return self._digests[name, now]
+
+
+def _read(path: Path) -> Any:
+    try:
+        seal, _, text = path.read_bytes().partition(b"\n")
+    except OSError:
+        return None
+    return json.loads(text) if seal == digest(text).encode() else None
 
 
 def _file_digest(name: str) -> str | None:

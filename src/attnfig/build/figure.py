@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from attnfig import inputs, pipeline
 from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, FRAMES, FRAMES_RECORD, SUFFIXES
 from attnfig.build.orders import Job, Options, Outcome, Writers, messages_of
-from attnfig.build.writing import guard, remove_stale, write_all
+from attnfig.build.writing import guard, guard_inputs, remove_stale, write_all
 from attnfig.errors import Report, reporting
 from attnfig.models.files import read_source
 from attnfig.renderer import Drawn, Renderer
@@ -23,7 +24,7 @@ def build(job: Job, options: Options, writers: Writers) -> Outcome:
                 data = pipeline.read_spec(read_source(job.spec), options.overrides, report)
                 is_figure = data.get("kind") is not None
                 drawn = pipeline.draw(data, report, options.allow_raw)
-                outputs = save(drawn, job.targets(options), options, report, writers)
+                outputs = save(drawn, job.targets(options), options, report, read.files, writers)
         except MemoryError:
             report.error("there is not enough memory for this figure", hint="crop it, or lower -j")
         except Exception:
@@ -66,9 +67,13 @@ def save(
     targets: dict[str, Path],
     options: Options,
     report: Report,
+    sources: Collection[str],
     writers: Writers | None = None,
 ) -> dict[Path, bytes]:
-    """Writes one figure and its frames in each format, or in none if one fails. Returns all the files."""
+    """Writes one figure and its frames in each format, or in none if one fails. Returns all the files.
+
+    `sources` are the files that the figure is made from.
+    """
     if not targets:
         return {}
     writers = writers or {}
@@ -91,6 +96,7 @@ def save(
     report.stop_on_errors()
     frames |= {folder / relative: png for frame in renderer.frames for relative, png in frame.assets.items()}
     assets = {first.parent / relative: content for relative, content in renderer.assets.items()}
+    guard_inputs([*files, *frames, *assets], sources)
     if frames or os.path.lexists(first.with_name(FRAMES_RECORD.format(name))):
         from attnfig.build.frames import FrameFolder
 

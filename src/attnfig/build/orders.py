@@ -49,4 +49,11 @@ class Outcome(NamedTuple):
 
 
 def messages_of(report: Report, spec: Path) -> list[tuple[str, str]]:
-    return [(diagnostic.severity, diagnostic.render(str(spec))) for diagnostic in report.diagnostics]
+    """A warning that points into a shared file, such as at its `width`, also names the spec."""
+    messages: list[tuple[str, str]] = []
+    for diagnostic in report.diagnostics:
+        text = diagnostic.render(str(spec))
+        if diagnostic.severity == "warning" and not text.startswith(f"{spec}:"):
+            text += f"\n  in: {spec}"
+        messages.append((diagnostic.severity, text))
+    return messages

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,6 +27,15 @@ def guard(path: Path, report: Report) -> None:
     if found != "ours":
         reason = "was edited after attnfig wrote it" if found == "edited" else "was not written by attnfig"
         report.error(f"{path} {reason}", hint="move it away to keep it, or use --force to overwrite it")
+
+
+def guard_inputs(outputs: Iterable[Path], inputs: Iterable[str]) -> None:
+    """Refuses to replace what the figure is made from, such as the photograph of an overlay."""
+    read = {os.path.realpath(name) for name in inputs}
+    for path in outputs:
+        if os.path.realpath(path) in read:
+            hint = "rename the spec, or choose another folder with -o"
+            raise Problem(f"the figure reads {path}, and would overwrite it", hint=hint)
 
 
 def guard_capture(path: Path) -> None:

@@ -144,7 +144,11 @@ class Context:
         self, label: Label, limit: float = math.inf, size: float = EM, maths: bool = False
     ) -> Paragraph:
         """`maths` centers on the height of a minus sign, which suits labels that are one symbol."""
-        if label.stray:
+        if label.stray_hint:
+            self.report.warn(
+                f"{label.stray} is no macro, so it prints as typed", label.mark, label.stray_hint
+            )
+        elif label.stray:
             breaks = label.stray in (r"\\", r"\n")
             hint = (
                 r'for two lines write "one\ntwo", in double quotes'

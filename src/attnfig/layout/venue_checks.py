@@ -11,6 +11,8 @@ from attnfig.scene import Path, Scene, Shape, Strokes, Text, leaves
 from attnfig.themes.venues import TEX_POINT, Venue
 
 _TOLERANCE = 0.001
+_PAGE = 25 / 2.54 * 72
+"""A4 within margins of 2.35 cm. A venue's own text may be lower."""
 
 
 def check(scenes: Sequence[Scene], spec: Figure, venue: Venue, report: Report) -> None:
@@ -38,6 +40,9 @@ def check(scenes: Sequence[Scene], spec: Figure, venue: Venue, report: Report) -
             mark,
             "lower font_size, show less, or turn a flow with direction: right",
         )
+    elif height > _PAGE:
+        message = f"the figure is {_centimeters(height)} high, which is more than a page has room for"
+        report.note(message, spec.mark, "allow more width, show less, or split the figure")
     if spec.width and min(spec.width.points, first.width * first.unit) > venue.width("text") + _TOLERANCE:
         message = f"the figure is wider than {venue.name}'s text, and scaling it would shrink its labels"
         report.note(message, spec.width.mark, "write width: text")

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
+from pathlib import Path
 
 from attnfig import inputs
-from attnfig.errors import Problem, Report
+from attnfig.errors import Problem, Report, Source
 from attnfig.models.fields import to_file
 from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, is_unquoted, mark_of, merged
@@ -27,6 +29,9 @@ def extended(spec: Mapping, report: Report) -> Mapping:
         if not isinstance(named, str):
             raise Problem('"extends" is the path of one file', mark_of(named), "that file may extend another")
         file = to_file(named)
+        # One name from all folders, so that a batch says each message about it once.
+        if os.path.realpath(short := os.path.normpath(file.path)) == os.path.realpath(file.path):
+            file = file._replace(path=Path(short))
         inputs.note(file.path, is_base=True)
         source = file.read()
         names.append(source.name)
@@ -42,8 +47,19 @@ def extended(spec: Mapping, report: Report) -> Mapping:
             raise Problem(f"{source.name} is not a mapping of keys, so it cannot be extended", file.mark)
         spec = base or Mapping()
     for layer in reversed(layers):
+        # A key with no value takes the default away, also one that this spec's kind does not have.
+        unset = [key for key, value in layer.items() if value is None and key in spec]
         spec = merged(spec, layer)
+        for key in unset:
+            del spec[key]
     return spec
+
+
+def note_base(source: Source) -> None:
+    """For a spec whose YAML is broken, so that a batch does not take its base for a figure."""
+    for line in source.lines:
+        if found := re.match(r"""extends:\s+["']?([^#"'\0]*[^#"'\0\s])""", line):
+            inputs.note(source.folder / found[1], is_base=True)
 
 
 def _same(name: str, others: list[str]) -> bool:

@@ -63,8 +63,9 @@ def _read(file: NamedFile, known: dict[str, Definition], seen: set[str]) -> None
         raise Problem(f'"macros" is over the limit of {MAX_FILES} files joined by \\input', file.mark)
 
     def include(name: str) -> None:
-        """A file that is not beside this one is TeX's own, or else no concern of a figure's."""
-        paths = (file.path.parent / (name + suffix) for suffix in (".tex", ""))
+        """TeX looks from the paper's folder, which may be above this one. Any other file is TeX's own."""
+        folders = (file.path.parent.joinpath(*[".."] * up) for up in range(3))
+        paths = (folder / (name + suffix) for folder in folders for suffix in (".tex", ""))
         path = next((path for path in paths if os.path.isfile(path)), None)  # noqa: PTH113
         if path and os.path.realpath(path) not in seen:
             _read(NamedFile(path, file.mark), known, seen)

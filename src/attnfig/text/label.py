@@ -47,6 +47,8 @@ class Label(NamedTuple):
     mark: Mark | None = None
     stray: str | None = None
     """What looks like a LaTeX command outside maths. It prints as typed, which may not be what was meant."""
+    stray_hint: str | None = None
+    """At the macro that it is close to, if there is one."""
 
     def plain(self) -> str:
         return " ".join(line.plain() for line in self.lines)
@@ -106,7 +108,8 @@ def parse_label(source: str, mark: Mark | None = None) -> Label:
         elif piece.strip():
             runs.append(_formula(piece, mark))
     stray = next((found[0] for run in runs if isinstance(run, str) and (found := _COMMAND.search(run))), None)
-    return _label(runs, source, mark)._replace(stray=stray)
+    hint = macros.suggest(stray) if macros and stray else None
+    return _label(runs, source, mark)._replace(stray=stray, stray_hint=hint)
 
 
 def parse_formula(source: str, mark: Mark | None) -> maths.Formula:

@@ -49,7 +49,7 @@ def resolve(spec: Panels, report: Report) -> Content:
     for position, typed in enumerate(spec.panels):
         data = Mapping(merged(spec.each, typed))
         data.mark = typed.mark
-        data = _extended(data, report)
+        data = _extended(data, spec, report)
         id = _id(data.pop("id", None), letters(position), list(specs), report)
         for key in WHOLE_FIGURE_KEYS:
             if key in data:
@@ -76,13 +76,17 @@ def resolve(spec: Panels, report: Report) -> Content:
     return Content(spec, figures, scale, samples, {id: figure.sweep() for id, figure in figures.items()}, {})
 
 
-def _extended(panel: Mapping, report: Report) -> Mapping:
+def _extended(panel: Mapping, whole: Panels, report: Report) -> Mapping:
     """A panel may extend a figure that also stands alone. What that says of the page is left out."""
     data = extended(panel, report)
     # This also keeps a figure from being its own panel without end.
     if any(key in data and data[key] is not panel.get(key) for key in ("panels", "each")):
         hint = "extend the figures of its panels one by one"
         raise Problem("a panel cannot extend a figure of panels", mark_of(panel.get("extends")), hint)
+    style = ("venue", "theme", "font", "font_size")
+    if lost := [key for key in style if data.get(key) and key not in panel and not getattr(whole, key)]:
+        message = f'a panel does not take "{lost[0]}" from what it extends'
+        report.note(message, whole.mark, "extend the shared style at the top level of this spec too")
     for key in (*WHOLE_FIGURE_KEYS, "width"):
         if key not in panel:
             data.pop(key, None)
