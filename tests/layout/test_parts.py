@@ -146,3 +146,11 @@ def test_a_theme_color_can_be_overridden():
     drawn = draw("kind: multi-head\ntheme: {base: print, colors: {attention: '#fc9'}}")
     assert shapes(drawn)["attention"].style.fill.hex == "#ffcc99"
     assert 'did you mean "attention"' in messages("kind: multi-head\ntheme: {colors: {atention: red}}")[0]
+
+
+def test_panels_of_one_size_stand_at_even_steps():
+    titles = ["A", "B", "A caption that is wider than its panel"]
+    panels = ", ".join(f"{{title: {title}}}" for title in titles)
+    found = shapes(draw(f"kind: panels\neach: {{kind: flow, stack: [{{block: x}}]}}\npanels: [{panels}]"))
+    a, b, c = (found[f"{id}/x"].box.center.x for id in "abc")
+    assert b - a == pytest.approx(c - b)

@@ -39,6 +39,8 @@ def legend(
             sum(widths[n] + _GAP for n in row) - _GAP,
             max(9, *(paragraphs[n].height for n in row)),
         )
+        # One under another, the samples line up.
+        width = max(widths) if len(rows) == len(entries) else width
         x, y = above.center_within(center, width) - width / 2, top + height / 2
         for n in row:
             style = entries[n][0]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.errors import Mark
@@ -61,6 +62,11 @@ def in_grid(panels: list[Panel], columns: int, context: Context) -> tuple[Drawin
     xs = [
         sum(before.width + gap for before in spans[:column]) - span.left for column, span in enumerate(spans)
     ]
+    if count > 2 and max(widths := [panel.box.width for panel in panels]) <= 1.1 * min(widths):
+        # Panels of one size stand at even steps, whatever their captions need, if there is room.
+        step = max(after - before for before, after in pairwise(xs))
+        if xs[0] + step * (count - 1) + spans[-1].right <= context.room:
+            xs = [xs[0] + step * column for column in range(count)]
     groups: list[Item] = []
     top = 0.0
     for first in range(0, len(cells), count):

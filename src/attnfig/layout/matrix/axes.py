@@ -90,4 +90,4 @@ def axis_title(title: Label, box: Box, outer: Box, on_top: bool, color: Color, c
     paragraph = context.paragraph(title)
     if on_top:
         return paragraph.at(Point(box.center.x, outer.top - 3 - paragraph.height / 2), color)
-    return paragraph.at(Point(outer.left - 2 - paragraph.height / 2, box.center.y), color, turned=True)
+    return paragraph.at(Point(outer.left - 3 - paragraph.height / 2, box.center.y), color, turned=True)

@@ -76,7 +76,10 @@ class Cells:
         assert block.values is not None
         values = {cell: float(block.values[at]) for cell, at in self._cells.items()}
         real = {cell: value for cell, value in values.items() if not math.isnan(value)}
-        texts, is_rounded = printed(list(real.values()), max(self.look.decimals, block.given_decimals or 0))
+        # A row that is taken from an input prints as it does there.
+        given = block.given_decimals or 0
+        least = given if len(real) > 1 else 0
+        texts, is_rounded = printed(list(real.values()), max(self.look.decimals, given), least)
         if is_rounded:
             self.look.rounded.add("results" if block.given_decimals is None else "inputs")
         masked = dict.fromkeys(values, block.masked_as) if block.masked_as else {}

@@ -19,12 +19,12 @@ def given_decimals(values: Matrix) -> int:
     return next((n for n in range(_MOST_GIVEN + 1) if _is_exact(sample, n)), 0)
 
 
-def printed(values: Sequence[float], most_decimals: int) -> tuple[list[str], bool]:
+def printed(values: Sequence[float], most_decimals: int, least_decimals: int = 0) -> tuple[list[str], bool]:
     """All with the fewest decimals that show them exactly, and whether they had to be rounded."""
     largest = max(map(abs, values), default=0)
     if 1e-12 < largest < 0.5 * 10**-most_decimals and most_decimals:
         return [*map(_scientific, values)], any(map(_loses_digits, values))
-    for decimals in range(most_decimals + 1):
+    for decimals in range(min(least_decimals, most_decimals), most_decimals + 1):
         if exact := _is_exact(np.array(values), decimals):
             break
     # A half is rounded away from zero, as a reader would, and not to the even digit.
