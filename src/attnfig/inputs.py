@@ -21,11 +21,11 @@ def stamp(path: str | Path) -> Stamp:
     return found.st_size, found.st_mtime_ns, found.st_ctime_ns, found.st_ino
 
 
-def digest(content: bytes | Iterable[bytes]) -> str:
+def digest(content: bytes | Iterable[bytes], length: int = 32) -> str:
     hashed = hashlib.sha256()
     for piece in [content] if isinstance(content, bytes) else content:
         hashed.update(piece)
-    return hashed.hexdigest()[:32]
+    return hashed.hexdigest()[:length]
 
 
 class Inputs:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
-from typing import Literal, NamedTuple, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from attnfig.backends.formats import COMMENT_SIGNS, OF_CONTENT
 from attnfig.diagrams.figure import Resolved
 from attnfig.engines.fonts import FontBook
 from attnfig.errors import Report
 from attnfig.scene import Scene
+
+if TYPE_CHECKING:
+    from attnfig.backends.tikz import TikzSource
 
 
 class Drawn(NamedTuple):
@@ -54,10 +58,9 @@ class Renderer:
     def _chosen_engine(self) -> str:
         if self.engine != "latex":
             return self.engine
-        from attnfig.backends.tikz import write_tikz
         from attnfig.engines.latex import pick_engine
 
-        return pick_engine(self.engine, write_tikz(self.scene, self.fonts, True, "figure").needs_unicode)
+        return pick_engine(self.engine, self._document.needs_unicode)
 
     def frame_outputs(self, format: str, finished: bytes) -> list[bytes]:
         """`finished` is this figure's own output, which serves for a frame that looks the same."""
@@ -77,7 +80,7 @@ class Renderer:
         frames = [frame for frame in self.frames if frame._latex_pdf is None and frame.scene != self.scene]
         if not frames:
             return
-        unicode = write_tikz(self.scene, self.fonts, True, "figure").needs_unicode
+        unicode = self._document.needs_unicode
         sources = [write_tikz(frame.scene, self.fonts, True, frame.name) for frame in frames]
         engine = pick_engine(
             self.engine, next((s.needs_unicode for s in sources if s.needs_unicode), unicode)
@@ -151,9 +154,15 @@ class Renderer:
             )
         return self._typst_sources[key]
 
-    def _compile_latex(self) -> bytes:
+    @cached_property
+    def _document(self) -> TikzSource:
+        """What a TeX engine is given."""
         from attnfig.backends.tikz import write_tikz
+
+        return write_tikz(self.scene, self.fonts, standalone=True, name="figure")
+
+    def _compile_latex(self) -> bytes:
         from attnfig.engines.latex import compile_latex, pick_engine
 
-        source = write_tikz(self.scene, self.fonts, standalone=True, name="figure")
+        source = self._document
         return compile_latex(source.text, source.assets, pick_engine(self.engine, source.needs_unicode))

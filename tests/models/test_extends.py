@@ -39,8 +39,8 @@ def test_every_kind_extends(write, kind):
 
 
 def test_a_path_is_relative_to_the_file_that_names_it(write):
-    spec = write(shared__map="kind: heatmap\ndata: w.csv", figs__a="extends: ../shared/map.yaml")
-    Path("shared/w.csv").write_text(",cat,sat\ncat,1,0\nsat,0,1\n")
+    spec = write(common__map="kind: heatmap\ndata: w.csv", figs__a="extends: ../common/map.yaml")
+    Path("common/w.csv").write_text(",cat,sat\ncat,1,0\nsat,0,1\n")
     assert "cat" in words(draw(spec))
 
 

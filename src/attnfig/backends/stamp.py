@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from typing import Literal
+
+from attnfig.inputs import digest
 
 _STAMP = re.compile(r"^(?:%|//) Made by attnfig\b.*sha256:([0-9a-f]+)\n", re.M)
 
@@ -27,4 +28,4 @@ def origin(content: bytes) -> Literal["ours", "edited", "foreign"]:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return digest(text.encode(), 16)

@@ -5,7 +5,6 @@ A picture has no stamp, so only that record can tell a stale frame from a file o
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 from collections.abc import Collection, Mapping
@@ -13,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, SUFFIXES
+from attnfig.inputs import digest
 
 _FORMATS = {suffix: format for format, suffix in SUFFIXES.items()}
 _NAME = re.compile(
@@ -88,4 +88,4 @@ class FrameFolder:
 
 
 def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    return digest(content, 16)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from attnfig import pipeline
+from attnfig import inputs, pipeline
 from attnfig.backends.formats import ASSETS, FRAMES, SUFFIXES
 from attnfig.backends.stamp import stamped
 from attnfig.backends.templating import render
@@ -57,7 +57,7 @@ class _Listing(NamedTuple):
     def script(self) -> str | None:
         if len(self.text) <= _LONGEST_SOURCE:
             return None
-        return f"{SCRIPTS}/{hashlib.sha256(self.text.encode()).hexdigest()[:16]}.js"
+        return f"{SCRIPTS}/{inputs.digest(self.text.encode(), 16)}.js"
 
 
 class _Picture(NamedTuple):

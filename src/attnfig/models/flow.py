@@ -28,7 +28,7 @@ from attnfig.models.fields import (
     to_label,
     to_text,
 )
-from attnfig.models.nodes import Mapping, in_quotes, mark_of
+from attnfig.models.nodes import Mapping, in_place_of, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 
 MAX_BLOCKS = 2000
@@ -142,9 +142,7 @@ class Item(Model):
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
         if isinstance(data, str) and data in ELLIPSES:
-            dots = Mapping({"<ellipsis>": True})
-            dots.mark = mark_of(data)
-            return dots
+            return in_place_of(data, {"<ellipsis>": True})
         if isinstance(data, dict) and isinstance(data.get("side_input"), str):
             short = Mapping(data, side_input=Mapping(text=data["side_input"]))
             short.mark = mark_of(data)

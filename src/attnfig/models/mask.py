@@ -12,7 +12,7 @@ from attnfig.errors import Problem, Report
 from attnfig.models.common import Model
 from attnfig.models.fields import Switch, count_in, listed
 from attnfig.models.mask_expression import Expression, to_expression
-from attnfig.models.nodes import Mapping, as_typed, mark_of
+from attnfig.models.nodes import as_typed, in_place_of, mark_of
 
 _Count = Annotated[int, PlainValidator(count_in(0, 10**9))]
 _Size = Annotated[int, PlainValidator(count_in(1, 10**9))]
@@ -47,9 +47,8 @@ class Mask(Model):
             return data
         if not (isinstance(data, str) and data.strip()):
             raise Problem("this is not a mask", hint=_FORMS)
-        spelled = Mapping({"causal": "true"} if data.strip().lower() == "causal" else {"<expression>": data})
-        spelled.mark = mark_of(data)
-        return spelled
+        is_causal = data.strip().lower() == "causal"
+        return in_place_of(data, {"causal": "true"} if is_causal else {"<expression>": data})
 
     @model_validator(mode="after")
     def _rules_go_together(self) -> Mask:

@@ -10,7 +10,7 @@ from attnfig.errors import Problem
 from attnfig.models.common import Figure, Model
 from attnfig.models.fields import Decimals, Switch, TextField, choice, count_in, to_file, to_number
 from attnfig.models.files import NamedFile
-from attnfig.models.nodes import InMemory, Mapping, mark_of
+from attnfig.models.nodes import InMemory, in_place_of, mark_of
 from attnfig.models.tokens import Token, read_if_file
 
 MAX_SIZE = 1_000_000
@@ -74,11 +74,7 @@ class MatrixSource(Model):
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return data
-        spelled = Mapping(file=data)
-        spelled.mark = mark_of(data)
-        return spelled
+        return data if isinstance(data, dict) else in_place_of(data, {"file": data})
 
 
 class Worked(Figure):

@@ -44,6 +44,13 @@ def mark_of(value: object) -> Mark | None:
     return mark if isinstance(mark, Mark) else None
 
 
+def in_place_of(shorthand: object, entries: dict[str, Any]) -> Mapping:
+    """The mapping that a shorthand stands for, marked where that was typed."""
+    spelled = Mapping(entries)
+    spelled.mark = mark_of(shorthand)
+    return spelled
+
+
 def is_unquoted(value: object, *spellings: str) -> bool:
     return isinstance(value, str) and value in spellings and not getattr(value, "quoted", False)
 

@@ -10,7 +10,7 @@ from pydantic import Field, PlainValidator, model_validator
 from attnfig.errors import Problem, choices_hint
 from attnfig.models.common import Model
 from attnfig.models.fields import TextField, count_in, to_file, to_text
-from attnfig.models.nodes import Mapping, Scalar, in_quotes, mark_of
+from attnfig.models.nodes import Scalar, in_place_of, in_quotes
 from attnfig.text.label import literal
 
 
@@ -46,11 +46,7 @@ class TokenChoice(Model):
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return data
-        choice = Mapping(token=to_text(data))
-        choice.mark = mark_of(data)
-        return choice
+        return data if isinstance(data, dict) else in_place_of(data, {"token": to_text(data)})
 
     @model_validator(mode="after")
     def _picks_one_way(self) -> TokenChoice:

@@ -22,7 +22,7 @@ from attnfig.models.fields import (
 from attnfig.models.files import NamedFile
 from attnfig.models.mask import RULE_KEYS, MaskField
 from attnfig.models.matrices import inline_numbers
-from attnfig.models.nodes import InMemory, Mapping, mark_of
+from attnfig.models.nodes import InMemory, in_place_of, mark_of
 from attnfig.models.tokens import TokenChoice, read_if_file
 
 AxisName = Literal["layer", "batch", "head", "query", "key"]
@@ -56,11 +56,7 @@ class Data(Model):
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return data
-        spelled = Mapping(file=data)
-        spelled.mark = mark_of(data)
-        return spelled
+        return data if isinstance(data, dict) else in_place_of(data, {"file": data})
 
 
 def _tokens(value: Any) -> list[list[str]] | str:
