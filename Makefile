@@ -4,13 +4,18 @@ BIN := .venv/bin
 # The Chinese examples need a CJK font, which a fresh machine may lack.
 DEMO := $(filter-out %-zh.yaml %/shaded-text.yaml,$(wildcard specs/*/*.yaml))
 
-.PHONY: demo test lint bench docs clean
+.PHONY: demo test compare lint bench docs clean
 
 demo: .venv/.installed
 	$(BIN)/attnfig build $(DEMO) -o build -f pdf,svg,png
 
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto
+
+REV ?= HEAD
+
+compare: .venv/.installed
+	$(BIN)/python tools/compare.py $(REV) $(SPECS)
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .
