@@ -37,6 +37,17 @@ def test_arrays_in_memory():
     assert figure._repr_svg_().startswith("<svg")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_guess_is_shown_once_and_is_no_warning(capsys, tmp_path):
+    keys = {"kind": "heatmap", "data": SAVED["attention"], "layer": 3, "head": 10, "venue": "icml"}
+    figure = attnfig.figure(keys, strict=True)
+    assert f"note: {figure.notes[0]}" in capsys.readouterr().err
+    for name in ("a.pdf", "b.pdf"):
+        figure.save(tmp_path / name)
+    shown = capsys.readouterr().err
+    assert shown.count("note:") == shown.count("asks for only Type 1") == 1
+
+
 @pytest.mark.needs("torch")
 def test_the_attentions_of_a_model_as_they_come():
     import torch

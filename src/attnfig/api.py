@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -66,6 +67,8 @@ class Figure:
                 warnings.warn(diagnostic.render(self._name), stacklevel=3)
             elif diagnostic.message not in self.notes:
                 self.notes.append(diagnostic.message)
+                # Printed, since a warning would stop a program that turns warnings into errors.
+                print(diagnostic.render(self._name), file=sys.stderr)
 
 
 def figure(
