@@ -265,7 +265,9 @@ def test_an_edited_fill_shades_the_weights(keys, id):
 def test_a_causal_mask_over_more_keys_than_queries_says_how_they_are_aligned():
     spec = "kind: steps\nlength: 2\nmemory: 5\nmask: causal"
     (note,) = messages(spec)
-    assert "k <= q + 3" in note and "first query aligned to the first key" in " ".join(words(draw(spec)))
+    assert "query_offset: end" in note and "first query aligned to the first key" in " ".join(
+        words(draw(spec))
+    )
     assert np.isnan(numbers(spec, "mask=k <= q + 3")["weights"]).sum() == 1
     assert messages(QKV, "mask=causal") == []
 

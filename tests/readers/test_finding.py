@@ -85,7 +85,7 @@ def test_what_is_not_plain_asks_for_a_key(opened, weights):
         assert wanted in opened.refusal(source, **keys)
 
 
-@pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (-np.inf, "infinity")])
+@pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (np.inf, "infinity")])
 def test_a_bad_number_is_placed(value, word, opened, weights):
     weights[1, 1, 2, 3, 4] = value
     message = opened.refusal(weights, layer_numbers=[4, 5, 6])

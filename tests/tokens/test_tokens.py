@@ -178,6 +178,18 @@ def test_running_text_has_its_spaces(raw, running):
     [
         ("[CLS] [SEP] <s> </s> <|endoftext|> <|im_start|> <bos> <EOS> <start_of_turn> [INST]", True, False),
         ("[PAD] <pad> <PAD> <|pad|> <|padding|> <|finetune_right_pad_id|>", True, True),
+        (
+            "<|image_pad|> <|video_pad|> <|audio_pad|> <image> <image_soft_token> <IMG_CONTEXT> [IMG]",
+            True,
+            False,
+        ),
+        (
+            "<think> </think> <tool_call> </tool_call> <tool_response> <arg_key> <seed:think> ◁think▷",
+            True,
+            False,
+        ),
+        ("[TOOL_CALLS] [/AVAILABLE_TOOLS] [THINK] <<SYS>> <|turn> <turn|> [|user|] <BOS_TOKEN>", True, False),
+        ("think <table> </b> <img> <br> <T> <int> <stdio.h> [TODO] [img] assistant <| |> <>", False, False),
         ("[UNK] <unk> [MASK] <mask> <|unk|> <extra_id_0> <0x0A> <div> [1] pad < <|>", False, False),
     ],
 )

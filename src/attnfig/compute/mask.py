@@ -14,13 +14,18 @@ Positions = NDArray[np.int64]
 _CELLS_AT_ONCE = 2**16
 
 
-def tabulated(sees: Callable[[Positions, Positions], Flags], n_queries: int, n_keys: int) -> Flags:
-    """Calls `sees` with a column of queries and the row of keys, a few rows at a time to spare memory."""
+def tabulated(
+    sees: Callable[[Positions, Positions], Flags], n_queries: int, n_keys: int, offset: int = 0
+) -> Flags:
+    """Calls `sees` with a column of queries and the row of keys, a few rows at a time to spare memory.
+
+    `offset` is the position of the first query.
+    """
     table = np.empty((n_queries, n_keys), bool)
     queries, keys = np.arange(n_queries, dtype=np.int64)[:, None], np.arange(n_keys, dtype=np.int64)[None, :]
     step = max(1, _CELLS_AT_ONCE // max(1, n_keys))
     for first in range(0, n_queries, step):
-        table[first : first + step] = sees(queries[first : first + step], keys)
+        table[first : first + step] = sees(queries[first : first + step] + offset, keys)
     return table
 
 
@@ -35,8 +40,8 @@ class Rules(NamedTuple):
     block: int | None = None
     padding: int = 0
 
-    def allowed(self, n_queries: int, n_keys: int) -> Flags:
-        positions = np.arange(max(n_queries, n_keys))
+    def allowed(self, n_queries: int, n_keys: int, offset: int = 0) -> Flags:
+        positions = np.arange(max(offset + n_queries, n_keys))
         is_global = np.isin(positions, self.global_positions)
         parts = (
             positions // self.block
@@ -55,4 +60,4 @@ class Rules(NamedTuple):
                 seen &= near | (k < self.sinks) | is_global[q] | is_global[k]
             return np.asarray(seen)
 
-        return tabulated(sees, n_queries, n_keys)
+        return tabulated(sees, n_queries, n_keys, offset)

@@ -35,13 +35,15 @@ _BINARY: dict[str, Callable[..., Values]] = {
 }  # fmt: skip
 
 
-def evaluated(tree: Node, n_queries: int, n_keys: int) -> Flags:
+def evaluated(tree: Node, n_queries: int, n_keys: int, offset: int = 0) -> Flags:
     if (count := n_operations(tree)) * n_queries * n_keys > MAX_WORK:
         most = MAX_WORK // (n_queries * n_keys)
         message = f"{count} operations are over the limit of {most} for {n_queries:,} by {n_keys:,} cells"
         raise ExpressionError(message, 0, "shorten the expression or the sequence")
     with np.errstate(all="ignore"):
-        return tabulated(lambda q, k: _Cells(q, k, np.ones((1, 1), bool)).value(tree), n_queries, n_keys)
+        return tabulated(
+            lambda q, k: _Cells(q, k, np.ones((1, 1), bool)).value(tree), n_queries, n_keys, offset
+        )
 
 
 class _Cells(NamedTuple):

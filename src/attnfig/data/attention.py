@@ -127,16 +127,14 @@ class Attention:
         if self.has_query_axis and self.axes.index("key") < self.axes.index("query"):
             matrix = matrix.T
         matrix = np.ascontiguousarray(matrix).reshape(self.shape)
-        is_finite = np.isfinite(matrix)
-        if not is_finite.all():
-            row, column = divmod(int(is_finite.argmin()), self.shape[1])
+        # Minus infinity passes, since it is a masked score.
+        is_usable = matrix < np.inf
+        if not is_usable.all():
+            row, column = divmod(int(is_usable.argmin()), self.shape[1])
             place = [f"layer {self.layers[positions['layer']]}"] if self.layers else []
             place += [f"batch {batch}"] if self.n_batches > 1 else []
             place += [f"head {self.heads[positions['head']]}"] if self.heads else []
-            what, hint = (
-                "infinity",
-                "scores before the softmax hold -inf where masked; save the weights after it",
-            )
+            what, hint = "infinity", "overflow in float16 gives it; run the model in float32"
             if np.isnan(matrix[row, column]):
                 what, hint = "NaN", "a row with every key masked gives NaN, and so does overflow in float16"
             where = ", ".join([*place, f"row {row}", f"column {column}"])

@@ -18,12 +18,25 @@ class Word(NamedTuple):
 
 
 _PADDING = re.compile(r"\[pad\]|<pad>|<blank>|<[|｜](?:\w*[_▁])?pad(?:ding)?(?:[_▁]\w*)?[|｜]>", re.I)
+_PLACEHOLDER = re.compile(
+    r"<[|｜](?:image|img|video|audio)(?:[_▁]?(?:pad|patch|token|placeholder))?[|｜]>"
+    r"|<(?:image|(?:image|audio)_soft_token|image_token|im_patch|img_context)>|(?-i:\[IMG\])",
+    re.I,
+)
 _UNKNOWN = re.compile(r"\[unk\]|<unk>|<\|unk\|>", re.I)
 _MASK = re.compile(r"\[g?mask\]|<mask>|<\|mask\|>|<extra_id_\d+>", re.I)
 _SPECIAL = re.compile(
     r"\[(?:CLS|SEP|BOS|EOS|SOS|START|END|/?INST)\]"
     r"|<[|｜][^\s|｜]+[|｜]>"
     r"|(?i:</?s>|<(?:cls|sep|bos|eos|sos|eod|eot|start|end|(?:start|begin|end)_of_\w+)>)"
+)
+# Tags are listed by name, since <div> and [TODO] are ordinary text, and single tokens to some models.
+_CHAT_TAG = re.compile(
+    r"</?(?:think(?:ing)?|reasoning|answer|tools?|(?:tool|function)_\w+|arg_(?:key|value))>"
+    r"|<(?:(?:start|end)_(?:function|image)\w*|im_(?:start|end)|fim_\w+|[se]op|unused\d+|SPECIAL_\d+|[A-Z]+_TOKEN)>"
+    r"|</?(?:seed|minimax):\w+>|<</?SYS>>|◁/?think▷"
+    r"|<\|\w+>|<\w+\|>|\[\|\w+\|\]"
+    r"|\[/?(?:THINK|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_[A-Z]+|ARGS|CALL_ID|IMG_(?:BREAK|END))\]"
 )
 
 # Byte-level BPE writes a printable Latin-1 byte as itself, and the others as U+0100 onwards.
@@ -67,12 +80,19 @@ class _Piece(NamedTuple):
 
 
 def is_padding(token: str) -> bool:
-    return bool(_PADDING.fullmatch(token))
+    """By its name alone. <|image_pad|> and its like only sound so."""
+    return bool(_PADDING.fullmatch(token)) and not is_placeholder(token)
+
+
+def is_placeholder(token: str) -> bool:
+    """Whether it holds the place of a patch of an image, or of a piece of a video or a sound."""
+    return bool(_PLACEHOLDER.fullmatch(token))
 
 
 def is_special(token: str) -> bool:
-    """Whether the tokenizer added it. The unknown and mask tokens stand for words, so they are not."""
-    return is_padding(token) or (bool(_SPECIAL.fullmatch(token)) and not _stands_in(token))
+    """Whether a tokenizer or a chat template added it. Unknown and mask tokens stand for words instead."""
+    patterns = (_PADDING, _PLACEHOLDER, _SPECIAL, _CHAT_TAG)
+    return any(pattern.fullmatch(token) for pattern in patterns) and not _stands_in(token)
 
 
 def visible(token: str) -> str:

@@ -13,7 +13,9 @@ from attnfig.compute.scale import Matrix, Scale
 from attnfig.data.images import read_image
 from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.weights.heads import select
-from attnfig.diagrams.weights.maps import prepare
+from attnfig.diagrams.weights.left_out import amount_in
+from attnfig.diagrams.weights.maps import Maps, prepare, renormalized, renormalizing_remark
+from attnfig.diagrams.weights.patches import patches_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
 from attnfig.layout import colorbar
@@ -45,53 +47,48 @@ class Content(NamedTuple):
 
 
 def resolve(spec: Overlay, report: Report) -> Content:
-    for key in ("drop", "crop", "merge", "mask"):
+    for key in ("drop", "crop", "merge", "mask", "query_offset"):
         if key in spec.model_fields_set:
-            raise Problem(
-                f'an overlay takes no "{key}"', spec.place(key), "prefix_tokens leaves out the first tokens"
-            )
+            hint = "prefix_tokens and patches say which keys are drawn, and focus which query"
+            raise Problem(f'an overlay takes no "{key}"', spec.place(key), hint)
     maps = prepare(spec.model_copy(update={"renormalize": False}), select(spec, report), report, spec.focus)
-    row = maps.maps[0].values[maps.focus or 0]
-    prefix, shape = _layout(spec, len(row), report)
-    values = row[prefix:].reshape(shape)
-    image = read_image(*spec.image) if spec.image else Image.new("RGB", shape[::-1], "white")
-    if spec.image is None:
+    query = maps.focus or 0
+    row = maps.maps[0].values[query]
+    image = read_image(*spec.image) if spec.image else None
+    grid = patches_of(spec, maps.keys, image.width / image.height if image else None, report)
+    values = row[None, grid.places]
+    if image is None:
+        image = Image.new("RGB", (grid.columns, grid.rows), "white")
         report.note("no image is given, so the patches are drawn alone", spec.mark, "add image: and its path")
-    if not 0.8 < image.width / image.height * shape[0] / shape[1] < 1.25:
-        report.note(
-            "the patches are not square in this image, so it is taken to have been stretched",
-            spec.place("patches"),
-        )
     remarks = maps.heading(spec.index_base)
     if len(maps.queries.kept) > 1:
-        remarks.append(f"The query is token {maps.focus or 0}.")
-    if prefix:
-        amount = f"{row[:prefix].sum():.2f}".replace("0.00", "under 0.01")
-        what = "the first token" if prefix == 1 else f"the first {prefix} tokens"
-        remarks.append(f"Left out: {what}, with a weight of {amount}.")
+        if spec.focus is None and not np.nan_to_num(values).any():
+            hint = "add focus: and a token that comes after the image"
+            raise Problem("the first token, which is the query by default, sees no patch", spec.mark, hint)
+        remarks.append(f"The query is token {maps.queries.entries[query].positions[0]}.")
+    remarks += _left_out(row, grid.places, maps)
+    if np.isnan(values).any():
+        remarks.append("Gray patches are masked.")
     if spec.renormalize:
-        values = values / (values.sum() or 1)
-        remarks.append("The weights are renormalized to sum to 1.")
-    patch = (maps.focus or 0) - prefix if len(maps.queries.kept) == len(row) else -1
-    return Content(
-        spec, image, values, patch if patch >= 0 else None, scale_for([values], spec.color_scale), remarks
-    )
+        values = renormalized(values, maps.has_masked_scores, spec)
+        remarks.append(renormalizing_remark([values]))
+    values = values.reshape(grid.rows, grid.columns)
+    is_patch = len(maps.queries.kept) == len(row) and query in grid.places
+    patch = query - grid.prefix if is_patch else None
+    return Content(spec, image, values, patch, scale_for([values], spec.color_scale), remarks)
 
 
-def _layout(spec: Overlay, n_keys: int, report: Report) -> tuple[int, tuple[int, int]]:
-    """How many tokens come before the patches, and the patches' rows and columns."""
-    side = math.isqrt(max(1, n_keys - (spec.prefix_tokens or 0)))
-    rows, columns = spec.patches or (side, side)
-    prefix = n_keys - rows * columns if spec.prefix_tokens is None else spec.prefix_tokens
-    # With neither key, more tokens than a class token and a few registers means that the grid is no square.
-    plausible = spec.patches or spec.prefix_tokens is not None or prefix <= 5
-    if prefix < 0 or prefix + rows * columns != n_keys or not plausible:
-        given = f"{max(prefix, 0)} + {rows} × {columns}" if plausible else "a square of patches"
-        hint = "give prefix_tokens, and patches: [ROWS, COLUMNS]"
-        raise Problem(f"there are {n_keys} keys, not {given}", spec.place("patches"), hint)
-    if spec.patches is None or spec.prefix_tokens is None:
-        report.note(f"assumed prefix_tokens: {prefix} and patches: [{rows}, {columns}]", spec.place("image"))
-    return prefix, (rows, columns)
+def _left_out(row: Matrix, patches: range, maps: Maps) -> list[str]:
+    before, after = patches.start, len(row) - patches.stop
+    if before and after:
+        what = f"{before + after} tokens, {before} before the patches and {after} after"
+    elif count := before or after:
+        what = f"the {'first' if before else 'last'} {'token' if count == 1 else f'{count} tokens'}"
+    else:
+        return []
+    is_maximum = maps.maps[0].is_maximum and before + after > 1
+    amount = amount_in([np.delete(row, patches)[None]], [], maps.is_signed, is_maximum)
+    return [f"Left out: {what}, {amount}."]
 
 
 def tables(content: Content) -> dict[str, Table]:

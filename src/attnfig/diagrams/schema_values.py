@@ -90,6 +90,7 @@ _TEXT, _LABEL, _PATH, _NUMBER, _LENGTH, _SWITCH, _ID, _COLOR, _NUMBERS = map(
     ref, ("text", "label", "path", "number", "length", "switch", "id", "color", "numbers")
 )
 _PAIR = list_of([_NUMBER], 2, 2)
+_SCORE: Forms = [_NUMBER, {"enum": ["-inf"]}, _matching(_caseless([r"-\.?inf(?:inity)?", "-∞"]))]
 _TOKENS = list_of([_TEXT])
 _INDEX = number(0, 10**9, whole=True)
 _MACROS = [_PATH, {**mapping_of([_TEXT]), "title": "a mapping of names to definitions"}]
@@ -109,6 +110,7 @@ NAMED = {
     "numbers": _named(
         "rows of numbers", "One list of numbers, or lists of lists.", [list_of([_NUMBER, _NUMBERS], 1)]
     ),
+    "scores": _named("rows of numbers", "A masked score is -inf.", [list_of([*_SCORE, ref("scores")], 1)]),
     "length": _named(
         "a length",
         "A number with cm, mm, in or pt, such as 8cm.",
@@ -140,16 +142,12 @@ BY_VALIDATOR: dict[str, Forms] = {
     "flow._source": [_TEXT],
     "flow.to_count": [{"type": "integer", "minimum": 1}, {"title": "a label", "type": "string"}],
     "matrices._numbers_or_file": [_PATH, _NUMBERS],
-    "matrices.inline_numbers": [_NUMBERS],
     "panels._keys": [{"title": "a spec", "type": "object"}],
     "positions._side": number(1, MAX_SIDE, whole=True),
+    "query_offset._offset": [*_INDEX, *choices(["end"])],
     "scaled_dot_product._show_mask": [*choices(["optional"]), _SWITCH],
     "self_attention._index": [_TEXT],
-    "self_attention._score": [
-        _NUMBER,
-        {"enum": ["-inf"]},
-        _matching(_caseless([r"-\.?inf(?:inity)?", "-∞"])),
-    ],
+    "self_attention._score": _SCORE,
     "self_attention._template": [_LABEL],
     "self_attention._weight": number(0, 1),
     "tokens.to_token": [_TEXT],
@@ -169,6 +167,7 @@ BY_VALIDATOR: dict[str, Forms] = {
     ],
     "weights._file": [_PATH],
     "weights._pick": [*_INDEX, *choices(["mean", "max"]), list_of(_INDEX, 1)],
+    "weights._weights": [ref("scores")],
     "weights._tokens": [
         list_of([_TEXT, _TOKENS]),
         _PATH,

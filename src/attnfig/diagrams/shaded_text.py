@@ -91,7 +91,8 @@ def draw(content: Content, context: Context) -> Drawing:
     query = maps.queries.entries[maps.queries.kept[row]]
     outline = theme.highlight(0)._replace(width=1.1, radius=1.5)
     remarks = maps.heading(spec.index_base) + maps.remarks + sign_remark(scale, theme, "An underline")
-    marked = [number for number, entry in enumerate(entries) if entry == query]
+    own = maps.own_keys()[row]
+    marked = [place for place, number in enumerate(maps.keys.kept) if number == own]
     for number in marked:
         ring = Shape(None, boxes[number], outline, body="trim")
         parts += ring, *lining(ring, ids[number], context)

@@ -73,6 +73,11 @@ def to_number(value: Any) -> float:
     return number
 
 
+def to_score(value: Any) -> float:
+    """A number, or minus infinity for a masked score."""
+    return -math.inf if str(value).lower() in ("-inf", "-.inf", "-infinity", "-∞") else to_number(value)
+
+
 def number_in(low: float, high: float, unit: str = "") -> Callable[[Any], float]:
     def convert(value: Any) -> float:
         number = to_number(value.lower().removesuffix(unit) if isinstance(value, str) else value)

@@ -72,16 +72,16 @@ class Mask(Model):
             return all(value is None for value in self.typed.values())
         return (as_typed(self.typed) or "").replace(" ", "") == "{}"
 
-    def allowed(self, n_queries: int, n_keys: int) -> Flags:
-        """A row for each query, true at the keys that it may see."""
+    def allowed(self, n_queries: int, n_keys: int, offset: int = 0) -> Flags:
+        """A row for each query, true at the keys that it may see. `offset` is the first one's position."""
         if self.expression:
-            return self.expression.allowed(n_queries, n_keys)
+            return self.expression.allowed(n_queries, n_keys, offset)
         self._check_fit(max(n_queries, n_keys), n_keys)
         rules = Rules(
             self.causal, self.prefix, self.window, self.dilation, self.sinks, tuple(self.global_positions),
             tuple(self.documents or ()), self.block, self.padding,
         )  # fmt: skip
-        return rules.allowed(n_queries, n_keys)
+        return rules.allowed(n_queries, n_keys, offset)
 
     def _check_fit(self, length: int, n_keys: int) -> None:
         if self.documents and (total := sum(self.documents)) != length:
@@ -112,6 +112,12 @@ class Mask(Model):
         for key in (key for key, is_idle in idle.items() if is_idle):
             rule = {"prefix": "causal", "sinks": "window"}.get(key, key)
             report.note(f'"{key}" covers the whole sequence, so "{rule}" masks nothing', self.place(key))
+
+    @property
+    def depends_on_query(self) -> bool:
+        if self.expression:
+            return "q" in self.expression.text
+        return bool(self.causal or self.window or self.documents or self.block)
 
     @property
     def is_just_causal(self) -> bool:

@@ -19,9 +19,9 @@ class Expression(NamedTuple):
     text: Scalar
     tree: Node
 
-    def allowed(self, n_queries: int, n_keys: int) -> Flags:
+    def allowed(self, n_queries: int, n_keys: int, offset: int) -> Flags:
         try:
-            return evaluated(self.tree, n_queries, n_keys)
+            return evaluated(self.tree, n_queries, n_keys, offset)
         except ExpressionError as error:
             raise _problem(error, self.text) from None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator
@@ -20,7 +21,7 @@ View = Literal["numbers", "colors", "shapes"]
 TokenList = Annotated[list[Token], Field(min_length=1), BeforeValidator(read_if_file)]
 
 
-def inline_numbers(value: Any) -> InMemory:
+def inline_numbers(value: Any, to_cell: Callable[[Any], float] = to_number) -> InMemory:
     """Rows of numbers, or one row."""
     if isinstance(value, InMemory):
         return value
@@ -32,7 +33,7 @@ def inline_numbers(value: Any) -> InMemory:
     def numbers(node: Any) -> Any:
         if not isinstance(node, list):
             try:
-                return to_number(node)
+                return to_cell(node)
             except Problem as problem:
                 raise Problem(str(problem), mark_of(node), problem.diagnostic.hint) from None
         sizes = [len(row) if isinstance(row, list) else None for row in node]

@@ -12,6 +12,7 @@ from attnfig.errors import Problem
 from attnfig.models.common import Figure
 from attnfig.models.fields import Decimals, Switch, choice, count_in, listed, number_in, to_number
 from attnfig.models.mask import RULE_KEYS, MaskField
+from attnfig.models.query_offset import QueryOffset, query_offset_field
 from attnfig.models.tokens import Token, read_if_file
 from attnfig.models.weighted_kinds import CellChoices, Spans, Threshold
 from attnfig.models.weights import ColorScale
@@ -56,11 +57,12 @@ class OverPositions(Figure):
 
 
 class MaskFigure(OverPositions):
-    defines_parts = frozenset({"length", "tokens", "mask", "highlight", "spans", *RULE_KEYS})
+    defines_parts = frozenset({"length", "tokens", "mask", "highlight", "spans", "query_offset", *RULE_KEYS})
 
     mask: MaskField = Field(
         description="Which keys a query sees: causal, an expression in q and k, or rules."
     )
+    query_offset: QueryOffset | None = query_offset_field()
     show_legend: Switch = Field(True, description="The key under the cells, which also counts them.")
     highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
     spans: Spans = Field([], description="Brackets along an axis.")

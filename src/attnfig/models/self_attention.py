@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from typing import Annotated, Any
 
@@ -10,7 +9,7 @@ from pydantic import BeforeValidator, Field, PlainValidator
 
 from attnfig.errors import Problem
 from attnfig.models.common import Figure, Model
-from attnfig.models.fields import ELLIPSES, Switch, count_in, to_number, to_text
+from attnfig.models.fields import ELLIPSES, Switch, count_in, to_number, to_score, to_text
 from attnfig.models.nodes import Scalar, mark_of
 from attnfig.models.tokens import Token, TokenChoice, read_if_file
 from attnfig.text.label import Label, parse_formula, parse_label, split_maths
@@ -64,8 +63,7 @@ def _weight(value: Any) -> float:
 
 
 def _score(value: Any) -> float:
-    """Minus infinity is a masked input."""
-    return -math.inf if str(value).lower() in ("-inf", "-.inf", "-infinity", "-∞") else _one_number(value)
+    return _one_number(value) if isinstance(value, list) else to_score(value)
 
 
 def _one_number(value: Any) -> float:

@@ -11,6 +11,7 @@ from attnfig.models.fields import Ids, Switch, choice, count_in, listed
 from attnfig.models.mask import RULE_KEYS, MaskField
 from attnfig.models.matrices import MatrixSource, Size, TokenList, Worked
 from attnfig.models.nodes import Mapping, mark_of
+from attnfig.models.query_offset import QueryOffset, query_offset_field
 from attnfig.models.tokens import TokenChoice
 
 MAX_HEADS = 256
@@ -92,6 +93,7 @@ class Steps(Worked):
     mask: MaskField | None = Field(
         None, description="Which keys a query sees: causal, an expression in q and k, or rules."
     )
+    query_offset: QueryOffset | None = query_offset_field()
     focus: TokenChoice | None = Field(None, description="The query whose row is traced through the steps.")
     show: Ids = Field([], description="The ids of the matrices to draw, if not all.")
 

@@ -17,12 +17,14 @@ from attnfig.models.fields import (
     count_in,
     listed,
     to_file,
+    to_score,
     to_text,
 )
 from attnfig.models.files import NamedFile
 from attnfig.models.mask import RULE_KEYS, MaskField
 from attnfig.models.matrices import inline_numbers
 from attnfig.models.nodes import InMemory, in_place_of, mark_of
+from attnfig.models.query_offset import QueryOffset, query_offset_field
 from attnfig.models.tokens import TokenChoice, read_if_file
 
 AxisName = Literal["layer", "batch", "head", "query", "key"]
@@ -31,6 +33,10 @@ Pick = int | str | list[int]
 
 _count = count_in(0, 10**9)
 Count = Annotated[int, PlainValidator(_count)]
+
+
+def _weights(value: Any) -> InMemory:
+    return inline_numbers(value, to_score)
 
 
 def _file(value: Any) -> NamedFile | InMemory:
@@ -136,10 +142,11 @@ class Crop(Model):
 class Weights(Figure):
     defines_parts = frozenset({
         "weights", "data", "file", "array", "axes", "layer_numbers", "head_numbers", "layer", "head", "batch",
-        "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight", *RULE_KEYS,
+        "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight", "query_offset",
+        *RULE_KEYS,
     })  # fmt: skip
 
-    weights: Annotated[InMemory, PlainValidator(inline_numbers)] | None = Field(
+    weights: Annotated[InMemory, PlainValidator(_weights)] | None = Field(
         None, description="Numbers in place of data: a row, a matrix, or matrices by layer and head."
     )
     data: Data | None = Field(
@@ -167,6 +174,7 @@ class Weights(Figure):
     mask: MaskField | None = Field(
         None, description="Which keys a query sees: causal, an expression in q and k, or rules."
     )
+    query_offset: QueryOffset | None = query_offset_field()
     clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
     merge: Annotated[Literal["words"], choice(Literal["words"])] | None = Field(
         None, description="Joins the pieces of each word: it sums over keys and averages over queries."

@@ -276,7 +276,7 @@ class _Reader:
                 raise self.problem(f"{message}, but the others have {width}", row, hint)
             found = [number(cell) for cell in row.cells[has_index:]]
             for column, value in enumerate(found):
-                if value is None or not math.isfinite(value):
+                if value is None or math.isnan(value) or value == math.inf:
                     cell = row.cells[column + has_index].strip()
                     what = f'is "{short(cell)}", which is not a finite number' if cell else "is empty"
                     hint = "every cell needs a weight; write 0 where a key is masked"

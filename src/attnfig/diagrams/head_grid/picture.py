@@ -82,7 +82,7 @@ def _drawn(content: Content, mosaic: _Mosaic, pixel: float, context: Context) ->
         # Outlines that nearly touch would print as one heavy lattice.
         pen = context.theme.cell_rule()
     for id, frame, tile in zip(mosaic.ids, frames, mosaic.tiles, strict=True):
-        parts += hatching(frame, tile == MASKED, context, id) if content.spec.mask else ()
+        parts += hatching(frame, tile == MASKED, context, id) if (tile == MASKED).any() else ()
         parts += cell_dashes(frame, tile, content.scale, context.theme, id)
         parts += (
             outline(frame, context, id)._replace(style=pen),

@@ -108,7 +108,9 @@ def _difference_remarks(spec: Heatmap, first: Maps, second: Maps) -> list[str]:
         )
     # The weight that is left out is not the same in the two maps.
     done = (
-        re.sub(r", with (a (mean )?weight|weights) of .*", ".", remark)
+        re.sub(
+            r", with (a (mean )?weight of|weights of|a value of|values from|masked values) .*", ".", remark
+        )
         for remark in first.remarks + second.remarks
     )
     return [f"{one[0].upper()}{one[1:]}, minus {other}.", *dict.fromkeys(done)]

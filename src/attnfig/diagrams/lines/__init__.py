@@ -37,12 +37,10 @@ class Content(NamedTuple):
 
 def resolve(spec: Lines, report: Report) -> Content:
     maps = prepare(spec, select(spec, report, several=True), report, spec.focus, "Later keys are masked.")
-    if spec.view == "arcs" and any(
-        maps.queries.entries[n] not in maps.keys.entries for n in maps.queries.kept
-    ):
-        raise Problem(
-            "arcs need the same tokens as queries and as keys", spec.place("view"), "use view: columns"
-        )
+    if spec.view == "arcs":
+        maps = _on_one_axis(maps, spec)
+    if spec.min_weight < 0:
+        report.note('no weight is negative, so this "min_weight" changes nothing', spec.place("min_weight"))
     if maps.focus is None and spec.show_values not in (None, np.inf):
         raise Problem(
             "values are shown only for a focus", spec.place("show_values"), "add focus: and a token"
@@ -70,6 +68,15 @@ def resolve(spec: Lines, report: Report) -> Content:
             Link(head, int(q) + (maps.focus or 0), int(k), float(block[q, k])) for q, k in np.argwhere(shown)
         ]
     return Content(spec, maps, links, full_weight)
+
+
+def _on_one_axis(maps: Maps, spec: Lines) -> Maps:
+    """Arcs start and end in the row of keys."""
+    own = [number for number in maps.own_keys() if number is not None]
+    if len(own) < len(maps.queries.kept):
+        hint = "use view: columns, or give query_offset if the queries are some of the keys"
+        raise Problem("arcs need the same tokens as queries and as keys", spec.place("view"), hint)
+    return maps._replace(queries=maps.keys._replace(kept=own))
 
 
 def tables(content: Content) -> dict[str, Table]:

@@ -57,7 +57,9 @@ def resolve(spec: PositionalEncoding, report: Report) -> Content:
         scale = scale._replace(
             least=float(pixels.min()), most=float(pixels.max()), is_fine=max(pixels.shape) > MOST_COARSE
         )
-    labels = axis_of("positions", spec.tokens, range(spec.n_positions), False, False).labels
+    labels = axis_of(
+        "positions", dict(enumerate(spec.tokens or ())), range(spec.n_positions), False, False
+    ).labels
     return Content(spec, pixels, labels, scale, lanes, remarks)
 
 

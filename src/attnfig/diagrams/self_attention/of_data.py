@@ -17,24 +17,22 @@ from attnfig.models.weighted_kinds import SelfAttentionOfData
 def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
     maps = prepare(spec, select(spec, report), report, spec.focus, "Later tokens are masked, and not drawn.")
     row = the_focus(maps, spec)
-    query = maps.queries.entries[maps.queries.kept[row]]
+    own = maps.own_keys()[row]
+    query = None if own is None else maps.keys.entries[own]
     pairs = zip(maps.keys.kept, maps.maps[0].values[row].tolist(), strict=True)
-    entries, weights = (
-        zip(*((maps.keys.entries[n], w) for n, w in pairs if not math.isnan(w)), strict=True)
-        if maps.keys.kept
-        else ((), ())
-    )
-    if query not in entries:
+    seen = {number: weight for number, weight in pairs if not math.isnan(weight)}
+    entries, weights = [maps.keys.entries[number] for number in seen], list(seen.values())
+    if query is None or query not in entries:
         raise Problem(
             "the focus must be one of the keys that are drawn",
             spec.focus.mark,
-            "check crop and drop; if this is cross-attention, use the kind lines",
+            "check crop, drop and query_offset; if this is cross-attention, use the kind lines",
         )
     if len(entries) > MAX_INPUTS:
         raise Problem(
             f"there are {len(entries):,} inputs; the limit is {MAX_INPUTS}", spec.place("data"), "crop them"
         )
-    if not all(0 <= weight <= 1.001 for weight in weights):
+    if maps.has_masked_scores or not all(0 <= weight <= 1.001 for weight in weights):
         raise Problem("these are no weights, since some lie outside 0 to 1", spec.place("data"))
     given = SelfAttention.model_construct(
         tokens=[Scalar.at(entry.label, None, quoted=True) for entry in entries],

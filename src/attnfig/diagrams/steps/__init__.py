@@ -12,6 +12,7 @@ from attnfig.diagrams.worked.inputs import in_range
 from attnfig.errors import Report
 from attnfig.layout.sheet.terms import Sheet
 from attnfig.models.mask import Mask
+from attnfig.models.query_offset import offset_remark
 from attnfig.models.steps import Steps
 
 MODEL = Steps
@@ -26,7 +27,9 @@ def resolve(spec: Steps, report: Report) -> Content:
     sections = sections_of(spec, plan, layer)
     remarks = [f"Shown: {len(plan.heads)} of {spec.n_heads} heads."] * (len(plan.heads) < spec.n_heads)
     if spec.mask:
-        remarks.append(_mask_remark(spec.mask, *layer.heads[0][0].result.shape, report))
+        n_queries, n_keys = layer.heads[0][0].result.shape
+        remarks.append(_mask_remark(spec.mask, n_queries, n_keys, spec.query_offset is not None, report))
+        remarks += offset_remark(plan.offset, n_queries)
     if plan.allowed is not None and (n_blind := int(np.sum(~plan.allowed.any(axis=1)))):
         who = "One query sees no key, so its" if n_blind == 1 else f"{n_blind} queries see no key, so their"
         remarks.append(f"{who} output is zero.")
@@ -36,16 +39,18 @@ def resolve(spec: Steps, report: Report) -> Content:
     return Content(Sheet(sections, spec.view, spec.decimals, [*remarks, *made_up]), matrices)
 
 
-def _mask_remark(mask: Mask, n_queries: int, n_keys: int, report: Report) -> str:
+def _mask_remark(mask: Mask, n_queries: int, n_keys: int, has_offset: bool, report: Report) -> str:
     """Libraries differ in which query stands at which key, where they are not as many."""
     mask.note_idle_rules(n_queries, n_keys, report)
-    if n_queries == n_keys or not (mask.causal or mask.window):
+    if has_offset or n_queries == n_keys or not mask.depends_on_query:
         return f"Mask: {mask.describe()}."
-    if mask.causal and n_queries < n_keys:
-        shifted = f"mask: 'k <= q + {n_keys - n_queries}'"
+    if mask.expression:
+        # It may shift q by itself, as k <= q + 3 does.
+        return f"Mask: {mask.describe()}."
+    if n_queries < n_keys:
         report.note(
             f"there are fewer queries than keys ({n_queries} and {n_keys}), and the mask aligns their starts",
             mask.mark,
-            f"if the queries are the last positions, write {shifted}, or use kind: kv-cache",
+            "if the queries are the last positions, write query_offset: end, or use kind: kv-cache",
         )
     return f"Mask: {mask.describe()}, with the first query aligned to the first key."

@@ -11,6 +11,7 @@ from attnfig.diagrams.worked.inputs import MAX_NUMBERS, ONE, Inputs, Shape, chec
 from attnfig.diagrams.worked.sums import MOST_TERMS
 from attnfig.errors import Problem, Report
 from attnfig.layout.sheet.terms import Dimension
+from attnfig.models.query_offset import first_position
 from attnfig.models.steps import Memory, Steps
 
 _MOST_TOKENS, _MOST_HEADS = 12, 3
@@ -41,6 +42,8 @@ class Plan(NamedTuple):
     """The shapes of a model too large to compute can still be drawn."""
     allowed: Flags | None
     """By the mask, if there is one and there are numbers."""
+    offset: int
+    """The position of the first query among the keys."""
 
 
 def plan_of(spec: Steps, report: Report) -> Plan:
@@ -79,9 +82,14 @@ def plan_of(spec: Steps, report: Report) -> Plan:
     labels = token_labels(queries, spec.clean)
     focus = _focus(spec, queries, labels, sizes[n])
     has_numbers = n_numbers <= (MAX_NUMBERS if inputs.given or spec.view != "shapes" else _MOST_UNSEEN)
-    allowed = spec.mask.allowed(sizes[n], sizes[m]) if spec.mask and has_numbers else None
+    offset = (
+        first_position(spec.query_offset, sizes[n], sizes[m], spec.place("query_offset"), report)
+        if spec.query_offset is not None
+        else 0
+    )
+    allowed = spec.mask.allowed(sizes[n], sizes[m], offset) if spec.mask and has_numbers else None
     traced = () if focus is None else (focus,)
-    seen = () if focus is None or allowed is None else _telling_keys(allowed[focus], focus)
+    seen = () if focus is None or allowed is None else _telling_keys(allowed[focus], focus + offset)
     sides = {name: Dimension(size) for name, size in sizes.items()}
     if not is_cross and sizes[m] == sizes[n]:
         keep = tuple(dict.fromkeys((*traced, *seen)))
@@ -100,6 +108,7 @@ def plan_of(spec: Steps, report: Report) -> Plan:
         focus,
         has_numbers,
         allowed,
+        offset,
     )
 
 
@@ -118,6 +127,10 @@ def _check_keys(spec: Steps) -> None:
         for key in (f"W_{name}", f"b_{name}"):
             if getattr(spec, name) and getattr(spec, key):
                 raise Problem(f'give "{name}" or "{key}", not both', spec.place(key))
+    if spec.query_offset is not None and not spec.mask:
+        raise Problem(
+            '"query_offset" does nothing without "mask"', spec.place("query_offset"), "add mask: causal"
+        )
     if spec.tokens and spec.queries:
         raise Problem('give "tokens" or "queries", not both', spec.place("queries"))
     if spec.key_tokens and spec.memory and spec.memory.tokens:

@@ -35,6 +35,11 @@ class Axis(NamedTuple):
     def labels(self) -> list[str]:
         return [self.entries[number].label for number in self.kept]
 
+    @property
+    def gone(self) -> list[int]:
+        """The entries that are cropped or dropped."""
+        return sorted(set(range(len(self.entries))) - set(self.kept))
+
     def entry_of(self, choice: TokenChoice) -> int:
         """Occurrences and indices count in the whole sequence, whatever is cropped or dropped."""
         if choice.token is None:
@@ -55,11 +60,12 @@ class Axis(NamedTuple):
         return self.kept.index(number)
 
 
-def axis_of(plural: str, tokens: list[str] | None, span: range, clean: bool, merge: bool) -> Axis:
-    """`span` are the positions without the padding. With no tokens, they are the labels."""
-    if tokens is None:
-        return Axis(plural, [Entry(str(n), [str(n)], [n], True) for n in span], list(range(len(span))))
-    raw = [str(token) for token in tokens[span.start : span.stop]]
+def axis_of(
+    plural: str, tokens: dict[int, str], span: range, clean: bool, merge: bool, offset: int = 0
+) -> Axis:
+    """`span` are the positions without the padding. One with no token is numbered, from `offset`."""
+    named = [n for n in span if n in tokens]
+    raw = [str(tokens[n]) for n in named]
     if merge:
         groups = [(word.text, word.positions) for word in tokenizing.words(raw)]
     else:
@@ -67,7 +73,9 @@ def axis_of(plural: str, tokens: list[str] | None, span: range, clean: bool, mer
         groups = [(label, [number]) for number, label in enumerate(labels)]
     spaces = tokenizing.spaces_before(raw)
     entries = [
-        Entry(label, [raw[n] for n in numbers], [span[n] for n in numbers], spaces[numbers[0]])
+        Entry(label, [raw[n] for n in numbers], [named[n] for n in numbers], spaces[numbers[0]])
         for label, numbers in groups
     ]
+    entries += (Entry(str(n + offset), [str(n + offset)], [n], True) for n in span if n not in tokens)
+    entries.sort(key=lambda entry: entry.positions[0])
     return Axis(plural, entries, list(range(len(entries))))

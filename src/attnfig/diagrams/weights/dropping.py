@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from attnfig.diagrams.weights.axis import Axis, Entry
-from attnfig.errors import Problem, choices_hint
+from attnfig.errors import Problem, Report, choices_hint
 from attnfig.models.nodes import mark_of
 from attnfig.models.tokens import TokenChoice
 from attnfig.models.weights import Weights
 
 
-def remaining(spec: Weights, queries: Axis, keys: Axis, followed: int | None) -> tuple[Axis, Axis]:
-    is_dropped = _dropped(spec.drop, queries, keys)
+def remaining(
+    spec: Weights, queries: Axis, keys: Axis, followed: int | None, report: Report
+) -> tuple[Axis, Axis]:
+    is_dropped = _dropped(spec.drop, queries, keys, report)
     axes = []
     for axis, ends in ((queries, spec.crop and spec.crop.query), (keys, spec.crop and spec.crop.key)):
         first, last = map(axis.entry_of, ends) if ends else (0, len(axis.entries) - 1)
@@ -28,10 +30,17 @@ def remaining(spec: Weights, queries: Axis, keys: Axis, followed: int | None) ->
     return axes[0], axes[1]
 
 
-def _dropped(choices: list[TokenChoice], queries: Axis, keys: Axis) -> Callable[[Entry], bool]:
+def _dropped(
+    choices: list[TokenChoice], queries: Axis, keys: Axis, report: Report
+) -> Callable[[Entry], bool]:
     """Bare text drops every token of that text. A single one is picked among the keys."""
     texts = {choice.token for choice in choices if choice.token and not choice.occurrence}
     special = {text for text in texts if text.lower() == "special"}
+    if special and not any(entry.is_special for entry in queries.entries + keys.entries):
+        hint = "list the tokens to drop, by their text or as {index: 0}"
+        report.note(
+            "no token is known to be special, so none is dropped as such", mark_of(min(special)), hint
+        )
     for text in texts - special:
         if not any(entry.is_called(text) for entry in queries.entries + keys.entries):
             hint = choices_hint(text, dict.fromkeys(keys.labels), "tokens")

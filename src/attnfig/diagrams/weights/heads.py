@@ -66,7 +66,7 @@ class Selection(NamedTuple):
 def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
     total = next(maps)
     for values in maps:
-        total = np.maximum(total, values) if choice.pooling == "max" else total + values
+        total = np.fmax(total, values) if choice.pooling == "max" else total + values
     return total / len(choice.numbers) if choice.pooling == "mean" else total
 
 

@@ -5,20 +5,26 @@ The order is: trim the padding, mask, merge, crop and drop, renormalize.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from attnfig.compute.mask import Flags
 from attnfig.compute.scale import Matrix
+from attnfig.compute.sentinels import with_masked_as_nan
 from attnfig.data.tokens import is_padding
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import Axis, axis_of
 from attnfig.diagrams.weights.dropping import remaining
+from attnfig.diagrams.weights.evidence import Evidence
 from attnfig.diagrams.weights.heads import Choice, Selection
+from attnfig.diagrams.weights.left_out import amount_in, left_out
+from attnfig.diagrams.weights.masking import LEAST_HIDDEN, checked_offset
 from attnfig.diagrams.weights.tokens import tokens_of, without_padding
-from attnfig.errors import Problem, Report, choices_hint
+from attnfig.errors import Mark, Problem, Report, choices_hint
 from attnfig.models.mask import Mask
+from attnfig.models.query_offset import first_position, offset_remark
 from attnfig.models.tokens import TokenChoice
 from attnfig.models.weights import Weights
 
@@ -32,6 +38,10 @@ class Map(NamedTuple):
     values: Matrix
     """NaN is a masked cell."""
 
+    @property
+    def is_maximum(self) -> bool:
+        return "max" in (self.layer.pooling, self.head.pooling)
+
     def name(self, base: int) -> str:
         return ", ".join(filter(None, (self.layer.phrase(base), self.head.phrase(base))))
 
@@ -43,6 +53,17 @@ class Maps(NamedTuple):
     focus: int | None
     """The row of the query to follow."""
     remarks: list[str]
+    offset: int
+    """The position of the file's first query among its keys."""
+    is_signed: bool
+    """Whether the heads hold negative values, and so no shares of a whole."""
+    has_masked_scores: bool
+
+    def own_keys(self) -> list[int | None]:
+        """For each query that is drawn, the entry of the keys that is the same token, if there is one."""
+        numbers = {(key.positions[0], *key.raw): number for number, key in enumerate(self.keys.entries)}
+        queries = (self.queries.entries[number] for number in self.queries.kept)
+        return [numbers.get((query.positions[0] + self.offset, *query.raw)) for query in queries]
 
     def tables(self) -> dict[str, Table]:
         def id(one: Map) -> str:
@@ -60,6 +81,20 @@ class Maps(NamedTuple):
         return [f"{name[0].upper()}{name[1:]}."] if name else []
 
 
+@dataclass
+class _Findings:
+    """What reading the heads has shown, before they were merged and pooled."""
+
+    is_signed: bool = False
+    n_sentinels: int = 0
+    sentinel: float = -np.inf
+    """The largest of them."""
+    hidden_weight: float = 0
+    """The largest one that the mask hides."""
+    hidden_share: float = 0
+    """The most that it hides of one query."""
+
+
 def distinct_names(maps: list[Map], base: int) -> list[str]:
     """Each map's layer and head, less whichever of the two they all share."""
     sides = [side for side in (0, 1) if maps[0][side] != maps[-1][side]]
@@ -75,58 +110,96 @@ def prepare(
 ) -> Maps:
     """`masked` is the remark on how this kind shows a causal mask."""
     first = selection.first()
-    _check_orientation(first, spec, report)
-    tokens = tokens_of(spec, selection)
-    spans = without_padding(*tokens, first)
-    if (trimmed := first.shape[1] - len(spans[1])) > 0:
-        report.note(f"trimmed {trimmed} padding token{'s' * (trimmed > 1)}", spec.place("data"))
-    queries, keys = (
-        axis_of(plural, side, span, spec.clean, spec.merge is not None)
-        for plural, side, span in zip(("queries", "keys"), tokens, spans, strict=True)
-    )
+    n_queries, n_keys = first.shape
+    source = spec.place("data" if spec.data else "weights")
+    _check_orientation(with_masked_as_nan(first), source, report)
+    given = _given_offset(spec, n_queries, n_keys, report)
+    tokens, evidence = tokens_of(spec, selection, given), Evidence(selection)
+    spans = without_padding(tokens, (n_queries, n_keys), evidence, spec.place("data"), report)
+    queries = axis_of("queries", tokens[0], spans[0], spec.clean, spec.merge is not None, given or 0)
+    keys = axis_of("keys", tokens[1], spans[1], spec.clean, spec.merge is not None)
+    offset = given or 0
+    if spec.mask and spec.mask.depends_on_query and n_queries < n_keys:
+        offset = checked_offset(spec, spec.mask, given, tokens, spans, evidence, report)
     forbidden, remarks = (
-        _masked(spec.mask, len(first), first.shape[1], masked, report) if spec.mask else (None, [])
+        _masked(spec.mask, n_queries, n_keys, offset, masked, report) if spec.mask else (None, [])
     )
-    maps, hidden = _read(spec, selection, spans, queries, keys, forbidden)
-    # Scores have negative values, and are masked only on their way to becoming weights.
-    if hidden >= 0.005 and first.min() >= 0:
-        remarks.append(f"The mask hides weights of up to {hidden:.2f}.")
+    maps, found = _read(spec, selection, spans, queries, keys, forbidden)
+    if found.n_sentinels:
+        _check_masked_scores(spec, found, source, report)
+        remarks = remarks or [masked.replace("Later", "Some")]
+    remarks += offset_remark(offset, n_queries)
+    # Scores are masked only on their way to becoming weights, so the mask may hide any of them.
+    if found.hidden_share >= LEAST_HIDDEN and not found.is_signed:
+        largest = (
+            f"{found.hidden_weight:.2f}" if found.hidden_weight >= 0.005 else f"{found.hidden_weight:.1g}"
+        )
+        remarks.append(f"The mask hides weights of up to {largest}.")
         report.note("the model did not use this mask: it gives weight to masked keys", spec.place("mask"))
     if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
-        remarks.append("Pieces are merged into words.")
-    if tokens[0] and tokens[0] != tokens[1] and is_padding(tokens[0][spans[0].start]):
+        remarks.append(f"Pieces are merged into words{', where opposite signs cancel' * found.is_signed}.")
+    if tokens[0] != tokens[1] and not offset and is_padding(tokens[0].get(spans[0].start, "")):
         remarks.append("Queries are the decoder's inputs, each of which predicts the next.")
     followed = queries.entry_of(focus) if focus else None
-    queries, keys = remaining(spec, queries, keys, followed)
-    rows = queries.kept if followed is None else [followed]
-    remarks += _what_is_left_out(spec, maps, queries, keys, rows)
-    if len(queries.kept) < len(queries.entries) or len(keys.kept) < len(keys.entries):
+    queries, keys = remaining(spec, queries, keys, followed, report)
+    if queries.gone or keys.gone:
+        rows = queries.kept if followed is None else [followed]
+        amount = amount_in(
+            [one.values[np.ix_(rows, keys.gone)] for one in maps],
+            distinct_names(maps, spec.index_base),
+            found.is_signed,
+            maps[0].is_maximum,
+        )
+        remarks += left_out(queries, keys, spec.crop is not None, len(rows), amount)
         maps = [one._replace(values=one.values[np.ix_(queries.kept, keys.kept)]) for one in maps]
-    if focus and followed is not None and np.isnan(maps[0].values[queries.kept.index(followed)]).all():
+    row = None if followed is None else queries.kept.index(followed)
+    if focus and all(np.isnan(one.values[row]).all() for one in maps):
         raise Problem("the mask hides every key that is drawn from this focus", focus.mark)
     if spec.renormalize:
-        maps = [one._replace(values=_renormalized(one.values)) for one in maps]
-        remarks.append("The weights are renormalized to sum to 1.")
-    return Maps(maps, queries, keys, None if followed is None else queries.kept.index(followed), remarks)
+        maps = [one._replace(values=renormalized(one.values, found.n_sentinels > 0, spec)) for one in maps]
+        remarks.append(
+            renormalizing_remark([one.values if row is None else one.values[[row]] for one in maps])
+        )
+    return Maps(maps, queries, keys, row, remarks, offset, found.is_signed, found.n_sentinels > 0)
 
 
-def _masked(mask: Mask, n_queries: int, n_keys: int, remark: str, report: Report) -> tuple[Flags, list[str]]:
+def _given_offset(spec: Weights, n_queries: int, n_keys: int, report: Report) -> int | None:
+    if spec.query_offset is None:
+        return None
+    mark = spec.place("query_offset")
+    if not spec.mask:
+        report.note('there is no mask, so "query_offset" only says which keys the queries are', mark)
+    return first_position(spec.query_offset, n_queries, n_keys, mark, report)
+
+
+def _masked(
+    mask: Mask, n_queries: int, n_keys: int, offset: int, remark: str, report: Report
+) -> tuple[Flags, list[str]]:
     """The cells to hide, by their positions in the file, and the remarks on that."""
-    forbidden = ~mask.allowed(n_queries, n_keys)
+    forbidden = ~mask.allowed(n_queries, n_keys, offset)
     mask.note_idle_rules(n_queries, n_keys, report)
+    if not forbidden.any():
+        return forbidden, []
     if mask.is_just_causal:
         return forbidden, [remark]
-    return forbidden, [
-        f"Mask: {mask.describe()}.",
-        remark.replace("Later", "Some"),
-    ] if forbidden.any() else []
+    return forbidden, [f"Mask: {mask.describe()}.", remark.replace("Later", "Some")]
 
 
-def _check_orientation(values: Matrix, spec: Weights, report: Report) -> None:
+def _check_masked_scores(spec: Weights, found: _Findings, mark: Mark | None, report: Report) -> None:
+    if spec.merge:
+        hint = "leave out merge, or save the weights after the softmax"
+        raise Problem(
+            "these are scores before the softmax, which do not add up to a word's", spec.place("merge"), hint
+        )
+    cells = "1 cell is" if found.n_sentinels == 1 else f"{found.n_sentinels:,} cells are"
+    value = "-inf" if found.sentinel == -np.inf else f"about {found.sentinel:.2g}"
+    report.note(f"{cells} taken to be masked, for a score of {value}", mark)
+
+
+def _check_orientation(values: Matrix, mark: Mark | None, report: Report) -> None:
     rows, columns = (np.allclose(values.sum(axis), 1, atol=_SUM_TOLERANCE) for axis in (1, 0))
     if columns and not rows and len(values) > 1:
         hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
-        mark = spec.place("data" if spec.data else "weights")
         report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", mark, hint)
 
 
@@ -137,20 +210,28 @@ def _read(
     queries: Axis,
     keys: Axis,
     forbidden: Flags | None,
-) -> tuple[list[Map], float]:
-    """The maps trimmed, masked and merged, and the largest weight that the mask hides."""
+) -> tuple[list[Map], _Findings]:
+    """The maps trimmed, masked and merged."""
     rows, columns = (slice(span.start, span.stop) for span in spans)
-    hidden = [0.0]
+    found = _Findings()
 
-    def each(values: Matrix) -> Matrix:
-        values = values[rows, columns]
+    def each(whole: Matrix) -> Matrix:
+        values = whole[rows, columns]
+        found.is_signed |= _has_negative(values)
+        if (scores := with_masked_as_nan(values)) is not values:
+            sentinels = values[np.isnan(scores)]
+            found.n_sentinels += sentinels.size
+            found.sentinel = max(found.sentinel, float(sentinels.max()))
+            values = scores
         if forbidden is not None:
-            hidden.append(float(np.abs(values[forbidden[rows, columns]]).max(initial=0)))
-            values = np.where(forbidden[rows, columns], np.nan, values)
+            hidden = forbidden[rows, columns]
+            found.hidden_weight = max(found.hidden_weight, float(values.max(where=hidden, initial=0)))
+            found.hidden_share = max(found.hidden_share, float(values.sum(axis=1, where=hidden).max()))
+            values = np.where(hidden, np.nan, values)
         return _merged(values, queries, keys) if spec.merge else values
 
     maps = [Map(layer, head, selection.read(layer, head, each)) for layer, head in selection.pairs()]
-    return maps, max(hidden)
+    return maps, found
 
 
 def _merged(values: Matrix, queries: Axis, keys: Axis) -> Matrix:
@@ -166,44 +247,23 @@ def _merged(values: Matrix, queries: Axis, keys: Axis) -> Matrix:
     return np.where(summed(np.isfinite(values).astype(float)) > 0, means, np.nan)
 
 
-def _what_is_left_out(
-    spec: Weights, maps: list[Map], queries: Axis, keys: Axis, rows: list[int]
-) -> list[str]:
-    gone = sorted(set(range(len(keys.entries))) - set(keys.kept))
-    n_shown, n_all = len(queries.kept), len(queries.entries)
-    cropped = (
-        [f"Shown: {n_shown} of {n_all} queries."]
-        if n_shown < n_all and (spec.crop or not gone) and len(rows) > 1
-        else []
-    )
-    if not gone:
-        return cropped
-    names = list(
-        dict.fromkeys(
-            entry.label if entry.is_special else f"“{entry.label}”"
-            for entry in (keys.entries[n] for n in gone)
-        )
-    )
-    what = (
-        " and ".join(names)
-        if len(names) <= 2 and not spec.crop
-        else f"{len(gone)} of {len(keys.entries)} keys"
-    )
-    if any("max" in (one.layer.pooling, one.head.pooling) for one in maps):
-        largest = max(float(np.nan_to_num(one.values[np.ix_(rows, gone)]).max()) for one in maps)
-        return [*cropped, f"Left out: {what}, with weights of up to {largest:.2f}."]
-    shares = [float(np.nansum(one.values[np.ix_(rows, gone)], axis=1).mean()) for one in maps]
-    amounts = [f"{share:.2f}" if share >= 0.005 else "under 0.01" for share in shares]
-    if len(maps) > 1:
-        names = distinct_names(maps, spec.index_base)
-        amounts = [f"{amount} in {name}" for amount, name in zip(amounts, names, strict=True)]
-    amount = " and ".join(amounts) if len(maps) <= 3 else f"{min(shares):.2f} to {max(shares):.2f}"
-    return [*cropped, f"Left out: {what}, with a {'mean ' * (len(rows) > 1)}weight of {amount}."]
+def _has_negative(values: Matrix) -> bool:
+    """An error of rounding, such as -1e-9 among weights, does not count."""
+    return bool(np.nanmin(values, initial=0) < -1e-6 * np.nanmax(values, initial=0))
 
 
-def _renormalized(values: Matrix) -> Matrix:
+def renormalized(values: Matrix, has_masked_scores: bool, spec: Weights) -> Matrix:
+    if has_masked_scores or _has_negative(values):
+        hint = "leave out renormalize; if these are scores, save the weights after the softmax"
+        message = "there are negative values, and signed values have no share of a whole to renormalize"
+        raise Problem(message, spec.place("renormalize"), hint)
     totals = np.nansum(values, axis=1, keepdims=True)
     return values / np.where(totals == 0, 1, totals)
+
+
+def renormalizing_remark(maps: list[Matrix]) -> str:
+    has_empty_row = any((np.nanmax(values, axis=1, initial=-1) == 0).any() for values in maps)
+    return f"The weights are renormalized to sum to 1{', but for a query with none left' * has_empty_row}."
 
 
 def the_focus(maps: Maps, spec: Weights) -> int:

@@ -32,8 +32,8 @@ def scale_for(maps: Sequence[Matrix], given: ColorScale | None, difference: bool
             raise Problem("a log scale needs values above zero", given.mark, "use type: sqrt")
         smallest = min((r[2] for r in ranges), default=np.inf)
         low = 10 ** math.floor(math.log10(min(max(smallest, high / 10 ** (_LOG_DECADES - 1)), high / 10)))
-    elif diverging and given.max is not None:
-        low = -abs(high)
+    elif diverging and given.max is not None and high > 0:
+        low = -high
     low = low if given.min is None else given.min
     if low >= high:
         raise Problem(

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from attnfig.compute.scale import Matrix
-from attnfig.data.tokens import is_padding, is_special
+from attnfig.data.tokens import is_padding, is_placeholder, is_special
+from attnfig.diagrams.weights.evidence import Evidence
 from attnfig.diagrams.weights.heads import Selection
-from attnfig.errors import Mark, Problem
+from attnfig.errors import Mark, Problem, Report
 from attnfig.models.weights import Weights
 
+Tokens = dict[int, str]
+"""By position in the file. Those that are known form one run, which may be empty."""
 
-def tokens_of(spec: Weights, selection: Selection) -> tuple[list[str] | None, list[str] | None]:
+
+def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[Tokens, Tokens]:
+    """Of the queries and of the keys. With an `offset`, the keys' tokens can serve the queries too."""
     attention = selection.attention
-    found = list(attention.tokens(selection.batch))
+    n_queries, n_keys = attention.shape
+    found = [dict(enumerate(side or ())) for side in attention.tokens(selection.batch)]
+    crops = _cropped_positions(spec)
     for side, (key, own, lines) in enumerate(
         (("queries", spec.queries, "row"), ("keys", spec.key_tokens, "column"))
     ):
         key, given = (key, own) if own is not None else ("tokens", spec.tokens)
-        n = attention.shape[side]
+        n, kept = attention.shape[side], crops[side]
         if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
             continue
         mark = spec.place(key)
@@ -25,14 +31,33 @@ def tokens_of(spec: Weights, selection: Selection) -> tuple[list[str] | None, li
             if isinstance(given, str)
             else _of_input(given, selection, mark)
         )
-        if len(tokens) != n:
-            if key == "tokens" and side == 0 and n == 1:
-                continue
-            apart = key == "tokens" and attention.shape[0] != attention.shape[1]
-            hint = "give queries and keys apart" if apart else "give one for each, special tokens included"
+        serves_both = spec.queries is None and spec.key_tokens is None and n_queries > 1
+        if len(tokens) == n:
+            found[side] = dict(enumerate(tokens))
+        elif key == "tokens" and side == 0 and (n == 1 or (offset is not None and len(tokens) == n_keys)):
+            continue
+        elif kept and len(tokens) == len(kept) and not (serves_both and crops[0] != crops[1]):
+            found[side] = dict(zip(kept, tokens, strict=True))
+        else:
+            hint = "give one for each, special tokens included"
+            hint += f", or {len(kept)} for what the crop keeps" if kept else ""
+            if key == "tokens" and (n_queries != n_keys or crops[0] != crops[1]):
+                hint = "give queries and keys apart"
+                hint += ", or query_offset if the queries are some of the keys" * (n < len(tokens) == n_keys)
             raise Problem(f"there are {len(tokens)} tokens for {n} {lines}{'s' * (n > 1)}", mark, hint)
-        found[side] = tokens
-    return found[0], found[1]
+    queries, keys = found
+    if offset is not None and not queries:
+        queries = {n: keys[n + offset] for n in range(n_queries) if n + offset in keys}
+    return queries, keys
+
+
+def _cropped_positions(spec: Weights) -> list[range]:
+    """What `crop` keeps of the queries and of the keys. It is empty unless both ends are indices."""
+    kept = []
+    for ends in (spec.crop and spec.crop.query, spec.crop and spec.crop.key):
+        first, last = (end.index for end in ends) if ends else (None, None)
+        kept.append(range(0) if first is None or last is None else range(first, last + 1))
+    return kept
 
 
 def _of_input(lists: list[list[str]], selection: Selection, mark: Mark | None) -> list[str]:
@@ -43,23 +68,44 @@ def _of_input(lists: list[list[str]], selection: Selection, mark: Mark | None) -
     return lists[selection.batch if len(lists) > 1 else 0]
 
 
-def without_padding(queries: list[str] | None, keys: list[str] | None, values: Matrix) -> tuple[range, range]:
-    """A first token that looks like padding stays if it is attended to, as T5's start token is."""
-    n_queries, n_keys = values.shape
-    rows = _trimmed([n > 0 and is_padding(token) for n, token in enumerate(queries or [""] * n_queries)])
-    if keys is None:
-        return rows, range(n_keys)
-    words = [n for n in range(n_queries) if not (queries and is_special(queries[n]))]
+def without_padding(
+    tokens: tuple[Tokens, Tokens],
+    shape: tuple[int, int],
+    evidence: Evidence,
+    mark: Mark | None,
+    report: Report,
+) -> tuple[range, range]:
+    """The rows and the columns that stay. A key that gets weight is no padding, whatever it is called."""
+    queries, keys = (
+        [side.get(n, "") for n in range(count)] for side, count in zip(tokens, shape, strict=True)
+    )
+    # The rows of padding attend to anything, so they do not count. A square map may name only its keys.
+    askers = keys if not tokens[0] and shape[0] == shape[1] else queries
+    words = (
+        [n for n, token in enumerate(askers) if not _is_control(token)]
+        or [n for n, token in enumerate(askers) if not is_padding(token)]
+        or list(range(shape[0]))
+    )
 
     def is_pad(n: int, token: str) -> bool:
-        # GPT-2 pads with its end token, which then comes in a run that no word attends to.
-        in_a_run = is_special(token) and keys[max(0, n - 1) : max(2, n + 1)] == [token, token]
-        return (n > 0 and is_padding(token)) or (
-            (in_a_run or is_padding(token)) and not values[words, n].any()
-        )
+        # GPT-2 pads with its end token, which then comes in a run.
+        in_a_run = _is_control(token) and keys[max(0, n - 1) : max(2, n + 1)] == [token, token]
+        return (in_a_run or is_padding(token)) and not evidence.weight[words, n].any()
 
-    columns = _trimmed([is_pad(n, token) for n, token in enumerate(keys)])
-    return columns if queries == keys else rows, columns
+    pads = [is_pad(n, token) for n, token in enumerate(keys)]
+    columns = _trimmed(pads)
+    # A first token that looks like padding may start a decoder's input, as in T5.
+    rows = columns if queries == keys else _trimmed([n > 0 and is_padding(t) for n, t in enumerate(queries)])
+    if trimmed := max(shape[0] - len(rows), shape[1] - len(columns)):
+        report.note(f"trimmed {trimmed} padding token{'s' * (trimmed > 1)}", mark)
+    if attended := [keys[n] for n in columns if n > 0 and is_padding(keys[n]) and not pads[n]]:
+        hint = f"the model may have run without its attention mask; drop: ['{attended[0]}'] leaves it out"
+        report.note(f"{attended[0]} gets weight, so it is not trimmed as padding", mark, hint)
+    return rows, columns
+
+
+def _is_control(token: str) -> bool:
+    return is_special(token) and not is_placeholder(token)
 
 
 def _trimmed(pads: list[bool]) -> range:
