@@ -137,7 +137,9 @@ def test_masked_scores_in_the_other_kinds(spec):
     parts = leaves(draw(spec("head-grid", [scores, scores])).scene.items)
     assert {"H0", "H1"} <= {part.owner for part in parts if isinstance(part, Strokes)}
     assert shapes(draw(spec("shaded-text", scores, focus=2)))["token-3"].style.fill is None
-    assert "Gray patches are masked." in printed(spec("overlay", [[1, 2, 3, -1e9]]))
+    overlay = draw(spec("overlay", [[1, 2, 3, -1e9]]))
+    assert "weights" in {part.owner for part in leaves(overlay.scene.items) if isinstance(part, Strokes)}
+    assert "Hatched patches are masked." in words(overlay)
     assert "do not add up" in said(spec("heatmap", scores, tokens=TOKENS, merge="words"), "error")
 
 

@@ -21,6 +21,7 @@ from attnfig.errors import Problem, Report
 from attnfig.layout import colorbar
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.matrix.marks import lining
+from attnfig.layout.matrix.ruling import hatching
 from attnfig.layout.matrix.sizing import filling
 from attnfig.layout.palette import palette_of, shades_of
 from attnfig.layout.remarks import remarked
@@ -68,7 +69,7 @@ def resolve(spec: Overlay, report: Report) -> Content:
         remarks.append(f"The query is token {maps.queries.entries[query].positions[0]}.")
     remarks += _left_out(row, grid.places, maps)
     if np.isnan(values).any():
-        remarks.append("Gray patches are masked.")
+        remarks.append("Hatched patches are masked.")
     if spec.renormalize:
         values = renormalized(values, maps.has_masked_scores, spec)
         remarks.append(renormalizing_remark([values]))
@@ -119,6 +120,7 @@ def draw(content: Content, context: Context) -> Drawing:
         parts: list[Item] = [
             Picture(box, overlay, "weights"),
             Shape("weights", box, theme.rule(), body="frame"),
+            *(hatching(box, np.isnan(values), context, "weights") if np.isnan(values).any() else ()),
             *cell_dashes(box, shades, scale, theme, "weights"),
         ]
         if bare and not plain:

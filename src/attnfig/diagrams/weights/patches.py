@@ -13,7 +13,7 @@ from attnfig.models.weighted_kinds import Overlay
 
 _USUAL_PREFIX, _LONGEST_PREFIX = 5, 17
 """A class token and 4 or 16 registers. More tokens than that are text, which may also follow the patches."""
-_EXACT, _ROUGH = 1.03, 1.25
+_EXACT, _ROUGH = 1.01, 1.25
 """How much longer than the other one side of a patch may be."""
 _BOTH_KEYS = "give prefix_tokens, and patches: [ROWS, COLUMNS]"
 
