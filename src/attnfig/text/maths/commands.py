@@ -163,7 +163,19 @@ NAMES = {
     **{"arg" + tail: Name(f"arg {tail}", True) for tail in ("max", "min")},
 }
 
+# The other signs that mathtools builds from centered colons. A capital in the name doubles the colon.
+_BESIDE_COLON = {"approx": r"\approx", "sim": r"\sim", "dash": r"\mathrel{-}"}
+_COLON_SIGNS = {
+    "Eqqcolon": r"=\mkern-1.2mu\dblcolon",
+    "Eqcolon": r"=\mkern-1.2mu\dblcolon",
+    **{f"colon{name}": rf"\vcentcolon\mkern-1.2mu{sign}" for name, sign in _BESIDE_COLON.items()},
+    **{f"Colon{name}": rf"\dblcolon\mkern-1.2mu{sign}" for name, sign in _BESIDE_COLON.items()},
+    **{f"{name}colon": rf"{sign}\mkern-1.2mu\vcentcolon" for name, sign in _BESIDE_COLON.items()},
+    **{f"{name.title()}colon": rf"{sign}\mkern-1.2mu\dblcolon" for name, sign in _BESIDE_COLON.items()},
+}
+
 MACROS = {
+    **{name: rf"\mathrel{{{body}}}" for name, body in _COLON_SIGNS.items()},
     "iff": r"\;\Longleftrightarrow\;",
     "implies": r"\;\Longrightarrow\;",
     "impliedby": r"\;\Longleftarrow\;",

@@ -29,7 +29,7 @@ _AXIS = 0.25
 _RULE = 0.04
 # Height and depth by character. Any other is as high as a capital.
 _CHARACTERS = {
-    **dict.fromkeys("acemnorsuvwxzαϵεικνπϖστυω𝚤∞=∼≈→←⋅∘∗.:…⋯", (0.431, 0.0)),
+    **dict.fromkeys("acemnorsuvwxzαϵεικνπϖστυω𝚤∞=∼≈→←⋅∘∗.:∶∷…⋯", (0.431, 0.0)),
     **dict.fromkeys("gpqyγημρϱςφχ𝚥,;", (0.431, 0.194)),
     **dict.fromkeys("fQβζξϕψ≠", (0.694, 0.194)),
     **dict.fromkeys("bdhklθλδ⊤", (0.694, 0.0)),

@@ -19,7 +19,7 @@ _LATEX: dict[Atom, str] = {
     "ord": _GREEK
     + """,
 ℵ aleph, ℏ hbar, 𝚤 imath, 𝚥 jmath, ℓ ell ell, ℘ wp, ℜ Re Re, ℑ Im Im, ∂ partial partial, ∞ infty oo,
-′ prime prime, ∅ emptyset emptyset.zero, ∇ nabla nabla, √ surd, ⊤ top top, ⊥ bot bot, ∠ angle angle,
+′ prime prime, ∅ emptyset, ∇ nabla nabla, √ surd, ⊤ top top, ⊥ bot bot, ∠ angle angle,
 △ triangle, ∀ forall forall, ∃ exists exists, ¬ neg not, ♭ flat flat, ♮ natural natural, ♯ sharp sharp,
 ♣ clubsuit, ♢ diamondsuit, ♡ heartsuit, ♠ spadesuit, \\ backslash backslash, ‖ | bar.v.double,
 ⋮ vdots dots.v, # # \\#, & & \\&, % % %, $ mathdollar \\$, _ mathunderscore \\_, § S section, ¶ P pilcrow,
@@ -27,15 +27,15 @@ _LATEX: dict[Atom, str] = {
 """,
     "op": """
 ∑ sum sum, ∏ prod product, ∐ coprod product.co, ∫ int integral, ∮ oint integral.cont, ⋂ bigcap inter.big,
-⋃ bigcup union.big, ⨆ bigsqcup union.sq.big, ⋁ bigvee or.big, ⋀ bigwedge and.big, ⨀ bigodot dot.o.big,
-⨂ bigotimes times.o.big, ⨁ bigoplus plus.o.big, ⨄ biguplus union.plus.big
+⋃ bigcup union.big, ⨆ bigsqcup union.sq.big, ⋁ bigvee or.big, ⋀ bigwedge and.big, ⨀ bigodot,
+⨂ bigotimes, ⨁ bigoplus, ⨄ biguplus union.plus.big
 """,
     "bin": """
 ± pm plus.minus, ∓ mp minus.plus, × times times, ÷ div div, ∗ ast ast, ⋆ star star, ∘ circ compose,
 ∙ bullet, ⋅ cdot dot, ∩ cap inter, ∪ cup union, ⊎ uplus union.plus, ⊓ sqcap inter.sq, ⊔ sqcup union.sq,
 ∨ vee or, ∧ wedge and, ∖ setminus without, ≀ wr wreath, ⋄ diamond, △ bigtriangleup, ▽ bigtriangledown,
-◃ triangleleft, ▹ triangleright, ⊕ oplus plus.o, ⊖ ominus minus.o, ⊗ otimes times.o, ⊘ oslash slash.o,
-⊙ odot dot.o, ◯ bigcirc, † dagger dagger, ‡ ddagger dagger.double, ⨿ amalg
+◃ triangleleft, ▹ triangleright, ⊕ oplus, ⊖ ominus, ⊗ otimes, ⊘ oslash,
+⊙ odot, ◯ bigcirc, † dagger dagger, ‡ ddagger dagger.double, ⨿ amalg
 """,
     "rel": """
 ≤ leq <=, ≥ geq >=, ≠ neq !=, ≡ equiv equiv, ≺ prec prec, ≻ succ succ, ⪯ preceq prec.eq, ⪰ succeq succ.eq,
@@ -52,8 +52,8 @@ _LATEX: dict[Atom, str] = {
 ⇕ Updownarrow arrow.t.b.double, ↗ nearrow arrow.tr, ↘ searrow arrow.br, ↙ swarrow arrow.bl,
 ↖ nwarrow arrow.tl
 """,
-    "open": "{ { {, ⟨ langle chevron.l, ⌊ lfloor floor.l, ⌈ lceil ceil.l",
-    "close": "} } }, ⟩ rangle chevron.r, ⌋ rfloor floor.r, ⌉ rceil ceil.r",
+    "open": "{ { {, ⟨ langle, ⌊ lfloor floor.l, ⌈ lceil ceil.l",
+    "close": "} } }, ⟩ rangle, ⌋ rfloor floor.r, ⌉ rceil ceil.r",
     "punct": "⋅ cdotp dot, . ldotp .",
     "inner": "… ldots dots.h, ⋯ cdots dots.h.c, ⋱ ddots dots.down",
 }
@@ -111,7 +111,22 @@ _AMSSYMB: dict[Atom, str] = {
     "close": "⌝ urcorner, ⌟ lrcorner",
 }
 
-_MATHTOOLS: dict[Atom, str] = {"rel": "≔ coloneqq :=, ≕ eqqcolon =:, ⩴ Coloneqq ::="}
+# The centered colons of mathtools, in plain TeX, so that a paper needs no package for them.
+# TeX centers an operator that is one ordinary character, and 58 is the colon as such a character.
+_COLON = r"\mathrel{\mathop{\mathchar58}}"
+_TWO_COLONS = rf"{_COLON}\mkern-0.9mu{_COLON}"
+_COLONS = {
+    "vcentcolon": Symbol("∶", _COLON, "∶", "rel"),
+    "coloneqq": Symbol("≔", rf"\mathrel{{{_COLON}\mkern-1.2mu=}}", ":=", "rel"),
+    "eqqcolon": Symbol("≕", rf"\mathrel{{=\mkern-1.2mu{_COLON}}}", "=:", "rel"),
+    "dblcolon": Symbol("∷", rf"\mathrel{{{_TWO_COLONS}}}", 'class("relation", ∶ #h(-0.05em) ∶)', "rel"),
+    "Coloneqq": Symbol(
+        "⩴",
+        rf"\mathrel{{{_TWO_COLONS}\mkern-1.2mu=}}",
+        'class("relation", ∶ #h(-0.05em) ∶ #h(-0.07em) =)',
+        "rel",
+    ),
+}
 
 _ALIASES = """
 le leq, ge geq, ne neq, to rightarrow, gets leftarrow, land wedge, lor vee, lnot neg, owns ni, Vert |,
@@ -120,7 +135,8 @@ mathparagraph P, mathellipsis ldots, dotsc ldots, dotso ldots, hdots ldots, dots
 dotsi cdots, Box square, Diamond lozenge, Join bowtie, leadsto rightsquigarrow, doublecap Cap,
 doublecup Cup, llless lll, gggtr ggg, Doteq doteqdot, restriction upharpoonright, dasharrow dashrightarrow,
 coloneq coloneqq, intop int, ointop oint, smallint int, varbigtriangleup bigtriangleup,
-varbigtriangledown bigtriangledown, _ mathunderscore, arrowvert vert, Arrowvert |
+varbigtriangledown bigtriangledown, _ mathunderscore, arrowvert vert, Arrowvert |,
+Coloneq Coloneqq, eqcolon eqqcolon
 """
 
 NULL = Symbol("", ".", "")
@@ -158,7 +174,7 @@ CHARACTERS: dict[str, Symbol] = {
 def _fill() -> None:
     for char in "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789":
         CHARACTERS[char] = Symbol(char, char, char)
-    tables = {"": _LATEX, "amsmath": _AMSMATH, "amssymb": _AMSSYMB, "mathtools": _MATHTOOLS}
+    tables = {"": _LATEX, "amsmath": _AMSMATH, "amssymb": _AMSSYMB}
     for package, table in tables.items():
         for atom, entries in table.items():
             for entry in entries.split(","):
@@ -168,7 +184,18 @@ def _fill() -> None:
                 )
                 if not char.isascii():
                     CHARACTERS.setdefault(char, symbol)
-    typed = {"vert": "|", "lbrack": "[", "rbrack": "]", "lparen": "(", "rparen": ")", "lt": "<", "gt": ">"}
+    for name, symbol in _COLONS.items():
+        COMMANDS[name] = CHARACTERS[symbol.char] = symbol
+    typed = {
+        "ordinarycolon": ":",
+        "vert": "|",
+        "lbrack": "[",
+        "rbrack": "]",
+        "lparen": "(",
+        "rparen": ")",
+        "lt": "<",
+        "gt": ">",
+    }
     for name, char in {
         **typed,
         "llbracket": "⟦",
@@ -181,7 +208,7 @@ def _fill() -> None:
     for entry in _ALIASES.split(","):
         alias, name = entry.split()
         COMMANDS[alias] = COMMANDS[name]
-    for char, same in zip("*−–·•\u00b5∆⨯∶\u2329\u232aο\u2126∊", "∗--⋅∙μΔ×:⟨⟩oΩ∈", strict=True):
+    for char, same in zip("*−–·•\u00b5∆⨯\u2329\u232aο\u2126∊", "∗--⋅∙μΔ×⟨⟩oΩ∈", strict=True):
         CHARACTERS[char] = CHARACTERS[same]
 
 

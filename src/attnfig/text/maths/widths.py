@@ -31,7 +31,7 @@ _SIGNS = _table(
         15: "ℑ⟵⟶⟸⟹⟼⋉⋊⋋⋌∴∵⊸",
         22: "⋈®",
         28: "⟺∭ϝ⟋⟍⊧",
-        39: "⟷⨌↭⩴",
+        39: "⟷⨌↭",
         50: "⇠⇢",
         9: "∘",
     }
@@ -46,7 +46,7 @@ _VARIANTS = {
     r"\nshortparallel": -17,
 }
 # What TeX's fonts for scripts add to a sign. Typst only scales it down, unless it is one of these.
-_OPTICAL = _table({0: "ℜℑℵ∂∞∇.,:;!?@#&%$ℶℷℸϰð", 6: "⟨⟩⌊⌋⌈⌉†‡♭♮♯≀", 24: "⟵⟶⟷⟸⟹⟺⟼", 9: "{}\\∘∙⋆∥∖"})
+_OPTICAL = _table({0: "ℜℑℵ∂∞∇.,:∶;!?@#&%$ℶℷℸϰð", 6: "⟨⟩⌊⌋⌈⌉†‡♭♮♯≀", 24: "⟵⟶⟷⟸⟹⟺⟼", 9: "{}\\∘∙⋆∥∖"})
 _SMALLER = (0, 0, 1, 2.8)
 
 # Typst tucks a subscript under these letters, by alphabet and boldness.
