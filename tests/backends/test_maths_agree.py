@@ -199,7 +199,8 @@ def run_typst(sources: Iterable[str], font: str = "New Computer Modern", fill: s
         *typst_math.SETUP,
         *helpers.values(),
         # Like a label, the line takes no room.
-        "let line(body) = place(dx: 20pt, dy: -450pt, box(width: 9000pt, box(height: 500pt) + body))",
+        "let line(body) = place(dx: 20pt, dy: -450pt, "
+        "box(width: 9000pt, height: 1000pt, box(height: 500pt) + body))",
         "let one(body) = page(place(box(width: 0pt, height: 0pt, line(body))))",
         *(f"one[${body}$X]" for body in bodies),
     ]

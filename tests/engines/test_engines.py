@@ -92,3 +92,27 @@ def test_a_long_watch_does_not_use_up_typsts_file_ids():
     for _ in range(2**16):
         embedded._compiler("", embedded.font_set(False))
     assert embedded.query("#metadata(7)", embedded.font_set(False)) == 7
+
+
+def fake_typst(folder, monkeypatch, version, complaint):
+    program = folder / "typst"
+    program.write_text(
+        f'#!/bin/sh\n[ "$1" = --version ] && echo "typst {version} (abc)" && exit\n'
+        f'echo "{complaint}" >&2; exit 1\n'
+    )
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
+
+
+def test_the_engine_and_the_doctor_name_a_typst_that_is_too_old(cli, tmp_path, monkeypatch):
+    fake_typst(tmp_path, monkeypatch, "0.11.1", "error: unexpected argument")
+    message = "attnfig needs Typst 0.13 or later, and this is 0.11.1"
+    assert f"error: {message}" in cli("build", SPEC, "--engine", "typst").stderr
+    assert f"typst        missing  {message}" in cli("doctor").stdout
+
+
+def test_the_engine_passes_on_what_a_figure_needs(cli, tmp_path, monkeypatch):
+    message = "the circled S in this figure needs Typst 0.15 or later, and this is 0.13.1"
+    fake_typst(tmp_path, monkeypatch, "0.13.1", f"figure.typ:9:2: error: assertion failed: {message}")
+    assert f"error: {message}\n  hint: upgrade typst" in cli("build", SPEC, "--engine", "typst").stderr
+    assert "typst        ok" in cli("doctor").stdout

@@ -3,6 +3,7 @@
 import os
 import shutil
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,12 @@ from attnfig.engines.embedded import font_set
 from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, GENERIC
 
 _FONTS = {"cjk": CJK_SERIF + CJK_SANS, "times": GENERIC["times"][0], "sans": GENERIC["sans"][0][:-1]}
+
+OLD_TYPSTS = {
+    name: Path(os.environ.get("ATTNFIG_OLD_TYPST", Path(__file__).parents[2] / ".venv/old-typst"), name)
+    for name in ("typst-0.12", "typst-0.13", "typst-0.14")
+}
+"""The folders into which .ci/install-old-typst puts older wheels."""
 
 
 def need(*tools):
@@ -29,6 +36,8 @@ def need(*tools):
 
 
 def _missing(tool):
+    if tool in OLD_TYPSTS:
+        return None if OLD_TYPSTS[tool].is_dir() else f"{tool} is not installed; run .ci/install-old-typst"
     if tool in _FONTS:
         return None if set(_FONTS[tool]) & set(font_set(True).families()) else f"no {tool} font is installed"
     found = find_spec(tool) if tool in ("torch", "transformers") else shutil.which(tool)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from attnfig.backends.dialect import Anchor, Dialect, Statement, hex_rows, number
 from attnfig.backends.templating import render
 from attnfig.backends.typst_text import TypstText, array, string
+from attnfig.backends.typst_version import version_check
 from attnfig.scene import EM, Box, Color, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
 from attnfig.text.measure import Fonts
 
@@ -32,6 +33,7 @@ class _Typst(Dialect):
         scene = self.scene
         statements = list(self.statements(scene.items))
         return {
+            "version_check": version_check(),
             "unit": number(scene.unit, 4),
             "width": number(scene.width),
             "height": number(scene.height),

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from attnfig.engines.embedded import compile_source, font_set
 from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, GENERIC, font_advice
 from attnfig.engines.programs import INSTALL, run
+from attnfig.engines.system_typst import check_version
 from attnfig.errors import Problem
 
 
@@ -72,6 +73,8 @@ def _program(name: str) -> Finding:
         return Finding(name, False, f"install {INSTALL[name]}")
     try:
         result = run(name, ["-v" if name == "pdftocairo" else "--version"], Path.cwd())
+        if name == "typst":
+            check_version(result.stdout)
     except Problem as problem:
         return Finding(name, False, str(problem))
     return Finding(name, result.returncode == 0, (result.stdout + result.stderr).strip().partition("\n")[0])

@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import re
 
+from attnfig.backends.typst_version import OLDEST_TYPST
 from attnfig.engines.failure import Failure, line_of
 from attnfig.engines.programs import empty_folder, run
 from attnfig.errors import Problem
+
+_UPGRADE = "upgrade typst, or leave out --engine to use the embedded one"
+
+
+def check_version(banner: str) -> None:
+    """Refuses a typst that is too old for any figure. `banner` is what `typst --version` prints."""
+    found = re.search(r"(\d+)\.(\d+)\.\d+", banner)
+    if found and (int(found[1]), int(found[2])) < OLDEST_TYPST:
+        least = ".".join(map(str, OLDEST_TYPST))
+        raise Problem(f"attnfig needs Typst {least} or later, and this is {found[0]}", hint=_UPGRADE)
 
 
 def compile_cetz(source: str, format: str, dpi: float) -> bytes:
@@ -16,12 +27,16 @@ def compile_cetz(source: str, format: str, dpi: float) -> bytes:
         options = ["--creation-timestamp=0", f"--ppi={dpi:g}", "--diagnostic-format=short"]
         result = run("typst", ["compile", *options, "figure.typ", output.name], folder)
         if result.returncode or not output.exists():
+            # An old typst may refuse the options, and never reach the source's own check.
+            check_version(run("typst", ["--version"], folder).stdout)
             errors = [line.split("error: ", 1)[1] for line in result.stderr.splitlines() if "error: " in line]
             reason = errors[0] if errors else result.stderr.strip() or f"exit status {result.returncode}"
+            if too_old := re.search("assertion failed: (.* needs Typst .*)", reason):
+                raise Problem(too_old[1], hint=_UPGRADE)
             if "package" in reason:
                 hint = "typst downloads CeTZ on first use; without a network, use the embedded engine"
                 raise Problem(f"typst failed: {reason}", hint=hint)
             place = re.search(r"^figure\.typ:(\d+):\d+: error", result.stderr, re.M)
             line = line_of(source, place[1] if place else None)
-            raise Failure(f"typst failed: {reason}", "the source needs Typst 0.13 or later", line)
+            raise Failure(f"typst failed: {reason}", line=line)
         return output.read_bytes()

@@ -20,7 +20,7 @@ from attnfig.text.maths.widths import (
 )
 
 _NAMED_OPERATORS = {*commands.NAMES} - {"injlim", "projlim", "argmax", "argmin"}
-_ESCAPED = frozenset("()[]{}√⟦⟧⌜⌝⌞⌟")
+_ESCAPED = frozenset("()[]{}√⟨⟩⟦⟧⌜⌝⌞⌟")
 
 # Typst's class of a symbol is TeX's, but for these.
 _CLASSES = {
@@ -67,6 +67,10 @@ class Leaves:
             return Piece(self.use(symbol.tex[1:]))
         if char == "⊺":
             return Piece(self.use("intercal"), excess=0.06 * (level >= 2))
+        if char == "∅":
+            text = self.use(symbol.tex[1:])
+        if char == "Ⓢ":
+            self.use("circled-s")
         if char == "‖":
             return Piece(self.use("Vert"), excess=0.06 * (level >= 2))
         if char in _ESCAPED or (self.in_call and char in ",;:"):
@@ -92,6 +96,8 @@ class Leaves:
             text = f"{self.use(alphabet)}({_string(chars)})"
         elif alphabet == "sf":
             text = f"sans(upright({text}))"
+        elif alphabet == "scr":
+            text = f"{self.use(alphabet)}({text})"
         elif alphabet:
             text = f"{ {'rm': 'upright', 'tt': 'mono'}.get(alphabet, alphabet) }({text})"
         return Piece(f"bold({text})" if bold else text, excess=excess)

@@ -1,5 +1,7 @@
 """The Typst code that formulas rely on: rules to state once, and helpers to define when they are used."""
 
+from attnfig.backends.typst_version import version_check
+
 _NARROW, _WIDE = "()[]|∣/⋅", "+−=<>×∗∈≠≤≥∼⊤"
 
 PADDED = frozenset(_NARROW + _WIDE + "′")
@@ -9,8 +11,9 @@ _PATTERN = (_NARROW + _WIDE).replace("[]", r"\\[\\]")
 
 SETUP: tuple[str, ...] = (
     "set math.lr(size: 1em)",
-    "set math.accent(size: 0%, dotless: false)",
-    'show math.op: set text(font: "New Computer Modern")',
+    "set math.accent(size: 0%)",
+    "set math.accent(dotless: false) if sys.version >= version(0, 14)",
+    'show math.op: set text(font: "New Computer Modern") if sys.version >= version(0, 14)',
     f'let padded-signs = regex("[{_PATTERN}′]")',
     f"""show math.equation: formula => {{
   // TeX's fonts for scripts give signs more room. The tracking marks a sign as done.
@@ -28,7 +31,13 @@ SETUP: tuple[str, ...] = (
 
 HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
     # One atom, beside which the spaces of the source do not count.
-    "unit": ('let unit(body) = math.class("normal", h(0pt) + body)', ()),
+    # Before 0.15 a class applies to all that is inside it, where signs then lose their spaces and sizes.
+    "unit": (
+        """let unit(body) = if sys.version >= version(0, 15) { math.class("normal", h(0pt) + body) } else {
+  math.attach(h(0pt) + body)
+}""",
+        (),
+    ),
     # 0 at full size, 1 in a script and 2 in a script's script.
     "script-depth": ("let script-depth() = int(calc.round((1 - 1em.to-absolute() / text.size) * 4))", ()),
     # An equation of its own, at the size of what surrounds it.
@@ -38,13 +47,28 @@ HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
 ))""",
         ("script-depth",),
     ),
+    # Before 0.15 a box stands on its bottom edge. This lowers it to the baseline of its body.
+    "drop": (
+        """let drop(body, inset) = if sys.version >= version(0, 15) { 0pt } else {
+  let sides = if type(inset) == length { (y: inset) } else { inset }
+  let below = sides.at("bottom", default: sides.at("y", default: 0pt))
+  measure(box(height: 5000pt) + body).height - 5000pt + below
+}""",
+        (),
+    ),
     # Left to itself, a box is no higher than its container.
     "inbox": (
-        """let inbox(body, ..args) = unit(context {
+        """let inbox(body, inset: 0pt, baseline: 0pt, ..args) = unit(context {
   let body = same-size(body)
-  box(..args, height: measure(box(..args, body)).height, body)
+  let height = measure(box(inset: inset, body)).height
+  box(..args, inset: inset, height: height, baseline: baseline + drop(body, inset), body)
 })""",
-        ("unit", "same-size"),
+        ("unit", "same-size", "drop"),
+    ),
+    # Typst 0.13 takes the dot from a bare i or j under an accent.
+    "keepdot": (
+        "let keepdot(body) = if sys.version >= version(0, 14) { body } else { unit(body) }",
+        ("unit",),
     ),
     "any-letter": ('let any-letter = regex(".")', ()),
     "txt": (
@@ -52,6 +76,7 @@ HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
   // With `covers`, the maths font still decides how far scripts shrink.
   let faces = font.map(name => (name: name, covers: any-letter))
   set text(font: (..faces, "New Computer Modern Math"), ..style)
+  set text(bottom-edge: "baseline") if sys.version < version(0, 14)
   // In scripts, TeX has wider cuts of Computer Modern.
   let depth = if font.first() == "New Computer Modern" { script-depth() } else { 0 }
   if depth == 0 { body }
@@ -61,6 +86,12 @@ HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
         ("unit", "script-depth", "any-letter"),
     ),
     "rm": ('let rm = txt.with(font: ("New Computer Modern",))', ("txt",)),
+    "scr": (
+        """let scr(body) = if sys.version >= version(0, 14) { math.scr(body) } else {
+  text(stylistic-set: 1, inbox(math.cal(body)))
+}""",
+        ("inbox",),
+    ),
     "sf": ("let sf(body) = unit(math.sans(body))", ("unit",)),
     "tt": (
         """let tt(body) = unit({
@@ -75,10 +106,26 @@ HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
         "let subscript(base, script) = inbox(math.attach(base, b: lift(script)), inset: (bottom: -0.1em))",
         ("lift",),
     ),
+    # Before 0.15 only a sign of a bracket's class grows.
     "tall": (
-        'let tall(sign, size) = math.class("normal", math.inline(math.lr(sign, size: size + 0.01em)))',
+        """let tall(sign, size) = {
+  let grown = math.inline(math.lr(sign, size: size + 0.01em))
+  if sys.version >= version(0, 15) { math.class("normal", grown) } else { unit(math.class("opening", grown)) }
+}""",
+        ("unit",),
+    ),
+    # Before 0.15 Typst's empty set is the narrow one, and the round one is its sign for a diameter.
+    "emptyset": (
+        "let emptyset = if sys.version >= version(0, 15) { sym.emptyset.zero } else { sym.emptyset }",
         (),
     ),
+    "varnothing": (
+        "let varnothing = if sys.version >= version(0, 15) { sym.emptyset } else { sym.diameter }",
+        (),
+    ),
+    # Older versions cannot draw these at all.
+    "circled-s": (version_check((0, 15), "the circled S in this figure"), ()),
+    "outer-rules": (version_check((0, 14), "the rule around an array in this figure"), ()),
     "Vert": ('let Vert = math.class("normal", sym.parallel)', ()),
     "intercal": ("let intercal = inbox($⊺$.body, baseline: 0.22em, inset: (x: -0.11em))", ("inbox",)),
     "ldots": ('let ldots = math.class("normal", $. thin . thin .$.body)', ()),
@@ -118,14 +165,15 @@ HELPERS: dict[str, tuple[str, tuple[str, ...]]] = {
     "spanned": (
         """let spanned(body, sign, side, least: 1em, room: 0.37em) = unit(context {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  let body = box(same-size(body))
-  let size = measure(body)
+  let body = same-size(body)
+  let size = measure(box(body))
   let width = calc.max(size.width, least.to-absolute())
   let (inset, dy) = if side == top { ((top: room), -0.53em) } else { ((bottom: room), 0.53em) }
   let mark = place(side, dy: dy, fitted(sign, width))
-  box(width: width, height: size.height + room, inset: inset, align(center, body) + mark)
+  let marked = align(center, box(body)) + mark
+  box(width: width, height: size.height + room, inset: inset, baseline: drop(body, inset), marked)
 })""",
-        ("fitted",),
+        ("fitted", "drop"),
     ),
     "braced": (
         """let braced(body, side) = math.limits(math.inline(spanned(

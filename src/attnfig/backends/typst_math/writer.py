@@ -244,7 +244,8 @@ class _Writer(Leaves):
             text = f"{self.use('spanned')}({body.text}, {_SPANS[arrow]}, #{side})"
         elif name in commands.ACCENTS:
             size = ", size: #100%" * name.startswith("wide")
-            text = f"{_ACCENTS.get(name, name.removeprefix('wide'))}({body.text}{size})"
+            base = f"{self.use('keepdot')}({body.text})" if body.text in ("i", "j") else body.text
+            text = f"{_ACCENTS.get(name, name.removeprefix('wide'))}({base}{size})"
         elif name == "boxed":
             text = f"{self.use(name)}({body.text})"
         else:
@@ -344,6 +345,8 @@ class _Writer(Leaves):
             filled = sum(map(sum, (*tex.row_extents(node), *spare))) - spare[0][0] - spare[-1][1]
             gap = (box.height + box.depth - filled) / max(len(rows) - 1, 1)
             options = f"style: script, pitch: #0em, row-gap: #{em(gap)}, column-gap: #0.28em, "
+        if {0, len(node.columns)} & {*node.bars} or {0, len(rows)} & {*node.lines}:
+            self.use("outer-rules")
         if node.bars or node.lines:
             hline, vline = ("".join(f"{at}," for at in rules) for rules in (node.lines, node.bars))
             options += f"augment: #(hline: ({hline}), vline: ({vline})), "
