@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from attnfig.diagrams import KINDS
-from attnfig.diagrams.figure import resolve_spec
+from attnfig.diagrams.figure import Resolved, resolve_spec
 from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.engines.measuring import TypstMeasurer
-from attnfig.errors import Mark, Problem, Report, Source, Stopped, name_character
+from attnfig.engines.missing import (
+    KEYCAP,
+    code_point_note,
+    missing_in_latex,
+    places_in,
+    report_missing,
+    with_missing_spelled,
+)
+from attnfig.errors import Mark, Problem, Report, Source, Stopped
 from attnfig.layout.context import Context, Drawing
 from attnfig.layout.figure import lay_out
 from attnfig.models.extends import extended, note_base
@@ -17,9 +24,8 @@ from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.overrides import overridden
 from attnfig.renderer import Drawn, Renderer
+from attnfig.text.label import collecting
 from attnfig.themes import Theme
-
-_MOST_MISSING = 5
 
 
 def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mapping:
@@ -48,10 +54,32 @@ def draw(data: Mapping, report: Report, allow_raw: bool = False) -> Drawn:
     if data.get("raw") is not None and not allow_raw:
         hint = "if you trust this spec, pass --allow-raw (in Python, allow_raw=True)"
         report.error('"raw" runs as code, so it needs --allow-raw', mark_of(data.key("raw")), hint)
-    figure = resolve_spec(data, report)
+    with collecting() as labels:
+        figure = resolve_spec(data, report)
+    in_labels = places_in(labels)
+    drawn = _lay_out(figure, in_labels, report)
+
+    def for_latex(engine: str, report: Report) -> Drawn | None:
+        scenes = [drawn.scene, *(frame.scene for frame in drawn.frames)]
+        missing = [char for char in missing_in_latex(scenes, drawn.fonts, engine) if char not in in_labels]
+        if not missing:
+            return None
+        is_pdflatex = engine == "pdflatex"
+        hint = "use the default engine" if is_pdflatex else font_advice(missing[0])
+        report.note(f"{engine if is_pdflatex else 'LaTeX'} cannot set {code_point_note(missing)}", hint=hint)
+        return _lay_out(figure, in_labels, report, without=missing)
+
+    return drawn._replace(for_latex=for_latex)
+
+
+def _lay_out(
+    figure: Resolved, in_labels: dict[str, Mark | None], report: Report, without: Collection[str] = ()
+) -> Drawn:
+    """The characters in `without` are printed as code points, even where a font has them."""
     spec, sweep = figure.spec, figure.sweep()
     theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
-    fonts = FontBook(spec.font or theme.font, spec.place("font" if spec.font else "theme"), report)
+    spelled = {*without, KEYCAP} - in_labels.keys()
+    fonts = FontBook(spec.font or theme.font, spec.place("font" if spec.font else "theme"), report, spelled)
     members: dict[str, list[str]] = {}
 
     def finished(context: Context) -> Drawing:
@@ -63,9 +91,9 @@ def draw(data: Mapping, report: Report, allow_raw: bool = False) -> Drawn:
         draws = [finished, *(version.draw for version in sweep)]
         scene, *scenes = lay_out(spec, draws, theme, TypstMeasurer(fonts), report)
     finally:
-        for char in fonts.missing[:_MOST_MISSING]:
-            report.error(f"no font has {name_character(char)}", _find(char, data), font_advice(char))
+        report_missing([char for char in fonts.missing if char not in without], in_labels, report)
     report.stop_on_errors()
+    scene, *scenes = (with_missing_spelled(one, fonts) for one in (scene, *scenes))
     if spec.raw:
         from attnfig.scene.additions import with_additions
 
@@ -80,16 +108,6 @@ def expand(data: Mapping, report: Report) -> str:
     from attnfig.diagrams.expansion import expanded
 
     return expanded(draw(data, report, allow_raw=True).figure)
-
-
-def _find(char: str, value: Any) -> Mark | None:
-    """The first value in the spec that holds the character."""
-    if isinstance(value, str):
-        return mark_of(value) if char in value else None
-    if not isinstance(value, dict | list):
-        return None
-    parts = [part for key, part in value.items() if key != "alt"] if isinstance(value, dict) else value
-    return next((mark for part in parts if (mark := _find(char, part))), None)
 
 
 def emit(data: Mapping, format: str, report: Report, allow_raw: bool = False) -> bytes:

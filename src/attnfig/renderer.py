@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast
@@ -24,6 +24,8 @@ class Drawn(NamedTuple):
     frames: tuple[Drawn, ...] = ()
     sweeps: bool = False
     """Whether the frames are those of a sweep, which each have their own content."""
+    for_latex: Callable[[str, Report], Drawn | None] | None = None
+    """Given the engine, draws the figure again if its tokens hold characters that only Typst can set."""
 
 
 class Renderer:
@@ -38,12 +40,16 @@ class Renderer:
         self.assets: dict[str, bytes] = {}
         """The files that the sources made so far need beside them."""
         self.frames = [Renderer(frame, engine, dpi, str(n)) for n, frame in enumerate(drawn.frames, 1)]
-        self._sweeps = drawn.sweeps
+        self._sweeps, self._for_latex = drawn.sweeps, drawn.for_latex
+        self._latex_report = Report()
         self._typst_sources: dict[tuple[float, bool], str] = {}
         self._latex_pdf: bytes | None = None
 
     def advise(self, formats: Collection[str], report: Report) -> None:
         """Says what depends on the engine and the formats."""
+        if any(map(self._stand_in, formats)):
+            for diagnostic in self._latex_report.diagnostics:
+                report.add(diagnostic)
         if self.figure.spec.venue:
             from attnfig.diagrams.venue_rules import advise
 
@@ -55,15 +61,33 @@ class Renderer:
 
             warn_of_omissions(self.scene, self.engine, formats, self.figure.spec.place("raw"), report)
 
+    def _stand_in(self, format: str) -> Renderer | None:
+        """The renderer that makes this format in place of this one, if there is one."""
+        is_picture = format in ("pdf", "svg", "png")
+        by_latex = self.engine not in ("embedded", "typst") if is_picture else format in ("tex", "tikz")
+        return self._latex_renderer if by_latex else None
+
+    @cached_property
+    def _latex_renderer(self) -> Renderer | None:
+        drawn = self._for_latex(self.engine, self._latex_report) if self._for_latex else None
+        if drawn is None:
+            return None
+        other = Renderer(drawn, self.engine, self.dpi, self.name)
+        for ours, theirs in zip((self, *self.frames), (other, *other.frames), strict=True):
+            theirs.assets = ours.assets
+        return other
+
     def _chosen_engine(self) -> str:
         if self.engine != "latex":
             return self.engine
         from attnfig.engines.latex import pick_engine
 
-        return pick_engine(self.engine, self._document.needs_unicode)
+        return pick_engine(self.engine, (self._latex_renderer or self)._document.needs_unicode)
 
     def frame_outputs(self, format: str, finished: bytes) -> list[bytes]:
         """`finished` is this figure's own output, which serves for a frame that looks the same."""
+        if other := self._stand_in(format):
+            return other.frame_outputs(format, finished)
         if format in OF_CONTENT or format in COMMENT_SIGNS:
             has_frames = self._sweeps or format not in OF_CONTENT
             return [frame.output(format) for frame in self.frames if has_frames]
@@ -92,6 +116,8 @@ class Renderer:
             frame._latex_pdf = pdf
 
     def output(self, format: str) -> bytes:
+        if other := self._stand_in(format):
+            return other.output(format)
         if format == "numbers":
             from attnfig.diagrams.tables import as_json
 

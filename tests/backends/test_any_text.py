@@ -62,12 +62,20 @@ def assert_printed(texts, drawn, engine):
     assert [text for text in texts if comparable(text) not in printed] == []
 
 
-@pytest.mark.parametrize("spec", [as_labels, as_tokens])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_only_a_character_that_no_font_has_is_refused(spec, seed):
+def test_every_character_of_a_token_is_printed_as_itself_or_as_its_code_point(seed):
+    texts = strings(random.Random(seed), any_script=True)
+    drawn, report = attempt(json.dumps(as_tokens(texts), ensure_ascii=False))
+    assert drawn, report.diagnostics
+    code_points = {ord(char): f"<U+{ord(char):04X}>" for char in drawn.fonts.missing}
+    assert_printed([text.translate(code_points) for text in texts], drawn, "embedded")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_only_a_character_that_no_font_has_is_refused_in_a_label(seed):
     texts = strings(random.Random(seed), any_script=True)
     while True:
-        drawn, report = attempt(json.dumps(spec(texts), ensure_ascii=False))
+        drawn, report = attempt(json.dumps(as_labels(texts), ensure_ascii=False))
         if drawn:
             break
         for error in (d.message for d in report.diagnostics if d.severity == "error"):

@@ -64,6 +64,8 @@ _LIGATURE = (
     r"(?:-|dash\{\})(?=-)|,(?=,)|less\{\}(?=\\textless)|greater\{\}(?=\\textgreater)"
     r"|(?:[!?]|quote(?:left|right)\{\})(?=\\textquote[lr])"
 )
+# These variation selectors choose between a sign's plain and colored form. TeX has only the plain one.
+_EMOJI_STYLE = re.compile("[\ufe0e\ufe0f]")
 _SHAPED_SCRIPTS = ("Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Khmer")
 
 
@@ -88,7 +90,13 @@ class TexText:
         source = source + after.rstrip()
         return rf"\textbf{{{source}}}" if line.bold else source
 
+    def needing_font(self, text: str) -> list[str]:
+        """The clusters that TeX has no command for."""
+        clusters = _clusters(_EMOJI_STYLE.sub("", text))
+        return [cluster for _, cluster in clusters if self._known(cluster) is None]
+
     def escape(self, text: str) -> str:
+        text = _EMOJI_STYLE.sub("", text)
         clusters = _clusters(text)
         words = _greek_words(text)
         known = [None if start in words else self._known(cluster) for start, cluster in clusters]

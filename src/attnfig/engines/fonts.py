@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import typst
 
@@ -35,17 +35,21 @@ CJK_SANS = ("Noto Sans CJK SC", "Source Han Sans SC", "Noto Sans SC", "PingFang 
 _BROAD = ("CMU Serif", "Noto Serif", "Liberation Serif", "Times New Roman", "DejaVu Serif", "DejaVu Sans")
 _NO_GLYPH = "\U0010fffd"
 _CJK = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+# TeX's engines cannot draw the glyphs of color fonts.
+_COLOR = re.compile("Color Emoji|Twemoji|JoyPixels")
 _SAFE_NAME = re.compile(r"[^\W_](?:[^\W_]|[ .+-])*")
 
 
 class FontBook:
-    def __init__(self, name: str, mark: Mark | None, report: Report) -> None:
+    def __init__(self, name: str, mark: Mark | None, report: Report, without: Collection[str] = ()) -> None:
+        """The characters in `without` count as missing, whatever font has them."""
         self.generic = name.lower() if name.lower() in ("serif", *GENERIC) else None
         self.missing: list[str] = []
         """The characters that no font has."""
         self._uses_installed = self.generic != "serif"
         self._families = [self._text_family(name, mark, report)]
         self._seen: set[str] = set()
+        self._without = without
         self._widths: dict[str, float] = {}
         self._faces: dict[str, Face] = {}
 
@@ -82,6 +86,8 @@ class FontBook:
         if not chars:
             return
         self._seen.update(chars)
+        self.missing += [char for char in chars if char in self._without]
+        chars = [char for char in chars if char not in self._without]
         alphabetic = [char for char in chars if not _CJK.match(char) or self.generic is None]
         embedded = [*self._families, _SERIF, MATH_FAMILY, _LIBERTINUS]
         found = dict(_first_with(alphabetic, embedded, self.loaded))
@@ -97,9 +103,7 @@ class FontBook:
     def installed_faces(self, chars: Iterable[str]) -> dict[str, Face]:
         """Where Typst uses an embedded font, the installed one is scaled to take no more room."""
         new = [char for char in dict.fromkeys(chars) if char not in self._faces]
-        installed = self._installed("".join(new)) if new else []
-        used = [family for family in self._families if family in installed]
-        found = dict(_first_with(new, used + installed, font_set(True)))
+        found = self._first_for_latex(new)
         for family in dict.fromkeys(family for family, _ in found.values()):
             own = {char: width for char, (name, width) in found.items() if name == family}
             measured = sum(self._widths.get(char, width) for char, width in own.items())
@@ -112,6 +116,26 @@ class FontBook:
                     f"no font that LaTeX can find has {name_character(char)}", hint=font_advice(char)
                 )
         return self._faces
+
+    def missing_in_latex(self, clusters: Collection[str]) -> list[str]:
+        """The characters that no font of LaTeX's has. A mark has to be in the font of its base."""
+        found = self._first_for_latex([*dict.fromkeys(cluster[0] for cluster in clusters)])
+        missing = []
+        for base, *rest in map(list, clusters):
+            if base not in found:
+                missing.append(base)
+            elif marks := [mark for mark in rest if self._may_be_missing(mark)]:
+                present = dict(_first_with(marks, [found[base][0]], font_set(True)))
+                missing += [mark for mark in marks if mark not in present]
+        return missing
+
+    def _first_for_latex(self, chars: list[str]) -> dict[str, tuple[str, float]]:
+        """For each character, the first family that LaTeX can set it in, and its width there."""
+        if not chars:
+            return {}
+        installed = [family for family in self._installed("".join(chars)) if not _COLOR.search(family)]
+        used = [family for family in self._families if family in installed]
+        return dict(_first_with(chars, used + installed, font_set(True)))
 
     def _may_be_missing(self, char: str) -> bool:
         if char.isascii():

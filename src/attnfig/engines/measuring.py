@@ -8,6 +8,7 @@ from functools import lru_cache
 from attnfig.backends.typst_text import TypstText
 from attnfig.engines.extents import extents_of
 from attnfig.engines.fonts import FontBook
+from attnfig.text.code_points import with_code_points
 from attnfig.text.label import Line
 from attnfig.text.measure import Extent
 
@@ -20,16 +21,18 @@ class TypstMeasurer:
         self._known: dict[Line, Extent] = {Line((), bold): Extent(0, 0, 0) for bold in (False, True)}
 
     def measure(self, lines: Sequence[Line]) -> list[Extent]:
+        """A character that no font has takes the room of its code point."""
         if new := [line for line in dict.fromkeys(lines) if line not in self._known]:
             self.fonts.cover("".join(text for line in new for text in line.texts()))
+            missing = {*self.fonts.missing}
+            printed = {line: with_code_points(line, missing) for line in new}
             shared = _measured(self.fonts.families, self.fonts.loaded)
             if len(shared) > _MOST_SHARED:
                 shared.clear()
-            self._known.update((line, extent) for line in new if (extent := shared.get(line)))
+            self._known.update((line, extent) for line in new if (extent := shared.get(printed[line])))
             if new := [line for line in new if line not in self._known]:
-                measured = dict(zip(new, self._extents(new), strict=True))
-                self._known.update(measured)
-                shared.update(measured)
+                for line, extent in zip(new, self._extents([printed[line] for line in new]), strict=True):
+                    self._known[line] = shared[printed[line]] = extent
         return [self._known[line] for line in lines]
 
     def _extents(self, lines: list[Line]) -> list[Extent]:

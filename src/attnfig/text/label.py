@@ -22,6 +22,8 @@ Run = str | maths.Formula
 _COMMAND = re.compile(r"\\(?:n(?![a-z])|[A-Za-z]+|[\\&%#_])")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _MACROS: ContextVar[Macros | None] = ContextVar("macros", default=None)
+_IS_USERS: ContextVar[bool] = ContextVar("is_users", default=False)
+_COLLECTED: ContextVar[list[Label] | None] = ContextVar("collected", default=None)
 
 
 class Line(NamedTuple):
@@ -85,11 +87,23 @@ def literal(text: str, mark: Mark | None = None) -> Label:
 @contextmanager
 def expanding(macros: Macros | None) -> Iterator[None]:
     """Labels that are parsed meanwhile are the user's, and may use these macros."""
-    token = _MACROS.set(macros)
+    macros_token, users_token = _MACROS.set(macros), _IS_USERS.set(True)
     try:
         yield
     finally:
-        _MACROS.reset(token)
+        _MACROS.reset(macros_token)
+        _IS_USERS.reset(users_token)
+
+
+@contextmanager
+def collecting() -> Iterator[list[Label]]:
+    """The user's own labels that are parsed meanwhile. Tokens are not among them."""
+    labels: list[Label] = []
+    token = _COLLECTED.set(labels)
+    try:
+        yield labels
+    finally:
+        _COLLECTED.reset(token)
 
 
 def parse_label(source: str, mark: Mark | None = None) -> Label:
@@ -109,7 +123,10 @@ def parse_label(source: str, mark: Mark | None = None) -> Label:
             runs.append(_formula(piece, mark))
     stray = next((found[0] for run in runs if isinstance(run, str) and (found := _COMMAND.search(run))), None)
     hint = macros.suggest(stray) if macros and stray else None
-    return _label(runs, source, mark)._replace(stray=stray, stray_hint=hint)
+    label = _label(runs, source, mark)._replace(stray=stray, stray_hint=hint)
+    if _IS_USERS.get() and (collected := _COLLECTED.get()) is not None:
+        collected.append(label)
+    return label
 
 
 def parse_formula(source: str, mark: Mark | None) -> maths.Formula:
