@@ -5,7 +5,9 @@ import json
 import pytest
 
 from attnfig.data.hf_config import FAMILIES, read_config
+from attnfig.diagrams.transformer import overviews, sublayers, wording
 from attnfig.errors import Source
+from attnfig.models.transformer import Transformer
 
 pytestmark = pytest.mark.needs("torch", "transformers")
 
@@ -119,3 +121,44 @@ def test_sliding_windows_are_counted_as_transformers_does(family):
     assert read(values).window == 9
     assert read(values).n_window_layers == config_of(values).layer_types.count("sliding_attention")
     assert read(values | {"use_sliding_window": False}).window is None
+
+
+def self_attention(values, folder):
+    """Each layer's weights in the last tower of the model that transformers loads from this config."""
+    import torch
+    from transformers import AutoConfig, AutoModel
+
+    (folder / "config.json").write_text(json.dumps(values))
+    model = AutoModel.from_config(AutoConfig.from_pretrained(folder), attn_implementation="eager").eval()
+    ids = torch.arange(3, 11)[None]
+    if model.config.is_encoder_decoder:
+        return model(input_ids=ids, decoder_input_ids=ids, output_attentions=True).decoder_attentions
+    return model(input_ids=ids, output_attentions=True).attentions
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("is_causal", [True, False])
+def test_the_mask_is_drawn_if_the_model_has_one(family, is_causal, tmp_path):
+    values = small(family, is_causal=is_causal, **({"is_decoder": True} if "bert" in family else {}))
+    is_masked = not self_attention(values, tmp_path)[0].triu(1).any()
+    assert read(values).causal == is_masked == is_causal
+    for view in (sublayers.expand, overviews.tokens):
+        assert ("Masked" in str(view(Transformer.model_construct(), read(values)))) == is_masked
+
+
+@pytest.mark.parametrize(
+    "family", ["llama", "mistral", "mixtral", "qwen2", "qwen3", "qwen2_moe", "qwen3_moe"]
+)
+@pytest.mark.parametrize("pattern", ["sfs", "fff", "sss"])
+def test_layer_types_give_the_window_to_the_layers_that_have_it(family, pattern, tmp_path):
+    types = [{"s": "sliding_attention", "f": "full_attention"}[letter] for letter in pattern]
+    values = small(family, layer_types=types, sliding_window=3, use_sliding_window=True, head_dim=6)
+    n_sliding = sum(not layer[..., -1, 0].any() for layer in self_attention(values, tmp_path))
+    ours = read(values)
+    assert (ours.window, ours.n_window_layers) == {0: (None, None), 2: (3, 2), 3: (3, None)}[n_sliding]
+
+
+def test_a_window_with_no_mask_reaches_both_ways(tmp_path):
+    values = small("mistral", sliding_window=2, is_causal=False)
+    assert self_attention(values, tmp_path)[0][0, 0, 4].nonzero().flatten().tolist() == [2, 3, 4, 5, 6]
+    assert "window of 2 each way" in wording.heads(read(values), own_sequence=True)

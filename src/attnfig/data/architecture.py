@@ -42,6 +42,8 @@ class Architecture(NamedTuple):
     embedding_norm: bool = False
     tied: bool = False
     qk_norm: bool = False
+    causal: bool = True
+    """Whether a decoder hides later tokens."""
     window: int | None = None
     n_window_layers: int | None = None
     """How many layers have the window, if not all of them."""

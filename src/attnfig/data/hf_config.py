@@ -155,7 +155,15 @@ def _llama(config: _Config) -> Architecture:
 
 
 def _mistral(config: _Config) -> Architecture:
-    return _llama(config)._replace(window=config.optional("sliding_window"))
+    """With `layer_types`, transformers loads it as a Ministral, in which only some layers have the window."""
+    model, types = _llama(config), config.entries("layer_types")
+    return _with_window(config, model, types.count("sliding_attention") if types else model.n_layers)
+
+
+def _with_window(config: _Config, model: Architecture, n_sliding: int | None) -> Architecture:
+    window = config.optional("sliding_window") if n_sliding else None
+    is_partial = window and n_sliding != model.n_layers
+    return model._replace(window=window, n_window_layers=n_sliding if is_partial else None)
 
 
 def _mixtral(config: _Config) -> Architecture:
@@ -164,7 +172,7 @@ def _mixtral(config: _Config) -> Architecture:
         config.count("num_experts_per_tok"),
         config.count("intermediate_size"),
     )
-    return _mistral(config)._replace(experts=experts)
+    return _llama(config)._replace(window=config.optional("sliding_window"), experts=experts)
 
 
 def _qwen(config: _Config) -> Architecture:
@@ -175,8 +183,7 @@ def _qwen(config: _Config) -> Architecture:
         n_sliding = {"qwen2_moe": (split + 1) // 2, "qwen3_moe": n_layers}.get(family, n_layers - split)
         if config.entries("layer_types") and family != "qwen3_moe":
             n_sliding = config.entries("layer_types").count("sliding_attention")
-        window = config.optional("sliding_window") if n_sliding else None
-        model = model._replace(window=window, n_window_layers=n_sliding if n_sliding < n_layers else None)
+        model = _with_window(config, model, n_sliding)
     if family.endswith("_moe"):
         model = model._replace(experts=_qwen_experts(config, n_layers))
     return model._replace(qk_norm=family.startswith("qwen3"))
@@ -286,7 +293,9 @@ def read_config(source: Source, named_at: Mark | None) -> Architecture:
         )
         raise Problem(f'unknown model_type "{family}" in {source.name}', named_at, hint)
     reader, defaults = FAMILIES[family]
-    return reader(_Config(source, values, defaults))
+    config = _Config(source, values, defaults)
+    # In every family, this key lifts the decoder's mask.
+    return reader(config)._replace(causal=values.get("is_causal") is None or config.flag("is_causal"))
 
 
 def _mark_of_key(source: Source, key: str) -> Mark:

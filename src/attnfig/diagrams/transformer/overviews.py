@@ -95,16 +95,14 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
     def mixing(id: str, label: str, subtitle: str) -> Keys:
         return {"id": id, "block": label, "subtitle": subtitle, "role": "attention", "lanes": True}
 
-    if tower == "encoder":
-        attention = [mixing("encoder-attention", "Self-attention", "every token sees every token")]
-    else:
+    if tower == "decoder" and model.causal:
         attention = [
             mixing("decoder-attention", "Masked self-attention", "a token sees itself and earlier ones")
         ]
-        if prefix:
-            attention.append(
-                mixing("cross-attention", "Cross-attention", "every token sees the encoder output")
-            )
+    else:
+        attention = [mixing(f"{tower}-attention", "Self-attention", "every token sees every token")]
+    if prefix == "decoder-":
+        attention.append(mixing("cross-attention", "Cross-attention", "every token sees the encoder output"))
     layer = [
         *attention,
         row("z", lambda _, i: {"text": f"$z{prime}_{{{i}}}$"}),

@@ -103,7 +103,8 @@ class _Tower:
     def _self_attention(self) -> Keys:
         model = self.model
         style = wording.attention_name(model)
-        label = f"Masked {style}\nattention" if self.name == "decoder" else f"{style.capitalize()}\nattention"
+        is_masked = self.name == "decoder" and model.causal
+        label = f"Masked {style}\nattention" if is_masked else f"{style.capitalize()}\nattention"
         side_input = keys(id=f"{self.name}-positions", block="RoPE", role="embedding", side=self.outside)
         return keys(
             id=f"{self.name}-attention",

@@ -48,7 +48,7 @@ def heads(model: Architecture, own_sequence: bool) -> str | None:
         lines.append(line)
     if own_sequence and model.window:
         some = f" in {model.n_window_layers} layers" if model.n_window_layers else ""
-        lines.append(f"window of {model.window}{some}")
+        lines.append(f"window of {model.window}{'' if model.causal else ' each way'}{some}")
     if own_sequence and model.encoding == "relative":
         lines.append("relative positions")
     if own_sequence and model.qk_norm:
