@@ -11,8 +11,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import numpy as np
 import pytest
 
+from attnfig.data.attention import Request, open_attention
 from attnfig.data.capture import capture
-from attnfig.errors import Problem
+from attnfig.errors import Problem, Report
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DECODER = "distilbert/distilgpt2"
@@ -305,3 +306,33 @@ def test_without_the_extra_it_says_what_to_install(absent, monkeypatch):
     problem = refusal(ENCODER, "a cat")
     assert "needs torch and transformers" in problem.message
     assert "pip install '.[hf]'" in problem.hint
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("qwen3_next", {"num_experts": 2, "num_experts_per_tok": 1, "moe_intermediate_size": 4}),
+        ("lfm2", {"layer_types": ["conv", "conv", "conv", "full_attention"] * 2}),
+        ("jamba", {"attn_layer_period": 4, "attn_layer_offset": 3, "use_mamba_kernels": False}),
+        ("bamba", {"attn_layer_indices": [3, 7], "mamba_n_heads": 2, "mamba_chunk_size": 4}),
+    ],
+)
+def test_a_hybrid_models_layers_keep_their_numbers(kind, settings, folder, tmp_path):
+    model = folder(kind, **SMALL | {"num_hidden_layers": 8, "num_key_value_heads": 2} | settings)
+    data, summary = capture(model, "a b c")
+    (tmp_path / "a.npz").write_bytes(data)
+    assert open_attention(Request(tmp_path / "a.npz", None), Report()).layers == [3, 7]
+    assert summary.startswith("2 layers (3, 7)")
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("name", "value", "library"),
+    [("__version__", "4.57.1", "transformers"), ("is_torch_available", lambda: False, "torch")],
+)
+def test_an_old_library_is_named(name, value, library, monkeypatch):
+    monkeypatch.setattr(f"transformers.{name}", value)
+    found = refusal(ENCODER, "a cat")
+    assert found.message.startswith(library) and "too old" in found.message
+    assert found.hint.endswith(f"--upgrade {library}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,9 @@ from numpy.typing import NDArray
 from attnfig.errors import Problem
 
 _AXES = ("layer", "head", "query", "key")
+_OLDEST_TRANSFORMERS = 5
+_WITHOUT_ATTENTION = re.compile("linear|mamba|conv|recurrent|ssm|^mlp$|^moe$")
+"""Matches the types of a hybrid model's layers that give no weights."""
 _MOST_BYTES = 2 * 1024**3
 _MOST_GENERATED = 256
 _NO_LIMIT = 10**9
@@ -35,14 +39,8 @@ def capture(model: str, text: str, target: str | None = None) -> tuple[bytes, st
             raise Problem(f"the {role} is empty")
         if given and any("\ud800" <= char <= "\udfff" for char in given):
             raise Problem(f"the {role} is not valid UTF-8")
-    try:
-        import torch
-        import transformers  # noqa: F401
-    except ImportError as error:
-        raise Problem(
-            f"running a model needs torch and transformers: {_first_line(error)}",
-            hint="install the extra from attnfig's folder: pip install '.[hf]'",
-        ) from error
+    _check_libraries()
+    import torch
 
     with _quiet():
         runner = _Runner(model)
@@ -58,6 +56,33 @@ def capture(model: str, text: str, target: str | None = None) -> tuple[bytes, st
     file = io.BytesIO()
     np.savez(file, **arrays)  # type: ignore[arg-type, unused-ignore]
     return file.getvalue(), _summary(arrays)
+
+
+def _check_libraries() -> None:
+    try:
+        import torch
+        import transformers
+    except ModuleNotFoundError as error:
+        raise Problem(
+            f"running a model needs torch and transformers: {_first_line(error)}",
+            hint="install the extra from attnfig's folder: pip install '.[hf]'",
+        ) from error
+    except Exception as error:  # versions that do not go together fail in many ways
+        raise Problem(
+            f"torch and transformers cannot be loaded: {_first_line(error)}",
+            hint="upgrade both: pip install --upgrade torch transformers",
+        ) from error
+    if int(transformers.__version__.partition(".")[0]) < _OLDEST_TRANSFORMERS:
+        raise Problem(
+            f"transformers {transformers.__version__} is too old: capture needs {_OLDEST_TRANSFORMERS}.0",
+            hint="upgrade it: pip install --upgrade transformers",
+        )
+    # transformers switches off a torch that is too old for it, and then says that none is installed.
+    if not transformers.is_torch_available():
+        raise Problem(
+            f"torch {torch.__version__} is too old for transformers {transformers.__version__}",
+            hint="upgrade it: pip install --upgrade torch",
+        )
 
 
 class _Runner:
@@ -105,10 +130,12 @@ class _Runner:
         inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
         if not self.has_two_stacks:
             output = network(**inputs, output_attentions=True)
-            return {
+            arrays: _Arrays = {
                 "attention": self._stack(output, "attentions", source, source),
                 "tokens": self._tokens(source),
             }
+            layers = self._layer_numbers(output.attentions)
+            return arrays if layers == list(range(len(layers))) else arrays | {"layers": np.array(layers)}
 
         read = self._generate(network, inputs) if labels is None else self._shift(network, labels)
         output = network(**inputs, decoder_input_ids=torch.tensor([read]), output_attentions=True)
@@ -119,6 +146,22 @@ class _Runner:
             "encoder_attention": self._stack(output, "encoder_attentions", source, source),
             "decoder_attention": self._stack(output, "decoder_attentions", read, read),
         }
+
+    def _layer_numbers(self, attentions: Sequence[Any]) -> list[int]:
+        """A hybrid model gives weights only for the layers that attend, and may leave no gaps."""
+        config = self.config.get_text_config()
+        types = getattr(config, "layer_types", None) or getattr(config, "layers_block_type", None) or []
+        if len(attentions) >= len(types):
+            return [number for number, layer in enumerate(attentions) if layer is not None]
+        numbers = [number for number, name in enumerate(types) if not _WITHOUT_ATTENTION.search(name)]
+        if len(numbers) != sum(layer is not None for layer in attentions):
+            raise Problem(
+                f'"{self.name}" gives weights for {len(attentions)} of its {len(types)} layers, '
+                "and its config does not tell which",
+                hint="run it yourself with output_attentions=True, save the attentions with torch.save, "
+                "and give `layer_numbers` in the spec",
+            )
+        return numbers
 
     def _load(self, loader: Any, **options: Any) -> Any:
         try:
@@ -193,8 +236,8 @@ class _Runner:
         return [network.generation_config.decoder_start_token_id, *labels[:-1]]
 
     def _stack(self, output: Any, field: str, queries: list[int], keys: list[int]) -> NDArray[np.float32]:
-        layers = getattr(output, field, None)
-        if not layers or all(layer is None for layer in layers):
+        layers = [layer for layer in getattr(output, field, None) or () if layer is not None]
+        if not layers:
             raise Problem(f'"{self.name}" gives no attention weights')
         shapes = {tuple(getattr(layer, "shape", ())) for layer in layers}
         # Longformer gives a band around the diagonal, which is square by chance at one length.
@@ -290,7 +333,8 @@ def _count(number: int, noun: str) -> str:
 
 def _summary(arrays: _Arrays) -> str:
     layers, heads, queries, keys = arrays["attention"].shape
-    start = f"{_count(layers, 'layer')}, {_count(heads, 'head')}"
+    which = f" ({', '.join(map(str, arrays['layers']))})" if "layers" in arrays else ""
+    start = f"{_count(layers, 'layer')}{which}, {_count(heads, 'head')}"
     if "tokens" in arrays:
         return f"{start}, {_count(keys, 'token')}"
     return (
