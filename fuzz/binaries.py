@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import io
 import json
 import pickle
@@ -53,7 +54,8 @@ def _arrays() -> list[NDArray[Any]]:
     heads = np.load(SPECS / "data" / "gpt2_animal.npy").reshape(-1)[:18].reshape(2, 3, 3)
     tokens = np.array(["a", "b", "é"])
     objects = np.array({"attention": heads, "tokens": tokens, "layers": np.int64(3)})
-    return [heads, heads.T.astype(">f2"), heads > 0.5, tokens, tokens.astype(object), objects]
+    records = np.zeros(2, [("é", "f4")])
+    return [heads, heads.T.astype(">f2"), heads > 0.5, tokens, tokens.astype(object), objects, records]
 
 
 def _npy(data: bytes) -> bytes:
@@ -98,6 +100,7 @@ def _pickles() -> list[bytes]:
     start = next(i for i, operation in enumerate(operations) if operation.startswith(pickle.GLOBAL))
     tensor = b"".join(operations[start : first + 1])
     plain = OrderedDict(attentions=tuple(_arrays()[:1] * 2), tokens=["a", "b", "c"], rest=_arrays()[3:])
+    plain["options"] = argparse.Namespace(rate=0.1)
     return [
         real,
         b"\x80\x02" + tensor + b".",

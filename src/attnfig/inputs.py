@@ -48,8 +48,9 @@ def recording() -> Iterator[Inputs]:
         _CURRENT.reset(token)
 
 
-def note(path: Path, is_base: bool = False) -> None:
-    if inputs := _CURRENT.get():
-        inputs.files.setdefault(str(path), stamp(path))
-        if is_base:
-            inputs.bases.append(str(path))
+def note(path: Path, is_base: bool = False) -> Stamp:
+    """Gives the stamp that the file had when the figure first named it."""
+    inputs = _CURRENT.get() or Inputs()
+    if is_base:
+        inputs.bases.append(str(path))
+    return inputs.files.setdefault(str(path), stamp(path))

@@ -71,7 +71,7 @@ def test_what_is_not_plain_asks_for_a_key(opened, weights):
         ({"l0": weights[0, 0], "l1": weights[1, 0]}, {"axes": ["batch", *AXES[1:]]}, "a tensor per layer"),
         (weights, {"layer_numbers": [1, 2]}, "3 layers"),
         (weights, {"layer_numbers": [1, 2, 2]}, "twice"),
-        ({"attn": weights, "layers": [1, 2]}, {}, "layer_numbers"),
+        ({"attn": weights, "layers": [1, 2, 3, 4, 5]}, {}, "layer_numbers"),
         ({"attn": weights, "layers": ["first", "2", "3"]}, {}, "layer_numbers"),
         ([0.5, 0.5], {}, "axes: [key]"),
         (weights[None], {}, "6 axes"),
@@ -80,7 +80,7 @@ def test_what_is_not_plain_asks_for_a_key(opened, weights):
         ([[0.5, 0.5], [1, "x"]], {}, '[1][1] is the text "x"'),
         ([[0.5, 0.5], [None, 1]], {}, "row 1, column 0"),
         ({"attn": weights, "tokens": ["a", "b", "c", "d", "e", "f"]}, {}, "6 tokens, but the weights have 5"),
-        ({"attn": weights[:2, 0], "tokens": [["a"] * 5] * 2}, {}, "axes: [batch"),
+        ({"attn": weights[:, 0], "tokens": [["a"] * 5] * 2}, {}, "axes: [batch"),
     ]:
         assert wanted in opened.refusal(source, **keys)
 

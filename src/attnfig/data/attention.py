@@ -93,6 +93,7 @@ class Attention:
         contents = self._contents
         lists = contents.tokens.get(name)
         if lists is None:
+            contents.refuse_skipped(name, mark)
             hint = choices_hint(name, map(short, contents.tokens), "lists of tokens")
             if name in contents.arrays or name in contents.texts:
                 what = "numbers" if name in contents.arrays else "one piece of text"

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from attnfig.data.contents import Contents, words
-from attnfig.data.readers.base import Array, reading, short
-from attnfig.data.stacks import Stack
+from attnfig.data.readers import long_form
+from attnfig.data.readers.base import Array, check_held, check_sides, reading, short
+from attnfig.data.stacks import Stack, numbers_in
 from attnfig.errors import Problem, choices_hint
 
 AXES = ("layer", "batch", "head", "query", "key")
@@ -20,6 +23,12 @@ _DEFAULTS = {
     4: ("layer", "head", "query", "key"),
     5: AXES,
 }
+_OTHER_ORDERS: dict[int, list[tuple[str, ...]]] = {
+    3: [("layer",), ("batch",)],
+    4: [("batch", "head"), ("head", "layer"), ("layer", "batch"), ("batch", "layer")],
+    5: [("batch", "layer", "head"), ("layer", "head", "batch")],
+}
+"""What the axes before query and key may be, if the file contradicts the default. The likeliest is first."""
 _SYNONYMS = {
     "layers": "layer",
     "heads": "head",
@@ -49,6 +58,7 @@ def choose(contents: Contents, name: str | None, n_axes: int, assumed: list[str]
     if name is None:
         name = _find(contents, n_axes, assumed)
     elif name not in contents.arrays and name not in contents.stacks:
+        contents.refuse_skipped(name)
         options = [short(option) for option in top_names(contents) if option]
         hint = choices_hint(name, options, "arrays") if options else "its array has no name; remove `array`"
         what = f'"{name}" in {contents.name} is text' if name in contents.tokens else None
@@ -56,6 +66,9 @@ def choose(contents: Contents, name: str | None, n_axes: int, assumed: list[str]
     stack = contents.stacks.get(name)
     if stack is None:
         return Chosen(name, contents.arrays[name], None)
+    for unread in contents.skipped:
+        if name not in contents.arrays and re.sub(r"\d+", "", unread) == re.sub(r"\d+", "", stack.names[0]):
+            contents.refuse_skipped(unread)  # The stack would lack a layer.
     if not stack.is_even:
         first = stack.members[0].shape
         other = next(i for i, member in enumerate(stack.members) if member.shape != first)
@@ -70,6 +83,10 @@ def choose(contents: Contents, name: str | None, n_axes: int, assumed: list[str]
 def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
     every = top_names(contents)
     names = [n for n in every if n in contents.stacks or len(contents.arrays[n].shape) >= n_axes]
+    if not any(words(name) & _ATTENTION and not words(name) & _OTHER for name in names):
+        for name in contents.skipped:
+            if not names or (words(name) & _ATTENTION and not words(name) & _OTHER):
+                contents.refuse_skipped(name)
     if not names:
         rows = [name for name in every if len(contents.arrays[name].shape) == 1]
         cells = [name for name in every if "." in name and not contents.arrays[name].shape]
@@ -78,19 +95,20 @@ def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
             # pandas writes {column: {row: x}} and {row: {column: x}} alike, so the queries cannot be told.
             hint = 'each number has a name of its own; from pandas, save it with to_json(orient="split")'
         elif rows:
-            hint = "for a single row of weights, give `axes: [key]`"
+            hint = "for a single row of weights, give `data: {file: ..., axes: [key]}`"
             hint += "; the rows of a matrix go in one list" * (len(rows) > 1)
         elif contents.tokens or contents.texts:
             hint = "it holds only text; numbers must not be in quotes"
         raise Problem(f"there is no matrix of numbers in {contents.name}", hint=hint)
     if "attention" in names and stated_axes(contents, "attention"):
         return "attention"
-    if len(names) == 1:
+    if len(names) == 1 and not contents.skipped and not words(names[0]) & _OTHER:
         return names[0]
-    likely = [name for name in names if not words(name) & _OTHER]
+    likely = [name for name in names if len(names) == 1 or not words(name) & _OTHER]
     if len(likely) > 1:
         # A stack may be the weights whatever its name, so a name cannot win against one.
         likely = [name for name in likely if words(name) & _ATTENTION or name in contents.stacks] or likely
+        likely = [name for name in likely if _is_drawable(contents, name)] or likely
     if len(likely) != 1:
         shown = [short(name) for name in likely or names]
         raise Problem(
@@ -100,6 +118,10 @@ def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
         )
     assumed.append(f'the array "{short(likely[0])}"')
     return likely[0]
+
+
+def _is_drawable(contents: Contents, name: str) -> bool:
+    return (contents.arrays.get(name) or contents.stacks[name].array()).is_drawable
 
 
 def beside(name: str, other: str) -> list[str]:
@@ -135,6 +157,12 @@ def find_axes(
         axes = _default_axes(len(shape), stack)
         if axes is None:
             raise Problem(f"the axes of {label}, of shape {own_shape}, are not known", hint=hint)
+        for place in contents.skipped.keys() & beside(chosen.name, "axes"):
+            raise Problem(f"cannot read {contents.label(place)}: {contents.skipped[place].reason}", hint=hint)
+        if len(axes) > 2:
+            axes = _checked_axes(contents, chosen, axes)
+        elif contents.name != "the weights" and not contents.is_table:
+            _refuse_long_table(contents, chosen)
         if not (contents.is_table or (len(axes) == 2 and contents.name == "the weights")):
             assumed.append(f"the axes {', '.join(axes)} for the shape {list(shape)}")
         return axes
@@ -152,6 +180,8 @@ def find_axes(
         # They are the axes of each tensor.
         outer = stack.axis or "layer"
         if outer not in axes:
+            if stack.axis is None and len(stack.names) > 1:
+                assumed.append(f"that the {len(stack.names)} tensors are layers")
             return (outer, *axes)
         if len(stack.names) == 1:
             return ("", *axes)
@@ -171,6 +201,66 @@ def _default_axes(n_axes: int, stack: Stack | None) -> tuple[str, ...] | None:
     if stack and stack.axis == "layer" and n_axes == 3:
         return ("layer", "query", "key")
     return _DEFAULTS.get(n_axes)
+
+
+def _checked_axes(contents: Contents, chosen: Chosen, default: tuple[str, ...]) -> tuple[str, ...]:
+    """The default, unless what else the file holds contradicts it and fits another order."""
+    shape, stack = chosen.array.shape, chosen.stack
+    if shape[-3] == shape[-2] != shape[-1] and default[-3] == "head" and not (stack and len(shape) == 3):
+        with reading(contents.label(chosen.name), None):
+            check_sides(*shape[-2:])
+            check_held(chosen.array.held)
+            first = chosen.array.take((0,) * (len(shape) - 2))
+        # Weights sum to 1 over the keys.
+        with np.errstate(all="ignore"):
+            columns, rows = (np.allclose(first.sum(axis), 1, atol=0.02) for axis in (0, 1))
+        if columns and not rows and shape[-1] > 1:
+            return (*default[:-3], "query", "key", "head")
+    known = _known_lengths(contents, chosen, dict(zip(default, shape, strict=True)))
+    for outer in (default[:-2], *_OTHER_ORDERS[len(shape)]):
+        lengths = dict(zip(outer, shape, strict=False))
+        is_free = not stack or outer[0] == default[0] or (stack.axis is None and len(stack.names) > 1)
+        if is_free and all(lengths.get(axis, 1) == length for axis, length in known.items()):
+            return (*outer, "query", "key")
+    return default
+
+
+def _known_lengths(contents: Contents, chosen: Chosen, by_default: dict[str, int]) -> dict[str, int]:
+    """How many layers, heads and sequences the entries beside the weights speak of."""
+    shape, stack, known = chosen.array.shape, chosen.stack, {}
+    for axis in ("layer", "head"):
+        if stack and stack.axis == axis:
+            continue
+        for place, values in _numberings(contents, chosen.name, axis, lone=True):
+            # Beside an axis of 12, `head: 12` may be its length, and `head: 3` the head of interest.
+            is_on_axis = (
+                len(values) == 1 and not place.endswith("s") and values[0] <= by_default.get(axis, -1)
+            )
+            if _are_numbers(values, len(values)) and not is_on_axis:
+                known[axis] = len(values)
+            break
+    for place in beside(chosen.name, "tokens"):
+        if len(contents.tokens.get(place, [])) > 1:
+            known["batch"] = len(contents.tokens[place])
+    for place in beside(chosen.name, "input_ids") + beside(chosen.name, "attention_mask"):
+        inputs = contents.arrays.get(place)
+        # A square mask may be one of queries by keys.
+        if inputs and inputs.shape[1:] == shape[-1:] and inputs.shape != shape[-2:]:
+            known["batch"] = inputs.shape[0]
+    return known
+
+
+def _refuse_long_table(contents: Contents, chosen: Chosen) -> None:
+    if chosen.array.shape[1] > long_form.MAX_COLUMNS:
+        return
+    names = [
+        contents.tokens[place][0] for place in beside(chosen.name, "columns") if place in contents.tokens
+    ]
+    with reading(contents.label(chosen.name), None):
+        rows = chosen.array.take((slice(long_form.SAMPLE),)).tolist()
+        if long_form.is_long(names[0] if names else [], rows):
+            hint = f"{long_form.HINT}; if it is one, give `data: {{file: ..., axes: [query, key]}}`"
+            raise Problem(long_form.MESSAGE, hint=hint)
 
 
 def find_numbers(
@@ -197,38 +287,61 @@ def find_numbers(
             raise Problem(f"a number occurs twice in `{key}`")
         return list(given)
     if count is None:
-        return None
+        return _sole_number(contents, chosen.name, axis, assumed)
     stack = chosen.stack if axes[0] == axis else None
     if stack and stack.axis:
         assumed.append(f"{axis}{'s' * (count > 1)} {ranges(stack.numbers)} from the tensors' names")
         return stack.numbers
     is_part = stack is not None and stack.names == [chosen.name]
-    for other in (key, f"{axis}s", f"{axis}_ids", f"{axis}_indices", axis):
-        for place in beside(chosen.name, other):
-            values = _stored_numbers(contents, place, lone=other == axis and count == 1)
-            if values is None:
-                continue
-            if stack and is_part and stack.numbers[0] < len(values):
-                values = [values[stack.numbers[0]]]
-            if (
-                len(set(values)) != count
-                or len(values) != count
-                or not all(0 <= v < 1e9 and v == int(v) for v in values)
-            ):
-                raise Problem(
-                    f"{contents.label(place)} does not number the {count} {axis}s of the weights",
-                    hint=f"give the model's numbers, as in `data: {{file: ..., {key}: [...]}}`",
-                )
-            numbers = [int(value) for value in values]
-            assumed.append(f'{axis}{"s" * (count > 1)} {ranges(numbers)} from "{short(place)}"')
-            return numbers
+    for place, values in _numberings(contents, chosen.name, axis, lone=count == 1):
+        if stack and is_part and stack.numbers[0] < len(values):
+            values = [values[stack.numbers[0]]]
+        if not _are_numbers(values, count):
+            raise Problem(
+                f"{contents.label(place)} does not number the {count} {axis}s of the weights",
+                hint=f"give the model's numbers, as in `data: {{file: ..., {key}: [...]}}`, "
+                f"or `axes` if they are not {', '.join(filter(None, axes))}",
+            )
+        numbers = [int(value) for value in values]
+        assumed.append(f'{axis}{"s" * (count > 1)} {ranges(numbers)} from "{short(place)}"')
+        return numbers
     return stack.numbers if stack else list(range(count))
+
+
+def _sole_number(contents: Contents, name: str, axis: str, assumed: list[str]) -> list[int] | None:
+    """Which layer or head the weights are, if they have no such axis and the file says so."""
+    found = numbers_in(name)
+    # A bare number may be only the array's place in a list.
+    if (match := found.get(axis)) and (axis in words(name) or len(found) > 1):
+        assumed.append(f"{axis} {int(match[0])} from the array's name")
+        return [int(match[0])]
+    for place, values in _numberings(contents, name, axis, lone=True):
+        if _are_numbers(values, 1):
+            assumed.append(f'{axis} {int(values[0])} from "{short(place)}"')
+            return [int(values[0])]
+    return None
+
+
+def _are_numbers(values: list[float], count: int) -> bool:
+    return 0 < count == len(values) == len(set(values)) and all(0 <= v < 1e9 and v == int(v) for v in values)
+
+
+def _numberings(contents: Contents, name: str, axis: str, lone: bool) -> Iterator[tuple[str, list[float]]]:
+    """The entries that number layers or heads. With `lone`, also single numbers such as `layer: 5`."""
+    singular = (axis, f"{axis}_idx", f"{axis}_index", f"{axis}_id", f"{axis}_number")
+    for other in (f"{axis}_numbers", f"{axis}s", f"{axis}_ids", f"{axis}_indices", *singular):
+        for place in beside(name, other) + beside(name, f"meta.{other}") + beside(name, f"metadata.{other}"):
+            values = _stored_numbers(contents, place, lone and other in singular)
+            # Under the less usual names, only a single number is taken.
+            is_usual = place in beside(name, other) and other not in singular[1:]
+            if values is not None and (is_usual or (lone and _are_numbers(values, 1))):
+                yield place, values
 
 
 def _stored_numbers(contents: Contents, name: str, lone: bool) -> list[float] | None:
     """A list of numbers, also where they are written as text. One that stands alone may be a count."""
     if array := contents.arrays.get(name):
-        if len(array.shape) > 1 or not (array.shape or lone):
+        if not array.is_drawable or len(array.shape) > 1 or not (array.shape or lone):
             return None
         with reading(contents.label(name), None):
             return list(array.take(()).reshape(-1)) if sum(array.shape) <= _MOST_NUMBERS else []

@@ -11,13 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from attnfig.data.readers import read_file
+from attnfig.data.readers import long_form, read_file
 from attnfig.data.readers.base import (
+    MAX_SIDE,
     Array,
     Budget,
     Deferred,
     Floats,
     Index,
+    Skipped,
     Table,
     numbers,
     reading,
@@ -32,6 +34,9 @@ _MAX_REPEATS = 10_000
 _MAX_DEPTH = 40
 _MAX_AXES = 5
 _BYTES_PER_TOKEN = 64
+_NO_NUMBER = re.compile(r"#?n/?a|nan|null|none|[+-]?inf(inity)?|-?", re.IGNORECASE)
+_FILL_IN = "every row needs a number for each key; write 0 where a key is masked"
+_LONG_TABLE = Skipped(long_form.MESSAGE, long_form.HINT)
 
 
 class Contents:
@@ -45,6 +50,7 @@ class Contents:
         self.tokens: dict[str, list[list[str]]] = {}
         """A list for each sequence of the batch, or one for all."""
         self.texts: dict[str, str] = {}
+        self.skipped: dict[str, Skipped] = {}
         self.assumed: list[str] = []
         self.is_table = False
         self._in_lists: set[str] = set()
@@ -58,6 +64,12 @@ class Contents:
     def label(self, name: str) -> str:
         """How a message speaks of an entry."""
         return f'"{short(name)}" in {self.name}' if name else self.name
+
+    def refuse_skipped(self, name: str, mark: Mark | None = None) -> None:
+        """Raises if the entry could not be read, or lies in one that could not."""
+        for outer, entry in self.skipped.items():
+            if outer in ("", name) or name.startswith(f"{outer}."):
+                raise Problem(f"cannot read {self.label(outer)}: {entry.reason}", mark, entry.hint)
 
     def _add(self, name: str, value: Any, depth: int, in_list: bool) -> None:
         self._n_entries += 1
@@ -77,12 +89,16 @@ class Contents:
             self.arrays[name] = value
             if in_list:
                 self._in_lists.add(name)
+        elif isinstance(value, Skipped):
+            self.skipped[name] = value
         elif isinstance(value, str):
             self.texts[name] = value
         elif isinstance(value, int | float):
             self.arrays[name] = _wrap(np.array(value))
         elif isinstance(value, Mapping):
             self._enter(value)
+            if long_form.is_long_columns(value):
+                self.skipped[name] = _LONG_TABLE
             for key, item in value.items():
                 self._add(_join(name, str(key)), item, depth + 1, in_list)
         elif isinstance(value, list | tuple) and value:
@@ -107,6 +123,8 @@ class Contents:
             return _tensor(value)
         if hasattr(value, "columns") and hasattr(value, "to_numpy"):
             return _frame(value)
+        if getattr(getattr(value, "index", None), "nlevels", 1) > 1:  # A Series, as pandas' stack gives.
+            return _LONG_TABLE
         if not hasattr(value, "__array__"):
             return value
         array = value if isinstance(value, np.ndarray) else np.asarray(value)
@@ -122,7 +140,18 @@ class Contents:
             self._budget.spend(8 * math.prod(shape))
             self._add(name, _from_lists(name, value, shape), depth, in_list)
             return
+        if long_form.is_long_records(value):
+            self.skipped[name] = _LONG_TABLE
+            return
+        if _has_stray_text(value, shape):
+            self.skipped[name] = _LONG_TABLE
+            if len(shape) > 2 or not long_form.is_long([], value):
+                self.skipped[name] = Skipped(str(_fault(value, shape, name)), _FILL_IN)
+            return
         items = [self._plain(item) for item in value]
+        if name and (unread := next((item for item in items if isinstance(item, Skipped)), None)):
+            # The list is of no use as a whole, though its other items may be.
+            self.skipped[name] = unread
         if (tokens := self._token_lists(items)) is not None:
             self._budget.spend(8 * len(items))
             self.tokens[name] = tokens
@@ -181,9 +210,9 @@ def _join(name: str, key: str) -> str:
 def _wrap(array: Any) -> Array:
     array = np.asarray(array)
     if array.dtype.kind in "fiub":
-        return numbers(lambda: array, array.shape, array.dtype.name)
+        return numbers(array.__getitem__, array.shape, array.dtype.name)
     if array.dtype.name == "bfloat16":  # As JAX gives it.
-        return numbers(lambda: array.view(np.uint16), array.shape, "bfloat16")
+        return numbers(array.view(np.uint16).__getitem__, array.shape, "bfloat16")
     return unreadable(array.shape, array.dtype.name)
 
 
@@ -202,12 +231,17 @@ def _tensor(tensor: Any) -> Array:
     return Array(shape, dtype, take)
 
 
-def _frame(frame: Any) -> Table:
+def _frame(frame: Any) -> Table | Skipped:
+    cells = frame.to_numpy()
+    if cells.shape[1] <= long_form.MAX_COLUMNS:
+        is_stacked = cells.shape[1] == 1 and getattr(getattr(frame, "index", None), "nlevels", 1) > 1
+        if is_stacked or long_form.is_long(list(frame.columns), cells[: long_form.SAMPLE].tolist()):
+            return _LONG_TABLE
     try:
-        values = np.array(frame.to_numpy(), np.float64)
+        values = np.array(cells, np.float64)
     except (TypeError, ValueError):
         hint = "make the tokens its index, with set_index"
-        raise Problem("the DataFrame has cells that are not numbers", hint=hint) from None
+        return Skipped("the DataFrame has cells that are not numbers", hint)
     labels = {"header": list(frame.columns), "index": list(getattr(frame, "index", []))}
     named = {key: [str(x) for x in found] for key, found in labels.items() if found != [*range(len(found))]}
     return Table(values, named, [])
@@ -243,9 +277,28 @@ def _from_lists(name: str, value: Sequence[Any], shape: list[int]) -> object:
         return [str(item) for item in value]  # Tokens, of which the first was written as a number.
 
     def take(index: Index) -> Floats:
-        raise Problem(str(fault), hint="every row needs a number for each key; write 0 where a key is masked")
+        raise Problem(str(fault), hint=_FILL_IN)
 
     return Array(tuple(shape), "uneven lists", take)
+
+
+def _has_stray_text(value: Sequence[Any], shape: list[int]) -> bool:
+    """Whether nested lists are an array of numbers but for some cells, such as "n/a"."""
+    if not 2 <= len(shape) <= _MAX_AXES or math.prod(shape) > MAX_SIDE**2:
+        return False
+    rows: Sequence[Any] = [value]
+    for length in shape[1:]:
+        rows = [inner for row in rows for inner in row]
+        if not all(isinstance(row, list | tuple) and len(row) == length for row in rows):
+            return False
+    if not all(isinstance(cell, str | int | float | None) for row in rows for cell in row):
+        return False
+    has_numbers = [any(map(_is_number, row)) for row in rows]
+    # A row with nothing but words is a list of tokens.
+    return any(has_numbers) and all(
+        is_numeric or all(cell is None or _NO_NUMBER.fullmatch(cell) for cell in row)
+        for row, is_numeric in zip(rows, has_numbers, strict=True)
+    )
 
 
 def _fault(value: Any, shape: list[int], place: str) -> str | None:

@@ -18,6 +18,7 @@ _MOST_TOKENS = 40
 def describe(path: Path, report: Report) -> str:
     """A file that cannot be read raises Problem. One that is only ambiguous is described."""
     contents = open_contents(path, None)
+    contents.refuse_skipped("")
     lines = [str(path), *_columns(_entries(contents)), ""]
     try:
         attention = Attention(contents, Request(path, None))
@@ -45,6 +46,7 @@ def _entries(contents: Contents) -> list[tuple[str, str]]:
         shape = [len(lists)] * (len(lists) > 1) + [max(map(len, lists))]
         rows.append((name, f"{shape} text"))
     rows += [(name, f'"{short(text)}"') for name, text in contents.texts.items()]
+    rows += [(name, f"not read: {entry.reason}") for name, entry in contents.skipped.items()]
     more = [("...", f"and {len(rows) - _MOST_ENTRIES:,} more")] if len(rows) > _MOST_ENTRIES else []
     return [(short(name) or "(no name)", text) for name, text in rows[:_MOST_ENTRIES]] + more
 

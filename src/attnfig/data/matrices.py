@@ -40,12 +40,17 @@ def _chosen(contents: Contents, array: str | None, key: str, mark: Mark | None) 
     hint = choices_hint(array or key, map(short, names), "arrays")
     if array is not None:
         if array not in names:
+            contents.refuse_skipped(array, mark)
             raise Problem(f'there is no array "{array}" in {contents.name}', mark, hint)
         return array
-    if len(names) == 1:
-        return names[0]
     if key in names:
         return key
+    contents.refuse_skipped(key, mark)
+    names = [name for name in names if contents.arrays[name].is_drawable] or names
+    if len(names) == 1:
+        return names[0]
     if not names:
+        for name in contents.skipped:
+            contents.refuse_skipped(name, mark)
         raise Problem(f"there are no numbers in {contents.name}", mark)
     raise Problem(f"{contents.name} has several arrays", mark, f"write {{file: ..., array: NAME}}; {hint}")

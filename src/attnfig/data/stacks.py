@@ -47,7 +47,8 @@ class Stack(NamedTuple):
             return members[first].take(index[1:])
 
         dtype = ", ".join(dict.fromkeys(member.dtype for member in members))
-        return Array((len(members), *members[0].shape), dtype, take, max(member.held for member in members))
+        held, is_drawable = max(m.held for m in members), any(m.is_drawable for m in members)
+        return Array((len(members), *members[0].shape), dtype, take, held, is_drawable)
 
     def singles(self) -> dict[str, Stack]:
         """Each member as a stack of its own, which keeps its number."""
@@ -64,8 +65,8 @@ def stacks_by_name(arrays: dict[str, Array]) -> dict[str, Stack]:
     """The arrays whose names differ only in a layer's number, under a name such as `layer_N`."""
     groups: dict[tuple[str, str, str], list[tuple[int, str]]] = {}
     for name, array in arrays.items():
-        if len(array.shape) >= 2 and (found := _numbered(name)):
-            axis, match = found
+        if len(array.shape) >= 2 and len(found := numbers_in(name)) == 1:
+            [(axis, match)] = found.items()
             key = (axis, name[: match.start()], name[match.end() :])
             groups.setdefault(key, []).append((int(match[0]), name))
     stacks: dict[str, Stack] = {}
@@ -86,8 +87,8 @@ def stacks_by_name(arrays: dict[str, Array]) -> dict[str, Stack]:
     return stacks
 
 
-def _numbered(name: str) -> tuple[str, re.Match[str]] | None:
-    """The number in a name that counts layers or heads. That of `gpt2` or `step_100` does not."""
+def numbers_in(name: str) -> dict[str, re.Match[str]]:
+    """The numbers in a name that count layers or heads. Those of `gpt2` and `step_100` do not."""
     found: dict[str, re.Match[str]] = {}
     matches = list(re.finditer(r"(?<!\d)\d{1,6}(?!\d)", name))
     for match in matches:
@@ -101,4 +102,4 @@ def _numbered(name: str) -> tuple[str, re.Match[str]] | None:
             found["position"] = match
         elif word in _PLAIN_WORDS and len(matches) == 1:
             found["layer"] = match
-    return next(iter(found.items())) if len(found) == 1 else None
+    return found

@@ -8,6 +8,7 @@ from attnfig.data.axes import beside
 from attnfig.data.contents import Contents, open_contents, words
 from attnfig.data.readers import first_bytes
 from attnfig.data.readers.base import reading
+from attnfig.data.readers.files import DataFile
 from attnfig.errors import Mark, Problem
 
 # bertviz has "left_text" and "right_text".
@@ -49,6 +50,11 @@ def find_tokens(
 ) -> tuple[str | None, str | None]:
     """The names of the queries' and the keys' tokens, where that is plain. Their counts may be wrong."""
     names = _nearest(contents, array)
+    for name in contents.skipped:
+        # Without this, the figure would go on with positions in place of the tokens.
+        last = name.rpartition(".")[2]
+        if not names and name in beside(array, last) and last in ("tokens", "words", "queries", "keys"):
+            contents.refuse_skipped(name)
     roles = {name: words(name.rpartition(".")[2]) - _TOKEN - _FILLER for name in names}
 
     def only(found: list[str], count: int) -> str | None:
@@ -119,7 +125,7 @@ def read_token_file(path: Path, mark: Mark | None) -> list[str]:
         is_array = first_bytes(path).startswith((b"\x93NUMPY", b"PK\x03\x04"))
     if is_array or path.suffix.lower() == ".json":
         return _one_list(open_contents(path, mark), mark)
-    with reading(str(path), mark):
+    with reading(str(path), mark), DataFile(path).unchanged():
         text = read_text(path)
         lines = text.rstrip("\n").split("\n")
         if listed := parse_list(text):
@@ -134,6 +140,8 @@ def read_token_file(path: Path, mark: Mark | None) -> list[str]:
 def _one_list(contents: Contents, mark: Mark | None) -> list[str]:
     lists = contents.tokens.get("tokens") or [one for found in contents.tokens.values() for one in found]
     if not lists:
+        for name in contents.skipped:
+            contents.refuse_skipped(name, mark)
         hint = "save the tokens as strings, not as ids: tokenizer.convert_ids_to_tokens gives them"
         raise Problem(f"there is no list of tokens in {contents.name}", mark, hint)
     if len(lists) > 1:

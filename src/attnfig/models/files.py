@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from attnfig import inputs
-from attnfig.data.encoding import evident_encoding
 from attnfig.errors import Mark, Problem, Source
 
 MAX_BYTES = 2_000_000
@@ -42,7 +42,7 @@ def read_stream(name: str, stream: BinaryIO, folder: Path | None = None) -> Sour
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Problem(f"{name} is over the limit of {MAX_BYTES // 10**6} MB")
-    encoding = evident_encoding(data) or "utf-8"
+    encoding = json.detect_encoding(data)
     try:
         return Source(name, _one_line_end(data.decode(encoding)), folder)
     except UnicodeDecodeError:

@@ -54,7 +54,10 @@ def first_bytes(path: Path) -> bytes:
 
 def read_file(path: Path) -> object:
     """What the file holds. Its first bytes tell the format, and failing that its suffix."""
-    return import_module(f"{__name__}.{_format(path)}").read(path)
+    from attnfig.data.readers.files import DataFile
+
+    with DataFile(path).unchanged():
+        return import_module(f"{__name__}.{_format(path)}").read(path)
 
 
 def _format(path: Path) -> str:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import ast
-import mmap
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -32,6 +30,7 @@ class Array(NamedTuple):
     take: Callable[[Index], Floats]
     held: int = 0
     """How many bytes have to be unpacked into memory to read it."""
+    is_drawable: bool = True
 
 
 class Table(NamedTuple):
@@ -40,6 +39,13 @@ class Table(NamedTuple):
     values: Floats
     labels: dict[str, list[str]]
     assumed: list[str]
+
+
+class Skipped:
+    """An entry that cannot be read. That is an error only if a figure needs the entry."""
+
+    def __init__(self, reason: str, hint: str) -> None:
+        self.reason, self.hint = reason, hint
 
 
 class Deferred:
@@ -83,16 +89,11 @@ def check_length(needed: int, present: int, what: str) -> None:
         )
 
 
-def map_file(path: Path) -> memoryview:
-    with path.open("rb") as file:
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-
-
-def numbers(load: Callable[[], NDArray[Any]], shape: tuple[int, ...], dtype: str, held: int = 0) -> Array:
-    """An array over what `load` gives. For bfloat16, which numpy lacks, that is its bits as uint16."""
+def numbers(load: Callable[[Index], Any], shape: tuple[int, ...], dtype: str, held: int = 0) -> Array:
+    """An array whose parts `load` gives. For bfloat16, which numpy lacks, it gives the bits as uint16."""
 
     def take(index: Index) -> Floats:
-        part = np.asarray(load()[index])
+        part = np.asarray(load(index))
         if dtype == "bfloat16":
             part = np.asarray(part.astype(np.uint32) << 16, np.uint32).view(np.float32)
         with np.errstate(invalid="ignore", over="ignore"):
@@ -107,7 +108,7 @@ def unreadable(shape: tuple[int, ...], dtype: str) -> Array:
     def take(index: Index) -> Floats:
         raise Problem(f"numbers of the type {dtype} cannot be drawn", hint="save them as float32")
 
-    return Array(shape, dtype, take)
+    return Array(shape, dtype, take, is_drawable=False)
 
 
 def sizes(values: Any) -> tuple[int, ...]:

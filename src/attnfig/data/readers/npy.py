@@ -1,63 +1,66 @@
-"""numpy's .npy. The header is read here since numpy.load cannot map a member of an archive."""
+"""numpy's .npy, alone or as a member of an archive."""
 
 from __future__ import annotations
 
+import io
 import math
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.lib import format as npy_format
 
-from attnfig.data.readers.base import (
-    SAVE_AGAIN,
-    Budget,
-    Buffer,
-    check_length,
-    map_file,
-    numbers,
-    python_literal,
-    sizes,
-    unreadable,
-)
+from attnfig.data.readers.base import SAVE_AGAIN, Budget, Buffer, check_length, numbers, sizes, unreadable
+from attnfig.data.readers.files import DataFile
+from attnfig.data.readers.strided import StridedArray, dense_strides
 from attnfig.errors import Problem
 
-MAX_HEADER = 10_000
+MAX_HEADER = 2**16 + 10
+"""The most that version 1 of the format allows. Only the header of a wide record comes near it."""
 
 
 def read(path: Path) -> object:
-    mapped = map_file(path)
-    return parse(bytes(mapped[:MAX_HEADER]), len(mapped), lambda: mapped, Budget())
+    file = DataFile(path)
+    return parse(file.read(0, min(file.size, MAX_HEADER)), file.size, file.read, Budget())
 
 
-def parse(start: bytes, size: int, load: Callable[[], Buffer], budget: Budget, held: int = 0) -> object:
-    """One array, from its first bytes and its size. Numbers are loaded only when they are asked for."""
-    if not b"\x93NUMPY".startswith(start[:6]):
+def parse(
+    start: bytes, size: int, read: Callable[[int, int], Buffer], budget: Budget, held: int = 0
+) -> object:
+    """One array, from its first bytes and its size. Numbers are read only when they are asked for."""
+    if not npy_format.MAGIC_PREFIX.startswith(start[:6]):
         raise Problem("it does not begin as a .npy file does", hint="save it with numpy.save")
-    check_length(12, size, "the header")
-    begin = 10 if start[6] == 1 else 12
-    offset = begin + int.from_bytes(start[8:begin], "little")
-    check_length(offset, size, "the header")
-    try:
-        header = python_literal(start[begin:offset].decode().strip())
-        shape = sizes(header["shape"])
-        is_fortran = header["fortran_order"]
-        dtype = np.dtype(header["descr"]) if isinstance(header["descr"], str) else None
-    except (ValueError, SyntaxError, KeyError, TypeError):
-        raise Problem("it is damaged: its header makes no sense", hint=SAVE_AGAIN) from None
-    if dtype is None:
+    header = io.BytesIO(start)
+    shape, is_fortran, dtype = _read_header(header)
+    offset = header.tell()
+    if dtype.names is not None:
         return unreadable(shape, "record")
-    if dtype.kind == "O":
+    if dtype.hasobject:
         from attnfig.data.readers.pickles import unpickle
 
         budget.spend(size)
-        return unpickle(bytes(load()[offset:]))
-    check_length(math.prod(shape) * dtype.itemsize, size - offset, f"the array of shape {list(shape)}")
-
-    def view() -> NDArray[Any]:
-        return np.ndarray(shape, dtype, load(), offset, order="F" if is_fortran else "C")
-
+        return unpickle(bytes(read(offset, size - offset)))
+    n_bytes = math.prod(shape) * dtype.itemsize
+    check_length(n_bytes, size - offset, f"the array of shape {list(shape)}")
     if dtype.kind in "US":
-        return view()
-    return numbers(view, shape, dtype.name, held) if dtype.kind in "fiub" else unreadable(shape, dtype.name)
+        budget.spend(0 if held else n_bytes)
+        return np.ndarray(shape, dtype, read(offset, n_bytes), order="F" if is_fortran else "C")
+    if dtype.kind not in "fiub":
+        return unreadable(shape, dtype.name)
+    stored = StridedArray(read, dtype, shape, dense_strides(shape, dtype.itemsize, is_fortran), offset)
+    return numbers(stored.take, shape, dtype.name, held)
+
+
+def _read_header(file: io.BytesIO) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    try:
+        # Version 3 differs from 2 only in the encoding of a record's field names, which are not used.
+        is_first = npy_format.read_magic(file)[0] == 1
+        read_header = npy_format.read_array_header_1_0 if is_first else npy_format.read_array_header_2_0
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            shape, is_fortran, dtype = read_header(file, max_header_size=MAX_HEADER)
+        return sizes(shape), is_fortran, dtype
+    except Exception:  # numpy passes on the errors of Python's parser, which include MemoryError.
+        raise Problem("it is cut off or damaged: its header makes no sense", hint=SAVE_AGAIN) from None

@@ -15,7 +15,7 @@ def read(path: Path) -> dict[str, object]:
         name.removesuffix(".npy"): npy.parse(
             archive.start(name, npy.MAX_HEADER),
             archive.size(name),
-            partial(archive.data, name),
+            partial(archive.read, name),
             archive.budget,
             archive.held(name),
         )

@@ -1,7 +1,7 @@
 """Reads pickles without running them.
 
 A pickle names the functions that rebuild it. None of them is imported: each name on the allow-list
-stands for a function here that only keeps data, and any other name ends the reading.
+stands for a function here that only keeps data, and any other name for one that keeps nothing.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from attnfig.data.readers.base import Deferred, check_held, short, sizes
+from attnfig.data.readers.base import Deferred, Skipped, check_held, short, sizes, unreadable
 from attnfig.errors import Problem
 
 _MAX_KEY_PARTS = 100
@@ -38,11 +38,37 @@ class Record(dict[object, object]):
         """Attributes are not items, so they are dropped."""
 
 
+class Unknown(type, Deferred):
+    """Stands for a name that is not on the allow-list, and for all that a pickle makes from it.
+
+    Each one is a class, since a pickle may ask it for an instance. That instance is the class again.
+    """
+
+    @classmethod
+    def named(cls, name: str) -> Unknown:
+        return cls(name, (), {"__new__": lambda unknown, /, *arguments, **keywords: unknown})
+
+    def __str__(cls) -> str:
+        return cls.__name__
+
+    def _drop(cls, *arguments: object) -> None:
+        """Its state and its items are not kept."""
+
+    __setstate__ = __setitem__ = append = extend = add = _drop
+
+    def value(cls) -> Skipped:
+        return Skipped(
+            f"it holds a pickled {cls}, which is not on the allow-list",
+            "pickles are never run; save only arrays, tensors, text, and lists or dicts of them",
+        )
+
+
 class _Dtype:
-    def __init__(self, code: str, *flags: object) -> None:
-        if not isinstance(code, str):
+    def __init__(self, code: str | Unknown, *flags: object) -> None:
+        if not isinstance(code, str | Unknown):
             raise ValueError("a type has no name")
-        self.dtype = np.dtype(code)
+        self.dtype = np.dtype(code if isinstance(code, str) else "V")
+        self.name = self.dtype.name if isinstance(code, str) else str(code)
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self.dtype = self.dtype.newbyteorder(state[1])
@@ -57,7 +83,7 @@ class _Array(Deferred):
 
     def value(self) -> object:
         shape, dtype, is_fortran, data = self._state[-4:]
-        if dtype.dtype.kind != "O":
+        if isinstance(dtype, Unknown) or dtype.dtype.kind != "O":
             return _from_buffer(data, dtype, shape, "F" if is_fortran else "C")
         # The objects are listed in C order, whatever the order of the array.
         objects = np.empty(len(data), object)
@@ -66,12 +92,17 @@ class _Array(Deferred):
         return objects.reshape(sizes(shape))
 
 
-def _from_buffer(data: bytes, dtype: _Dtype, shape: tuple[int, ...], order: Any) -> Any:
+def _from_buffer(data: bytes, dtype: _Dtype | Unknown, shape: tuple[int, ...], order: Any) -> Any:
+    if isinstance(dtype, Unknown):
+        return dtype
+    if dtype.dtype.kind not in "fiubUS":
+        return unreadable(sizes(shape), dtype.name)
     return np.frombuffer(data, dtype.dtype).reshape(sizes(shape), order=order)
 
 
-def _scalar(dtype: _Dtype, data: bytes) -> object:
-    return np.frombuffer(data, dtype.dtype)[0].item() if data else ""
+def _scalar(dtype: _Dtype | Unknown, data: bytes) -> object:
+    found = _from_buffer(data, dtype, (), "C") if data else ""
+    return found.item() if isinstance(found, np.ndarray) else found
 
 
 def _latin1(text: str = "", encoding: str = "") -> bytes:
@@ -91,6 +122,8 @@ _ALLOWED: dict[str, Callable[..., object]] = {
     "numpy.core.multiarray._reconstruct": _Array,
     "numpy.core.multiarray.scalar": _scalar,
     "numpy.core.numeric._frombuffer": _from_buffer,
+    # An array of numpy's StringDType is pickled as a list of its strings, like an array of objects.
+    "numpy.core._internal._convert_to_stringdtype_kwargs": lambda *arguments: _Dtype("O"),
 }
 
 
@@ -99,10 +132,7 @@ class Unpickler(pickle.Unpickler):
         module = module.replace("numpy._core", "numpy.core").replace("__builtin__", "builtins")
         found = self.stand_in(module, name)
         if found is None:
-            raise Problem(
-                f"it holds a pickled {short(module)}.{short(name)}, which is not on the allow-list",
-                hint="pickles are never run; save only arrays, tensors, text, and lists or dicts of them",
-            )
+            return Unknown.named(f"{short(module)}.{short(name)}")
         # A pickle can set attributes on what it names, so it gets a copy that nothing else uses.
         if isinstance(found, type):
             return type(found.__name__, (found,), {})

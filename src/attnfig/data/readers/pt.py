@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import io
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from attnfig.data.readers.archive import Archive
 from attnfig.data.readers.base import SAVE_AGAIN, Array, check_length, numbers, short, sizes, unreadable
-from attnfig.data.readers.pickles import Record, Unpickler, check_pickle
+from attnfig.data.readers.pickles import Record, Unknown, Unpickler, check_pickle
+from attnfig.data.readers.strided import StridedArray
 from attnfig.errors import Problem
 
 _STORAGES = {
@@ -29,12 +30,12 @@ _STORAGES = {
     "ComplexFloatStorage": "complex64",
     "ComplexDoubleStorage": "complex128",
 }
-_DTYPES = {*_STORAGES.values(), "uint16", "uint32", "uint64", "float8_e4m3fn", "float8_e5m2"}
+_DTYPES = {*_STORAGES.values(), "uint16", "uint32", "uint64"}
 
 
 class _Storage(NamedTuple):
     member: str
-    dtype: str
+    dtype: str | Unknown
 
 
 def read(path: Path) -> object:
@@ -80,7 +81,7 @@ class _TorchUnpickler(Unpickler):
 
     def persistent_load(self, pid: Any) -> _Storage:
         _, dtype, key, *_ = pid
-        if not (isinstance(key, str) and isinstance(dtype, str)):
+        if not (isinstance(key, str) and isinstance(dtype, str | Unknown)):
             raise ValueError("a storage has no name or no type")
         member = f"{self._folder}data/{key}"
         if member not in self._archive.names:
@@ -92,8 +93,8 @@ class _TorchUnpickler(Unpickler):
 
     def _tensor(self, storage: _Storage, offset: int, size: Any, stride: Any, *rest: Any) -> Array:
         shape, strides = sizes(size), sizes(stride)
-        if storage.dtype.startswith(("complex", "float8")):
-            return unreadable(shape, storage.dtype)
+        if isinstance(storage.dtype, Unknown):
+            return unreadable(shape, str(storage.dtype).removeprefix("torch."))
         if len(rest) > 2 and rest[2]:
             return unreadable(shape, f"negated view of {storage.dtype}")
         dtype = np.dtype("uint16" if storage.dtype == "bfloat16" else storage.dtype)
@@ -101,12 +102,9 @@ class _TorchUnpickler(Unpickler):
             return unreadable(shape, dtype.name)
         dtype = dtype.newbyteorder(">" if self._is_big_endian else "<")
         archive, step = self._archive, dtype.itemsize
-        last = sizes([offset])[0] + sum((n - 1) * s for n, s in zip(shape, strides, strict=True))
+        read = partial(archive.read, storage.member)
+        stored = StridedArray(read, dtype, shape, tuple(s * step for s in strides), sizes([offset])[0] * step)
         if all(shape):
-            check_length((last + 1) * step, archive.size(storage.member), f"a tensor of shape {list(shape)}")
-
-        def view() -> NDArray[Any]:
-            data = archive.data(storage.member)
-            return np.ndarray(shape, dtype, data, offset * step, [s * step for s in strides])
-
-        return numbers(view, shape, storage.dtype, archive.held(storage.member))
+            what = f"a tensor of shape {list(shape)}"
+            check_length(stored.offset + stored.span, archive.size(storage.member), what)
+        return numbers(stored.take, shape, storage.dtype, archive.held(storage.member))

@@ -13,16 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from attnfig.data.readers.base import (
-    SAVE_AGAIN,
-    Array,
-    check_length,
-    map_file,
-    numbers,
-    short,
-    sizes,
-    unreadable,
-)
+from attnfig.data.readers.base import SAVE_AGAIN, Array, check_length, numbers, short, sizes, unreadable
+from attnfig.data.readers.files import DataFile
+from attnfig.data.readers.strided import StridedArray, dense_strides
 from attnfig.data.readers.text import parse_list
 from attnfig.errors import Problem
 
@@ -36,29 +29,29 @@ _TYPES = {
 
 
 def read(path: Path) -> dict[str, object]:
-    mapped = map_file(path)
-    check_length(10, len(mapped), "the header")
-    length = int.from_bytes(mapped[:8], "little")
+    file = DataFile(path)
+    check_length(10, file.size, "the header")
+    length = int.from_bytes(file.read(0, 8), "little")
     if length > _MAX_HEADER:
         raise Problem("it does not begin as a .safetensors file does", hint=SAVE_AGAIN)
-    check_length(length, len(mapped) - 8, "the header")
+    check_length(length, file.size - 8, "the header")
     try:
-        header = json.loads(bytes(mapped[8 : 8 + length]))
+        header = json.loads(file.read(8, length))
     except ValueError:
         raise Problem("it is damaged: its header makes no sense", hint=SAVE_AGAIN) from None
     metadata = header.pop("__metadata__", None) or {}
-    tensors = {name: _tensor(name, entry, mapped[8 + length :]) for name, entry in header.items()}
+    tensors = {name: _tensor(name, entry, file, 8 + length) for name, entry in header.items()}
     return {**{name: parse_list(text) or text for name, text in metadata.items()}, **tensors}
 
 
-def _tensor(name: str, entry: dict[str, Any], data: memoryview) -> Array:
+def _tensor(name: str, entry: dict[str, Any], file: DataFile, offset: int) -> Array:
     shape = sizes(entry["shape"])
     begin, end = sizes(entry["data_offsets"])
-    check_length(end - begin, len(data) - begin, f'"{short(name)}"')
+    check_length(end - begin, file.size - offset - begin, f'"{short(name)}"')
     if entry["dtype"] not in _TYPES:
         return unreadable(shape, short(entry["dtype"]))
     dtype = np.dtype(_TYPES[entry["dtype"]])
     if math.prod(shape) * dtype.itemsize != end - begin:
         raise Problem(f'it is damaged: the size of "{short(name)}" does not fit its shape', hint=SAVE_AGAIN)
-    view = np.ndarray(shape, dtype, data[begin:end])
-    return numbers(lambda: view, shape, "bfloat16" if entry["dtype"] == "BF16" else dtype.name)
+    stored = StridedArray(file.read, dtype, shape, dense_strides(shape, dtype.itemsize), offset + begin)
+    return numbers(stored.take, shape, "bfloat16" if entry["dtype"] == "BF16" else dtype.name)

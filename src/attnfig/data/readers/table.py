@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from attnfig.data.readers import FORMATS
+from attnfig.data.readers import FORMATS, long_form
 from attnfig.data.readers.base import Floats, Table, check_sides, short
 from attnfig.data.readers.cells import SPACES, Row, number, split
 from attnfig.data.readers.text import mark_at, read_text
@@ -72,17 +72,6 @@ def _are_labels(cells: list[str], others: list[list[str]]) -> bool:
     return bool(values) and not any(value > 1.001 or value < 0 for value in values)
 
 
-def _is_long_form(rows: list[Row]) -> bool:
-    """Whether the rows end in a query, a key and a weight, as those of a stacked or melted DataFrame do."""
-    if len(rows) < 5 or not all(3 <= len(row.cells) <= 8 for row in rows):
-        return False
-    *sides, weights = ([row.cells[column] for row in rows] for column in (-3, -2, -1))
-    if _counts(weights)[0] or not _counts(weights)[1] or any(_counts(side)[1] for side in sides):
-        return False
-    repeat = all(2 < len(set(side)) <= 0.6 * len(rows) for side in sides)
-    return repeat and any(2 * sum(a == b for a, b in pairwise(side)) >= len(rows) - 1 for side in sides)
-
-
 def _usual_width(rows: list[Row]) -> int:
     widths = Counter(len(row.cells) for row in rows)
     return max(widths, key=lambda width: (widths[width], width), default=0)
@@ -120,7 +109,8 @@ class _Reader:
 
     def table(self) -> Table:
         rows, comment = self.without_comments()
-        self.refuse_list(rows[0] if rows else None, rows[1:])
+        has_names = bool(rows) and not _counts(rows[0].cells)[1]
+        self.refuse_list(rows[0] if has_names else None, rows[has_names:])
         rows = self.without_row_numbers(rows)
         first = next((i for i, row in enumerate(rows) if _is_mostly_numbers(row)), None)
         if first is None:
@@ -169,11 +159,9 @@ class _Reader:
         return rows, comment
 
     def refuse_list(self, header: Row | None, body: list[Row]) -> None:
-        names = {cell.strip().lower() for cell in header.cells} if header else set()
-        is_list = len(names) <= 8 and {"query", "key"} <= names and names & {"weight", "attention", "score"}
-        if header and ((is_list and header.cells[0].strip()) or _is_long_form(body)):
-            hint = "save a matrix, with a row for each query and a column for each key"
-            raise self.problem("the table lists one weight to a row", header, hint)
+        rows = [row.cells for row in body[: long_form.SAMPLE]]
+        if body and long_form.is_long(header.cells if header else [], rows):
+            raise self.problem(long_form.MESSAGE, header or body[0], long_form.HINT)
 
     def without_row_numbers(self, rows: list[Row]) -> list[Row]:
         """pandas adds a column of them whenever it saves a table whose labels are not its index."""

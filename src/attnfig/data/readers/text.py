@@ -6,7 +6,6 @@ import json
 import re
 from pathlib import Path
 
-from attnfig.data.encoding import evident_encoding
 from attnfig.data.readers import FORMATS
 from attnfig.data.readers.base import check_held, python_literal
 from attnfig.errors import Mark, Problem, Source
@@ -22,11 +21,10 @@ def read_text(path: Path, assumed: list[str] | None = None) -> str:
     """The text, with one kind of line end. Windows-1252 is a guess, made only if `assumed` can tell of it."""
     check_held(path.stat().st_size * _GROWTH)
     data = path.read_bytes()
-    encoding = evident_encoding(data)
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        if encoding:
+        if error.encoding != "utf-8":
             raise Problem("it is not text, or it is cut off within a character", hint=FORMATS) from None
         # A file that is UTF-8 elsewhere is damaged or mixed, and Windows-1252 would garble it.
         is_mixed = not data.decode("utf-8", "ignore").isascii()
@@ -36,7 +34,7 @@ def read_text(path: Path, assumed: list[str] | None = None) -> str:
             raise Problem(f"line {line} is neither UTF-8 nor UTF-16", hint="save the file as UTF-8") from None
         assumed.append("the encoding Windows-1252, since the file is not UTF-8")
     if "\0" in text:
-        raise Problem("it is not text, nor any format that is known", hint=FORMATS)
+        raise Problem("it is not text, nor any format that is known", hint=f"{FORMATS}; save text as UTF-8")
     return re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
 
 

@@ -99,7 +99,7 @@ def _drawn(content: Content, mosaic: _Mosaic, pixel: float, context: Context) ->
             entries.append((style, parse_label(f"{name}: {choice.label.source}", choice.label.mark)))
     groups = [Group("Heads", tuple(parts))]
     for on_top, choices in ((False, content.layers), (True, content.heads)):
-        if choices[0].key:
+        if choices[0].numbers[0] is not None:
             groups.append(
                 _axis(choices, on_top, box, mosaic.gap * pixel / 2, content.spec.index_base, context)
             )

@@ -24,13 +24,15 @@ class Choice(NamedTuple):
     axis: str
     numbers: list[int | None]
     pooling: str | None = None
+    in_id: bool = True
+    """Not so for a number that the file only mentions, with no axis for it."""
 
     @property
     def key(self) -> str | None:
         """In an id."""
-        return self.pooling or (
-            None if self.numbers[0] is None else f"{self.axis[0].upper()}{self.numbers[0]}"
-        )
+        if self.numbers[0] is None or not self.in_id:
+            return None
+        return self.pooling or f"{self.axis[0].upper()}{self.numbers[0]}"
 
     def short(self, base: int) -> str:
         return self.pooling or ("" if self.numbers[0] is None else str(self.numbers[0] + base))
@@ -72,7 +74,8 @@ def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
 
 def select(spec: Weights, report: Report, several: bool = False, every: bool = False) -> Selection:
     """`several` allows lists. With `every`, an axis that the spec does not mention is drawn whole."""
-    attention = open_attention(_request(spec), report)
+    request = _request(spec)
+    attention = open_attention(request, report)
     source = (
         spec.data.file.values
         if spec.data and isinstance(spec.data.file, InMemory) and not spec.data.axes
@@ -82,12 +85,15 @@ def select(spec: Weights, report: Report, several: bool = False, every: bool = F
         hint = 'pass all of outputs.attentions, or data={"file": tensor, "axes": [...]}'
         report.warn("a lone tensor of 4 axes is read as layers, but may be a batch of one layer", hint=hint)
     choices = [
-        _choices(axis, pick, numbers, spec, attention.name, several, every)
+        _choices(axis, pick, numbers, spec, attention, several, every)
         for axis, pick, numbers in (
             ("layer", spec.layer, attention.layers),
             ("head", spec.head, attention.heads),
         )
     ]
+    for side, (axis, given) in enumerate((("layer", request.layer_numbers), ("head", request.head_numbers))):
+        if axis not in attention.axes and given is None:
+            choices[side] = [choice._replace(in_id=False) for choice in choices[side]]
     n_batches = attention.n_batches
     if spec.batch is None and n_batches > 1:
         raise Problem(
@@ -123,14 +129,19 @@ def _choices(
     pick: Pick | None,
     numbers: list[int] | None,
     spec: Weights,
-    name: str,
+    attention: Attention,
     several: bool,
     every: bool,
 ) -> list[Choice]:
-    mark = spec.place(axis)
+    mark, name = spec.place(axis), attention.name
     if numbers is None:
         if pick is not None:
-            hint = f"leave out {axis}, or name the axes: data: {{file: ..., axes: [{axis}, query, key]}}"
+            hint = f"leave out {axis}"
+            if spec.data and isinstance(pick, int):
+                hint += f", or say which {axis} it holds: data: {{file: ..., {axis}_numbers: [{pick}]}}"
+            if len(attention.axes) > 2:
+                hint += f"; its axes are taken to be {', '.join(filter(None, attention.axes))}"
+                hint += ", and data: {file: ..., axes: [...]} names others"
             raise Problem(f"{name} has no {axis} axis", mark, hint)
         return [Choice(axis, [None])]
     known = f"{name} has {axis}{'s' * (len(numbers) > 1)} {_listed(numbers)}"

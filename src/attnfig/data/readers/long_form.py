@@ -1,0 +1,92 @@
+"""Recognizes a table with one weight to a row, as pandas' `stack` and `melt` give, which is no matrix."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from itertools import groupby, islice
+from typing import Any
+
+from attnfig.data.readers.cells import number
+
+MESSAGE = "the table lists one weight to a row, with its query and its key"
+HINT = "save a matrix, with a row for each query and a column for each key, as pandas' pivot gives"
+MAX_COLUMNS = 12
+SAMPLE = 20_000
+"""How many rows are looked at."""
+
+_QUERY = {"q", "query", "i", "row", "from", "target", "tgt", "dst", "dest", "y"}
+_KEY = {"k", "key", "j", "col", "column", "to", "source", "src", "x"}
+_WEIGHT = {"w", "weight", "weights", "attention", "attn", "score", "value", "prob", "probability"}
+
+
+def is_long(names: Sequence[object], rows: Sequence[Sequence[object]]) -> bool:
+    """`names` are those of the columns, if they have any. Cells are numbers or text."""
+    rows = rows[:SAMPLE]
+    if not rows or not 3 <= len(rows[0]) <= MAX_COLUMNS or any(len(row) != len(rows[0]) for row in rows):
+        return False
+    columns = [[_cell(value) for value in column] for column in zip(*rows, strict=True)]
+    numeric = [column for column in columns if not _has_text(column)]
+    if len(numeric) > 1 and all(abs(sum(row) - 1) < 0.02 for row in zip(*numeric, strict=True)):
+        return False
+    return _is_named(names, columns) or _has_pairs(columns)
+
+
+def is_long_records(records: Sequence[object]) -> bool:
+    """For a list with a mapping for each row."""
+    rows = [row for row in records[:SAMPLE] if isinstance(row, Mapping) and len(row) <= MAX_COLUMNS]
+    if not rows or len(rows) < len(records[:SAMPLE]):
+        return False
+    return _is_long_plain(list(rows[0]), [[row.get(name) for name in rows[0]] for row in rows])
+
+
+def is_long_columns(table: Mapping[Any, Any]) -> bool:
+    """For a mapping with a list, or a mapping by row, for each column."""
+    if len(table) > MAX_COLUMNS or not all(isinstance(column, list | dict) for column in table.values()):
+        return False
+    columns = [column.values() if isinstance(column, dict) else column for column in table.values()]
+    return _is_long_plain(list(table), list(islice(zip(*columns, strict=False), SAMPLE)))
+
+
+def _is_long_plain(names: Sequence[object], rows: Sequence[Sequence[object]]) -> bool:
+    is_plain = all(isinstance(cell, str | int | float | None) for row in rows for cell in row)
+    return is_plain and is_long(names, rows)
+
+
+def _cell(value: object) -> Any:
+    found = number(str(value))
+    return found if found is not None and math.isfinite(found) else str(value)
+
+
+def _has_text(column: list[Any]) -> bool:
+    return any(isinstance(cell, str) for cell in column)
+
+
+def _is_labels(column: list[Any]) -> bool:
+    """Whether a column holds tokens or positions."""
+    if 2 * sum(isinstance(cell, str) for cell in column) > len(column):
+        return True
+    return all(isinstance(cell, str) or (cell >= 0 and cell.is_integer()) for cell in column)
+
+
+def _is_named(names: Sequence[object], columns: list[list[Any]]) -> bool:
+    """The names alone do not settle it, since the tokens of a matrix may be "query", "key" and "value"."""
+    words = [set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(n)).lower())) for n in names]
+    named = list(zip(reversed(words), reversed(columns), strict=False))
+    labels = [name for name, column in named if _is_labels(column)]
+    has_sides = any(name & _QUERY for name in labels) and any(name & _KEY for name in labels)
+    return has_sides and any(name & _WEIGHT for name, _ in named)
+
+
+def _has_pairs(columns: list[list[Any]]) -> bool:
+    """Whether there is one column of weights, and the others go through combinations of a few labels."""
+    n_rows = len(columns[0])
+    labels = [column for column in columns if _is_labels(column)]
+    sides = [column for column in labels if 1 < len(set(column)) <= 0.7 * n_rows]
+    if len(labels) != len(columns) - 1 or len(sides) < 2 or n_rows < 4:
+        return False
+    if sum(map(_has_text, sides)) > 1:
+        return True
+    is_sorted = any(len(list(groupby(side))) == len(set(side)) for side in sides)
+    return (is_sorted or n_rows > 8) and len(set(zip(*sides, strict=True))) == n_rows
