@@ -19,7 +19,6 @@ MEMORY, SECONDS = 600 << 20, 20
 
 
 def capped():
-    """The cap on data leaves out files that are only mapped."""
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
 

@@ -42,7 +42,8 @@ def test_a_table_with_one_weight_to_a_row_is_named(names, rows, opened, tmp_path
         assert "one weight to a row" in opened.refusal(source)
     columns = dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
     records = [dict(zip(names, row, strict=True)) for row in rows]
-    for source in (records, {"edges": records}, columns, {n: dict(enumerate(c)) for n, c in columns.items()}):
+    by_column = {name: dict(enumerate(cells)) for name, cells in columns.items()}
+    for source in (records, {"edges": records}, dict(enumerate(records)), columns, by_column):
         assert "one weight to a row" in opened.refusal(source)
     assert opened({"edges": records, "maps": [[1, 0]]}).shape == (1, 2)
 

@@ -97,7 +97,7 @@ class Contents:
             self.arrays[name] = _wrap(np.array(value))
         elif isinstance(value, Mapping):
             self._enter(value)
-            if long_form.is_long_columns(value):
+            if long_form.is_long_mapping(value):
                 self.skipped[name] = _LONG_TABLE
             for key, item in value.items():
                 self._add(_join(name, str(key)), item, depth + 1, in_list)

@@ -41,8 +41,10 @@ def is_long_records(records: Sequence[object]) -> bool:
     return _is_long_plain(list(rows[0]), [[row.get(name) for name in rows[0]] for row in rows])
 
 
-def is_long_columns(table: Mapping[Any, Any]) -> bool:
-    """For a mapping with a list, or a mapping by row, for each column."""
+def is_long_mapping(table: Mapping[Any, Any]) -> bool:
+    """For a mapping with an entry for each row, or for each column."""
+    if is_long_records(list(islice(table.values(), SAMPLE))):
+        return True
     if len(table) > MAX_COLUMNS or not all(isinstance(column, list | dict) for column in table.values()):
         return False
     columns = [column.values() if isinstance(column, dict) else column for column in table.values()]
