@@ -18,6 +18,7 @@ SAMPLE = 20_000
 
 _QUERY = {"q", "query", "i", "row", "from", "target", "tgt", "dst", "dest", "y"}
 _KEY = {"k", "key", "j", "col", "column", "to", "source", "src", "x"}
+_PLACE = {"layer", "head", "batch", "l", "h", "b", "index", "unnamed", "step", "sample", "example", "id"}
 _WEIGHT = {"w", "weight", "weights", "attention", "attn", "score", "value", "prob", "probability"}
 
 
@@ -76,9 +77,17 @@ def _is_named(names: Sequence[object], columns: list[list[Any]]) -> bool:
     """The names alone do not settle it, since the tokens of a matrix may be "query", "key" and "value"."""
     words = [set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(n)).lower())) for n in names]
     named = list(zip(reversed(words), reversed(columns), strict=False))
-    labels = [name for name, column in named if _is_labels(column)]
-    has_sides = any(name & _QUERY for name in labels) and any(name & _KEY for name in labels)
-    return has_sides and any(name & _WEIGHT for name, _ in named)
+    weights = [column for name, column in named if name & _WEIGHT and not _has_text(column)]
+    labels = [(name, column) for name, column in named if _is_labels(column) and not name & _WEIGHT]
+    if not (weights and all(any(name & side for name, _ in labels) for side in (_QUERY, _KEY))):
+        return False
+    if sum(_has_text(column) for _, column in labels) > 1:
+        return True
+    # All else must say which weight a row is, and no two rows may say the same.
+    places = [column for name, column in labels if name & (_QUERY | _KEY | _PLACE)]
+    has_index = not named[-1][0] and not _has_text(named[-1][1])
+    is_covered = len(places) + len(weights) + has_index >= len(columns)
+    return is_covered and len(set(zip(*places, strict=True))) == len(columns[0])
 
 
 def _has_pairs(columns: list[list[Any]]) -> bool:
@@ -91,4 +100,6 @@ def _has_pairs(columns: list[list[Any]]) -> bool:
     if sum(map(_has_text, sides)) > 1:
         return True
     is_sorted = any(len(list(groupby(side))) == len(set(side)) for side in sides)
-    return (is_sorted or n_rows > 8) and len(set(zip(*sides, strict=True))) == n_rows
+    # A causal table has half of all pairs.
+    is_full = 2 * n_rows >= math.prod(len(set(side)) for side in sides)
+    return is_full and (is_sorted or n_rows > 8) and len(set(zip(*sides, strict=True))) == n_rows
