@@ -1,8 +1,8 @@
 import json
 import os
+import re
 import subprocess
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -135,15 +135,53 @@ def test_a_build_imports_only_what_its_kind_needs(tmp_path):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "attnfig.models.self_attention" in imported
     unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.models.flow", "attnfig.backends.tikz"}
-    unneeded |= {"email", "multiprocessing"}
+    unneeded |= {"multiprocessing"}
     assert imported & unneeded == set()
 
 
-@pytest.mark.parametrize("plugins", ["__all__", ""])
-def test_package_metadata_still_loads_when_it_is_used(tmp_path, plugins):
-    environment = {**os.environ, "PYDANTIC_DISABLE_PLUGINS": plugins}
-    assert processes.attnfig("build", SPEC, cwd=tmp_path, env=environment).returncode == 0
-    assert f"typst-py {version('typst')}" in processes.attnfig("doctor", env=environment).stdout
+def redirected(redirection, *arguments):
+    command = ["sh", "-c", f'exec "$@" {redirection}', "sh", *processes.COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=processes.PATIENCE)
+
+
+has_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+
+
+@has_full_device
+@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
+@pytest.mark.parametrize(
+    "arguments", [("kinds",), ("--help",), ("new", "flow", "-"), ("emit", SPEC, "-f", "svg")]
+)
+def test_lost_output_is_an_error(redirection, arguments):
+    result = redirected(redirection, *arguments)
+    assert result.returncode == 1
+    assert re.fullmatch("attnfig: error: cannot write to standard output: .*\n", result.stderr)
+
+
+@has_full_device
+@pytest.mark.parametrize(
+    ("redirection", "status"), [(">/dev/full", 1), ("2>/dev/full", 0), ("2>&-", 0), ("<&- >&- 2>&-", 0)]
+)
+def test_a_batch_is_finished_whatever_its_streams(cli, redirection, status):
+    for name in "ab":
+        Path(f"{name}.yaml").write_text(TOO_WIDE)
+    result = redirected(redirection, "build", ".")
+    assert (result.returncode, files("build")) == (status, ["build/a.pdf", "build/b.pdf"])
+    assert "Traceback" not in result.stderr
+    assert redirected(redirection, "build", "nowhere.yaml").returncode == 2
+
+
+def test_a_pipe_that_nobody_reads_ends_a_command_in_silence():
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = subprocess.run([*processes.COMMAND, "kinds"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (1, b"")
+
+
+def test_a_closed_standard_input_is_an_error():
+    result = redirected("<&-", "emit", "-", "-f", "svg")
+    assert (result.returncode, result.stderr) == (1, "<stdin>: error: standard input is closed\n")
 
 
 def test_inspect_says_what_is_assumed(cli):

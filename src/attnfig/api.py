@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 from attnfig import inputs, pipeline
 from attnfig.backends.formats import SUFFIXES
-from attnfig.build.figure import save
 from attnfig.build.orders import Options
+from attnfig.build.saving import save
 from attnfig.engines import ENGINES
 from attnfig.errors import Report, reporting
 from attnfig.models.extends import extended

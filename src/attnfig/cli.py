@@ -13,6 +13,7 @@ from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
 from attnfig.diagrams import KINDS, kind_name, starter
 from attnfig.engines import ENGINES
 from attnfig.errors import Problem, Report, choices_hint, reporting
+from attnfig.streams import say
 from attnfig.version import __version__
 
 if TYPE_CHECKING:
@@ -210,7 +211,7 @@ def new(kind: str, path: Path | None, force: bool) -> None:
     except Problem as problem:
         click.echo(problem.diagnostic.render(str(path)), err=True)
         sys.exit(1)
-    click.echo(f"wrote {path}; build it with: attnfig build {path}")
+    say(f"wrote {path}; build it with: attnfig build {path}")
 
 
 @attnfig.command()
@@ -251,7 +252,7 @@ def capture(model: str, text: str, path: Path, target: str | None, force: bool) 
             guard_capture(path)
         content, summary = capture(model, text, target)
         write_all({path: content})
-        click.echo(f"wrote {path}: {summary}")
+        say(f"wrote {path}: {summary}")
     _finish(report, str(path))
 
 
@@ -296,7 +297,12 @@ def _pipe(
 
     name, output = "<stdin>" if spec == "-" else spec, b""
     with reporting(report):
-        source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
+        if spec == "-" and sys.stdin is None:
+            raise Problem("standard input is closed")
+        try:
+            source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
+        except OSError as error:
+            raise Problem(f"cannot read standard input: {error.strerror}") from None
         output = make(read_spec(source, overrides, report), report)
     click.echo(output, nl=False)
     _finish(report, name)

@@ -14,6 +14,7 @@ from attnfig.backends.formats import FRAMES
 from attnfig.build.batch import Batch
 from attnfig.build.orders import Job, Options, Outcome
 from attnfig.errors import Problem
+from attnfig.streams import say
 
 _CLEAR_LINE = "\r\033[K"
 _BAR_WIDTH = 30
@@ -28,10 +29,10 @@ def keep_building(batch: Batch, depfile: Path | None) -> None:
     from attnfig.build.watch import Watcher
 
     watcher = Watcher(batch)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), batch.isolated():
         outcomes, _ = _round(batch, depfile)
         watcher.warm_up(outcomes)
-        click.echo("Watching for changes. Ctrl-C stops.")
+        say("Watching for changes. Ctrl-C stops.")
         while True:
             outcomes, _ = _round(batch, depfile, watcher.wait(outcomes))
 
@@ -42,9 +43,10 @@ def build_gallery(batch: Batch) -> bool:
     outcomes, is_good = _round(batch)
     folder = batch.options.folder
     figures = [(o.job.spec, o.job.stem, [*map(Path, o.bases)]) for o in outcomes if o.outputs]
-    if not (figures and _written(lambda: write_page(figures, folder, force=batch.options.force))):
+    force, readers = batch.options.force, batch.readers(outcomes)
+    if not (figures and _written(lambda: write_page(figures, folder, force=force, readers=readers))):
         return False
-    click.echo(f"wrote {folder / 'index.html'}")
+    say(f"wrote {folder / 'index.html'}")
     return is_good
 
 
@@ -68,9 +70,9 @@ def _round(
     if depfile:
         from attnfig.build.depfile import write_depfile
 
-        is_good &= _written(lambda: write_depfile(depfile, outcomes, batch.options))
+        is_good &= _written(lambda: write_depfile(depfile, outcomes, batch.options, batch.readers(outcomes)))
     if batch.options.formats:
-        click.echo(f"{counts['built']} built, {counts['unchanged']} unchanged, {counts['failed']} failed")
+        say(f"{counts['built']} built, {counts['unchanged']} unchanged, {counts['failed']} failed")
     return outcomes, is_good
 
 
@@ -105,9 +107,9 @@ def _tell(outcome: Outcome, options: Options, said: set[str]) -> None:
         frames = options.folder / f"{outcome.job.stem}{FRAMES}"
         has_frames = any(path.parent == frames for path in outcome.outputs)
         written = [*outcome.job.targets(options).values(), *[frames] * has_frames]
-        click.echo(f"{spec} -> {', '.join(map(str, written))}")
+        say(f"{spec} -> {', '.join(map(str, written))}")
     elif not options.formats and all(severity == "note" for severity, _ in outcome.messages):
-        click.echo(f"{spec}: ok")
+        say(f"{spec}: ok")
 
 
 def _written(write: Callable[[], object]) -> bool:

@@ -34,15 +34,34 @@ def test_make_sees_what_a_change_reaches(cli, figures, changed, expected):
     assert stale(*targets) == expected
 
 
-@pytest.mark.parametrize("name", ["a#b", "a$b", "50%", "a:b", "lr=0.1", "a;b", "a[1]", "a (copy)", "a|b"])
-def test_make_reads_odd_names(cli, figures, name):
-    data = figures / f"{name}.csv"
-    data.write_text("1,0\n0,1\n")
-    (figures / "odd.yaml").write_text(f"kind: heatmap\ndata: '{data.name}'")
-    assert cli("build", figures, "--depfile", "figs.d").exit_code == 0
+ODD = ["a#b", "a$b", "50%", "a:b", "ab::c", "lr=0.1", "a;b", "a[1]", "a]", "a (copy)", "a|b", "a*"]
+
+
+@pytest.mark.parametrize("name", [*(f"{name}.csv" for name in ODD), "x=5%.csv", "a&", "define"])
+def test_make_reads_the_odd_names_of_inputs(cli, name):
+    data = Path(name)
+    data.write_text("1,0\n0,1\n" if data.suffix else "cat\nsat\n")
+    keys = f"data: '{name}'" if data.suffix else f"weights: [[1, 0], [0, 1]]\ntokens: '{name}'"
+    Path("odd.yaml").write_text(f"kind: heatmap\n{keys}")
+    assert cli("build", "odd.yaml", "--depfile", "figs.d").exit_code == 0
     assert stale("odd.pdf") == []
     os.utime(data, (4e9, 4e9))
     assert stale("odd.pdf") == ["odd.pdf"]
+    data.unlink()
+    assert stale("odd.pdf") == ["odd.pdf"]
+
+
+@pytest.mark.parametrize("name", [*ODD, "a\\b"])
+def test_make_reads_the_odd_names_of_figures(cli, name):
+    spec = Path(f"{name}.yaml")
+    spec.write_text("kind: multi-head")
+    assert cli("build", spec, "--depfile", "figs.d").exit_code == 0
+    Path("Makefile").write_text("include figs.d\n%.pdf:\n\t@:\n")
+    # On the command line, a name with an equals sign is an assignment. Then the first target is the goal.
+    question = ["make", "-rq", f"build/{name}.pdf"]
+    assert subprocess.run(question).returncode == 0
+    os.utime(spec, (4e9, 4e9))
+    assert subprocess.run(question).returncode == 1
 
 
 def test_a_file_of_the_users_own_is_kept(cli, figures):

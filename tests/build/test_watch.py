@@ -1,3 +1,4 @@
+import os
 import signal
 from pathlib import Path
 
@@ -44,6 +45,20 @@ def test_it_outlives_errors(watch, figures):
     save(figures / "block.yaml", "kind: flow\nextends: style.yaml\nstack: [{block: Mended}]")
     assert "1 built, 2 unchanged, 0 failed" in watch.read_to(" built, ")
     assert "Mended" in shown("block")
+
+
+def test_it_outlives_a_figure_that_kills_its_process(figures, tmp_path):
+    fake = tmp_path / "typst"
+    script = '[ "$1" = --version ] && exit\ngrep -q Fatal figure.typ && kill -9 $PPID\necho made > figure.pdf'
+    fake.write_text(f"#!/bin/sh\n{script}\n")
+    fake.chmod(0o755)
+    environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}", "TMPDIR": str(tmp_path)}
+    with running("build", figures, "--watch", "--engine", "typst", env=environment) as watch:
+        watch.read_to("Watching")
+        save(figures / "data/tokens.txt", "Fatal\nsat\n")
+        assert "was killed" in watch.read_to("0 built, 2 unchanged, 1 failed")
+        save(figures / "data/tokens.txt", "dog\nsat\n")
+        watch.read_to("1 built, 2 unchanged, 0 failed")
 
 
 def test_it_notices_a_new_spec_and_then_the_data_that_it_waits_for(watch, figures):

@@ -11,14 +11,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
 from attnfig.backends import tex_math
 from attnfig.backends.dialect import Anchor, Dialect, Statement, hex_rows, number
 from attnfig.backends.formats import ASSETS
+from attnfig.backends.stamp import stamped_png
 from attnfig.backends.templating import render
 from attnfig.backends.tex_text import TexText
 from attnfig.errors import Problem, name_character
+from attnfig.inputs import digest
 from attnfig.scene import EM, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
 from attnfig.scene.geometry import EPSILON
 from attnfig.text.measure import Fonts
@@ -76,9 +79,13 @@ def write_tikz(scene: Scene, fonts: Fonts, standalone: bool, name: str) -> TikzS
         styles={dialect.style(style): dialect.style_options(style) for style in dialect.style_names},
         statements=statements,
         assets=folder if dialect.assets else None,
+        checksum=digest(dialect.assets.values(), 16),
         raw=dialect.raw(),
     )
-    return TikzSource(source, reason, {f"{folder}/{file}": png for file, png in dialect.assets.items()})
+    images = {f"{folder}/{file}": png for file, png in dialect.assets.items()}
+    return TikzSource(
+        source, reason, {path: stamped_png(png, PurePath(path)) for path, png in images.items()}
+    )
 
 
 class _Tikz(Dialect):

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from attnfig.backends.formats import ASSETS, FRAMES
 from attnfig.build.cache import Cache
 from attnfig.build.discovery import find_jobs
-from attnfig.build.orders import Job, Options, Outcome, Writers
-from attnfig.build.workers import build_all
+from attnfig.build.orders import Job, Options, Others, Outcome, Writers
+from attnfig.build.readers import Readers, named_files
+from attnfig.build.workers import Resident, build_all, can_fork
 from attnfig.build.writing import remove_orphans
 from attnfig.errors import Diagnostic
 
@@ -20,6 +22,25 @@ class Batch:
         self.paths, self.options, self._n_jobs = paths, options, n_jobs
         self._cache = Cache(options)
         self.jobs, self._empty = find_jobs(paths)
+        self.resident: Resident | None = None
+
+    @contextmanager
+    def isolated(self) -> Iterator[None]:
+        """Builds no figure in this process, so that it outlives any crash."""
+        with Resident() as self.resident:
+            yield
+        self.resident = None
+
+    def readers(self, outcomes: Iterable[Outcome], unbuilt: Iterable[Job] = ()) -> Readers:
+        """A figure that failed may have stopped before it came to all its files."""
+        readers, unknown = Readers(self.options.overrides), list(unbuilt)
+        for outcome in outcomes:
+            readers.add(outcome.job.spec, outcome.inputs)
+            if outcome.status == "failed":
+                unknown.append(outcome.job)
+        for job in unknown:
+            readers.add(job.spec, named_files(job.spec, self.options.overrides), is_certain=False)
+        return readers
 
     def look_again(self) -> bool:
         """Whether specs have come or gone."""
@@ -60,16 +81,20 @@ class Batch:
         targets = {job: list(job.targets(self.options).values()) for job in self.jobs}
         clashes = self._clashes(targets)
         among_frames = {
-            path: specs for path, specs in _writers(targets).items() if path.parent.suffix == FRAMES
+            path: specs for path, specs in _writers(targets).items() if path.parent.suffix in (FRAMES, ASSETS)
         }
         known = {
             job: settled.get(job) or clashes.get(job) or self._cache.find(job, among_frames)
             for job in targets
         }
         stale = [job for job, outcome in known.items() if outcome is None]
-        if self.options.formats:
+        may_fork, readers = can_fork(), Readers()
+        if stale and self.options.formats:
             self._tidy(stale)
-        built = build_all(stale, self.options, among_frames, self._n_jobs)
+            # A figure knows its own files, so one that is built alone need not be read beforehand.
+            readers = self.readers(filter(None, known.values()), stale if len(stale) > 1 else ())
+        others = Others(among_frames, readers)
+        built = build_all(stale, self.options, others, self._n_jobs, may_fork, self.resident)
         try:
             for outcome in known.values():
                 if outcome is None:
@@ -92,7 +117,9 @@ class Batch:
     def _tidy(self, jobs: list[Job]) -> None:
         stems = [self.options.folder / job.stem for job in jobs]
         beside = (Path(f"{stem}{suffix}") for stem in stems for suffix in (FRAMES, ASSETS))
-        for folder in {*(stem.parent for stem in stems), *beside, *([self._cache.folder] if jobs else [])}:
+        targets = (target for job in jobs for target in job.targets(self.options).values())
+        linked = (Path(os.path.realpath(target)).parent for target in targets if os.path.islink(target))  # noqa: PTH114
+        for folder in {*(stem.parent for stem in stems), *beside, *linked, self._cache.folder}:
             remove_orphans(folder)
 
 
@@ -112,11 +139,13 @@ def _writers(targets: Mapping[Job, list[Path]]) -> Writers:
 
 
 def _rivals(targets: Mapping[Job, list[Path]]) -> dict[Job, str]:
-    writers = _writers(targets)
+    """Links may give one file several names."""
+    real = {path: Path(os.path.realpath(path)) for paths in targets.values() for path in paths}
+    writers = _writers({job: [real[path] for path in paths] for job, paths in targets.items()})
     return {
         job: f"{spec} would write {target} too"
         for job, paths in targets.items()
         for target in reversed(paths)
-        for spec in writers[target]
+        for spec in writers[real[target]]
         if spec != job.spec
     }

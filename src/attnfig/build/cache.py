@@ -65,7 +65,7 @@ class Cache:
             "key": self._key(outcome.job, writers),
             "job": [*map(str, outcome.job)],
             "inputs": inputs,
-            "outputs": {str(path.relative_to(folder)): made for path, made in outcome.outputs.items()},
+            "outputs": {_name(path, folder): made for path, made in outcome.outputs.items()},
             "bases": outcome.bases,
             "messages": outcome.messages,
         }
@@ -117,6 +117,17 @@ class Cache:
         if (name, now) not in self._digests:
             self._digests[name, now] = None if now and now[0] >= _UNREAD_FROM else _file_digest(name)
         return self._digests[name, now]
+
+
+def recorded_digests(folder: Path, path: Path) -> list[str]:
+    """What an output in the output folder was last written with, for each set of formats."""
+    entries, name = filter(None, map(_read, (folder / FOLDER).glob(".*"))), _name(path, folder)
+    return [entry["outputs"][name] for entry in entries if name in entry["outputs"]]
+
+
+def _name(path: Path, folder: Path) -> str:
+    """The images of a linked source may lie outside the output folder."""
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
 
 def _read(path: Path) -> Any:

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection
-from pathlib import Path
+from contextlib import suppress
 
 from attnfig import inputs, pipeline
-from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, FRAMES, FRAMES_RECORD, SUFFIXES
-from attnfig.build.orders import Job, Options, Outcome, Writers, messages_of
-from attnfig.build.writing import guard, guard_inputs, remove_stale, write_all
+from attnfig.build.orders import Job, Options, Others, Outcome, messages_of
+from attnfig.build.readers import named_files
+from attnfig.build.saving import save
 from attnfig.errors import Report, reporting
 from attnfig.models.files import read_source
-from attnfig.renderer import Drawn, Renderer
+from attnfig.renderer import Renderer
 
 
-def build(job: Job, options: Options, writers: Writers) -> Outcome:
+def build(job: Job, options: Options, others: Others) -> Outcome:
     """Whatever goes wrong is in the outcome, so that it stops no other spec."""
     report, is_figure, outputs = Report(options.strict), False, {}
     with inputs.recording() as read:
@@ -24,7 +22,7 @@ def build(job: Job, options: Options, writers: Writers) -> Outcome:
                 data = pipeline.read_spec(read_source(job.spec), options.overrides, report)
                 is_figure = data.get("kind") is not None
                 drawn = pipeline.draw(data, report, options.allow_raw)
-                outputs = save(drawn, job.targets(options), options, report, read.files, writers)
+                outputs = save(drawn, job.targets(options), options, report, read.files, others)
         except MemoryError:
             report.error("there is not enough memory for this figure", hint="crop it, or lower -j")
         except Exception:
@@ -44,10 +42,15 @@ def build(job: Job, options: Options, writers: Writers) -> Outcome:
 
 
 def unbuilt(job: Job, options: Options, message: str, hint: str | None = None) -> Outcome:
-    """Fails a spec for a reason outside it. It is still read, to learn its kind and what it extends."""
+    """Fails a spec for a reason outside it. It is still read, to learn its kind and which files it needs."""
     is_figure, report = False, Report()
-    with inputs.recording() as read, reporting(own := Report()):
-        is_figure = pipeline.read_spec(read_source(job.spec), options.overrides, own).get("kind") is not None
+    with inputs.recording() as read, suppress(Exception):
+        for path in sorted(named_files(job.spec, options.overrides)):
+            if inputs.stamp(path):
+                inputs.note(path)
+        is_figure = (
+            pipeline.read_spec(read_source(job.spec), options.overrides, Report()).get("kind") is not None
+        )
     report.error(message, hint=hint)
     return Outcome(job, "failed", messages_of(report, job.spec), {}, read.files, read.bases, not is_figure)
 
@@ -60,52 +63,3 @@ def rehearse(job: Job, options: Options) -> None:
         renderer = Renderer(pipeline.draw(data, report, options.allow_raw), dpi=options.dpi)
         for format in options.formats:
             renderer.output(format)
-
-
-def save(
-    drawn: Drawn,
-    targets: dict[str, Path],
-    options: Options,
-    report: Report,
-    sources: Collection[str],
-    writers: Writers | None = None,
-) -> dict[Path, bytes]:
-    """Writes one figure and its frames in each format, or in none if one fails. Returns all the files.
-
-    `sources` are the files that the figure is made from.
-    """
-    if not targets:
-        return {}
-    writers = writers or {}
-    format, first = next(iter(targets.items()))
-    name = first.name.removesuffix(SUFFIXES[format]) if first.name.endswith(SUFFIXES[format]) else first.stem
-    renderer = Renderer(drawn, options.engine, options.dpi, name)
-    renderer.advise(targets, report)
-    report.stop_on_errors()
-    files = {path: renderer.output(format) for format, path in targets.items()}
-    folder = first.with_name(name + FRAMES)
-    frames: dict[Path, bytes] = {}
-    for format, path in targets.items():
-        outputs = renderer.frame_outputs(format, files[path]) if drawn.frames else []
-        numbered = {folder / f"{n}{SUFFIXES[format]}": output for n, output in enumerate(outputs, 1)}
-        frames |= numbered
-        for source in (path, *numbered) if format in COMMENT_SIGNS and not options.force else ():
-            guard(source, report)
-    if clash := next((path for path in frames if path in writers), None):
-        report.error(f"{writers[clash][0]} would write {clash} too", hint="rename one of the two specs")
-    report.stop_on_errors()
-    frames |= {folder / relative: png for frame in renderer.frames for relative, png in frame.assets.items()}
-    assets = {first.parent / relative: content for relative, content in renderer.assets.items()}
-    guard_inputs([*files, *frames, *assets], sources)
-    if frames or os.path.lexists(first.with_name(FRAMES_RECORD.format(name))):
-        from attnfig.build.frames import FrameFolder
-
-        earlier = FrameFolder(folder, first.with_name(FRAMES_RECORD.format(name)))
-        recorded, stale = earlier.plan(frames, len(drawn.frames), targets, writers)
-        write_all(written := assets | recorded | files)
-        earlier.remove(stale)
-    else:
-        write_all(written := assets | files)
-    if targets.keys() & {"tex", "tikz"}:
-        remove_stale(first.with_name(name + ASSETS), assets)
-    return written

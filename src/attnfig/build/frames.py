@@ -6,19 +6,20 @@ A picture has no stamp, so only that record can tell a stale frame from a file o
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, SUFFIXES
-from attnfig.inputs import digest
+from attnfig.build.writing import holds
+from attnfig.errors import Report
+from attnfig.inputs import digest, note
 
 _FORMATS = {suffix: format for format, suffix in SUFFIXES.items()}
 _NAME = re.compile(
     rf"([0-9]{{1,4}})(?:({'|'.join(map(re.escape, _FORMATS))})|{re.escape(ASSETS)}/[0-9]+\.png)"
 )
-_TEX = ("tex", "tikz")
 
 
 class FrameFolder:
@@ -35,6 +36,20 @@ class FrameFolder:
             {name: found[name] for name in found if _NAME.fullmatch(name)} if isinstance(found, dict) else {}
         )
 
+    def digests(self, path: Path) -> list[str]:
+        """What the file was written with, if the record has it."""
+        found = path.is_relative_to(self.path) and self._digests.get(path.relative_to(self.path).as_posix())
+        return [str(found)] if found else []
+
+    def guard(self, files: Mapping[Path, bytes], report: Report) -> None:
+        """Refuses to replace a picture that the record does not have. A source has a stamp for that."""
+        for path, content in files.items():
+            is_source = _FORMATS["".join(path.suffixes)] in COMMENT_SIGNS
+            if not (is_source or self.digests(path) or holds(path, content)) and os.path.isfile(path):  # noqa: PTH113
+                note(path)
+                hint = "move it away to keep it, or use --force to overwrite it"
+                report.error(f"{path} was not written by attnfig", hint=hint)
+
     def plan(
         self, files: Mapping[Path, bytes], n_frames: int, formats: Collection[str], others: Collection[Path]
     ) -> tuple[dict[Path, bytes], list[Path]]:
@@ -46,17 +61,15 @@ class FrameFolder:
         digests = {path.relative_to(self.path).as_posix(): _digest(data) for path, data in files.items()}
         stale: list[Path] = []
         kept: dict[str, object] = {}
-        # Sources go first, since an image stays as long as a source may load it.
-        for name in sorted(self._digests.keys() - digests.keys(), key=lambda name: "/" in name):
+        for name in sorted(self._digests.keys() - digests.keys()):
             path, found = self.path / name, _NAME.fullmatch(name)
-            if found is None or path in others or not self._is_untouched(name, found[2]):
+            # The images of frames are left to `ImageFolder`.
+            if found is None or not found[2] or path in others:
                 continue
-            if found[2]:
-                is_stale = int(found[1]) > n_frames or _FORMATS[found[2]] in formats
-            else:
-                sources = (self.path / (found[1] + SUFFIXES[format]) for format in _TEX)
-                is_stale = not any(s.exists() and s not in stale and s not in files for s in sources)
-            if is_stale:
+            is_stale = int(found[1]) > n_frames or _FORMATS[found[2]] in formats
+            if is_stale and not self._is_untouched(name, found[2]):
+                continue
+            if is_stale and not path.is_symlink():
                 stale.append(path)
             else:
                 kept[name] = self._digests[name]
@@ -65,26 +78,16 @@ class FrameFolder:
             return {**files, self.record: text.encode()}, stale
         return {}, [*stale, *([self.record] if self._digests else [])]
 
-    def _is_untouched(self, name: str, suffix: str | None) -> bool:
+    def _is_untouched(self, name: str, suffix: str) -> bool:
         from attnfig.backends.stamp import origin
 
         try:
             content = (self.path / name).read_bytes()
         except OSError:
             return False
-        if _FORMATS.get(suffix or "") in COMMENT_SIGNS:
+        if _FORMATS[suffix] in COMMENT_SIGNS:
             return origin(content) == "ours"
         return _digest(content) == self._digests[name]
-
-    def remove(self, stale: list[Path]) -> None:
-        """And the folders that this leaves empty."""
-        for path in stale:
-            with suppress(OSError):
-                path.unlink()
-                for folder in path.parents:
-                    if not folder.is_relative_to(self.path):
-                        break
-                    folder.rmdir()
 
 
 def _digest(content: bytes) -> str:

@@ -19,6 +19,7 @@ from attnfig import inputs, pipeline
 from attnfig.backends.formats import ASSETS, FRAMES, SUFFIXES
 from attnfig.backends.stamp import stamped
 from attnfig.backends.templating import render
+from attnfig.build.readers import Readers
 from attnfig.build.writing import guard, write_all
 from attnfig.diagrams import KINDS, kind_name
 from attnfig.errors import Problem, Report, Source, reporting
@@ -30,6 +31,7 @@ SCRIPTS = "index.sources"
 from a disk may load scripts but cannot fetch files.
 """
 
+_SCRIPT_START = "document.currentScript.source = "
 _LONGEST_SOURCE, _PREVIEW = 50_000, 4_000
 _HEAVIEST_SVG = 1_000_000
 _PIXELS_PER_POINT = 1.7
@@ -85,7 +87,11 @@ class _Group(NamedTuple):
 
 
 def write_page(
-    figures: Sequence[tuple[Path, Path, Sequence[Path]]], folder: Path, *, force: bool = False
+    figures: Sequence[tuple[Path, Path, Sequence[Path]]],
+    folder: Path,
+    *,
+    force: bool = False,
+    readers: Readers | None = None,
 ) -> Path:
     """Each figure is its spec, the stem of its files under `folder`, and the files that it extends."""
     report = Report()
@@ -102,14 +108,16 @@ def write_page(
         except OSError as error:
             raise Problem(f"cannot read {error.filename}: {error.strerror}") from None
     scripts = {
-        folder / script: f"document.currentScript.source = {json.dumps(listing.text)};\n".encode()
+        folder / script: f"{_SCRIPT_START}{json.dumps(listing.text)};\n".encode()
         for group in groups.values()
         for card in group.cards
         for listing in card.listings
         if (script := listing.script)
     }
+    readers = readers or Readers()
+    readers.guard([*scripts, folder / PAGE])
     write_all({**scripts, folder / PAGE: _page(list(groups.values()))})
-    _remove_scripts(folder / SCRIPTS, kept=scripts)
+    _remove_scripts(folder / SCRIPTS, scripts, readers)
     return folder / PAGE
 
 
@@ -127,13 +135,15 @@ def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
     kind = _kind(source)
     files = {format: Path(f"{stem}{suffix}") for format, suffix in SUFFIXES.items()}
 
-    def emitted(label: str, file: Path, images: Sequence[_Link] = ()) -> _Listing:
+    def emitted(label: str, file: Path) -> _Listing:
         text = (folder / file).read_text("utf-8", "replace")
-        return _Listing(label, file.name, text, _url(file), images)
+        return _Listing(label, file.name, text, _url(file))
 
+    tikz = emitted("TikZ", files["tikz"])
     images = [
         _Link(f"{image.parent.name}/{image.name}", _url(image))
         for image in _numbered(folder, Path(f"{stem}{ASSETS}"), ".png")
+        if f"/{image.name}}}" in tikz.text
     ]
     listings = [
         _Listing("Spec", spec.name, "\n".join(source.lines)),
@@ -141,7 +151,7 @@ def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
             _Listing("Extends", base.name, "\n".join(read_source(base).lines))
             for base in dict.fromkeys(bases)
         ),
-        emitted("TikZ", files["tikz"], images),
+        tikz._replace(images=images),
         emitted("Typst", files["typ"]),
     ]
     return _Card(
@@ -210,9 +220,11 @@ def _page(groups: list[_Group]) -> bytes:
     return page.replace("<!--\n", f"<!--\n{stamp}\n", 1).encode()
 
 
-def _remove_scripts(folder: Path, kept: Iterable[Path]) -> None:
-    with suppress(OSError):
-        for path in set(folder.iterdir()).difference(kept):
-            if re.fullmatch(r"[0-9a-f]{16}\.js", path.name):
+def _remove_scripts(folder: Path, kept: Iterable[Path], readers: Readers) -> None:
+    """A script of attnfig's is named by the digest of the source that it holds."""
+    for path in set(folder.glob("*.js")).difference(kept):
+        with suppress(OSError, ValueError):
+            source = str(json.loads(path.read_text("utf-8").removeprefix(_SCRIPT_START).removesuffix(";\n")))
+            if path.stem == inputs.digest(source.encode(), 16) and not readers.find(path):
                 path.unlink()
-        folder.rmdir()
+                folder.rmdir()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from attnfig.backends.formats import SUFFIXES
+from attnfig.build.readers import Readers
 from attnfig.errors import Report
 from attnfig.inputs import Stamp
 
@@ -33,6 +34,13 @@ class Job(NamedTuple):
 
     def targets(self, options: Options) -> dict[str, Path]:
         return {format: options.folder / f"{self.stem}{SUFFIXES[format]}" for format in options.formats}
+
+
+class Others(NamedTuple):
+    """The files of the rest of a batch, which a figure must leave alone."""
+
+    writers: Writers
+    readers: Readers
 
 
 class Outcome(NamedTuple):

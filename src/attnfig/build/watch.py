@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
@@ -30,7 +31,7 @@ class Watcher:
         """Returns at a change, with the outcomes that it leaves as they are."""
         stamps = [(outcome, self._stamps(outcome)) for outcome in outcomes]
         folders = {Path(name).parent for outcome, _ in stamps for name in outcome.inputs}
-        folders = {folder for folder in (*folders, *self._batch.paths) if folder.is_dir()}
+        folders = {folder for folder in (*folders, *self._batch.paths) if os.path.isdir(folder)}  # noqa: PTH112
         if folders != self._folders:
             self._wakes.close()
             self._folders, self._wakes = folders, _wakes(folders)
@@ -43,12 +44,10 @@ class Watcher:
 
     def warm_up(self, outcomes: Iterable[Outcome]) -> None:
         """Loads what the spec that was saved last needs, since it is the likeliest to be saved next."""
-        from attnfig.build.figure import rehearse
-
         good = [outcome for outcome in outcomes if outcome.outputs]
-        if good:
+        if good and self._batch.resident:
             latest = max(good, key=lambda outcome: outcome.inputs[str(outcome.job.spec)][1:2])
-            rehearse(latest.job, self._batch.options)
+            self._batch.resident.rehearse(latest.job, self._batch.options)
 
     def _stamps(self, outcome: Outcome) -> dict[str, Stamp]:
         made = map(str, (*outcome.outputs, *outcome.job.targets(self._batch.options).values()))

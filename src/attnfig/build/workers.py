@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import TYPE_CHECKING, Any
 
-from attnfig.build.orders import Job, Options, Outcome, Writers
+from attnfig.build.orders import Job, Options, Others, Outcome
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -18,37 +18,89 @@ _WORTH_A_START = 12
 """So many quick figures take as long as a new interpreter takes to load attnfig."""
 
 
+def can_fork() -> bool:
+    """A fork inherits all that is imported, but not Typst's threads, so it is safe only before they start."""
+    return sys.platform == "linux" and "attnfig.pipeline" not in sys.modules
+
+
 def build_all(
-    jobs: Sequence[Job], options: Options, writers: Writers, n_workers: int | None
+    jobs: Sequence[Job],
+    options: Options,
+    others: Others,
+    n_workers: int | None,
+    may_fork: bool,
+    resident: Resident | None = None,
 ) -> Generator[Outcome, None, None]:
-    """The outcomes, in the order of the jobs."""
+    """The outcomes, in the order of the jobs. What is not worth new processes goes to `resident`, if any."""
     if not jobs:
         return
-    # A fork inherits all that is imported, but not Typst's threads, so it is safe only before they start.
-    may_fork = sys.platform == "linux" and "attnfig.pipeline" not in sys.modules
-    from attnfig.build.figure import build, unbuilt
+    from attnfig.build.figure import build
 
     n_workers = min(n_workers or _n_cores(), len(jobs))
     is_quick = options.engine == "embedded" and len(jobs) < _WORTH_A_START
     if n_workers == 1 or (is_quick and not may_fork):
-        yield from (build(job, options, writers) for job in jobs)
+        yield from ((resident.build if resident else build)(job, options, others) for job in jobs)
         return
     from concurrent.futures import BrokenExecutor
 
     while jobs:
-        with _pool(n_workers, may_fork) as pool:
-            futures = [pool.submit(_build, job, options, writers) for job in jobs]
+        with _pool(n_workers, may_fork) as pool, suppress(BrokenExecutor):
+            futures = [pool.submit(_build, job, options, others) for job in jobs]
             for future in futures:
-                if isinstance(future.exception(), BrokenExecutor):
+                if future.exception():
                     break
                 yield future.result()
                 jobs = jobs[1:]
         if jobs:
             # Any of those under way may be the one that ended a process. Alone, the first shows if it is.
             with _pool(1, may_fork) as pool:
-                future = pool.submit(_build, jobs[0], options, writers)
-                yield unbuilt(jobs[0], options, _KILLED) if future.exception() else future.result()
+                future = pool.submit(_build, jobs[0], options, others)
+                yield _killed(jobs[0], options) if future.exception() else future.result()
             jobs = jobs[1:]
+
+
+class Resident:
+    """One worker that stays between builds, with its modules and fonts loaded. If it dies, another starts."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._stack = ExitStack()
+
+    def build(self, job: Job, options: Options, others: Others) -> Outcome:
+        # A worker that was there before may have died while it was idle, which is not this figure's fault.
+        for _ in range(2 if self._pool else 1):
+            if outcome := self._run(_build, job, options, others):
+                return outcome
+        return _killed(job, options)
+
+    def rehearse(self, job: Job, options: Options) -> None:
+        from attnfig.build.figure import rehearse
+
+        self._run(rehearse, job, options)
+
+    def __enter__(self) -> Resident:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._stack.__exit__(*error)
+
+    def _run(self, work: Callable[..., Outcome | None], *arguments: object) -> Outcome | None:
+        from concurrent.futures import BrokenExecutor
+
+        self._pool = self._pool or self._stack.enter_context(_pool(1, may_fork=False))
+        with suppress(BrokenExecutor):
+            future = self._pool.submit(work, *arguments)
+            if not future.exception():
+                return future.result()
+        self._stack.close()
+        self._pool = None
+        return None
+
+
+def _killed(job: Job, options: Options) -> Outcome:
+    from attnfig.build.figure import unbuilt
+
+    return unbuilt(job, options, _KILLED)
 
 
 def _n_cores() -> int:
@@ -90,11 +142,11 @@ def _start() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _build(job: Job, options: Options, writers: Writers) -> Outcome:
+def _build(job: Job, options: Options, others: Others) -> Outcome:
     from attnfig.build.figure import build
 
     try:
-        return build(job, options, writers)
+        return build(job, options, others)
     except SystemExit:
         # The temporary files are gone by now. The pool would catch this, and go on to the next job.
         os._exit(1)

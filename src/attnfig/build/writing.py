@@ -7,8 +7,10 @@ import re
 import time
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
+from attnfig.backends.formats import ASSETS, FRAMES
 from attnfig.errors import Problem, Report
 
 _TEMPORARY = re.compile(r"\.attnfig-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
@@ -19,23 +21,14 @@ def guard(path: Path, report: Report) -> None:
     from attnfig.backends.stamp import origin
 
     try:
+        if not path.is_file():
+            return
         found = origin(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        return
     except OSError as error:
         raise Problem(f"cannot read {path}: {error.strerror}") from None
     if found != "ours":
         reason = "was edited after attnfig wrote it" if found == "edited" else "was not written by attnfig"
         report.error(f"{path} {reason}", hint="move it away to keep it, or use --force to overwrite it")
-
-
-def guard_inputs(outputs: Iterable[Path], inputs: Iterable[str]) -> None:
-    """Refuses to replace what the figure is made from, such as the photograph of an overlay."""
-    read = {os.path.realpath(name) for name in inputs}
-    for path in outputs:
-        if os.path.realpath(path) in read:
-            hint = "rename the spec, or choose another folder with -o"
-            raise Problem(f"the figure reads {path}, and would overwrite it", hint=hint)
 
 
 def guard_capture(path: Path) -> None:
@@ -53,40 +46,60 @@ def guard_capture(path: Path) -> None:
         raise Problem("the file exists, and capture did not write it", hint="use --force to overwrite it")
 
 
-def remove_stale(folder: Path, kept: Collection[Path]) -> None:
-    """Removes the numbered images that an earlier build of the figure left."""
+def listing(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """Empty if the folder is missing or cannot be read."""
     with suppress(OSError):
-        for path in folder.iterdir():
-            if path.suffix == ".png" and path.stem.isdecimal() and path not in kept:
+        return sorted(path for path in folder.iterdir() if path.suffix in suffixes)
+    return []
+
+
+def remove_all(paths: Iterable[Path]) -> None:
+    """And the folders of frames or images that this leaves empty. A link is the user's, so it stays."""
+    for path in paths:
+        with suppress(OSError):
+            if not path.is_symlink():
                 path.unlink()
-        folder.rmdir()
+                for folder in takewhile(lambda folder: folder.suffix in (ASSETS, FRAMES), path.parents[:2]):
+                    folder.rmdir()
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """All are written under temporary names before any takes its own. One that is already so is left."""
-    staged: dict[Path, Path] = {}
+    """All are written under temporary names before any takes its own. One that is already so is left.
+
+    A symbolic link stays, and the file that it leads to is written.
+    """
+    staged: dict[Path, tuple[Path, Path]] = {}
+    names: dict[Path, Path] = {}
     path = Path()
     try:
         for path, content in files.items():
-            if path.is_dir():
-                raise Problem(f"cannot write {path}: it is a folder")
-            if _holds(path, content):
+            real = Path(os.path.realpath(path))
+            if files[names.setdefault(real, path)] != content:
+                raise Problem(f"cannot write {path}: a link makes it the same file as {names[real]}")
+            if real.is_symlink():
+                raise Problem(f"cannot write {path}: its links go round in a cycle")
+            if path.exists() and not path.is_file():
+                raise Problem(
+                    f"cannot write {path}: it is {'a folder' if path.is_dir() else 'a device or a pipe'}"
+                )
+            if holds(path, content):
                 continue
-            path.parent.mkdir(parents=True, exist_ok=True)
-            staged[path] = path.with_name(f".attnfig-{os.getpid()}-{os.urandom(6).hex()}.tmp")
-            staged[path].write_bytes(content)
-        for path, temporary in list(staged.items()):
-            temporary.replace(path)
+            real.parent.mkdir(parents=True, exist_ok=True)
+            temporary = real.with_name(f".attnfig-{os.getpid()}-{os.urandom(6).hex()}.tmp")
+            staged[path] = temporary, real
+            temporary.write_bytes(content)
+        for path, (temporary, real) in list(staged.items()):
+            temporary.replace(real)
             del staged[path]
     except OSError as error:
         raise Problem(f"cannot write {path}: {error.strerror}") from None
     finally:
-        for temporary in staged.values():
+        for temporary, _ in staged.values():
             with suppress(OSError):
                 temporary.unlink()
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def holds(path: Path, content: bytes) -> bool:
     try:
         return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
     except OSError:
