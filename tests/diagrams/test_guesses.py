@@ -328,3 +328,10 @@ def test_the_query_of_an_overlay_may_be_text(spec):
     assert "add focus" in said(spec("overlay", CAUSAL, **keys), "error")
     assert "focus" not in shapes(draw(spec("overlay", CAUSAL, focus=6, **keys)))
     assert "focus" in shapes(draw(spec("overlay", CAUSAL, focus=4, **keys)))
+
+
+@pytest.mark.parametrize("prefix", [8, 9, 16, 17])
+def test_many_registers_before_the_patches_are_only_a_note(spec, prefix):
+    figure = spec("overlay", peak_at(prefix + 6, prefix + 16), patches=[4, 4])
+    assert f"assumed prefix_tokens: {prefix}" in said(figure, "note")
+    assert not said(figure, "warning")

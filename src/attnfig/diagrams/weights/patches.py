@@ -13,6 +13,8 @@ from attnfig.models.weighted_kinds import Overlay
 
 _USUAL_PREFIX, _LONGEST_PREFIX = 5, 17
 """A class token and 4 or 16 registers. More tokens than that are text, which may also follow the patches."""
+_MANY_REGISTERS = (8, 9, 16, 17)
+"""8 or 16 of them, with or without a class token."""
 _EXACT, _ROUGH = 1.01, 1.25
 """How much longer than the other one side of a patch may be."""
 _BOTH_KEYS = "give prefix_tokens, and patches: [ROWS, COLUMNS]"
@@ -91,7 +93,7 @@ def _check_prefix(n_others: int, spec: Overlay, report: Report) -> None:
     hint = f"give prefix_tokens, which is {n_others} if the patches are the last keys"
     if n_others > _LONGEST_PREFIX:
         raise Problem(message, spec.place("patches"), hint)
-    if n_others > _USUAL_PREFIX:
+    if n_others > _USUAL_PREFIX and n_others not in _MANY_REGISTERS:
         report.warn(message, spec.place("patches"), hint)
 
 
