@@ -26,6 +26,8 @@ MATRICES = [
     (["q", "k", "value"], [[1, 0, 0], [0, 1, 0], [0, 0, 1]]),
     (["a", "b", "c"], [[1, 0, 0], [1, 0, 0], [0, 1, 0], [0, 1, 0], [0, 0, 1]]),
     (["a", "b", "c"], [[1, 0, 0.5], [0, 1, 1], [1, 1, 0], [0, 0, 1]]),
+    (["query", "key", "value"], [[1, 0, 0], [0, 1, 0], [1, 1, 1]]),
+    (["i", "j", "w"], [[2, 1, 0], [1, 3, 1], [0, 1, 4]]),
 ]
 
 
@@ -54,6 +56,22 @@ def test_a_table_with_one_weight_to_a_row_is_named(names, rows, opened, tmp_path
 def test_a_matrix_that_looks_a_little_like_one_is_read(names, rows, opened, tmp_path):
     for source in forms(names, rows, tmp_path):
         assert opened(source).read(None, None, 0).tolist() == rows
+
+
+def test_tokens_that_repeat_make_no_long_table(opened, tmp_path):
+    (tmp_path / "t.csv").write_text(",a,b\nla,1,0.2\nla,0,0.7\ndi,0,0.1\ndi,1,0.3\n")
+    assert opened(tmp_path / "t.csv").shape == (4, 2)
+
+
+def test_a_long_table_beside_the_matrix_is_passed_over(opened):
+    edges = [{"q": q, "k": k, "w": w} for q, k, w in LONG]
+    assert opened({"matrix": np.eye(2), "top_attention": edges}).array_name == "matrix"
+    assert "one weight to a row" in opened.refusal({"mask": np.eye(2), "attention": edges})
+
+
+@pytest.mark.parametrize("tokens", [[["a", 101], ["b", 7]], [["a", 0, 1], ["b", 2, 3]], [["a", 1]]])
+def test_numbers_among_the_tokens_do_not_refuse_the_weights(tokens, opened):
+    assert opened({"attention": np.eye(2), "tokens": tokens}).shape == (2, 2)
 
 
 def test_axes_say_that_an_array_is_a_matrix(opened, npz):

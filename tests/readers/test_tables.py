@@ -5,6 +5,8 @@ import itertools
 import numpy as np
 import pytest
 
+from attnfig.data.stored_tokens import read_token_file
+
 VALUES = [[1, 0, 0, 0], [0.25, 0.75, 0, 0], [0.5, 0.125, 0.375, 0], [0.1, 0.2, 0.3, 0.4]]
 LABELS = [
     ["[CLS]", "the", "café", "the"],
@@ -66,6 +68,14 @@ def test_positions_are_neither_weights_nor_tokens(header, index, opened, table):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_encodings(encoding, opened, table):
     assert read(opened, table(sheet(LABELS[0]), encoding)) == (VALUES, (LABELS[0], LABELS[0]))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-16", "utf-32"])
+@pytest.mark.parametrize("first", ["кот", "▁the", "一个", "注意力", "Ġa", "Āb", "🙂"])
+def test_text_may_begin_in_any_script(first, encoding, opened, table):
+    tokens = [first, "猫"]
+    assert opened(table(f"{first},猫\n0.5,0.5\n0.2,0.8\n", encoding)).tokens(0) == (tokens, tokens)
+    assert read_token_file(table("\n".join(tokens), encoding), None) == tokens
 
 
 @pytest.mark.parametrize("has_labels", [True, False])

@@ -83,11 +83,14 @@ def choose(contents: Contents, name: str | None, n_axes: int, assumed: list[str]
 def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
     every = top_names(contents)
     names = [n for n in every if n in contents.stacks or len(contents.arrays[n].shape) >= n_axes]
-    if not any(words(name) & _ATTENTION and not words(name) & _OTHER for name in names):
-        for name in contents.skipped:
-            if not names or (words(name) & _ATTENTION and not words(name) & _OTHER):
+    if not any(map(_is_called_attention, names)):
+        # A table of the strongest edges is often saved beside the matrix.
+        has_matrix = any(not words(name) & _OTHER for name in names)
+        for name in filter(_is_called_attention, contents.skipped):
+            if not (has_matrix and contents.skipped[name].reason == long_form.MESSAGE):
                 contents.refuse_skipped(name)
     if not names:
+        contents.refuse_any_skipped(None)
         rows = [name for name in every if len(contents.arrays[name].shape) == 1]
         cells = [name for name in every if "." in name and not contents.arrays[name].shape]
         hint = None
@@ -118,6 +121,10 @@ def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
         )
     assumed.append(f'the array "{short(likely[0])}"')
     return likely[0]
+
+
+def _is_called_attention(name: str) -> bool:
+    return bool(words(name) & _ATTENTION) and not words(name) & _OTHER
 
 
 def _is_drawable(contents: Contents, name: str) -> bool:

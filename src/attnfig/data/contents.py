@@ -30,6 +30,7 @@ from attnfig.data.stacks import Stack, stack_of, stacks_by_name
 from attnfig.errors import Mark, Problem
 
 _MAX_ENTRIES = 500_000
+TOKEN_NAMES = {"tokens", "words", "queries", "keys"}
 _MAX_REPEATS = 10_000
 _MAX_DEPTH = 40
 _MAX_AXES = 5
@@ -70,6 +71,11 @@ class Contents:
         for outer, entry in self.skipped.items():
             if outer in ("", name) or name.startswith(f"{outer}."):
                 raise Problem(f"cannot read {self.label(outer)}: {entry.reason}", mark, entry.hint)
+
+    def refuse_any_skipped(self, mark: Mark | None) -> None:
+        """For when nothing that was read will serve."""
+        for name in self.skipped:
+            self.refuse_skipped(name, mark)
 
     def _add(self, name: str, value: Any, depth: int, in_list: bool) -> None:
         self._n_entries += 1
@@ -143,10 +149,11 @@ class Contents:
         if long_form.is_long_records(value):
             self.skipped[name] = _LONG_TABLE
             return
-        if _has_stray_text(value, shape):
-            self.skipped[name] = _LONG_TABLE
-            if len(shape) > 2 or not long_form.is_long([], value):
-                self.skipped[name] = Skipped(str(_fault(value, shape, name)), _FILL_IN)
+        # Among tokens, it is the numbers that stray.
+        if not words(name.rpartition(".")[2]) & TOKEN_NAMES and _has_stray_text(value, shape):
+            is_long = len(shape) == 2 and long_form.is_long([], value)
+            fault = Skipped(str(_fault(value, shape, name)), _FILL_IN)
+            self.skipped[name] = _LONG_TABLE if is_long else fault
             return
         items = [self._plain(item) for item in value]
         if name and (unread := next((item for item in items if isinstance(item, Skipped)), None)):

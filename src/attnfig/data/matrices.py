@@ -50,7 +50,6 @@ def _chosen(contents: Contents, array: str | None, key: str, mark: Mark | None) 
     if len(names) == 1:
         return names[0]
     if not names:
-        for name in contents.skipped:
-            contents.refuse_skipped(name, mark)
+        contents.refuse_any_skipped(mark)
         raise Problem(f"there are no numbers in {contents.name}", mark)
     raise Problem(f"{contents.name} has several arrays", mark, f"write {{file: ..., array: NAME}}; {hint}")

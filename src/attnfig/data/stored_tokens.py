@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from attnfig.data.axes import beside
-from attnfig.data.contents import Contents, open_contents, words
+from attnfig.data.contents import TOKEN_NAMES, Contents, open_contents, words
 from attnfig.data.readers import first_bytes
 from attnfig.data.readers.base import reading
 from attnfig.data.readers.files import DataFile
@@ -53,7 +53,7 @@ def find_tokens(
     for name in contents.skipped:
         # Without this, the figure would go on with positions in place of the tokens.
         last = name.rpartition(".")[2]
-        if not names and name in beside(array, last) and last in ("tokens", "words", "queries", "keys"):
+        if not names and name in beside(array, last) and last in TOKEN_NAMES:
             contents.refuse_skipped(name)
     roles = {name: words(name.rpartition(".")[2]) - _TOKEN - _FILLER for name in names}
 
@@ -140,8 +140,7 @@ def read_token_file(path: Path, mark: Mark | None) -> list[str]:
 def _one_list(contents: Contents, mark: Mark | None) -> list[str]:
     lists = contents.tokens.get("tokens") or [one for found in contents.tokens.values() for one in found]
     if not lists:
-        for name in contents.skipped:
-            contents.refuse_skipped(name, mark)
+        contents.refuse_any_skipped(mark)
         hint = "save the tokens as strings, not as ids: tokenizer.convert_ids_to_tokens gives them"
         raise Problem(f"there is no list of tokens in {contents.name}", mark, hint)
     if len(lists) > 1:

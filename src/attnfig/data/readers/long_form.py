@@ -31,6 +31,9 @@ def is_long(names: Sequence[object], rows: Sequence[Sequence[object]]) -> bool:
     numeric = [column for column in columns if not _has_text(column)]
     if len(numeric) > 1 and all(abs(sum(row) - 1) < 0.02 for row in zip(*numeric, strict=True)):
         return False
+    # A mask or a matrix of counts, whose tokens may be "query", "key" and "value".
+    if len(numeric) == len(columns) == len(rows) and all(map(_is_labels, columns)):
+        return False
     return _is_named(names, columns) or _has_pairs(columns)
 
 
@@ -99,6 +102,9 @@ def _has_pairs(columns: list[list[Any]]) -> bool:
         return False
     if sum(map(_has_text, sides)) > 1:
         return True
+    # Beside the tokens of the rows, a column of 0 and 1 holds weights.
+    if any(map(_has_text, sides)) and all(_has_text(side) or set(side) == {0, 1} for side in sides):
+        return False
     is_sorted = any(len(list(groupby(side))) == len(set(side)) for side in sides)
     # A causal table has half of all pairs.
     is_full = 2 * n_rows >= math.prod(len(set(side)) for side in sides)

@@ -13,6 +13,10 @@ from attnfig.errors import Mark, Problem, Source
 _GROWTH = 8
 """Parsed text takes about this many times its size in memory."""
 
+# json.detect_encoding judges by a byte order mark, or else by a first character that it takes to be ASCII.
+# A token may be in any script, but what ends it is ASCII. This finds the first such end in UTF-16.
+_SEPARATOR = re.compile(rb"(?!\xff\xfe|\xfe\xff|\0\0)(?:..){0,100}?([\t\n\r ,;]\0|\0[\t\n\r ,;])", re.S)
+
 # The closing quote is optional, or the search would start again at each quote of an open string.
 _STRING = re.compile(r"""(?:'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?)(?=(\s+['"])?)""")
 
@@ -21,8 +25,9 @@ def read_text(path: Path, assumed: list[str] | None = None) -> str:
     """The text, with one kind of line end. Windows-1252 is a guess, made only if `assumed` can tell of it."""
     check_held(path.stat().st_size * _GROWTH)
     data = path.read_bytes()
+    sample = found[1] if (found := _SEPARATOR.match(data)) else data
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(json.detect_encoding(sample))
     except UnicodeDecodeError as error:
         if error.encoding != "utf-8":
             raise Problem("it is not text, or it is cut off within a character", hint=FORMATS) from None
