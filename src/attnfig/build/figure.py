@@ -48,9 +48,8 @@ def unbuilt(job: Job, options: Options, message: str, hint: str | None = None) -
         for path in sorted(named_files(job.spec, options.overrides)):
             if inputs.stamp(path):
                 inputs.note(path)
-        is_figure = (
-            pipeline.read_spec(read_source(job.spec), options.overrides, Report()).get("kind") is not None
-        )
+        data = pipeline.read_spec(read_source(job.spec), options.overrides, Report())
+        is_figure = data.get("kind") is not None
     report.error(message, hint=hint)
     return Outcome(job, "failed", messages_of(report, job.spec), {}, read.files, read.bases, not is_figure)
 

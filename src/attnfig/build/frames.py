@@ -6,13 +6,12 @@ A picture has no stamp, so only that record can tell a stale frame from a file o
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, SUFFIXES
-from attnfig.build.writing import holds
+from attnfig.build.writing import MOVE_AWAY, content_of
 from attnfig.errors import Report
 from attnfig.inputs import digest, note
 
@@ -45,10 +44,9 @@ class FrameFolder:
         """Refuses to replace a picture that the record does not have. A source has a stamp for that."""
         for path, content in files.items():
             is_source = _FORMATS["".join(path.suffixes)] in COMMENT_SIGNS
-            if not (is_source or self.digests(path) or holds(path, content)) and os.path.isfile(path):  # noqa: PTH113
+            if not (is_source or self.digests(path) or content_of(path) in (None, content)):
                 note(path)
-                hint = "move it away to keep it, or use --force to overwrite it"
-                report.error(f"{path} was not written by attnfig", hint=hint)
+                report.error(f"{path} was not written by attnfig", hint=MOVE_AWAY)
 
     def plan(
         self, files: Mapping[Path, bytes], n_frames: int, formats: Collection[str], others: Collection[Path]
@@ -81,10 +79,7 @@ class FrameFolder:
     def _is_untouched(self, name: str, suffix: str) -> bool:
         from attnfig.backends.stamp import origin
 
-        try:
-            content = (self.path / name).read_bytes()
-        except OSError:
-            return False
+        content = content_of(self.path / name) or b""
         if _FORMATS[suffix] in COMMENT_SIGNS:
             return origin(content) == "ours"
         return _digest(content) == self._digests[name]

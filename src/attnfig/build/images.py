@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from attnfig import inputs
 from attnfig.backends.formats import ASSETS
 from attnfig.backends.stamp import origin, unstamped_png
-from attnfig.build.writing import listing
+from attnfig.build.writing import MOVE_AWAY, content_of, listing
 from attnfig.errors import Report
 
 _TEX_SUFFIXES = (".tex", ".tikz")
@@ -27,13 +26,12 @@ class ImageFolder:
         self, path: Path, replaced: Collection[Path], recorded: Callable[[Path], Collection[str]]
     ) -> None:
         """`replaced` are the files that this build writes or removes, so whose needs no longer count."""
-        self.path, self._recorded = path, recorded
-        self._replaced = replaced
+        self.path, self._replaced, self._recorded = path, replaced, recorded
 
     def guard(self, images: Mapping[Path, bytes], report: Report) -> None:
         """Refuses to replace an image of the user's, or one that a source of the user's shows."""
         for path, new in images.items():
-            old = _content(path) if path.parent == self.path else None
+            old = content_of(path) if path.parent == self.path else None
             if old is None or unstamped_png(old, path)[0] == unstamped_png(new, path)[0]:
                 continue
             if source := next((s for s in self._loading(path, kept=True) if self._is_users_copy(s)), None):
@@ -42,8 +40,7 @@ class ImageFolder:
                 report.error(f"{source} loads {path}, which would change", hint=hint)
             elif not (self._is_ours(path) or self._is_vouched_for(path)):
                 inputs.note(path)
-                hint = "move it away to keep it, or use --force to overwrite it"
-                report.error(f"{path} was not written by attnfig, or was edited since", hint=hint)
+                report.error(f"{path} was not written by attnfig, or was edited since", hint=MOVE_AWAY)
 
     def stale(self, images: Collection[Path]) -> list[Path]:
         unused = (
@@ -52,7 +49,7 @@ class ImageFolder:
         return [path for path in unused if self._is_ours(path) and not self._loading(path, kept=True)]
 
     def _is_ours(self, path: Path) -> bool:
-        content = _content(path) or b""
+        content = content_of(path) or b""
         if unstamped_png(content, path)[1]:
             return True
         return any(inputs.digest(content).startswith(digest) for digest in self._recorded(path))
@@ -84,10 +81,4 @@ class ImageFolder:
         """The TeX files beside the folder that name it. An edited figure is often kept under another name."""
         name = re.compile(rb"[{/]" + re.escape(os.fsencode(self.path.name)))
         paths = listing(self.path.parent, [*_TEX_SUFFIXES, ".pgf"])
-        return {path: text for path in paths if name.search(text := _content(path) or b"")}
-
-
-def _content(path: Path) -> bytes | None:
-    with suppress(OSError):
-        return path.read_bytes() if path.is_file() else None
-    return b""
+        return {path: text for path in paths if name.search(text := content_of(path) or b"")}

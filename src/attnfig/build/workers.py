@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from attnfig.build.orders import Job, Options, Others, Outcome
 
@@ -53,54 +53,44 @@ def build_all(
                 jobs = jobs[1:]
         if jobs:
             # Any of those under way may be the one that ended a process. Alone, the first shows if it is.
-            with _pool(1, may_fork) as pool:
-                future = pool.submit(_build, jobs[0], options, others)
-                yield _killed(jobs[0], options) if future.exception() else future.result()
+            with Resident(may_fork) as alone:
+                yield alone.build(jobs[0], options, others)
             jobs = jobs[1:]
 
 
-class Resident:
+class Resident(ExitStack):
     """One worker that stays between builds, with its modules and fonts loaded. If it dies, another starts."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_fork: bool = False) -> None:
+        super().__init__()
+        self._may_fork = may_fork
         self._pool: ProcessPoolExecutor | None = None
-        self._stack = ExitStack()
 
     def build(self, job: Job, options: Options, others: Others) -> Outcome:
         # A worker that was there before may have died while it was idle, which is not this figure's fault.
         for _ in range(2 if self._pool else 1):
             if outcome := self._run(_build, job, options, others):
                 return outcome
-        return _killed(job, options)
+        from attnfig.build.figure import unbuilt
+
+        return unbuilt(job, options, _KILLED)
 
     def rehearse(self, job: Job, options: Options) -> None:
         from attnfig.build.figure import rehearse
 
         self._run(rehearse, job, options)
 
-    def __enter__(self) -> Resident:
-        return self
-
-    def __exit__(self, *error: Any) -> None:
-        self._stack.__exit__(*error)
-
     def _run(self, work: Callable[..., Outcome | None], *arguments: object) -> Outcome | None:
         from concurrent.futures import BrokenExecutor
 
-        self._pool = self._pool or self._stack.enter_context(_pool(1, may_fork=False))
+        self._pool = self._pool or self.enter_context(_pool(1, self._may_fork))
         with suppress(BrokenExecutor):
             future = self._pool.submit(work, *arguments)
             if not future.exception():
                 return future.result()
-        self._stack.close()
+        self.close()
         self._pool = None
         return None
-
-
-def _killed(job: Job, options: Options) -> Outcome:
-    from attnfig.build.figure import unbuilt
-
-    return unbuilt(job, options, _KILLED)
 
 
 def _n_cores() -> int:

@@ -13,6 +13,7 @@ from pathlib import Path
 from attnfig.backends.formats import ASSETS, FRAMES
 from attnfig.errors import Problem, Report
 
+MOVE_AWAY = "move it away to keep it, or use --force to overwrite it"
 _TEMPORARY = re.compile(r"\.attnfig-([0-9]{1,9})-[0-9a-f]{12}\.tmp")
 
 
@@ -28,7 +29,7 @@ def guard(path: Path, report: Report) -> None:
         raise Problem(f"cannot read {path}: {error.strerror}") from None
     if found != "ours":
         reason = "was edited after attnfig wrote it" if found == "edited" else "was not written by attnfig"
-        report.error(f"{path} {reason}", hint="move it away to keep it, or use --force to overwrite it")
+        report.error(f"{path} {reason}", hint=MOVE_AWAY)
 
 
 def guard_capture(path: Path) -> None:
@@ -97,6 +98,13 @@ def write_all(files: Mapping[Path, bytes]) -> None:
         for temporary, _ in staged.values():
             with suppress(OSError):
                 temporary.unlink()
+
+
+def content_of(path: Path) -> bytes | None:
+    """None if there is no such file, and empty if it cannot be read."""
+    with suppress(OSError):
+        return path.read_bytes() if path.is_file() else None
+    return b""
 
 
 def holds(path: Path, content: bytes) -> bool:

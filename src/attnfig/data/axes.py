@@ -6,11 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from attnfig.data.contents import Contents, words
 from attnfig.data.readers import long_form
-from attnfig.data.readers.base import Array, check_held, check_sides, reading, short
+from attnfig.data.readers.base import Array, check_held, check_sides, is_transposed, reading, short
 from attnfig.data.stacks import Stack, numbers_in
 from attnfig.errors import Problem, choices_hint
 
@@ -218,10 +216,7 @@ def _checked_axes(contents: Contents, chosen: Chosen, default: tuple[str, ...]) 
             check_sides(*shape[-2:])
             check_held(chosen.array.held)
             first = chosen.array.take((0,) * (len(shape) - 2))
-        # Weights sum to 1 over the keys.
-        with np.errstate(all="ignore"):
-            columns, rows = (np.allclose(first.sum(axis), 1, atol=0.02) for axis in (0, 1))
-        if columns and not rows and shape[-1] > 1:
+        if is_transposed(first) and shape[-1] > 1:
             return (*default[:-3], "query", "key", "head")
     known = _known_lengths(contents, chosen, dict(zip(default, shape, strict=True)))
     for outer in (default[:-2], *_OTHER_ORDERS[len(shape)]):
@@ -260,12 +255,10 @@ def _known_lengths(contents: Contents, chosen: Chosen, by_default: dict[str, int
 def _refuse_long_table(contents: Contents, chosen: Chosen) -> None:
     if chosen.array.shape[1] > long_form.MAX_COLUMNS:
         return
-    names = [
-        contents.tokens[place][0] for place in beside(chosen.name, "columns") if place in contents.tokens
-    ]
+    headers = (contents.tokens[p][0] for p in beside(chosen.name, "columns") if p in contents.tokens)
     with reading(contents.label(chosen.name), None):
         rows = chosen.array.take((slice(long_form.SAMPLE),)).tolist()
-        if long_form.is_long(names[0] if names else [], rows):
+        if long_form.is_long(next(headers, []), rows):
             hint = f"{long_form.HINT}; if it is one, give `data: {{file: ..., axes: [query, key]}}`"
             raise Problem(long_form.MESSAGE, hint=hint)
 

@@ -37,11 +37,7 @@ class Archive:
 
     def start(self, name: str, length: int) -> bytes:
         """A member's first bytes. Where that is all of them, its checksum is verified."""
-        with (
-            self._file.unchanged(),
-            zipfile.ZipFile(self._file.path) as archive,
-            archive.open(name) as member,
-        ):
+        with self._file.unchanged(), zipfile.ZipFile(self._file.path) as zipped, zipped.open(name) as member:
             return member.read(length)
 
     def whole(self, name: str) -> bytes:

@@ -15,6 +15,8 @@ from attnfig.errors import Mark, Problem
 
 MAX_SIDE = 8192
 MAX_HELD = 2 * 2**30
+SUM_TOLERANCE = 0.02
+"""Wide enough for bfloat16, and for a table that was saved with two decimals."""
 SAVE_AGAIN = "copy or save the file again"
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -87,6 +89,13 @@ def check_length(needed: int, present: int, what: str) -> None:
         raise Problem(
             f"the file is cut off: {what} needs {needed:,} bytes and has {max(present, 0):,}", hint=SAVE_AGAIN
         )
+
+
+def is_transposed(values: Floats) -> bool:
+    """Whether the columns sum to 1, as a query's weights do, and the rows do not."""
+    with np.errstate(all="ignore"):
+        columns, rows = (np.allclose(values.sum(axis), 1, atol=SUM_TOLERANCE) for axis in (0, 1))
+    return columns and not rows
 
 
 def numbers(load: Callable[[Index], Any], shape: tuple[int, ...], dtype: str, held: int = 0) -> Array:

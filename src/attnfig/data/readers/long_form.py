@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, islice
 from typing import Any
 
+from attnfig.data.readers.base import SUM_TOLERANCE
 from attnfig.data.readers.cells import number
 
 MESSAGE = "the table lists one weight to a row, with its query and its key"
@@ -29,7 +30,7 @@ def is_long(names: Sequence[object], rows: Sequence[Sequence[object]]) -> bool:
         return False
     columns = [[_cell(value) for value in column] for column in zip(*rows, strict=True)]
     numeric = [column for column in columns if not _has_text(column)]
-    if len(numeric) > 1 and all(abs(sum(row) - 1) < 0.02 for row in zip(*numeric, strict=True)):
+    if len(numeric) > 1 and all(abs(sum(row) - 1) < SUM_TOLERANCE for row in zip(*numeric, strict=True)):
         return False
     # A mask or a matrix of counts, whose tokens may be "query", "key" and "value".
     if len(numeric) == len(columns) == len(rows) and all(map(_is_labels, columns)):

@@ -10,6 +10,7 @@ import numpy as np
 
 from attnfig.compute.scale import Matrix
 from attnfig.data.attention import Attention, Request, open_attention
+from attnfig.data.axes import ranges
 from attnfig.errors import Problem, Report
 from attnfig.models.files import NamedFile
 from attnfig.models.nodes import InMemory
@@ -144,7 +145,7 @@ def _choices(
                 hint += ", and data: {file: ..., axes: [...]} names others"
             raise Problem(f"{name} has no {axis} axis", mark, hint)
         return [Choice(axis, [None])]
-    known = f"{name} has {axis}{'s' * (len(numbers) > 1)} {_listed(numbers)}"
+    known = f"{name} has {axis}{'s' * (len(numbers) > 1)} {ranges(numbers)}"
     if isinstance(pick, str):
         return [Choice(axis, list(numbers), pick if len(numbers) > 1 else None)]
     if pick is None and len(numbers) > 1 and not every:
@@ -161,8 +162,3 @@ def _choices(
             counting = "keys count from 0, whatever index_base prints" if spec.index_base else None
             raise Problem(f"there is no {axis} {number}: {known}", mark, counting)
     return [Choice(axis, [number]) for number in wanted]
-
-
-def _listed(numbers: list[int]) -> str:
-    in_a_run = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[-1] + 1))
-    return f"{numbers[0]} to {numbers[-1]}" if in_a_run else ", ".join(map(str, numbers))

@@ -13,6 +13,7 @@ import numpy as np
 from attnfig.compute.mask import Flags
 from attnfig.compute.scale import Matrix
 from attnfig.compute.sentinels import with_masked_as_nan
+from attnfig.data.readers.base import is_transposed
 from attnfig.data.tokens import is_padding
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import Axis, axis_of
@@ -27,9 +28,6 @@ from attnfig.models.mask import Mask
 from attnfig.models.query_offset import first_position, offset_remark
 from attnfig.models.tokens import TokenChoice
 from attnfig.models.weights import Weights
-
-_SUM_TOLERANCE = 0.02
-"""Wide enough for bfloat16, and for a table that was saved with two decimals."""
 
 
 class Map(NamedTuple):
@@ -112,7 +110,9 @@ def prepare(
     first = selection.first()
     n_queries, n_keys = first.shape
     source = spec.place("data" if spec.data else "weights")
-    _check_orientation(with_masked_as_nan(first), source, report)
+    if n_queries > 1 and is_transposed(with_masked_as_nan(first)):
+        hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
+        report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", source, hint)
     given = _given_offset(spec, n_queries, n_keys, report)
     tokens, evidence = tokens_of(spec, selection, given), Evidence(selection)
     spans = without_padding(tokens, (n_queries, n_keys), evidence, spec.place("data"), report)
@@ -194,13 +194,6 @@ def _check_masked_scores(spec: Weights, found: _Findings, mark: Mark | None, rep
     cells = "1 cell is" if found.n_sentinels == 1 else f"{found.n_sentinels:,} cells are"
     value = "-inf" if found.sentinel == -np.inf else f"about {found.sentinel:.2g}"
     report.note(f"{cells} taken to be masked, for a score of {value}", mark)
-
-
-def _check_orientation(values: Matrix, mark: Mark | None, report: Report) -> None:
-    rows, columns = (np.allclose(values.sum(axis), 1, atol=_SUM_TOLERANCE) for axis in (1, 0))
-    if columns and not rows and len(values) > 1:
-        hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
-        report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", mark, hint)
 
 
 def _read(
