@@ -147,7 +147,7 @@ def mapping_sections():
     for name in sorted((name for name in DEFINITIONS if name[0].isupper() and name != "Figure"), key=heading):
         mapping, shorthands = mapping_of(name), forms_of(DEFINITIONS[name])[:-1]
         yield f"### {heading(name)}"
-        if "$comment" in mapping:
+        if mapping.get("$comment"):
             yield escaped(mapping["$comment"])
         if shorthands:
             yield f"In place of the mapping: {'; '.join(phrases({'anyOf': shorthands}))}."

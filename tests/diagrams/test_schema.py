@@ -9,9 +9,10 @@ from jsonschema import Draft7Validator
 from pydantic import Field, PlainValidator
 
 from attnfig.diagrams import KINDS, load_kind, starter
-from attnfig.diagrams.schema import spec_schema
-from attnfig.diagrams.schema_keys import Reader
+from attnfig.diagrams.schema import definitions_of, spec_schema
 from attnfig.models.common import Model
+from attnfig.models.fields import LISTED
+from attnfig.models.forms import bounded, choices, parser, ref
 from tests.support.figures import EXAMPLES, ROOT, attempt, messages
 
 SCHEMA = spec_schema()
@@ -63,8 +64,20 @@ def test_a_validator_without_a_schema_is_named():
     class Novel(Model):
         size: Annotated[str, PlainValidator(lambda value: value)] = Field("", description="A size.")
 
-    with pytest.raises(LookupError, match=r"Novel\.size: schema_values\.py has no entry"):
-        Reader().properties(Novel)
+    with pytest.raises(LookupError, match=r"Novel\.size has no schema"):
+        definitions_of([Novel])
+
+
+def test_a_field_type_and_a_shorthand_bring_their_own_schemas():
+    class Novel(Model):
+        shorthand = choices("auto")
+        sizes: Annotated[list[Annotated[int, parser(int, bounded(1, 9), "switch")]], LISTED] = Field(
+            [], max_length=2, description="Sizes."
+        )
+
+    accepts = Draft7Validator({**ref("Novel"), "definitions": definitions_of([Novel])}).is_valid
+    assert all(map(accepts, ["Auto", {}, {"sizes": None}, {"sizes": 3}, {"sizes": [9, True]}]))
+    assert not any(map(accepts, ["big", {"size": 3}, {"sizes": 10}, {"sizes": [1, 2, 3]}]))
 
 
 def test_every_example_starter_and_block_in_the_docs_is_accepted():

@@ -16,16 +16,30 @@ from attnfig.models.fields import (
     SideField,
     TextField,
     choice,
-    count_in,
+    integer,
     listed,
-    number_in,
     one_of,
+    real,
     to_length,
     to_number,
     to_text,
 )
+from attnfig.models.forms import (
+    NUMERAL,
+    Form,
+    Schema,
+    any_of,
+    choices,
+    described,
+    list_of,
+    mapping_of,
+    matching,
+    parser,
+    with_keys,
+    written_as,
+)
 from attnfig.models.nodes import mark_of
-from attnfig.models.venues import to_venue, to_width
+from attnfig.models.venues import NAMED_WIDTHS, to_venue, to_width, venue_names
 from attnfig.themes import ThemeName, color_names
 
 FORMAT_VERSION = 1
@@ -36,6 +50,9 @@ MAX_FRAMES = 100
 class Model(BaseModel):
     # Schemas are built on first use, so a spec pays only for its own kind.
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    shorthand: ClassVar[Form | None] = None
+    """For the JSON Schema: what `spelled_out` takes in place of the mapping."""
 
     typed: Any = Field(None, alias="<typed>", exclude=True, repr=False)
     """The mapping that it was made from, which knows where each value stands."""
@@ -132,17 +149,28 @@ def _nudge(value: Any) -> tuple[float, float]:
     return right, up
 
 
+Nudge = Annotated[tuple[float, float], parser(_nudge, list_of("length", {"enum": [0]}, least=2, most=2))]
+
+
 class Edit(Model):
     label: LabelField | None = Field(None, description="Replaces the part's label, or a stack's title.")
     fill: Paint | None = Field(None, description="Replaces the part's color.")
-    nudge: Annotated[tuple[float, float], PlainValidator(_nudge)] | None = Field(
+    nudge: Nudge | None = Field(
         None, description="How far to move it after the layout, to the right and up. Its wires follow."
     )
 
 
+def _theme_colors() -> Schema:
+    return with_keys({name: described(f"The theme's color {name}.", "color") for name in color_names()})
+
+
+_ColorName = Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))]
+
+
 class ThemeChoice(Model):
+    shorthand = choices(*get_args(ThemeName))
     base: Annotated[ThemeName, choice(ThemeName)] = Field("paper", description="The theme to start from.")
-    colors: dict[Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))], Paint] = Field(
+    colors: Annotated[dict[_ColorName, Paint], written_as(_theme_colors)] = Field(
         {}, description="Colors to replace, by role or by name."
     )
 
@@ -156,42 +184,52 @@ class Raw(Model):
     typst: TextField | None = Field(None, description="CeTZ calls, drawn last. Elements are named by id.")
 
 
+_VERSION = {"title": "a version", **matching(r"[0-9]+\.[0-9]+\.[0-9]+")}
+_FAMILY = {"title": "a family", "type": "string"}
+_GROUPS = list_of("text", list_of("text", least=1), least=1, most=MAX_FRAMES)
+_MACROS = any_of("path", mapping_of("text", "a mapping of names to definitions"))
+
+
 class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
     """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
 
     kind: TextField = Field(description="The kind of figure.")
-    version: Annotated[int, PlainValidator(_version)] = Field(FORMAT_VERSION, description="The spec format.")
+    version: Annotated[int, parser(_version, {"enum": [FORMAT_VERSION]}, matching(NUMERAL))] = Field(
+        FORMAT_VERSION, description="The spec format."
+    )
     title: LabelField | None = Field(None, description="A heading over the figure.")
     alt: TextField | None = Field(None, description="Alternative text for the SVG. By default the title.")
     theme: ThemeChoice | None = Field(
         None,
         description="The colors and strokes: paper (the default), print, dark, slides, or {base, colors}.",
     )
-    font: Annotated[str, PlainValidator(_font)] | None = Field(
+    font: Annotated[str, parser(_font, {"enum": ["serif", "times", "sans"]}, _FAMILY)] | None = Field(
         None, description="The font of the text: serif (the default), times, sans, or an installed family."
     )
-    font_size: Annotated[float, PlainValidator(number_in(4, 72, "pt"))] | None = Field(
+    font_size: Annotated[float, real(4, 72, "pt")] | None = Field(
         None, description="The size of the text in points, 8 by default. The whole figure scales with it."
     )
-    width: Annotated[Length, PlainValidator(to_width)] | None = Field(
+    width: Annotated[Length, parser(to_width, "length", choices(*NAMED_WIDTHS))] | None = Field(
         None, description="The most that the figure may be wide: a length, or the venue's column or text."
     )
-    venue: Annotated[str, PlainValidator(to_venue)] | None = Field(
+    venue: Annotated[str, parser(to_venue, venue_names)] | None = Field(
         None,
         description="Sets the font, its size, and the widths column and text, and checks the venue's rules.",
     )
-    extends: TextField | None = Field(None, description="A YAML file of defaults.")
-    macros: Any = Field(
+    extends: Annotated[str, parser(to_text, "path")] | None = Field(
+        None, description="A YAML file of defaults."
+    )
+    macros: Annotated[Any, written_as(_MACROS, list_of(_MACROS))] = Field(
         None,
         description="LaTeX macros for labels: a mapping, a .tex file of definitions, or a list of those.",
     )
     """Once the spec is resolved, these are the `Macros` that were read."""
     raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
-    cetz_version: Annotated[str, PlainValidator(_cetz_version)] = Field(
+    cetz_version: Annotated[str, parser(_cetz_version, _VERSION)] = Field(
         CETZ_VERSION, description="The CeTZ that the .typ file imports: the default or a later one."
     )
-    index_base: Annotated[int, PlainValidator(count_in(0, 1))] = Field(
+    index_base: Annotated[int, integer(0, 1)] = Field(
         0, description="1 prints layers and heads from 1. Keys and ids still count from 0."
     )
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
@@ -199,7 +237,7 @@ class Figure(Model):
     emphasize: Ids = Field(
         [], description="The ids to keep in color, with a heavier outline; the rest turns gray."
     )
-    reveal: Annotated[Literal["steps"] | Groups, PlainValidator(_reveal)] | None = Field(
+    reveal: Annotated[Literal["steps"] | Groups, parser(_reveal, choices("steps"), _GROUPS)] | None = Field(
         None, description="Frames for slides: steps, or a list of id groups that appear one after another."
     )
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import Field
 
 from attnfig.errors import Problem
-from attnfig.models.fields import Switch, choice, listed
+from attnfig.models.fields import LISTED, Switch, choice
+from attnfig.models.forms import list_of, parser
 from attnfig.models.matrices import MatrixSource, Size, TokenList, Worked
 from attnfig.models.tokens import to_token
 
@@ -28,7 +29,7 @@ class Embedding(Worked):
     defines_parts = frozenset({"sentences", "encoding", "unembed", "show", "vocabulary", "E", "P", "vector"})
 
     sentences: Annotated[
-        list[Annotated[str | list[str], PlainValidator(_sentence)]], BeforeValidator(listed)
+        list[Annotated[str | list[str], parser(_sentence, "text", list_of("text"))]], LISTED
     ] = Field(
         min_length=1, max_length=256, description="The sentences, each as text or as a list of its tokens."
     )
@@ -46,6 +47,6 @@ class Embedding(Worked):
     vector: MatrixSource | None = Field(
         None, description="The vector to unembed; by default the last row of X."
     )
-    show: Annotated[list[Annotated[Part, choice(Part)]], BeforeValidator(listed)] = Field(
+    show: Annotated[list[Annotated[Part, choice(Part)]], LISTED] = Field(
         [], description="The parts to draw, if not all."
     )

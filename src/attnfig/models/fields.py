@@ -9,11 +9,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from pydantic import BeforeValidator, PlainValidator
+from pydantic import GetPydanticSchema
 
 from attnfig import inputs
 from attnfig.errors import Mark, Problem, choices_hint
 from attnfig.models.files import NamedFile
+from attnfig.models.forms import (
+    NUMERAL,
+    Schema,
+    also,
+    any_of,
+    bounded,
+    choices,
+    list_of,
+    matching,
+    named,
+    parser,
+)
 from attnfig.models.nodes import Mapping, Scalar, Sequence, as_typed, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 
@@ -116,9 +128,17 @@ def one_of(options: tuple[str, ...], value: Any) -> str:
     return name
 
 
-def choice(literal: Any) -> PlainValidator:
+def choice(literal: Any) -> GetPydanticSchema:
     """Validates a Literal of names, in any letter case."""
-    return PlainValidator(lambda value: one_of(get_args(literal), value))
+    return parser(lambda value: one_of(get_args(literal), value), lambda: choices(*get_args(literal)))
+
+
+def integer(low: int, high: int) -> GetPydanticSchema:
+    return parser(count_in(low, high), lambda: bounded(low, high, whole=True))
+
+
+def real(low: float, high: float, unit: str = "") -> GetPydanticSchema:
+    return parser(number_in(low, high, unit), lambda: bounded(low, high, unit))
 
 
 def to_switch(value: Any, *others: str) -> bool | str:
@@ -169,15 +189,46 @@ def listed(value: Any) -> Any:
     return items
 
 
-TextField = Annotated[str, PlainValidator(to_text)]
-LabelField = Annotated[Label, PlainValidator(to_label)]
-Number = Annotated[float, PlainValidator(to_number)]
-Decimals = Annotated[int, PlainValidator(count_in(0, 8))]
-FileField = Annotated[NamedFile, PlainValidator(to_file)]
-Switch = Annotated[bool, PlainValidator(lambda value: to_switch(value))]
-Paint = Annotated[str, PlainValidator(to_paint)]
-Id = Annotated[str, PlainValidator(to_id)]
-Ids = Annotated[list[TextField], BeforeValidator(listed)]
+def _colors() -> Schema:
+    from PIL import ImageColor
+
+    return any_of(choices(*ROLES, *ImageColor.colormap), matching("#(?:[0-9A-Fa-f]{3}){1,2}"))
+
+
+# An editor reads a spec with an ordinary YAML parser, so text may reach it as any of these.
+_SCALAR = {"type": ["string", "number", "boolean", "null"]}
+_UNITS = {"errorMessage": "A length is a number and a unit (cm, mm, in or pt), as in 8cm."}
+_LENGTH = matching(f"{NUMERAL} *(?:{'|'.join(_POINTS)})") | _UNITS
+_WORDS = matching("|".join(TRUE + FALSE))
+SCORE = any_of("number", {"enum": ["-inf"]}, matching(r"-\.?inf(?:inity)?|-∞"))
+named("text", "text", "It stays as typed, even if it is no, null or 007.", _SCALAR)
+named("label", "a label", "Text, with LaTeX maths between dollars.", _SCALAR)
+named("path", "a path", "Relative to the file that names it.", {"type": ["string", "number"]})
+named("id", "an id", "Up to 80 letters, digits, hyphens and underscores.", _SCALAR)
+named("switch", "true or false", "Also yes, no, on and off.", {"type": "boolean"}, _WORDS)
+named("number", "a number", "Such as 3, 0.25 or 1e-3.", {"type": "number"}, matching(NUMERAL))
+named(
+    "numbers",
+    "rows of numbers",
+    "One list of numbers, or lists of lists.",
+    list_of("number", "numbers", least=1),
+)
+named("scores", "rows of numbers", "A masked score is -inf.", list_of(SCORE, "scores", least=1))
+named("length", "a length", "A number with cm, mm, in or pt, such as 8cm.", _LENGTH)
+named(
+    "color", "a color", "A role such as attention, a CSS name such as teal, or '#rrggbb' in quotes.", _colors
+)
+
+LISTED = also(lambda schema: schema["items"], listed)
+TextField = Annotated[str, parser(to_text, "text")]
+LabelField = Annotated[Label, parser(to_label, "label")]
+Number = Annotated[float, parser(to_number, "number")]
+Decimals = Annotated[int, integer(0, 8)]
+FileField = Annotated[NamedFile, parser(to_file, "path")]
+Switch = Annotated[bool, parser(to_switch, "switch")]
+Paint = Annotated[str, parser(to_paint, "color")]
+Id = Annotated[str, parser(to_id, "id")]
+Ids = Annotated[list[TextField], LISTED]
 Role = Annotated[RoleName, choice(RoleName)]
 SideName = Literal["left", "right", "top", "bottom"]
 SideField = Annotated[SideName, choice(SideName)]

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from attnfig.errors import Mark, Problem
 from attnfig.models.common import Edit, Figure, Model
 from attnfig.models.fields import (
     ELLIPSES,
     FALSE,
+    LISTED,
     TRUE,
     Id,
     Ids,
@@ -23,11 +24,11 @@ from attnfig.models.fields import (
     Switch,
     TextField,
     choice,
-    listed,
     to_id,
     to_label,
     to_text,
 )
+from attnfig.models.forms import also, any_of, list_of, mapping_of, parser
 from attnfig.models.nodes import Mapping, in_place_of, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 
@@ -97,15 +98,19 @@ def _ports(value: Any) -> dict[str, Label]:
     return ports
 
 
-Count = Annotated[Label, PlainValidator(to_count)]
+_LABELS = mapping_of("label", "a mapping of ids to labels")
+Count = Annotated[
+    Label, parser(to_count, {"type": "integer", "minimum": 1}, {"title": "a label", "type": "string"})
+]
 
 
 class Item(Model):
     """One of text, block, op, stack, row and residual, with the keys that go with it."""
 
+    shorthand = any_of({"enum": list(ELLIPSES)})
     text: LabelField | None = Field(None, description="A label with no box.")
     block: LabelField | None = Field(None, description="A label in a box.")
-    op: Annotated[str | Label, PlainValidator(_operator)] | None = Field(
+    op: Annotated[str | Label, parser(_operator, {"enum": list(OPERATORS)}, "label")] | None = Field(
         None, description="A circle: add, sum, multiply, concat, sinusoid, or a label."
     )
     stack: list[Item] | None = Field(None, min_length=1, description="Items that are wired in order.")
@@ -121,11 +126,13 @@ class Item(Model):
     fill: Paint | None = Field(None, description="Its color, in place of the role's.")
     subtitle: LabelField | None = Field(None, description="Small print in a block; a caption beside an op.")
     lanes: Switch = Field(False, description="As many wires leave the block as enter it.")
-    ports: Annotated[dict[str, Label], PlainValidator(_ports)] = Field(
+    ports: Annotated[dict[str, Label], parser(_ports, list_of("id", least=1), _LABELS)] = Field(
         {}, description="A block's named inputs: [q, k, v], or a label for each name."
     )
-    side_input: Item | None = Field(None, description="A label or an item that feeds this one from the side.")
-    copies: Annotated[Label | None, PlainValidator(_copies)] = Field(
+    side_input: Annotated[Item, also(lambda _: "label")] | None = Field(
+        None, description="A label or an item that feeds this one from the side."
+    )
+    copies: Annotated[Label | None, parser(_copies, "switch", "label")] = Field(
         None, description="Draws copies behind it, marked with this count; true for no mark."
     )
     shape: LabelField | None = Field(None, description="A label on the outgoing wire.")
@@ -232,7 +239,7 @@ def _source(value: Any) -> str:
 
 
 class Wire(Model):
-    source: Annotated[str, PlainValidator(_source)] = Field(
+    source: Annotated[str, parser(_source, "text")] = Field(
         alias="from", description="Where it starts: an id, or a port as ID.PORT."
     )
     to: Ids = Field(min_length=1, description="Where it ends: an id or a port, or a list of them.")
@@ -241,7 +248,7 @@ class Wire(Model):
     side: SideField | None = Field(None, description="The flank that it keeps to.")
 
 
-Items = Annotated[list[Item], BeforeValidator(listed)]
+Items = Annotated[list[Item], LISTED]
 
 
 class FlowEdit(Edit):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from attnfig.models.common import Figure
-from attnfig.models.fields import FileField, count_in
+from attnfig.models.fields import FileField, integer
 
 MAX_HEADS = 256
 
-Heads = Annotated[int, PlainValidator(count_in(1, MAX_HEADS))]
+Heads = Annotated[int, integer(1, MAX_HEADS)]
 
 
 class HeadSharing(Figure):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
-from attnfig.models.fields import Switch, choice, count_in
+from attnfig.models.fields import Switch, choice, integer
 from attnfig.models.matrices import MAX_SIZE, MatrixSource, Size, TokenList, Worked
 
 View = Literal["shapes", "numbers"]
@@ -23,7 +23,7 @@ class KvCache(Worked):
     )
     clean: Switch = Field(True, description="Whether to strip the tokenizer's markers from the tokens.")
     length: Size | None = Field(None, description="The number of positions, where nothing else tells it.")
-    cached: Annotated[int, PlainValidator(count_in(0, MAX_SIZE))] | None = Field(
+    cached: Annotated[int, integer(0, MAX_SIZE)] | None = Field(
         None, description="How many positions are in the cache; by default all but the last."
     )
     d_head: Size | None = Field(None, description="The number of columns of Q and K.")

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import Field, PlainValidator, model_validator
 
 from attnfig.compute.mask import Flags, Rules
 from attnfig.errors import Problem, Report
 from attnfig.models.common import Model
-from attnfig.models.fields import Switch, count_in, listed
+from attnfig.models.fields import LISTED, Switch, integer, listed
+from attnfig.models.forms import any_of, choices
 from attnfig.models.mask_expression import Expression, to_expression
 from attnfig.models.nodes import as_typed, in_place_of, mark_of
 
-_Count = Annotated[int, PlainValidator(count_in(0, 10**9))]
-_Size = Annotated[int, PlainValidator(count_in(1, 10**9))]
+_Count = Annotated[int, integer(0, 10**9)]
+_Size = Annotated[int, integer(1, 10**9)]
 
 _FORMS = "write causal, an expression such as 'k <= q', or rules such as {causal: true, window: 4}"
 _MOST_LISTED = 6
@@ -24,15 +25,16 @@ _MOST_LISTED = 6
 class Mask(Model):
     """A query sees a key when all of the rules allow it."""
 
+    shorthand = any_of(choices("causal"), {"title": "an expression", "type": "string", "pattern": "[kq0-9]"})
     causal: Switch = Field(False, description="No query sees a later key.")
     prefix: _Count = Field(0, description="So many first keys are exempt from causal.")
     window: _Size | None = Field(None, description="How many keys a query sees to one side, with its own.")
     dilation: _Size = Field(1, description="The step between the keys of a window.")
     sinks: _Count = Field(0, description="So many first keys are exempt from the window.")
-    global_positions: Annotated[list[_Count], BeforeValidator(listed)] = Field(
+    global_positions: Annotated[list[_Count], LISTED] = Field(
         [], alias="global", description="Positions that are exempt from the window, as queries and as keys."
     )
-    documents: Annotated[list[_Size], BeforeValidator(listed)] | None = Field(
+    documents: Annotated[list[_Size], LISTED] | None = Field(
         None, min_length=1, description="The lengths of packed documents, which do not see each other."
     )
     block: _Size | None = Field(None, description="The size of blocks that do not see each other.")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from attnfig.models.common import Figure
-from attnfig.models.fields import Decimals, choice, count_in
+from attnfig.models.fields import Decimals, choice, integer
 from attnfig.models.matrices import MAX_SIZE, MatrixSource, TokenList
 
 View = Literal["dot", "rows", "columns"]
-Position = Annotated[int, PlainValidator(count_in(0, MAX_SIZE))]
+Position = Annotated[int, integer(0, MAX_SIZE)]
 
 
 class Matmul(Figure):

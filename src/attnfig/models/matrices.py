@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.models.common import Figure, Model
-from attnfig.models.fields import Decimals, Switch, TextField, choice, count_in, to_file, to_number
+from attnfig.models.fields import Decimals, Switch, TextField, choice, integer, to_file, to_number
 from attnfig.models.files import NamedFile
+from attnfig.models.forms import any_of, parser
 from attnfig.models.nodes import InMemory, in_place_of, mark_of
-from attnfig.models.tokens import Token, read_if_file
+from attnfig.models.tokens import OR_FILE, Token
 
 MAX_SIZE = 1_000_000
 
-Size = Annotated[int, PlainValidator(count_in(1, MAX_SIZE))]
+Size = Annotated[int, integer(1, MAX_SIZE)]
 View = Literal["numbers", "colors", "shapes"]
-TokenList = Annotated[list[Token], Field(min_length=1), BeforeValidator(read_if_file)]
+TokenList = Annotated[list[Token], Field(min_length=1), OR_FILE]
 
 
 def inline_numbers(value: Any, to_cell: Callable[[Any], float] = to_number) -> InMemory:
@@ -65,7 +66,8 @@ def _numbers_or_file(value: Any) -> NamedFile | InMemory:
 class MatrixSource(Model):
     """Rows of numbers, a path, or a mapping."""
 
-    file: Annotated[NamedFile | InMemory, PlainValidator(_numbers_or_file)] = Field(
+    shorthand = any_of("numbers", "path")
+    file: Annotated[NamedFile | InMemory, parser(_numbers_or_file, "path", "numbers")] = Field(
         description="The file that holds the matrix."
     )
     array: TextField | None = Field(
@@ -83,6 +85,6 @@ class Worked(Figure):
         "numbers", description="Whether the cells show numbers, colors, or only the shapes."
     )
     decimals: Decimals = Field(2, description="The most decimals that a result is printed with.")
-    seed: Annotated[int, PlainValidator(count_in(0, 2**32 - 1))] = Field(
+    seed: Annotated[int, integer(0, 2**32 - 1)] = Field(
         0, description="The seed of the random matrices that stand in for those not given."
     )

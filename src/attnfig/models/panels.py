@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.models.common import Figure
-from attnfig.models.fields import TextField, choice, count_in
+from attnfig.models.fields import TextField, choice, integer
+from attnfig.models.forms import parser
 from attnfig.models.nodes import Mapping
 
 MAX_PANELS = 100
@@ -20,7 +21,7 @@ def _keys(value: Any) -> Mapping:
     return value
 
 
-Keys = Annotated[Mapping, PlainValidator(_keys)]
+Keys = Annotated[Mapping, parser(_keys, {"title": "a spec", "type": "object"})]
 """Kept as typed, since only a panel's own kind can tell whether they are right."""
 
 
@@ -35,7 +36,7 @@ class Panels(Figure):
     each: Keys | None = Field(
         None, description="Keys that all panels share. Mappings merge deeply, and a panel's own value wins."
     )
-    columns: Annotated[int, PlainValidator(count_in(1, MAX_PANELS))] | None = Field(
+    columns: Annotated[int, integer(1, MAX_PANELS)] | None = Field(
         None,
         description="Panels in a row. By default up to four, or fewer if they would be too wide or cramped.",
     )

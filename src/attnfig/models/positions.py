@@ -5,17 +5,18 @@ from __future__ import annotations
 import math
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from attnfig.data.readers.base import MAX_SIDE
 from attnfig.errors import Problem
 from attnfig.models.common import Figure
-from attnfig.models.fields import Decimals, Switch, choice, count_in, listed, number_in, to_number
+from attnfig.models.fields import LISTED, Decimals, Switch, choice, count_in, real, to_number
+from attnfig.models.forms import bounded, parser
 from attnfig.models.mask import RULE_KEYS, MaskField
 from attnfig.models.query_offset import QueryOffset, query_offset_field
-from attnfig.models.tokens import Token, read_if_file
+from attnfig.models.tokens import OR_FILE, Token
 from attnfig.models.weighted_kinds import CellChoices, Spans, Threshold
-from attnfig.models.weights import ColorScale
+from attnfig.models.weights import ColorScale, Count
 
 EncodingView = Literal["table", "curves", "both"]
 MAX_CURVES = 24
@@ -27,13 +28,9 @@ def _side(value: Any) -> int:
     return count_in(1, MAX_SIDE)(value)
 
 
-_Side = Annotated[int, PlainValidator(_side)]
-_Tokens = Annotated[list[Token], Field(min_length=1, max_length=MAX_SIDE), BeforeValidator(read_if_file)]
-_Dimensions = Annotated[
-    list[Annotated[int, PlainValidator(count_in(0, 10**9))]],
-    Field(min_length=1, max_length=MAX_CURVES),
-    BeforeValidator(listed),
-]
+_Side = Annotated[int, parser(_side, bounded(1, MAX_SIDE, whole=True))]
+_Tokens = Annotated[list[Token], Field(min_length=1, max_length=MAX_SIDE), OR_FILE]
+_Dimensions = Annotated[list[Count], Field(min_length=1, max_length=MAX_CURVES), LISTED]
 
 
 class OverPositions(Figure):
@@ -72,7 +69,7 @@ class PositionalEncoding(OverPositions):
     defines_parts = frozenset({"length", "tokens", "d_model", "view", "dimensions"})
 
     d_model: _Side = Field(description="The number of dimensions.")
-    base: Annotated[float, PlainValidator(number_in(1, 10**12))] = Field(
+    base: Annotated[float, real(1, 10**12)] = Field(
         10000.0, description="The slowest wave is nearly so many times slower than the fastest."
     )
     view: Annotated[EncodingView, choice(EncodingView)] = Field(

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from attnfig.errors import Mark, Problem, Report
 from attnfig.models.fields import count_in, to_text
+from attnfig.models.forms import bounded, choices, parser
 
 Offset = int | Literal["end"]
 
@@ -21,7 +22,7 @@ def _offset(value: Any) -> Offset:
     return count_in(0, 10**9)(value)
 
 
-QueryOffset = Annotated[Offset, PlainValidator(_offset)]
+QueryOffset = Annotated[Offset, parser(_offset, bounded(0, 10**9, whole=True), choices("end"))]
 
 
 def query_offset_field() -> Any:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from attnfig.models.fields import to_switch
 from attnfig.models.flow import FlowFigure
+from attnfig.models.forms import choices, parser
 
 
 def _show_mask(value: Any) -> bool | str:
@@ -17,6 +18,6 @@ def _show_mask(value: Any) -> bool | str:
 class ScaledDotProduct(FlowFigure):
     defines_parts = FlowFigure.defines_parts | {"show_mask"}
 
-    show_mask: Annotated[bool | str, PlainValidator(_show_mask)] = Field(
+    show_mask: Annotated[bool | str, parser(_show_mask, choices("optional"), "switch")] = Field(
         "optional", description="Whether the Mask block is drawn, or drawn and marked as optional."
     )

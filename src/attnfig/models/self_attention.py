@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.models.common import Figure, Model
-from attnfig.models.fields import ELLIPSES, Switch, count_in, to_number, to_score, to_text
+from attnfig.models.fields import ELLIPSES, SCORE, Decimals, Switch, to_number, to_score, to_text
+from attnfig.models.forms import bounded, parser
 from attnfig.models.nodes import Scalar, mark_of
-from attnfig.models.tokens import Token, TokenChoice, read_if_file
+from attnfig.models.tokens import OR_FILE, Token, TokenChoice
 from attnfig.text.label import Label, parse_formula, parse_label, split_maths
 
 MAX_INPUTS = 500
@@ -72,7 +73,7 @@ def _one_number(value: Any) -> float:
     return to_number(value)
 
 
-Template = Annotated[str, PlainValidator(_template)]
+Template = Annotated[str, parser(_template, "label")]
 
 
 class Labels(Model):
@@ -94,29 +95,27 @@ class Labels(Model):
 class SelfAttention(Figure):
     defines_parts = frozenset({"indices", "tokens", "focus"})
 
-    indices: list[Annotated[str, PlainValidator(_index)]] | None = Field(
+    indices: list[Annotated[str, parser(_index, "text")]] | None = Field(
         None,
         min_length=1,
         max_length=MAX_INPUTS,
         description="The inputs' subscripts as maths, with ... for a gap. By default [1, ..., j, ..., n].",
     )
-    tokens: Annotated[list[Token], BeforeValidator(read_if_file)] | None = Field(
+    tokens: Annotated[list[Token], OR_FILE] | None = Field(
         None,
         min_length=1,
         max_length=MAX_INPUTS,
         description="Words as the inputs, or a file of them. They are numbered from 1.",
     )
     focus: TokenChoice | None = Field(None, description="The input that asks. By default, the middle one.")
-    weights: list[Annotated[float, PlainValidator(_weight)]] | None = Field(
+    weights: list[Annotated[float, parser(_weight, bounded(0, 1))]] | None = Field(
         None, description="A weight for each input, used as given."
     )
-    scores: list[Annotated[float, PlainValidator(_score)]] | None = Field(
+    scores: list[Annotated[float, parser(_score, SCORE)]] | None = Field(
         None, description="A score for each input. A softmax gives the weights, and -inf masks one."
     )
     show_values: Switch = Field(False, description="Prints each weight.")
-    decimals: Annotated[int, PlainValidator(count_in(0, 8))] = Field(
-        2, description="The decimals of a printed weight."
-    )
+    decimals: Decimals = Field(2, description="The decimals of a printed weight.")
     labels: Labels | None = Field(None, description="Replaces the figure's labels.")
 
     @classmethod

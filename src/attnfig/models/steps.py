@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import Field
 
 from attnfig.models.common import Model
-from attnfig.models.fields import Ids, Switch, choice, count_in, listed
+from attnfig.models.fields import LISTED, Ids, Switch, choice, integer
+from attnfig.models.forms import any_of, bounded, list_of
 from attnfig.models.mask import RULE_KEYS, MaskField
-from attnfig.models.matrices import MatrixSource, Size, TokenList, Worked
+from attnfig.models.matrices import MAX_SIZE, MatrixSource, Size, TokenList, Worked
 from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.query_offset import QueryOffset, query_offset_field
 from attnfig.models.tokens import TokenChoice
@@ -21,6 +22,7 @@ Activation = Literal["relu", "gelu"]
 class Memory(Model):
     """The other sequence of cross-attention. Its matrix, its tokens or its length may stand for it."""
 
+    shorthand = any_of(list_of("text"), bounded(1, MAX_SIZE, whole=True), "MatrixSource")
     X: MatrixSource | None = Field(
         None, description="The other sequence's matrix, with a row for each of its tokens."
     )
@@ -56,14 +58,12 @@ class Steps(Worked):
     d_model: Size | None = Field(None, description="The number of columns of X.")
     d_head: Size | None = Field(None, description="The number of columns of one head's Q and K.")
     d_ff: Size | None = Field(None, description="The number of columns of W_1.")
-    n_heads: Annotated[int, PlainValidator(count_in(1, MAX_HEADS))] = Field(
+    n_heads: Annotated[int, integer(1, MAX_HEADS)] = Field(
         1, description="The number of heads, which share the columns of Q, K and V."
     )
-    head: Annotated[list[Annotated[int, PlainValidator(count_in(0, MAX_HEADS))]], BeforeValidator(listed)] = (
-        Field(
-            [],
-            description="The heads to draw, from 0; by default all of up to three, else the first and last.",
-        )
+    head: Annotated[list[Annotated[int, integer(0, MAX_HEADS)]], LISTED] = Field(
+        [],
+        description="The heads to draw, from 0; by default all of up to three, else the first and last.",
     )
     X: MatrixSource | None = _matrix("The input, a row for each token.")
     memory: Memory | None = Field(None, description="The other sequence of cross-attention.")

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from attnfig.errors import Problem, choices_hint
 from attnfig.models.common import Model
-from attnfig.models.fields import TextField, count_in, to_file, to_text
+from attnfig.models.fields import TextField, integer, to_file, to_text
+from attnfig.models.forms import also, parser
 from attnfig.models.nodes import Scalar, in_place_of, in_quotes
 from attnfig.text.label import literal
 
@@ -32,15 +33,17 @@ def read_if_file(value: Any) -> Any:
     return [Scalar.at(token, mark, quoted=True) for token in read_token_file(path, mark)]
 
 
-Token = Annotated[str, PlainValidator(to_token)]
+Token = Annotated[str, parser(to_token, "text")]
+OR_FILE = also(lambda _: "path", read_if_file)
 
 
 class TokenChoice(Model):
+    shorthand = "text"
     token: TextField | None = Field(None, description="The token's text.")
-    occurrence: Annotated[int, PlainValidator(count_in(1, 10**6))] | None = Field(
+    occurrence: Annotated[int, integer(1, 10**6)] | None = Field(
         None, description="Which one, if the text occurs more than once, counted from 1."
     )
-    index: Annotated[int, PlainValidator(count_in(0, 10**6))] | None = Field(
+    index: Annotated[int, integer(0, 10**6)] | None = Field(
         None, description="Its position, counted from 0, in place of its text."
     )
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import Field
 
 from attnfig.data.architecture import Encoding, NormPlace, Towers
-from attnfig.models.fields import FileField, LabelField, choice, count_in
+from attnfig.models.fields import FileField, LabelField, choice, integer
 from attnfig.models.flow import Count, FlowFigure
-from attnfig.models.tokens import Token, read_if_file
+from attnfig.models.tokens import OR_FILE, Token
 
 Detail = Literal["sublayers", "stack", "tokens"]
-Size = Annotated[int, PlainValidator(count_in(1, 10**9))]
+Size = Annotated[int, integer(1, 10**9)]
 
 
 class Transformer(FlowFigure):
@@ -51,6 +51,6 @@ class Transformer(FlowFigure):
     d_ff: Size | None = Field(None, description="The feed-forward's width, to print.")
     input: LabelField | None = Field(None, description="The label where the figure starts.")
     output: LabelField | None = Field(None, description="The label where it ends.")
-    tokens: Annotated[list[Token], BeforeValidator(read_if_file)] | None = Field(
+    tokens: Annotated[list[Token], OR_FILE] | None = Field(
         None, min_length=1, max_length=64, description="The lanes of detail: tokens."
     )

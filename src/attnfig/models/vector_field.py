@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, PlainValidator
+from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.models.common import MAX_FRAMES, Figure
-from attnfig.models.fields import LabelField, choice, number_in, to_number
+from attnfig.models.fields import LabelField, choice, real, to_number
+from attnfig.models.forms import any_of, bounded, list_of, parser, written_as
 from attnfig.models.nodes import mark_of
 from attnfig.models.panels import Keys
 
@@ -102,8 +103,11 @@ def _extent(value: Any) -> Extent:
     return Extent(*ranges)
 
 
-Vectors = Annotated[Pairs, PlainValidator(_vectors)]
-Matrix = Annotated[Pairs, PlainValidator(_matrix)]
+_PAIR = list_of("number", least=2, most=2)
+_TWO_PAIRS = list_of(_PAIR, least=2, most=2)
+_EXTENTS = any_of("number", _PAIR, list_of("number", least=4, most=4), _TWO_PAIRS)
+Vectors = Annotated[Pairs, parser(_vectors, list_of(_PAIR, least=1, most=MAX_VECTORS))]
+Matrix = Annotated[Pairs, parser(_matrix, _TWO_PAIRS)]
 
 
 class VectorField(Figure):
@@ -122,20 +126,24 @@ class VectorField(Figure):
     qk: Matrix | None = Field(
         None, description="M in the score p . M f, row by row. By default, the identity."
     )
-    temperature: Annotated[float, PlainValidator(_temperature)] = Field(1, description="Divides the scores.")
+    temperature: Annotated[float, parser(_temperature, bounded(1e-12, 1e12))] = Field(
+        1, description="Divides the scores."
+    )
     activation: Annotated[Activation, choice(Activation)] = Field(
         "softmax",
         description="How scores become weights. Under hardmax the highest takes all; a tie shares equally.",
     )
     relu: Matrix | None = Field(None, description="M in max(M p, 0) - p, a layer in place of attention.")
-    extent: Annotated[Extent, PlainValidator(_extent)] | None = Field(
+    extent: Annotated[Extent, parser(_extent, _EXTENTS)] | None = Field(
         None, description="The part of the plane: 6, [-6, 6], [[x0, x1], [y0, y1]] or [x0, x1, y0, y1]."
     )
     view: Annotated[View, choice(View)] = Field(
         "streamlines",
         description="Draws the flow as evenly spaced lines, or as a grid of arrows, longer where faster.",
     )
-    density: Annotated[float, PlainValidator(number_in(0.25, 2))] = Field(
+    density: Annotated[float, real(0.25, 2)] = Field(
         1, description="2 sets the lines or arrows twice as close."
     )
-    sweep: list[Keys] = Field([], max_length=MAX_FRAMES, description="Overrides, one for each frame.")
+    sweep: list[Annotated[Keys, written_as("Frame")]] = Field(
+        [], max_length=MAX_FRAMES, description="Overrides, one for each frame."
+    )

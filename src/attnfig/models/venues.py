@@ -7,6 +7,7 @@ from typing import Any
 
 from attnfig.errors import Problem, choices_hint, closest
 from attnfig.models.fields import Length, to_length, to_text
+from attnfig.models.forms import Schema, choices
 
 NAMED_WIDTHS = ("column", "text")
 
@@ -21,6 +22,12 @@ def to_venue(value: Any) -> str:
         hint = choices_hint(guess, known, "venues") + ". For any other, give font, font_size and width"
         raise Problem(f'unknown venue "{value}"', hint=hint)
     return name
+
+
+def venue_names() -> Schema:
+    from attnfig.themes.venues import venues
+
+    return choices(*venues())
 
 
 def to_width(value: Any) -> Length:

@@ -5,22 +5,23 @@ from __future__ import annotations
 import math
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from attnfig.errors import Problem
 from attnfig.models.common import Model
 from attnfig.models.fields import (
+    LISTED,
     Decimals,
     FileField,
     LabelField,
     Number,
     Switch,
     choice,
-    count_in,
-    listed,
+    integer,
     to_number,
     to_switch,
 )
+from attnfig.models.forms import described, parser, ref, with_keys
 from attnfig.models.nodes import Mapping
 from attnfig.models.self_attention import Labels
 from attnfig.models.tokens import TokenChoice
@@ -46,7 +47,9 @@ def _overrides(value: Any) -> Mapping:
     return value
 
 
-Threshold = Annotated[float, PlainValidator(_threshold)]
+_ABOVE = described("Prints only the values whose absolute size is above this.", "number")
+_HEATMAP = {"title": "keys of a heatmap", "allOf": [ref("kind.heatmap")]}
+Threshold = Annotated[float, parser(_threshold, "switch", with_keys({"above": _ABOVE}, "above"))]
 
 
 class CellChoice(Model):
@@ -74,8 +77,8 @@ class Span(Model):
     label: LabelField = Field(description="The label on the bracket.")
 
 
-CellChoices = Annotated[list[CellChoice], Field(max_length=200), BeforeValidator(listed)]
-Spans = Annotated[list[Span], Field(max_length=200), BeforeValidator(listed)]
+CellChoices = Annotated[list[CellChoice], Field(max_length=200), LISTED]
+Spans = Annotated[list[Span], Field(max_length=200), LISTED]
 
 
 class Heatmap(Weights):
@@ -87,7 +90,7 @@ class Heatmap(Weights):
     highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
     spans: Spans = Field([], description="Brackets along an axis.")
     transpose: Switch = Field(False, description="Draws keys as rows.")
-    minus: Annotated[Mapping, PlainValidator(_overrides)] | None = Field(
+    minus: Annotated[Mapping, parser(_overrides, _HEATMAP)] | None = Field(
         None, description="Another map to subtract, as overrides of this spec's keys, such as {head: 9}."
     )
 
@@ -98,7 +101,7 @@ class Lines(Weights):
     )
     focus: TokenChoice | None = Field(None, description="The one query to draw. By default all.")
     min_weight: Number = Field(0, description="Draws lines only from this weight up.")
-    top_k: Annotated[int, PlainValidator(count_in(1, 10**6))] | None = Field(
+    top_k: Annotated[int, integer(1, 10**6)] | None = Field(
         None, description="Draws lines only to so many of each query's strongest keys."
     )
     show_values: Threshold | None = Field(
@@ -115,7 +118,7 @@ class HeadChoice(Model):
 
 class HeadGrid(Weights):
     color_scale: ColorScale | None = Field(None, description="How weights become colors.")
-    highlight: Annotated[list[HeadChoice], BeforeValidator(listed)] = Field(
+    highlight: Annotated[list[HeadChoice], LISTED] = Field(
         [], max_length=200, description="Heads to outline."
     )
 
@@ -135,7 +138,7 @@ class Overlay(Weights):
     color_scale: ColorScale | None = Field(None, description="How weights become colors.")
     focus: TokenChoice | None = Field(None, description="The query. By default the first token.")
     prefix_tokens: Count | None = Field(None, description="How many tokens come before the patches.")
-    patches: list[Annotated[int, PlainValidator(count_in(1, 8192))]] | None = Field(
+    patches: list[Annotated[int, integer(1, 8192)]] | None = Field(
         None,
         min_length=2,
         max_length=2,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from attnfig.compute.scale import ScaleType
 from attnfig.errors import Problem, closest
 from attnfig.models.common import Figure, Model
 from attnfig.models.fields import (
+    LISTED,
     Number,
     Switch,
     TextField,
@@ -21,6 +22,7 @@ from attnfig.models.fields import (
     to_text,
 )
 from attnfig.models.files import NamedFile
+from attnfig.models.forms import bounded, choices, described, list_of, parser, with_keys
 from attnfig.models.mask import RULE_KEYS, MaskField
 from attnfig.models.matrices import inline_numbers
 from attnfig.models.nodes import InMemory, in_place_of, mark_of
@@ -32,7 +34,8 @@ Pick = int | str | list[int]
 """A number, `mean` or `max`, or several numbers."""
 
 _count = count_in(0, 10**9)
-Count = Annotated[int, PlainValidator(_count)]
+_COUNT = bounded(0, 10**9, whole=True)
+Count = Annotated[int, parser(_count, _COUNT)]
 
 
 def _weights(value: Any) -> InMemory:
@@ -44,7 +47,8 @@ def _file(value: Any) -> NamedFile | InMemory:
 
 
 class Data(Model):
-    file: Annotated[NamedFile | InMemory, PlainValidator(_file)] = Field(
+    shorthand = "path"
+    file: Annotated[NamedFile | InMemory, parser(_file, "path")] = Field(
         description="The file that holds the weights."
     )
     array: TextField | None = Field(
@@ -53,10 +57,10 @@ class Data(Model):
     axes: list[Annotated[AxisName, choice(AxisName)]] | None = Field(
         None, description="What each axis of the array is. By default it is assumed from their number."
     )
-    layer_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = Field(
+    layer_numbers: Annotated[list[Count], LISTED] | None = Field(
         None, description="The model's numbers for the file's layers, in their order, if it holds only some."
     )
-    head_numbers: Annotated[list[Count], BeforeValidator(listed)] | None = Field(
+    head_numbers: Annotated[list[Count], LISTED] | None = Field(
         None, description="The model's numbers for the file's heads, in their order, if it holds only some."
     )
 
@@ -112,7 +116,10 @@ def _color_map(value: Any) -> str:
     return found + name[len(stem) :]
 
 
-Tokens = Annotated[list[list[str]] | str, PlainValidator(_tokens)]
+_ARRAY = with_keys({"array": described("The array in the data file that holds the tokens.", "text")}, "array")
+_MAP = {"title": "a name", "type": "string", "examples": ["viridis", "magma", "cividis", "Blues", "RdBu_r"]}
+PickField = Annotated[Pick, parser(_pick, _COUNT, choices("mean", "max"), list_of(_COUNT, least=1))]
+Tokens = Annotated[list[list[str]] | str, parser(_tokens, list_of("text", list_of("text")), "path", _ARRAY)]
 Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
 
 
@@ -122,7 +129,7 @@ class ColorScale(Model):
     )
     min: Number | None = Field(None, description="The low end. By default it follows from the data.")
     max: Number | None = Field(None, description="The high end. By default it follows from the data.")
-    map: Annotated[str, PlainValidator(_color_map)] | None = Field(
+    map: Annotated[str, parser(_color_map, _MAP)] | None = Field(
         None,
         description="A color map of the cmap library, such as viridis or RdBu_r. By default the theme's.",
     )
@@ -146,7 +153,7 @@ class Weights(Figure):
         *RULE_KEYS,
     })  # fmt: skip
 
-    weights: Annotated[InMemory, PlainValidator(_weights)] | None = Field(
+    weights: Annotated[InMemory, parser(_weights, "scores")] | None = Field(
         None, description="Numbers in place of data: a row, a matrix, or matrices by layer and head."
     )
     data: Data | None = Field(
@@ -162,11 +169,11 @@ class Weights(Figure):
     key_tokens: Tokens | None = Field(
         None, alias="keys", description="The tokens of the keys, where they differ from the queries."
     )
-    layer: Annotated[Pick, PlainValidator(_pick)] | None = Field(
+    layer: PickField | None = Field(
         None,
         description="A layer, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
     )
-    head: Annotated[Pick, PlainValidator(_pick)] | None = Field(
+    head: PickField | None = Field(
         None,
         description="A head, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
     )
@@ -179,7 +186,7 @@ class Weights(Figure):
     merge: Annotated[Literal["words"], choice(Literal["words"])] | None = Field(
         None, description="Joins the pieces of each word: it sums over keys and averages over queries."
     )
-    drop: Annotated[list[TokenChoice], BeforeValidator(listed)] = Field(
+    drop: Annotated[list[TokenChoice], LISTED] = Field(
         [], description="Tokens to leave out; special stands for [CLS], [SEP] and their like."
     )
     crop: Crop | None = Field(None, description="Keeps a range of the queries, of the keys, or of both.")
