@@ -7,13 +7,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from attnfig.errors import Mark, Problem, name_character
 from attnfig.text import maths
-
-if TYPE_CHECKING:
-    from attnfig.text.macros import Macros
 
 MAX_LENGTH = 2000
 
@@ -21,9 +18,17 @@ Run = str | maths.Formula
 
 _COMMAND = re.compile(r"\\(?:n(?![a-z])|[A-Za-z]+|[\\&%#_])")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_MACROS: ContextVar[Macros | None] = ContextVar("macros", default=None)
+_MACROS: ContextVar[Expander | None] = ContextVar("macros", default=None)
 _IS_USERS: ContextVar[bool] = ContextVar("is_users", default=False)
 _COLLECTED: ContextVar[list[Label] | None] = ContextVar("collected", default=None)
+
+
+class Expander(Protocol):
+    """What parsing needs of a paper's macros."""
+
+    def apply(self, source: str, mark: Mark | None, is_maths: bool = False) -> str: ...
+
+    def suggest(self, command: str) -> str | None: ...
 
 
 class Line(NamedTuple):
@@ -85,7 +90,7 @@ def literal(text: str, mark: Mark | None = None) -> Label:
 
 
 @contextmanager
-def expanding(macros: Macros | None) -> Iterator[None]:
+def expanding(macros: Expander | None) -> Iterator[None]:
     """Labels that are parsed meanwhile are the user's, and may use these macros."""
     macros_token, users_token = _MACROS.set(macros), _IS_USERS.set(True)
     try:
