@@ -13,6 +13,7 @@ import click
 from attnfig.backends.formats import FRAMES
 from attnfig.build.batch import Batch
 from attnfig.build.orders import Job, Options, Outcome
+from attnfig.build.workers import Resident
 from attnfig.errors import Problem
 from attnfig.streams import say
 
@@ -29,7 +30,7 @@ def keep_building(batch: Batch, depfile: Path | None) -> None:
     from attnfig.build.watch import Watcher
 
     watcher = Watcher(batch)
-    with suppress(KeyboardInterrupt), batch.isolated():
+    with suppress(KeyboardInterrupt), Resident() as batch.resident:
         outcomes, _ = _round(batch, depfile)
         watcher.warm_up(outcomes)
         say("Watching for changes. Ctrl-C stops.")

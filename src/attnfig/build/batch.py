@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
 from attnfig.backends.formats import ASSETS, FRAMES
@@ -23,13 +22,7 @@ class Batch:
         self._cache = Cache(options)
         self.jobs, self._empty = find_jobs(paths)
         self.resident: Resident | None = None
-
-    @contextmanager
-    def isolated(self) -> Iterator[None]:
-        """Builds no figure in this process, so that it outlives any crash."""
-        with Resident() as self.resident:
-            yield
-        self.resident = None
+        """With one, no figure is built in this process, which so outlives any crash."""
 
     def readers(self, outcomes: Iterable[Outcome], unbuilt: Iterable[Job] = ()) -> Readers:
         """A figure that failed may have stopped before it came to all its files."""
