@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from typing import ClassVar, NamedTuple, TypeVar
 
+from attnfig.backends.arrowheads import with_straight_tips
 from attnfig.scene import (
     Box,
     Color,
@@ -133,7 +134,10 @@ class Dialect(ABC):
                 self._drawn.add(item.id)
                 yield from self.shape(item) if _has_area(item) else ()
             elif isinstance(item, Path):
-                yield self.path(item)
+                # TikZ's stealth is so long, and the Typst templates copy it.
+                head_length = 8 * (0.28 + 0.3 * self.scene.stroke_pt(item.style)) / self.scene.unit
+                for piece in with_straight_tips(item, head_length):
+                    yield self.path(piece)
             elif isinstance(item, Text):
                 yield from self.text(item, item.owner)
             elif isinstance(item, Strokes):

@@ -24,6 +24,7 @@ from attnfig.errors import Problem, name_character
 from attnfig.inputs import digest
 from attnfig.scene import EM, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
 from attnfig.scene.geometry import EPSILON
+from attnfig.scene.primitives import Curve
 from attnfig.text.measure import Fonts
 
 _TEX_PT = 72.27 / 72
@@ -170,13 +171,14 @@ class _Tikz(Dialect):
     def path(self, path: Path) -> Statement:
         options = [self.style(path.style)]
         options += ["-stealth"] if path.arrow else []
-        options += (
-            [self._corners(path.radius)] if len(path.points) > 2 and path.radius < path.style.radius else []
-        )
+        has_corners = len(path.points) > 2 or not path.is_wire
+        options += [self._corners(path.radius)] if has_corners and path.radius < path.style.radius else []
+        options += [] if path.style.stroke else ["draw=none"]
         options += [f"opacity={number(path.opacity)}"] if path.opacity != 1 else []
         stops = self.stops(path)
-        steps = [f"-- {stop}" for stop in stops[1:]]
-        if len(stops) > 2 and not path.owner:
+        ends = [*stops[1:], "cycle"] if path.closed else stops[1:]
+        steps = [f"{self._segment(curve)} {end}" for curve, end in zip(path.curves, ends, strict=True)]
+        if len(stops) > 2 and path.is_wire and not path.owner:
             # The last corner follows from its neighbours, so the wire stays square when its node is moved.
             a, corner, b = path.points[-3:]
             if math.dist(corner, (a.x, b.y)) < EPSILON:
@@ -220,11 +222,14 @@ class _Tikz(Dialect):
             self.style(strokes.style),
             *([f"opacity={number(strokes.opacity)}"] if strokes.opacity != 1 else []),
         ]
-        forms = {2: "{} -- {}", 4: "{} .. controls {} and {} .. {}"}
-        curves = [forms[len(curve)].format(*map(self.absolute, curve)) for curve in strokes.curves]
+        curves = [f"{self.absolute(c[0])} {self._segment(c)} {self.absolute(c[-1])}" for c in strokes.curves]
         # TikZ takes quadratic time over one long path.
         for start in range(0, len(curves), 8):
             yield Statement("path", {"options": options, "stops": curves[start : start + 8]})
+
+    def _segment(self, curve: Curve) -> str:
+        """What stands between its ends."""
+        return ".. controls {} and {} ..".format(*map(self.absolute, curve[1:3])) if curve[2:] else "--"
 
     def _text_options(self, text: Text) -> list[str]:
         options = [f"align={text.align}"] if len(text.lines) > 1 else []

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attnfig.backends.dialect import Anchor, Dialect, Statement, hex_rows, number
 from attnfig.backends.templating import render
 from attnfig.backends.typst_text import TypstText, array, string
 from attnfig.backends.typst_version import version_check
 from attnfig.scene import EM, Box, Color, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
+from attnfig.scene.primitives import Curve
 from attnfig.text.measure import Fonts
 
 
@@ -74,6 +75,9 @@ class _Typst(Dialect):
             yield from self.text(shape.label, shape.id)
 
     def path(self, path: Path) -> Statement:
+        if not path.is_wire:
+            first, *others = path.curves
+            return self._curves(path, [first, *(curve[1:] for curve in others)], path.closed)
         options = [] if path.arrow else ["tip: false"]
         if len(path.points) > 2 and path.radius < path.style.radius:
             options.append(f"radius: {number(max(0, path.radius - 0.01))}")
@@ -103,13 +107,17 @@ class _Typst(Dialect):
         return Statement("picture", {"frame": frame, "data": base64.b64encode(picture.png).decode()})
 
     def strokes(self, strokes: Strokes) -> Iterator[Statement]:
+        yield self._curves(strokes, strokes.curves)
+
+    def _curves(self, part: Path | Strokes, curves: Iterable[Curve], closed: bool = False) -> Statement:
+        arrays = [array(number(n) for point in curve for n in point) for curve in curves]
         values: dict[str, object] = {
             "origin": self.absolute(Point(0, 0)),
-            "style": self.style_names[strokes.style],
-            "opacity": number(strokes.opacity * 100),
-            "curves": [array(number(n) for point in curve for n in point) for curve in strokes.curves],
+            "style": self.style_names[part.style],
+            "opacity": number(part.opacity * 100),
+            "curves": [*arrays, "closed: true"] if closed else arrays,
         }
-        yield Statement("strokes", values)
+        return Statement("strokes", values)
 
 
 class _Plain(_Typst):

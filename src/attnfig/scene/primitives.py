@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from typing import Literal, NamedTuple
 
 from attnfig.scene.geometry import Box, Point
@@ -16,6 +16,9 @@ from attnfig.text.measure import Extent
 
 EM = 10.0
 MIN_STROKE_PT = 0.5
+
+Curve = tuple[Point, ...]
+"""Two points are a straight segment, and four a cubic Bézier curve."""
 
 
 class Color(NamedTuple):
@@ -98,7 +101,10 @@ class Shape(NamedTuple):
 
 
 class Path(NamedTuple):
-    """A polyline. `start` and `end` are the ids of the shapes that it touches."""
+    """Lines and curves through points, filled if its style has a fill.
+
+    `start` and `end` are the ids of the shapes that it touches.
+    """
 
     points: tuple[Point, ...]
     style: Style
@@ -109,22 +115,40 @@ class Path(NamedTuple):
     net: str | None = None
     """Paths of one net carry one signal, so they may run together. A path with none is trim."""
     owner: str | None = None
+    controls: tuple[tuple[Point, ...], ...] = ()
+    """For each segment in turn, two control points, or none if it is straight."""
+    closed: bool = False
+    """Whether one more segment leads back to the first point. Then it takes no arrowhead."""
+    back_arrow: bool = False
+    """An arrowhead at the first point, as `arrow` is one at the last."""
+
+    @property
+    def curves(self) -> list[Curve]:
+        ends = pairwise((*self.points, self.points[0]) if self.closed else self.points)
+        controls = chain(self.controls, repeat(()))
+        return [(a, *next(controls), b) for a, b in ends]
+
+    @property
+    def is_wire(self) -> bool:
+        """Whether it is an open polyline with nothing filled. Only those have their corners rounded."""
+        return not (self.controls or self.closed or (self.style.fill and len(self.points) > 2))
 
     @property
     def box(self) -> Box:
-        return Box.through(*self.points)
+        return _bounds(self.curves) if self.controls else Box.through(*self.points)
 
     @property
     def radius(self) -> float:
         """One radius for all corners, as TikZ has it, that leaves room for the arrowhead."""
         lengths = [math.dist(a, b) for a, b in pairwise(self.points)]
-        if len(lengths) < 2:
+        if len(lengths) < 2 or not self.is_wire:
             return 0
         last = lengths[-1] - (EM / 2 if self.arrow else 0)
         return max(0, min(self.style.radius, lengths[0], last, *(length / 2 for length in lengths[1:-1])))
 
     def moved(self, dx: float, dy: float) -> Path:
-        return self._replace(points=tuple(point.moved(dx, dy) for point in self.points))
+        points, *controls = _moved((self.points, *self.controls), dx, dy)
+        return self._replace(points=points, controls=tuple(controls))
 
 
 class Grid(NamedTuple):
@@ -156,22 +180,30 @@ class Picture(NamedTuple):
 
 
 class Strokes(NamedTuple):
-    """Many lines that look alike and may cross freely. Two points are a segment, and four a Bézier curve."""
+    """Many lines that look alike and may cross freely."""
 
-    curves: tuple[tuple[Point, ...], ...]
+    curves: tuple[Curve, ...]
     style: Style
     opacity: float = 1
     owner: str | None = None
 
     @property
     def box(self) -> Box:
-        return Box.through(*(point for curve in self.curves for point in _outermost(curve)))
+        return _bounds(self.curves)
 
     def moved(self, dx: float, dy: float) -> Strokes:
-        return self._replace(curves=tuple(tuple(p.moved(dx, dy) for p in curve) for curve in self.curves))
+        return self._replace(curves=_moved(self.curves, dx, dy))
 
 
-def _outermost(curve: tuple[Point, ...]) -> Iterator[Point]:
+def _moved(curves: Iterable[Curve], dx: float, dy: float) -> tuple[Curve, ...]:
+    return tuple(tuple(point.moved(dx, dy) for point in curve) for curve in curves)
+
+
+def _bounds(curves: Iterable[Curve]) -> Box:
+    return Box.through(*(point for curve in curves for point in _outermost(curve)))
+
+
+def _outermost(curve: Curve) -> Iterator[Point]:
     """The ends of a curve, and the points between them at which it turns back in x or in y."""
     yield from (curve[0], curve[-1])
     if len(curve) < 4:
