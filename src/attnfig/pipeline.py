@@ -17,8 +17,7 @@ from attnfig.engines.missing import (
     with_missing_spelled,
 )
 from attnfig.errors import Mark, Problem, Report, Source, Stopped
-from attnfig.layout.context import Context, Drawing
-from attnfig.layout.figure import lay_out
+from attnfig.layout.page import lay_out
 from attnfig.models.extends import extended, note_base
 from attnfig.models.loader import load
 from attnfig.models.nodes import Mapping, mark_of
@@ -76,20 +75,13 @@ def _lay_out(
     figure: Resolved, in_labels: dict[str, Mark | None], report: Report, without: Collection[str] = ()
 ) -> Drawn:
     """The characters in `without` are printed as code points, even where a font has them."""
-    spec, sweep = figure.spec, figure.sweep()
+    spec, element = figure.spec, figure.element()
+    sweeps = element.n_frames > 0
     theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
     spelled = {*without, KEYCAP} - in_labels.keys()
     fonts = FontBook(spec.font or theme.font, spec.place("font" if spec.font else "theme"), report, spelled)
-    members: dict[str, list[str]] = {}
-
-    def finished(context: Context) -> Drawing:
-        drawing = figure.draw(context)
-        members.update(drawing.members)
-        return drawing
-
     try:
-        draws = [finished, *(version.draw for version in sweep)]
-        scene, *scenes = lay_out(spec, draws, theme, TypstMeasurer(fonts), report)
+        scene, *scenes = lay_out(element, theme, TypstMeasurer(fonts), report)
     finally:
         report_missing([char for char in fonts.missing if char not in without], in_labels, report)
     report.stop_on_errors()
@@ -98,9 +90,9 @@ def _lay_out(
         from attnfig.scene.additions import with_additions
 
         sources = {"tikz": spec.raw.tikz, "typst": spec.raw.typst}
-        scene, *scenes = with_additions([scene, *scenes], sources, members, in_every_frame=bool(sweep))
-    frames = (Drawn(frame, fonts, sweep[n] if sweep else figure) for n, frame in enumerate(scenes))
-    return Drawn(scene, fonts, figure, tuple(frames), bool(sweep))
+        scene, *scenes = with_additions([scene, *scenes], sources, in_every_frame=sweeps)
+    frames = (Drawn(frame, fonts, figure.at(n * sweeps)) for n, frame in enumerate(scenes, 1))
+    return Drawn(scene, fonts, figure, tuple(frames), sweeps)
 
 
 def expand(data: Mapping, report: Report) -> str:

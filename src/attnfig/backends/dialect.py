@@ -124,12 +124,13 @@ class Dialect(ABC):
             if id != name and id in source and re.fullmatch(r"[\w/-]+", id):
                 yield id, self.shapes.get(id, place)
 
-    def statements(self, items: Iterable[Item]) -> Iterator[Statement]:
+    def statements(self, items: Iterable[Item], owner: str | None = None) -> Iterator[Statement]:
+        """`owner` is the part that the items lie in. Its text and its trim hang on its node."""
         for item in items:
             if isinstance(item, Group):
-                comment = re.sub(r"[^A-Za-z0-9 ,()-]", "", item.comment).strip()
-                yield Statement("group", {"comment": comment})
-                yield from self.statements(item.items)
+                if comment := re.sub(r"[^A-Za-z0-9 ,()-]", "", item.comment).strip():
+                    yield Statement("group", {"comment": comment})
+                yield from self.statements(item.items, item.id or owner)
             elif isinstance(item, Shape):
                 self._drawn.add(item.id)
                 yield from self.shape(item) if _has_area(item) else ()
@@ -137,9 +138,9 @@ class Dialect(ABC):
                 # TikZ's stealth is so long, and the Typst templates copy it.
                 head_length = 8 * (0.28 + 0.3 * self.scene.stroke_pt(item.style)) / self.scene.unit
                 for piece in with_straight_tips(item, head_length):
-                    yield self.path(piece)
+                    yield self.path(piece, owner)
             elif isinstance(item, Text):
-                yield from self.text(item, item.owner)
+                yield from self.text(item, owner)
             elif isinstance(item, Strokes):
                 yield from self.strokes(item)
             elif isinstance(item, Picture):
@@ -165,7 +166,7 @@ class Dialect(ABC):
     def shape(self, shape: Shape) -> Iterator[Statement]: ...
 
     @abstractmethod
-    def path(self, path: Path) -> Statement: ...
+    def path(self, path: Path, owner: str | None) -> Statement: ...
 
     @abstractmethod
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]: ...
@@ -191,10 +192,10 @@ class Dialect(ABC):
         side = box.nearest_side(point)
         return self.anchored(Anchor(self.node_names[id], _COMPASS[side], *_offset(point, box.anchor(side))))
 
-    def stops(self, path: Path) -> list[str]:
+    def stops(self, path: Path, owner: str | None) -> list[str]:
         first, *between, last = path.points
-        if path.owner:
-            return [self.within(point, path.owner) for point in path.points]
+        if not path.net:
+            return [self.within(point, owner) for point in path.points]
         return [self.touching(first, path.start), *map(self.absolute, between), self.touching(last, path.end)]
 
     def dash_pt(self, style: Style) -> list[str]:

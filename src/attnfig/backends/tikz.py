@@ -168,17 +168,17 @@ class _Tikz(Dialect):
         if label:
             yield from self.text(label, shape.id)
 
-    def path(self, path: Path) -> Statement:
+    def path(self, path: Path, owner: str | None) -> Statement:
         options = [self.style(path.style)]
         options += ["-stealth"] if path.arrow else []
         has_corners = len(path.points) > 2 or not path.is_wire
         options += [self._corners(path.radius)] if has_corners and path.radius < path.style.radius else []
         options += [] if path.style.stroke else ["draw=none"]
         options += [f"opacity={number(path.opacity)}"] if path.opacity != 1 else []
-        stops = self.stops(path)
+        stops = self.stops(path, owner)
         ends = [*stops[1:], "cycle"] if path.closed else stops[1:]
         steps = [f"{self._segment(curve)} {end}" for curve, end in zip(path.curves, ends, strict=True)]
-        if len(stops) > 2 and path.is_wire and not path.owner:
+        if len(stops) > 2 and path.is_wire and path.net:
             # The last corner follows from its neighbours, so the wire stays square when its node is moved.
             a, corner, b = path.points[-3:]
             if math.dist(corner, (a.x, b.y)) < EPSILON:

@@ -74,7 +74,7 @@ class _Typst(Dialect):
         if shape.label:
             yield from self.text(shape.label, shape.id)
 
-    def path(self, path: Path) -> Statement:
+    def path(self, path: Path, owner: str | None) -> Statement:
         if not path.is_wire:
             first, *others = path.curves
             return self._curves(path, [first, *(curve[1:] for curve in others)], path.closed)
@@ -82,7 +82,9 @@ class _Typst(Dialect):
         if len(path.points) > 2 and path.radius < path.style.radius:
             options.append(f"radius: {number(max(0, path.radius - 0.01))}")
         options += [f"opacity: {number(path.opacity * 100)}%"] if path.opacity != 1 else []
-        return Statement("path", {"style": self.style_names[path.style], "stops": self.stops(path) + options})
+        return Statement(
+            "path", {"style": self.style_names[path.style], "stops": self.stops(path, owner) + options}
+        )
 
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
         options = [f"side: {text.align}"] if text.align != "center" else []

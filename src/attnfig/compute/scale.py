@@ -25,7 +25,6 @@ class Scale(NamedTuple):
     diverging: bool = False
     map: str | None = None
     title: str = "weight"
-    has_bar: bool = True
     is_fine: bool = False
     """Whether the cells are too small to carry a mark each."""
 

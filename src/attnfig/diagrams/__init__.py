@@ -1,19 +1,19 @@
-"""The kinds of figure. Each is a module, imported only when a spec asks for it.
-
-A kind's module has a `MODEL`, `resolve(spec, report)`, which settles what is shown, and
-`draw(resolved, context)`, which places it.
-"""
+"""The kinds of figure. Each is a folder with a `KIND`, imported only when a spec asks for it."""
 
 from __future__ import annotations
 
 import importlib
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from attnfig.errors import Mark, Problem, Report, choices_hint
 
 if TYPE_CHECKING:
-    from attnfig.layout.context import Context, Drawing
+    from attnfig.compute.scale import Scale
+    from attnfig.diagrams.tables import Table
+    from attnfig.layout.context import Element
+    from attnfig.models import nodes
     from attnfig.models.common import Figure
 
 KINDS = {
@@ -37,16 +37,26 @@ KINDS = {
     "flow": "Any block diagram, as nested stacks and rows",
     "panels": "Several figures as one, lettered, in rows and columns",
 }
-PRESETS = ("scaled-dot-product", "multi-head", "transformer")
-"""The kinds that are rewrites into a flow. Their modules also have `expand(spec)`."""
 
 
-class Kind(Protocol):
-    MODEL: type[Figure]
-
-    def resolve(self, spec: Any, report: Report) -> Any: ...
-
-    def draw(self, resolved: Any, context: Context) -> Drawing: ...
+class Kind(NamedTuple):
+    model: type[Figure]
+    resolve: Callable[[Any, Report], Any]
+    """Reads and computes. It gives the content that all the functions below take."""
+    compose: Callable[[Any], Element]
+    tables: Callable[[Any], dict[str, Table]] = lambda _: {}
+    """The numbers behind the figure."""
+    frames: Callable[[Any], Sequence[Any]] = lambda _: ()
+    """The content of each frame of a sweep."""
+    figures: Callable[[Any], Mapping[str, nodes.Mapping]] = lambda _: {}
+    """The specs of the figures inside it, by id."""
+    scale: Callable[[Any], Scale | None] = lambda _: None
+    """The color scale that it can share with other panels."""
+    shares_legend: bool = False
+    """Whether one legend serves all panels of this kind."""
+    shader: Callable[[Any], str] | None = None
+    expand: Callable[[Any, dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
+    """Writes the spec out in full. It takes the model, its keys, and those of each figure inside it."""
 
 
 def kind_name(typed: str, mark: Mark | None = None) -> str:
@@ -57,8 +67,8 @@ def kind_name(typed: str, mark: Mark | None = None) -> str:
 
 
 def load_kind(name: str) -> Kind:
-    return cast(Kind, importlib.import_module(f"{__name__}.{name.replace('-', '_')}"))
+    return cast(Kind, importlib.import_module(f"{__name__}.{name.replace('-', '_')}").KIND)
 
 
 def starter(name: str) -> str:
-    return (Path(__file__).with_name("starters") / f"{name}.yaml").read_text(encoding="utf-8")
+    return (Path(__file__).parent / name.replace("-", "_") / "starter.yaml").read_text(encoding="utf-8")

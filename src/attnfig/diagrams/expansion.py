@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import yaml
 
-from attnfig.diagrams import PRESETS, kind_name
+from attnfig.diagrams import KINDS, load_kind
 from attnfig.diagrams.figure import Resolved
 from attnfig.errors import Problem
-from attnfig.models.flow import FlowFigure
 from attnfig.models.nodes import mark_of
 
 if TYPE_CHECKING:
@@ -19,28 +18,23 @@ _GROUPS = {"stack", "row", "residual", "panels"}
 
 
 def expanded(figure: Resolved) -> str:
-    spec = _as_flow(figure)
-    if kind_name(spec["kind"]) not in ("flow", "panels"):
-        hint = f"the presets are {', '.join(PRESETS)}"
-        raise Problem(f"{spec['kind']} is not a preset, so it has no flow", figure.spec.place("kind"), hint)
-    return yaml.dump(spec, Dumper=_Dumper, allow_unicode=True, width=1000)
+    if figure.kind.expand is None:
+        hint = f"expand works on {', '.join(name for name in KINDS if load_kind(name).expand)}"
+        raise Problem(
+            f"{figure.spec.kind} is not a preset, so it has no flow", figure.spec.place("kind"), hint
+        )
+    return yaml.dump(_in_full(figure), Dumper=_Dumper, allow_unicode=True, width=1000)
 
 
-def _as_flow(figure: Resolved) -> dict[str, Any]:
-    kind, spec, content = figure
-    typed = {key: value for key, value in spec.typed.items() if value is not None and not key.startswith("<")}
-    typed.pop("macros", None)
+def _in_full(figure: Resolved) -> dict[str, Any]:
+    kind, spec, _, figures = figure
+    keys = {key: value for key, value in spec.typed.items() if value is not None and not key.startswith("<")}
+    keys.pop("macros", None)
     if spec.macros:
-        typed = _without_macros(typed, spec.macros)
-    if expand := getattr(kind, "expand", None):
-        shared = {key: value for key, value in typed.items() if key in FlowFigure.keys() and key != "kind"}  # noqa: SIM118
-        # What changes the flow reads best after it.
-        last = {key: shared.pop(key) for key in ("edit", "emphasize", "callouts", "reveal") if key in shared}
-        return {"kind": "flow", **shared, **expand(spec), **last}
-    if "panels" in typed:
-        typed.pop("each", None)
-        typed["panels"] = [{"id": id, **_as_flow(panel)} for id, panel in content.figures.items()]
-    return {key: value for key, value in typed.items() if value != {}}
+        keys = _without_macros(keys, spec.macros)
+    if kind.expand:
+        keys = kind.expand(spec, keys, {id: _in_full(inner) for id, inner in figures.items()})
+    return {key: value for key, value in keys.items() if value != {}}
 
 
 def _without_macros(value: Any, macros: Macros) -> Any:

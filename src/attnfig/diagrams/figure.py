@@ -2,67 +2,119 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import Any, NamedTuple
 
 from attnfig.diagrams import KINDS, Kind, kind_name, load_kind
 from attnfig.diagrams.tables import Table
-from attnfig.errors import Problem, Report, closest
-from attnfig.layout.context import Context, Drawing
+from attnfig.errors import Problem, Report, Stopped, choices_hint, closest, reporting
+from attnfig.layout.elements.figure import FigureElement
 from attnfig.models.common import MAX_FRAMES, Figure
-from attnfig.models.nodes import Mapping, mark_of
+from attnfig.models.nodes import Mapping, Scalar, mark_of, merged
 from attnfig.models.validation import validate
 from attnfig.models.venues import NAMED_WIDTHS
 from attnfig.text.label import expanding
+
+MAX_DEPTH, MAX_FIGURES = 20, 10_000
 
 
 class Resolved(NamedTuple):
     kind: Kind
     spec: Figure
-    content: Any
+    contents: list[Any]
+    """Of the finished figure, and then of each frame of its sweep."""
+    figures: dict[str, Resolved]
+    """Those inside it."""
 
-    def draw(self, context: Context) -> Drawing:
-        return self.kind.draw(self.content, context)
+    def at(self, frame: int) -> Resolved:
+        """As it is in one frame of a sweep. A figure with fewer frames holds its last."""
+        figures = {id: figure.at(frame) for id, figure in self.figures.items()}
+        return self._replace(contents=self.contents[: frame + 1][-1:], figures=figures)
+
+    def element(self) -> FigureElement:
+        kind, figures = self.kind, {id: figure.element() for id, figure in self.figures.items()}
+        bodies = [*map(kind.compose, self.contents)]
+        return FigureElement(self.spec, bodies, figures, kind.scale(self.contents[0]), kind.shares_legend)
 
     def tables(self) -> dict[str, Table]:
-        """The numbers behind the figure. A kind that shows any has a `tables` function."""
-        find = getattr(self.kind, "tables", None)
-        return find(self.content) if find else {}
-
-    def sweep(self) -> list[Resolved]:
-        """A figure for each frame, if the kind has a `frames` function and the spec a sweep."""
-        find = getattr(self.kind, "frames", None)
-        contents = find(self.content) if find else []
-        if len(contents) > MAX_FRAMES:
-            message = f"the sweep has {len(contents):,} frames; the limit is {MAX_FRAMES}"
-            raise Problem(message, self.spec.place("sweep"))
-        return [self._replace(content=content) for content in contents]
+        inner = {
+            f"{id}/{name}": table for id, one in self.figures.items() for name, table in one.tables().items()
+        }
+        return self.kind.tables(self.contents[0]) | inner
 
     def glsl(self) -> str:
-        write = getattr(self.kind, "glsl", None)
-        if write is None:
-            hint = "choose another format for this figure"
-            message = f"only a vector-field has the format glsl, and this kind is {self.spec.kind}"
-            raise Problem(message, self.spec.place("kind"), hint)
-        return str(write(self.content))
+        if self.kind.shader is None:
+            able = " or ".join(name for name in KINDS if load_kind(name).shader)
+            message = f"only a {able} has the format glsl, and this kind is {self.spec.kind}"
+            raise Problem(message, self.spec.place("kind"), "choose another format for this figure")
+        return self.kind.shader(self.contents[0])
 
 
-def resolve_spec(data: Mapping, report: Report, whole: Figure | None = None) -> Resolved:
-    """`whole` is the figure that this one is a panel of, whose macros and venue it takes."""
-    kind = load_kind(_kind_of(data))
+def resolve_spec(data: Mapping, report: Report) -> Resolved:
+    return _resolved(data, report, [], count(1))
+
+
+def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: count[int]) -> Resolved:
+    """`outer` are the figures that this one lies in. It takes the macros and the venue of the last."""
+    kind, whole = load_kind(_kind_of(data)), outer[-1] if outer else None
     macros = whole.macros if whole else None
     if data.get("macros") is not None:
         from attnfig.models.macros import read_macros
 
         macros = read_macros(data["macros"], macros, report)
     with expanding(macros):
-        spec = validate(kind.MODEL.chosen_for(data), data, report)
+        spec = validate(kind.model.chosen_for(data), data, report)
     if macros:
         spec = spec.model_copy(update={"macros": macros})
     if spec.venue or (spec.width and spec.width.text in NAMED_WIDTHS) or (whole and whole.venue):
         from attnfig.diagrams.venue_rules import settled
 
         spec = settled(spec, whole or spec, report)
-    return Resolved(kind, spec, kind.resolve(spec, report))
+    content = kind.resolve(spec, report)
+    if len(frames := kind.frames(content)) > MAX_FRAMES:
+        raise Problem(f"the sweep has {len(frames):,} frames; the limit is {MAX_FRAMES}", spec.place("sweep"))
+    specs, figures = _with_edits(dict(kind.figures(content)), spec, report), {}
+    for id, inner in specs.items():
+        _check_nesting(inner, [*outer, spec], next(n_figures))
+        with reporting(report):
+            figures[id] = _resolved(inner, report, [*outer, spec], n_figures)
+    if len(figures) < len(specs):
+        raise Stopped
+    return Resolved(kind, spec, [content, *frames], figures)
+
+
+def _with_edits(specs: dict[str, Mapping], whole: Figure, report: Report) -> dict[str, Mapping]:
+    """An edit of `ID/PART` is the business of the figure `ID`."""
+    for name, edit in getattr(whole, "inner_edits", {}).items():
+        id, _, part = name.partition("/")
+        if id in specs:
+            mark, specs[id] = (
+                specs[id].mark,
+                merged(specs[id], Mapping(edit=Mapping({Scalar.at(part, mark_of(name)): edit}))),
+            )
+            specs[id].mark = mark
+        else:
+            report.error(
+                f'there is no figure "{id}" inside this one',
+                mark_of(name),
+                choices_hint(id, specs, "figures"),
+            )
+    return specs
+
+
+def _check_nesting(data: Mapping, outer: list[Figure], number: int) -> None:
+    """Through `extends`, a few small files can stand for any number of figures."""
+    places = [
+        (mark.source.name, *mark[1:]) for mark in (data.mark, *(figure.mark for figure in outer[1:])) if mark
+    ]
+    if data.mark and places[0] in places[1:]:
+        raise Problem(
+            "this figure contains itself", data.mark, "let it extend a figure that does not include it"
+        )
+    if len(outer) > MAX_DEPTH or number > MAX_FIGURES:
+        raise Problem(
+            f"the limit is {MAX_FIGURES:,} figures inside another, and {MAX_DEPTH} levels of them", data.mark
+        )
 
 
 def _kind_of(data: Mapping) -> str:

@@ -12,9 +12,9 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from attnfig.diagrams import KINDS, load_kind
-from attnfig.diagrams.panels import WHOLE_FIGURE_KEYS
 from attnfig.models.common import Figure, Model
 from attnfig.models.forms import NAMED, Schema, any_of, described, matching, ref, with_keys
+from attnfig.models.nesting import WHOLE_FIGURE_KEYS
 
 Keys = dict[str, Schema]
 
@@ -67,7 +67,7 @@ def definitions_of(models: Iterable[type[Model]]) -> dict[str, Schema]:
 
 
 def spec_schema() -> Schema:
-    plain = {name: load_kind(name).MODEL for name in KINDS}
+    plain = {name: load_kind(name).model for name in KINDS}
     with_data = {name: model.chosen_for({"data": ""}) for name, model in plain.items()}
     models: set[type[Figure]] = {Figure, *plain.values(), *with_data.values()}
     definitions = definitions_of(models)

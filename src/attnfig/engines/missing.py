@@ -53,7 +53,7 @@ def with_missing_spelled(scene: Scene, fonts: FontBook) -> Scene:
             return leaf._replace(label=spelled(leaf.label))
         return spelled(leaf) if isinstance(leaf, Text) else leaf
 
-    return scene._replace(items=Group("", scene.items).mapped(change).items) if missing else scene
+    return scene._replace(items=tuple(Group(scene.items).mapped(change).items)) if missing else scene
 
 
 def missing_in_latex(scenes: Iterable[Scene], fonts: FontBook, engine: str) -> list[str]:

@@ -37,9 +37,7 @@ def sign_remark(scale: Scale, theme: Theme, mark: str = "A dash") -> list[str]:
     ]
 
 
-def dashes(
-    places: Iterable[tuple[Point, float, int]], scale: Scale, theme: Theme, owner: str
-) -> list[Strokes]:
+def dashes(places: Iterable[tuple[Point, float, int]], scale: Scale, theme: Theme) -> list[Strokes]:
     """Each place is the middle of a dash, its length, and the shade that it lies on."""
     if not has_dashes(scale, theme):
         return []
@@ -51,16 +49,15 @@ def dashes(
             by_ink[ink].append((center.moved(-length / 2, 0), center.moved(length / 2, 0)))
     width = theme.wire().width
     return [
-        Strokes(tuple(lines), Style(f"{ink.name}-minus", None, ink, width), owner=owner)
-        for ink, lines in by_ink.items()
+        Strokes(tuple(lines), Style(f"{ink.name}-minus", None, ink, width)) for ink, lines in by_ink.items()
     ]
 
 
-def cell_dashes(box: Box, shades: NDArray[np.uint8], scale: Scale, theme: Theme, owner: str) -> list[Strokes]:
+def cell_dashes(box: Box, shades: NDArray[np.uint8], scale: Scale, theme: Theme) -> list[Strokes]:
     """In the middles of equal cells that fill a box."""
     width, height = box.width / shades.shape[1], box.height / shades.shape[0]
     places = (
         (Point(box.left + (j + 0.5) * width, box.top + (i + 0.5) * height), min(_DASH, width / 2), int(shade))
         for (i, j), shade in np.ndenumerate(shades)
     )
-    return dashes(places, scale, theme, owner)
+    return dashes(places, scale, theme)

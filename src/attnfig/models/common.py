@@ -14,6 +14,7 @@ from attnfig.models.fields import (
     Length,
     Paint,
     SideField,
+    Switch,
     TextField,
     choice,
     integer,
@@ -44,7 +45,7 @@ from attnfig.themes import ThemeName, color_names
 
 FORMAT_VERSION = 1
 CETZ_VERSION = "0.3.4"
-MAX_FRAMES = 100
+MAX_FRAMES, MAX_WIRES = 100, 2000
 
 
 class Model(BaseModel):
@@ -140,6 +141,22 @@ class Callout(Model):
     fill: Paint | None = Field(None, description="The note's color, by default a tint of its target's.")
 
 
+def _source(value: Any) -> str:
+    if isinstance(value, list):
+        raise Problem("a wire has one source", hint='only "to" takes a list; write a wire for each source')
+    return to_text(value)
+
+
+class Wire(Model):
+    source: Annotated[str, parser(_source, "text")] = Field(
+        alias="from", description="Where it starts: an id, a port as ID.PORT, or cells."
+    )
+    to: Ids = Field(min_length=1, description="Where it ends: an id, a port or cells, or a list of them.")
+    label: LabelField | None = Field(None, description="A label beside the wire.")
+    dashed: Switch = Field(False, description="Draws it dashed.")
+    side: SideField | None = Field(None, description="The flank that it keeps to.")
+
+
 def _nudge(value: Any) -> tuple[float, float]:
     if not (isinstance(value, list) and len(value) == 2):
         raise Problem("a nudge is two lengths", hint="write [2mm, 0]: to the right, and up")
@@ -232,6 +249,7 @@ class Figure(Model):
     index_base: Annotated[int, integer(0, 1)] = Field(
         0, description="1 prints layers and heads from 1. Keys and ids still count from 0."
     )
+    wires: list[Wire] = Field([], max_length=MAX_WIRES, description="Extra wires, routed round the parts.")
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
     edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
     emphasize: Ids = Field(
@@ -246,6 +264,6 @@ class Figure(Model):
         """The model to validate a spec with, for a kind that has a second, costlier one."""
         return cls
 
-    def edited_ids(self) -> list[str]:
-        """Those that the drawing must have."""
-        return list(self.edit)
+    def unrouted_wires(self) -> list[Wire]:
+        """Those that are routed after the layout, since the kind keeps no room for them."""
+        return self.wires

@@ -9,14 +9,13 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from attnfig.errors import Mark, Problem
-from attnfig.models.common import Edit, Figure, Model
+from attnfig.models.common import Edit, Model, Wire
 from attnfig.models.fields import (
     ELLIPSES,
     FALSE,
     LISTED,
     TRUE,
     Id,
-    Ids,
     LabelField,
     Paint,
     Role,
@@ -29,6 +28,7 @@ from attnfig.models.fields import (
     to_text,
 )
 from attnfig.models.forms import also, any_of, list_of, mapping_of, parser
+from attnfig.models.nesting import Container, Keys
 from attnfig.models.nodes import Mapping, in_place_of, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 
@@ -48,6 +48,8 @@ _SPELLINGS = {
     "×": "multiply",
 }
 _FORMS = ("text", "block", "op", "stack", "row", "residual")
+_OF_THE_ITEM = ("id", "side", "shape")
+"""Where an item is a whole figure, all its other keys are the figure's."""
 ONLY_ON = {
     "role": ("text", "block", "op", "stack"),
     "fill": ("text", "block", "op", "stack"),
@@ -105,7 +107,7 @@ Count = Annotated[
 
 
 class Item(Model):
-    """One of text, block, op, stack, row and residual, with the keys that go with it."""
+    """One of text, block, op, stack, row and residual, with the keys that go with it, or a whole figure."""
 
     shorthand = any_of({"enum": list(ELLIPSES)})
     text: LabelField | None = Field(None, description="A label with no box.")
@@ -117,6 +119,7 @@ class Item(Model):
     row: list[Item] | None = Field(None, min_length=1, description="Items side by side.")
     residual: list[Item] | None = Field(None, min_length=1, description="A stack with a wire round it.")
     ellipsis: bool = Field(False, alias="<ellipsis>")
+    figure: Keys | None = Field(None, alias="<figure>")
 
     id: Id = Field(
         "",
@@ -150,6 +153,11 @@ class Item(Model):
     def spelled_out(cls, data: Any) -> Any:
         if isinstance(data, str) and data in ELLIPSES:
             return in_place_of(data, {"<ellipsis>": True})
+        if isinstance(data, Mapping) and ("kind" in data or "extends" in data):
+            figure = in_place_of(data, {key: value for key, value in data.items() if key not in _OF_THE_ITEM})
+            return in_place_of(
+                data, {"<figure>": figure} | {key: data[key] for key in data if key in _OF_THE_ITEM}
+            )
         if isinstance(data, dict) and isinstance(data.get("side_input"), str):
             short = Mapping(data, side_input=Mapping(text=data["side_input"]))
             short.mark = mark_of(data)
@@ -166,8 +174,8 @@ class Item(Model):
         if len(forms) > 1:
             hint = "start each item with a hyphen of its own"
             raise Problem(f'an item cannot be both "{forms[0]}" and "{forms[1]}"', hint=hint)
-        if not (forms or self.ellipsis):
-            hint = f"give it one of {', '.join(_FORMS)}, with a value; '' is an empty label"
+        if not (forms or self.ellipsis or self.figure):
+            hint = f"give it one of {', '.join(_FORMS)}, with a value, or a kind; '' is an empty label"
             raise Problem("this item has nothing to draw", hint=hint)
         for key, allowed in ONLY_ON.items():
             if getattr(self, key) and self.form not in allowed:
@@ -188,7 +196,7 @@ class Item(Model):
 
     @property
     def form(self) -> str:
-        return next((form for form in _FORMS if getattr(self, form) is not None), "ellipsis")
+        return next((form for form in (*_FORMS, "figure") if getattr(self, form) is not None), "ellipsis")
 
     @property
     def children(self) -> list[Item]:
@@ -222,30 +230,16 @@ class Item(Model):
 
 def check_side_input(parts: list[Item]) -> None:
     for part in parts:
-        if part.form not in ("text", "block", "op"):
-            raise Problem("a side input is a text, a block or an op, or an unframed stack of them", part.mark)
+        if part.form not in ("text", "block", "op", "figure"):
+            raise Problem(
+                "a side input is a text, a block, an op or a figure, or an unframed stack of them", part.mark
+            )
         inner_op = part.op is not None and part is not parts[0]
         for key in ("ports", "side_input", "copies", "shape", *["subtitle"] * inner_op):
             if getattr(part, key):
                 raise Problem(
                     f'a side input takes no "{key}"', part.place(key), "put it in a row, with an extra wire"
                 )
-
-
-def _source(value: Any) -> str:
-    if isinstance(value, list):
-        raise Problem("a wire has one source", hint='only "to" takes a list; write a wire for each source')
-    return to_text(value)
-
-
-class Wire(Model):
-    source: Annotated[str, parser(_source, "text")] = Field(
-        alias="from", description="Where it starts: an id, or a port as ID.PORT."
-    )
-    to: Ids = Field(min_length=1, description="Where it ends: an id or a port, or a list of them.")
-    label: LabelField | None = Field(None, description="A label beside the wire.")
-    dashed: Switch = Field(False, description="Draws it dashed.")
-    side: SideField | None = Field(None, description="The flank that it keeps to.")
 
 
 Items = Annotated[list[Item], LISTED]
@@ -259,7 +253,7 @@ class FlowEdit(Edit):
     remove: Switch = Field(False, description="Takes it out, with its extra wires and any group left empty.")
 
 
-class FlowFigure(Figure):
+class FlowFigure(Container):
     """A flow, or a preset that is rewritten into one."""
 
     defines_parts = frozenset(
@@ -269,20 +263,18 @@ class FlowFigure(Figure):
     direction: Direction = Field("up", description="The way the arrows point.")
     edit: dict[TextField, FlowEdit] = Field({}, description="Changes to parts, by id.")  # type: ignore[assignment]
 
-    def edited_ids(self) -> list[str]:
-        """None: they are checked as the edits are applied, when removed items are still there."""
+    def unrouted_wires(self) -> list[Wire]:
         return []
 
 
 class Flow(FlowFigure):
     stack: list[Item] = Field(min_length=1, description="The items, from the input to the output.")
-    wires: list[Wire] = Field([], max_length=MAX_BLOCKS, description="Extra wires, routed round the blocks.")
 
     @classmethod
     def spelled_out(cls, data: Any) -> Any:
         """Counts the blocks as they are typed, since to validate far too many would take seconds."""
         check_size(_n_blocks({"stack": data.get("stack")}), mark_of(data))
-        return data
+        return super().spelled_out(data)
 
 
 def check_size(n_blocks: int, mark: Mark | None) -> None:

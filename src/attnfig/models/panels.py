@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attnfig.errors import Problem
-from attnfig.models.common import Figure
-from attnfig.models.fields import TextField, choice, integer
-from attnfig.models.forms import parser
-from attnfig.models.nodes import Mapping
+from attnfig.models.fields import choice, integer
+from attnfig.models.nesting import Container, Keys
 
 MAX_PANELS = 100
 
 
-def _keys(value: Any) -> Mapping:
-    if not isinstance(value, Mapping):
-        raise Problem("expected a mapping of keys", hint="write {key: value}, or one key to a line")
-    return value
-
-
-Keys = Annotated[Mapping, parser(_keys, {"title": "a spec", "type": "object"})]
-"""Kept as typed, since only a panel's own kind can tell whether they are right."""
-
-
-class Panels(Figure):
+class Panels(Container):
     defines_parts = frozenset({"panels", "each"})
 
     panels: list[Keys] = Field(
@@ -43,18 +30,3 @@ class Panels(Figure):
     share: Annotated[Literal["color_scale"], choice(Literal["color_scale"])] | None = Field(
         None, description="color_scale gives the panels one range and one color bar."
     )
-    part_edits: dict[TextField, Keys] = Field({}, alias="<edit>")
-
-    @classmethod
-    def spelled_out(cls, data: Any) -> Any:
-        """An edit of a panel's part is that panel's business."""
-        edits = data.get("edit")
-        if not isinstance(edits, Mapping):
-            return data
-        spec = Mapping(data)
-        spec.mark = data.mark
-        spec["edit"] = {
-            id: edit for id, edit in edits.items() if "/" not in id or not isinstance(edit, Mapping)
-        }
-        spec["<edit>"] = {id: edit for id, edit in edits.items() if id not in spec["edit"]}
-        return spec

@@ -10,8 +10,8 @@ from attnfig.errors import Problem
 from attnfig.models.common import MAX_FRAMES, Figure
 from attnfig.models.fields import LabelField, choice, real, to_number
 from attnfig.models.forms import any_of, bounded, list_of, parser, written_as
+from attnfig.models.nesting import Keys
 from attnfig.models.nodes import mark_of
-from attnfig.models.panels import Keys
 
 MAX_VECTORS = 24
 LARGEST, NARROWEST = 1e6, 1e-6

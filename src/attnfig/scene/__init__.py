@@ -22,6 +22,8 @@ from attnfig.scene.primitives import (
     TextLine,
     bounds,
     leaves,
+    named_shapes,
+    owned,
 )
 
 __all__ = [
@@ -45,4 +47,6 @@ __all__ = [
     "TextLine",
     "bounds",
     "leaves",
+    "named_shapes",
+    "owned",
 ]

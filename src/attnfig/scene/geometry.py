@@ -114,6 +114,24 @@ class Box(NamedTuple):
             and other.bottom <= self.bottom + EPSILON
         )
 
+    def shared_with(self, other: Box) -> Box:
+        """The part that lies in both, of two boxes that overlap."""
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def clipped(self, start: Point, end: Point) -> tuple[Point, Point] | None:
+        """The part of a segment that lies in the box."""
+        first, last = 0.0, 1.0
+        for a, b, low, high in zip(start, end, self[:2], self[2:], strict=True):
+            if a != b:
+                enters, leaves = sorted(((low - a) / (b - a), (high - a) / (b - a)))
+                first, last = max(first, enters), min(last, leaves)
+            elif not low <= a <= high:
+                return None
+        length = math.dist(start, end)
+        return (
+            None if first > last else (start.towards(end, first * length), start.towards(end, last * length))
+        )
+
     def is_cut_by(self, a: Point, b: Point) -> bool:
         """Whether the segment passes through the inside."""
         if not self.overlaps(Box.through(a, b)):

@@ -1,18 +1,21 @@
 """The few things that every dialect can draw.
 
-They are named tuples, not dataclasses, because a dataclass costs a millisecond of start-up.
+The leaves are named tuples, because each dataclass adds a millisecond to the start of a build.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise, repeat
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from attnfig.scene.geometry import Box, Point
 from attnfig.text.label import Line
 from attnfig.text.measure import Extent
+
+G = TypeVar("G", bound="Group")
 
 EM = 10.0
 MIN_STROKE_PT = 0.5
@@ -48,8 +51,6 @@ class Text(NamedTuple):
     color: Color
     size: float = EM
     align: Literal["left", "center", "right"] = "center"
-    owner: str | None = None
-    """The shape that it belongs to, and moves with."""
     turned: bool = False
     """Whether it reads upwards. Then `x` is a height, and the baselines are distances from the left."""
 
@@ -91,13 +92,21 @@ class Shape(NamedTuple):
     style: Style
     label: Text | None = None
     outline: Literal["rectangle", "circle"] = "rectangle"
-    body: Literal["solid", "frame", "trim"] = "solid"
-    """Nothing may overlap a solid. A frame holds other things. Trim is part of its owner."""
-    owner: str | None = None
+    body: Literal["solid", "frame", "copy", "trim", "mark", "joint"] = "solid"
+    """Nothing may overlap a solid, and only its own part a copy behind it. A frame holds other things.
+
+    The rest may lie on anything. Wires cross trim, go round a mark, and meet in a joint.
+    """
     fill_opacity: float = 1
+    clearance: Box | None = None
+    """The box round the shape and its labels, if wires are to stop outside those."""
 
     def moved(self, dx: float, dy: float) -> Shape:
-        return self._replace(box=self.box.moved(dx, dy), label=self.label and self.label.moved(dx, dy))
+        return self._replace(
+            box=self.box.moved(dx, dy),
+            label=self.label and self.label.moved(dx, dy),
+            clearance=self.clearance and self.clearance.moved(dx, dy),
+        )
 
 
 class Path(NamedTuple):
@@ -114,7 +123,6 @@ class Path(NamedTuple):
     opacity: float = 1
     net: str | None = None
     """Paths of one net carry one signal, so they may run together. A path with none is trim."""
-    owner: str | None = None
     controls: tuple[tuple[Point, ...], ...] = ()
     """For each segment in turn, two control points, or none if it is straight."""
     closed: bool = False
@@ -158,7 +166,6 @@ class Grid(NamedTuple):
     n_columns: int
     cells: bytes
     palette: tuple[str, ...]
-    owner: str | None = None
 
     @property
     def n_rows(self) -> int:
@@ -171,7 +178,6 @@ class Grid(NamedTuple):
 class Picture(NamedTuple):
     box: Box
     png: bytes
-    owner: str | None = None
     smooth: bool = False
     """Its detail is finer than a screen's pixels, so a viewer has to average them, not pick some."""
 
@@ -185,7 +191,6 @@ class Strokes(NamedTuple):
     curves: tuple[Curve, ...]
     style: Style
     opacity: float = 1
-    owner: str | None = None
 
     @property
     def box(self) -> Box:
@@ -221,18 +226,22 @@ def _outermost(curve: Curve) -> Iterator[Point]:
                 yield Point(*(w0 * v[0] + w1 * v[1] + w2 * v[2] + w3 * v[3] for v in (xs, ys)))
 
 
-class Group(NamedTuple):
-    """Items under one comment in the source. Later items are drawn over earlier ones."""
+@dataclass(frozen=True)
+class Group:
+    """Items that belong together. Later items are drawn over earlier ones."""
 
-    comment: str
-    items: tuple[Item, ...]
+    items: Sequence[Item]
+    id: str | None = None
+    """The part that they are. A part may be several groups, if other things are drawn between them."""
+    comment: str = ""
+    """Heads the items in the source."""
 
-    def moved(self, dx: float, dy: float) -> Group:
-        return self.mapped(lambda item: item.moved(dx, dy))
+    def moved(self: G, dx: float, dy: float) -> G:
+        return replace(self, items=tuple(item.moved(dx, dy) for item in self.items))
 
-    def mapped(self, change: Callable[[Leaf], Item]) -> Group:
+    def mapped(self: G, change: Callable[[Leaf], Item]) -> G:
         items = (item.mapped(change) if isinstance(item, Group) else change(item) for item in self.items)
-        return self._replace(items=tuple(items))
+        return replace(self, items=tuple(items))
 
 
 Leaf = Shape | Path | Text | Grid | Picture | Strokes
@@ -281,6 +290,19 @@ def leaves(items: Iterable[Item]) -> Iterator[Leaf]:
             yield from leaves(item.items)
         else:
             yield item
+
+
+def owned(items: Iterable[Item], owners: tuple[str, ...] = ()) -> Iterator[tuple[Leaf, tuple[str, ...]]]:
+    """Each leaf with the ids of the parts that it lies in, the innermost first."""
+    for item in items:
+        if isinstance(item, Group):
+            yield from owned(item.items, (item.id, *owners) if item.id else owners)
+        else:
+            yield item, owners
+
+
+def named_shapes(items: Iterable[Item]) -> dict[str, Shape]:
+    return {leaf.id: leaf for leaf in leaves(items) if isinstance(leaf, Shape) and leaf.id}
 
 
 def bounds(items: Iterable[Item]) -> Box:

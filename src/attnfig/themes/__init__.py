@@ -64,6 +64,10 @@ class Theme:
             self._edges[paint] = self._edge or edge_of(fill.hex, self.background.hex)
         return Color(f"{fill.name}-edge", self._edges[paint])
 
+    def line(self, paint: str) -> Color:
+        """A role's fill is too pale for a line, but a color that was spelled out is used as it is."""
+        return self.fill(paint) if paint.startswith("#") else self.edge(paint)
+
     def ink_on(self, fill: Color | None, flip_early: bool = False) -> Color:
         """Text flips to the background's color where that is easier to read.
 

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from attnfig.diagrams.embedding.parts import Parts
 from attnfig.diagrams.embedding.vocabulary import read_sentences
-from attnfig.diagrams.worked.content import Content, draw, tables
+from attnfig.diagrams.worked.content import Content, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, in_range
 from attnfig.errors import Problem, Report
-from attnfig.layout.sheet.terms import Sheet
+from attnfig.layout.elements.sheet.terms import Sheet
 from attnfig.models.embedding import Embedding
 from attnfig.text.label import parse_label
-
-MODEL = Embedding
-
-__all__ = ["MODEL", "draw", "resolve", "tables"]
 
 
 def resolve(spec: Embedding, report: Report) -> Content:
@@ -36,3 +32,6 @@ def resolve(spec: Embedding, report: Report) -> Content:
         )
     sections = [section._replace(heading=section.heading * (len(shown) > 1)) for section in shown.values()]
     return Content(Sheet(sections, spec.view, spec.decimals, remarks), parts.matrices)
+
+
+KIND = worked_kind(Embedding, resolve)

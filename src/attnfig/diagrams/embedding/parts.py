@@ -12,7 +12,7 @@ from attnfig.data.tokens import visible
 from attnfig.diagrams.embedding.vocabulary import Sentences
 from attnfig.diagrams.worked.inputs import ONE, Inputs, as_input, check_amount
 from attnfig.errors import Problem
-from attnfig.layout.sheet.terms import (
+from attnfig.layout.elements.sheet.terms import (
     EQUALS,
     PLUS,
     TIMES,

@@ -2,43 +2,65 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from attnfig.diagrams import Kind
 from attnfig.diagrams.flow.edits import edited
 from attnfig.diagrams.flow.implied import completed
-from attnfig.diagrams.flow.names import by_id, links_of, named
+from attnfig.diagrams.flow.names import by_id, named, wire_ends
 from attnfig.errors import Report
-from attnfig.layout.context import Context, Drawing
-from attnfig.layout.flow.diagram import draw_flow
-from attnfig.layout.flow.reserve import Link
-from attnfig.models.flow import DirectionName, Flow, FlowFigure, Item, check_size
-from attnfig.models.nodes import Mapping
+from attnfig.layout.elements.flow.diagram import FlowElement
+from attnfig.layout.relations.links import links_of
+from attnfig.models.common import Wire
+from attnfig.models.flow import Flow, FlowFigure, Item, check_size
+from attnfig.models.nesting import inner_spec
+from attnfig.models.nodes import Mapping, mark_of
 from attnfig.models.validation import validate
 
-MODEL = Flow
+
+class Content(NamedTuple):
+    element: FlowElement
+    figures: dict[str, Mapping]
 
 
-class Resolved(NamedTuple):
-    root: Item
-    links: list[Link]
-    direction: DirectionName
-
-
-def resolve(spec: Flow, report: Report) -> Resolved:
-    root = named(Item.model_construct(stack=spec.stack), report)
-    before = by_id(root)
-    root = edited(root, spec.edit, report)
+def resolve(spec: FlowFigure, stack: list[Item], wires: list[Wire], report: Report) -> Content:
+    root, known = edited(named(Item.model_construct(stack=stack), report), spec.edit, report)
     check_size(sum(not item.children for item in root.walk()), spec.mark)
-    root = named(completed(root, {wire.source for wire in spec.wires}), report, groups=True)
+    root = named(completed(root, {wire.source for wire in wires}), report, groups=True)
     items = by_id(root)
-    return Resolved(root, links_of(spec.wires, items, before.keys() - items.keys(), report), spec.direction)
+    gone = known - items.keys()
+    for id, edit in spec.edit.items():
+        if id in gone and (edit.label or edit.fill or edit.nudge):
+            report.warn(f'"{id}" is removed, so the rest of its edit changes nothing', mark_of(id))
+    links = links_of(wires, lambda name, leaving: wire_ends(name, leaving, items, gone, report))
+    figures = {id: inner_spec(item.figure, spec, report) for id, item in items.items() if item.figure}
+    removed = [id for id in spec.edit if "." not in id and id not in items]
+    return Content(FlowElement(root, links, spec.direction, removed), figures)
 
 
-def resolve_preset(spec: FlowFigure, keys: dict[str, Any], report: Report) -> Resolved:
-    """`keys` are the `stack` and `wires` that the preset stands for."""
-    flow = validate(Flow, Mapping(kind="flow", **keys), report)
-    return resolve(flow.model_copy(update={"direction": spec.direction, "edit": spec.edit}), report)
+KIND = Kind(
+    Flow,
+    lambda spec, report: resolve(spec, spec.stack, spec.wires, report),
+    lambda content: content.element,
+    figures=lambda content: content.figures,
+    expand=lambda spec, keys, figures: keys,
+)
 
 
-def draw(resolved: Resolved, context: Context) -> Drawing:
-    return draw_flow(resolved.root, resolved.links, resolved.direction, context)
+def preset(model: type[FlowFigure], rewrite: Callable[[Any], dict[str, Any]]) -> Kind:
+    """A kind that is a rewrite into the `stack` and `wires` of a flow."""
+
+    def resolve_preset(spec: FlowFigure, report: Report) -> Content:
+        flow = validate(Flow, Mapping(kind="flow", **rewrite(spec)), report)
+        return resolve(spec, flow.stack, [*flow.wires, *spec.wires], report)
+
+    def expand(spec: FlowFigure, keys: dict[str, Any], figures: dict[str, Any]) -> dict[str, Any]:
+        shared, flow = {key: keys[key] for key in keys if key in FlowFigure.keys()}, rewrite(spec)  # noqa: SIM118
+        if wires := [*flow.pop("wires", ()), *shared.pop("wires", ())]:
+            flow["wires"] = wires
+        # What changes the flow reads best after it.
+        last = {key: shared.pop(key) for key in ("edit", "emphasize", "callouts", "reveal") if key in shared}
+        return {"kind": "flow"} | shared | {"kind": "flow"} | flow | last
+
+    return KIND._replace(model=model, resolve=resolve_preset, expand=expand)

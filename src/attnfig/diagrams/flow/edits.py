@@ -10,25 +10,32 @@ from attnfig.models.flow import ONLY_ON, FlowEdit, Item, check_side_input
 from attnfig.models.nodes import mark_of
 
 
-def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> Item:
-    """In the order written, so an edit may name an item that an earlier one added."""
+def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> tuple[Item, set[str]]:
+    """In the order written, so an edit may name an item that an earlier one added. Also all ids that were used."""
     ids = by_id(root)
     for id, edit in edits.items():
-        if id not in ids:
+        asked = [key for key in ("before", "after", "remove", "subtitle", "role") if getattr(edit, key)]
+        if id.partition(".")[0] not in ids:
             report.error(f'there is no id "{id}"', mark_of(id), choices_hint(id, ids, "ids"))
-        elif edit.before or edit.after or edit.remove or edit.subtitle or edit.role or ids[id].children:
+            continue
+        form = ids[id].form if id in ids else "cell"
+        for key in (key for key in asked if form not in ONLY_ON.get(key, [form] * (id in ids))):
+            report.warn(
+                f'"{id}" is a {form}, so its "{key}" changes nothing', edit.place(key), "edit an item in it"
+            )
+        if id in ids and (asked or ids[id].children):
             items = _apply(root, id, edit)
             if not items:
                 raise Problem("the edits remove everything", mark_of(id))
             root = named(items[0], report)
             ids |= by_id(root)
-    return root
+    return root, {*ids}
 
 
 def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:
     """What stands in the item's place. A group that is left empty goes too."""
     if item.id == id:
-        return [*edit.before, *([] if edit.remove else [_restyled(item, id, edit)]), *edit.after]
+        return [*edit.before, *([] if edit.remove else [_restyled(item, edit)]), *edit.after]
     update: dict[str, object] = {}
     following: list[Item] = []
     if item.children:
@@ -36,7 +43,7 @@ def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:
         if item.join and item.join.id == id:
             # A join has no siblings: what comes before it ends the residual; what comes after follows it.
             children, following = children + edit.before, edit.after
-            update["join"] = None if edit.remove else _restyled(item.join, id, edit)
+            update["join"] = None if edit.remove else _restyled(item.join, edit)
         elif item.join:
             update["join"] = _apply(item.join, id, edit)[0]
         if all(child.ellipsis for child in children):
@@ -52,13 +59,10 @@ def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:
     return [item.model_copy(update=update), *following]
 
 
-def _restyled(item: Item, id: str, edit: FlowEdit) -> Item:
-    """The label of a stack is its title. A single shape takes its label and fill as it is drawn."""
-    changes: dict[str, object] = {"subtitle": edit.subtitle, "role": edit.role}
-    if item.children:
-        changes |= {"title": edit.label, "fill": edit.fill}
-    changes = {key: value for key, value in changes.items() if value}
-    for key in changes:
-        if item.form not in ONLY_ON[key]:
-            raise Problem(f'"{id}" is a {item.form}, which has no {key}', mark_of(id), "edit an item in it")
-    return item.model_copy(update=changes | ({"fill": edit.fill} if edit.role else {}))
+def _restyled(item: Item, edit: FlowEdit) -> Item:
+    """A label or a fill gives a stack a frame. A single shape takes those as it is drawn."""
+    changes = {"subtitle": edit.subtitle, "role": edit.role, "title": edit.label, "fill": edit.fill}
+    update: dict[str, object] = {
+        key: value for key, value in changes.items() if value and item.form in ONLY_ON[key]
+    }
+    return item.model_copy(update=update | ({"fill": edit.fill} if "role" in update else {}))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from attnfig.errors import Problem
-from attnfig.layout.flow.piece import flank
+from attnfig.layout.elements.flow.segment import flank
 from attnfig.models.flow import Item
 from attnfig.text.label import parse_label
 

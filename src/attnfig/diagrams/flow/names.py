@@ -7,34 +7,35 @@ from collections.abc import Collection, Iterator
 from itertools import count
 
 from attnfig.errors import Report, choices_hint
-from attnfig.layout.flow.reserve import Branch, End, Link
-from attnfig.models.flow import Item, Wire
+from attnfig.layout.frame import is_public
+from attnfig.layout.passes.parts import End
+from attnfig.models.flow import Item
 from attnfig.models.nodes import mark_of
 from attnfig.text.label import Label
 
 
 def by_id(root: Item) -> dict[str, Item]:
     """The items that a spec can point at."""
-    return {item.id: item for item in root.walk() if item.id and not item.id.startswith("#")}
+    return {item.id: item for item in root.walk() if item.id and is_public(item.id)}
 
 
 def named(root: Item, report: Report, groups: bool = False) -> Item:
     """Gives each item that has no id one that is made from its label.
 
-    With `groups`, plain stacks, rows and residuals get one too. It starts with a # and is internal.
+    With `groups`, plain stacks, rows and residuals get one too. It holds a space, and so is private.
     """
     taken = by_id(root)
     seen: dict[str, Item] = {}
     numbers: dict[str, Iterator[int]] = {}
 
     def fresh(item: Item) -> str:
-        label = item.text or item.block or item.op or item.title
-        words = re.findall(r"[^\W_]+", label.plain() if isinstance(label, Label) else label or "")
+        label = item.text or item.block or item.op or item.title or (item.figure and item.figure.get("kind"))
+        words = re.findall(r"[^\W_]+", label.plain() if isinstance(label, Label) else str(label or ""))
         stem = "-".join(words[:4]).lower()[:40] or ("frame" if item.framed else item.form)
         if item.ellipsis or (item.children and not item.framed):
             if not groups:
                 return ""
-            stem = "#"
+            stem = "unnamed group"
         names = (stem if n == 1 else f"{stem}-{n}" for n in numbers.setdefault(stem, count(1)))
         return next(name for name in names if name not in taken and name not in seen)
 
@@ -52,37 +53,19 @@ def named(root: Item, report: Report, groups: bool = False) -> Item:
     return visit(root)
 
 
-def links_of(
-    wires: list[Wire], items: dict[str, Item], removed: Collection[str], report: Report
-) -> list[Link]:
-    """A wire goes with the item that an edit removed."""
-
-    def ends(name: str, leaving: bool) -> list[End]:
-        return [] if name.partition(".")[0] in removed else _ends(name, items, report, leaving)
-
-    trees: dict[tuple[End, bool], list[Branch]] = {}
-    for wire in wires:
-        sources = ends(wire.source, leaving=True)
-        targets = [end for name in wire.to for end in ends(name, leaving=False)]
-        for source in sources if targets else ():
-            trees.setdefault((source, wire.dashed), []).append(Branch(targets, wire.label, wire.side))
-    return [Link(source, dashed, branches) for (source, dashed), branches in trees.items()]
-
-
-def _ends(name: str, items: dict[str, Item], report: Report, leaving: bool) -> list[End]:
-    """A wire leaves a group from its last items and enters it at its first."""
-    id, dot, port = name.partition(".")
+def wire_ends(
+    name: str, leaving: bool, items: dict[str, Item], gone: Collection[str], report: Report
+) -> list[End]:
+    """A wire leaves a group from its last items and enters it at its first. It goes with a removed item."""
+    id, port = End(name).item, name.partition(".")[2]
     if id not in items:
-        report.error(f'there is no id "{id}"', mark_of(name), choices_hint(id, items, "ids"))
+        if id not in gone:
+            report.error(f'there is no id "{id}"', mark_of(name), choices_hint(id, items, "ids"))
         return []
-    if not dot:
+    if name == id:
         return [End(item.id) for item in _outermost(items[id], leaving)]
-    if port not in items[id].ports:
-        known = [f"{item.id}.{port}" for item in items.values() for port in item.ports]
-        hint = choices_hint(name, known, "ports") if known else f"give the block ports: [{port}]"
-        report.error(f'"{id}" has no port "{port}"', mark_of(name), f"{hint}; the ids are {', '.join(items)}")
-        return []
-    return [End(id, port)]
+    # Cells, edges and the parts of a figure are known only once they are laid out.
+    return [End(id, port) if port in items[id].ports else End(name)]
 
 
 def _outermost(item: Item, last: bool) -> list[Item]:

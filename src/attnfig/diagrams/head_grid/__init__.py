@@ -1,9 +1,8 @@
 """`head-grid`: a small map for each layer and head, all on one scale."""
 
-from attnfig.diagrams.head_grid.content import resolve, tables
-from attnfig.diagrams.head_grid.picture import draw
+from attnfig.diagrams import Kind
+from attnfig.diagrams.head_grid.compose import HeadGridElement
+from attnfig.diagrams.head_grid.resolve import resolve, tables
 from attnfig.models.weighted_kinds import HeadGrid
 
-MODEL = HeadGrid
-
-__all__ = ["MODEL", "draw", "resolve", "tables"]
+KIND = Kind(HeadGrid, resolve, HeadGridElement, tables, scale=lambda content: content.scale)

@@ -1,9 +1,8 @@
 """`heatmap`: one map of weights, or the difference of two, as a matrix."""
 
-from attnfig.diagrams.heatmap.content import resolve, tables
-from attnfig.diagrams.heatmap.picture import draw
+from attnfig.diagrams import Kind
+from attnfig.diagrams.heatmap.compose import HeatmapElement
+from attnfig.diagrams.heatmap.resolve import resolve, tables
 from attnfig.models.weighted_kinds import Heatmap
 
-MODEL = Heatmap
-
-__all__ = ["MODEL", "draw", "resolve", "tables"]
+KIND = Kind(Heatmap, resolve, HeatmapElement, tables, scale=lambda content: content.scale)

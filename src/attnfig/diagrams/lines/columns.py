@@ -2,91 +2,63 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
-from attnfig.diagrams.lines.parts import (
-    LONGEST,
-    PITCH,
-    Link,
-    View,
-    boxed_token,
-    bundled,
-    head_name,
-    ink_of,
-    short_names,
-    singled_out,
-    token_labels,
-    value_labels,
-)
-from attnfig.diagrams.weights.maps import Maps
+from attnfig.diagrams.lines import parts
+from attnfig.diagrams.lines.resolve import Content, Link
 from attnfig.layout.context import Context
-from attnfig.layout.matrix.labels import thinning_remark
-from attnfig.models.weighted_kinds import Lines
-from attnfig.scene import Group, Leaf, Point
+from attnfig.layout.elements.tokens import TokenRow, thinning_remark
+from attnfig.layout.frame import Frame, edges
+from attnfig.scene import Point
 from attnfig.text.label import parse_label
 
 _GAP = 5.0
 
 
-def columns(spec: Lines, maps: Maps, links: list[Link], full_weight: float, context: Context) -> View:
-    theme, n_heads = context.theme, len(maps.maps)
-    counts = len(maps.queries.kept), len(maps.keys.kept)
-    pitch = min(PITCH, LONGEST / max(counts))
-    tops = [(max(counts) - count) * pitch / 2 for count in counts]
-    query, key = singled_out(maps, links)
-    sides = [
-        token_labels(maps.queries, "query", pitch, query, context),
-        token_labels(maps.keys, "key", pitch, key, context),
-    ]
+def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
+    """Also the remark on tokens that are left out, if any are."""
+    spec, maps, links, _ = content
+    n_heads, counts = len(maps.maps), (len(maps.queries.kept), len(maps.keys.kept))
+    pitch = min(parts.PITCH, parts.LONGEST / max(counts))
+    query, key = parts.singled_out(maps, links)
+    query_ids, queries = parts.token_labels(maps.queries, "query", pitch, query, context)
+    key_ids, keys = parts.token_labels(maps.keys, "key", pitch, key, context)
+    starts, ends = (edges((max(counts) - count - 1) * pitch / 2, count * pitch, count) for count in counts)
+    left, right = TokenRow("queries", queries, starts, "left"), TokenRow("keys", keys, ends, "right")
     values = (
-        value_labels(spec, maps, links, context)
-        if len(sides[1]) == counts[1] or pitch >= context.small
+        parts.value_labels(spec, maps, links, context)
+        if len(keys) == counts[1] or pitch >= context.small
         else {}
     )
-    widths = [max([28, *(label.width for _, label in side.values())]) + _GAP + 1.5 for side in sides]
-    names = short_names(spec, maps, context) if values else []
-    texts = [*values.values(), *names]
-    value_width = max((paragraph.width for paragraph in texts), default=-4) + 4
+    widths = [max([28, *(label.width for label in side.values())]) + _GAP + 1.5 for side in (queries, keys)]
+    names = parts.short_names(spec, maps, context) if values else []
+    value_width = max((paragraph.width for paragraph in (*values.values(), *names)), default=-4) + 4
     width = max(30, min(110, context.width_to_fill - sum(widths) - value_width * n_heads - 2))
-    spread = min(1.8, pitch / 2 / n_heads)
 
     def curve(link: Link) -> tuple[Point, ...]:
-        shift = (link.head - (n_heads - 1) / 2) * spread
-        return Point(0, tops[0] + link.query * pitch + shift), Point(
-            width, tops[1] + link.key * pitch + shift
-        )
+        shift = (link.head - (n_heads - 1) / 2) * min(1.8, pitch / 2 / n_heads)
+        return left.foot(link.query, 0).moved(0, shift), right.foot(link.key, width).moved(0, shift)
 
-    lines, follows = bundled(
-        links, full_weight, curve, lambda link: (sides[0].get(link.query), sides[1].get(link.key)), context
-    )
-    groups = [lines]
-    for role, side, top, x in (("query", sides[0], tops[0], -_GAP), ("key", sides[1], tops[1], width + _GAP)):
-        align: Literal["left", "right"] = "right" if role == "query" else "left"
+    items = [
+        parts.bundled(
+            content, curve, lambda link: (query_ids.get(link.query), key_ids.get(link.key)), context
+        )
+    ]
+    for role, row, ids, x, focus in (
+        ("query", left, query_ids, -_GAP, maps.focus),
+        ("key", right, key_ids, width + _GAP, None),
+    ):
         title = context.paragraph(parse_label(role.capitalize()))
-        parts: list[Leaf] = [title.at(Point(x, -17), theme.edge(role), align)]
-        for place, (id, label) in side.items():
-            text = label.at(Point(x, top + place * pitch), theme.ink, align)
-            parts += boxed_token(
-                id, text, max(pitch, label.size), role == "query" and place == maps.focus, context
+        text = title.at(Point(x, -17), context.theme.edge(role), "right" if row is left else "left")
+        items.append(
+            Frame(
+                [text, parts.boxed_tokens(row, x, ids, pitch, focus, context)], comment=f"The {role} column"
             )
-        groups.append(Group(f"The {role} column", tuple(parts)))
-    numbers = (
-        paragraph.at(
-            Point(width + widths[1] + (link.head + 1) * value_width, tops[1] + link.key * pitch + 0.6),
-            ink_of(link.head, context),
-            "right",
-            head_name(link.head),
         )
-        for link, paragraph in values.items()
+    cells = [(head, name, -16.4) for head, name in enumerate(names)]
+    cells += ((link.head, value, right.foot(link.key, 0).y + 0.6) for link, value in values.items())
+    table = [
+        parts.of_head(h, text, Point(width + widths[1] + (h + 1) * value_width, y), "right", context)
+        for h, text, y in cells
+    ]
+    return Frame([*items, Frame(table, comment="Values")], axis=width / 2), thinning_remark(
+        maps.keys.labels, pitch, context
     )
-    headings = (
-        name.at(
-            Point(width + widths[1] + (head + 1) * value_width, -16.4),
-            ink_of(head, context),
-            "right",
-            head_name(head),
-        )
-        for head, name in enumerate(names)
-    )
-    groups += [Group("Values", (*headings, *numbers))] if values else []
-    return View(groups, width / 2, thinning_remark(maps.keys.labels, pitch, context), follows)

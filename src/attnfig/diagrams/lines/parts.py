@@ -4,90 +4,84 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable
+from typing import Literal
 
+from attnfig.diagrams.lines.resolve import Content, Link
 from attnfig.diagrams.weights.axis import Axis
 from attnfig.diagrams.weights.maps import Maps, distinct_names
-from attnfig.layout.context import Context, Paragraph
-from attnfig.layout.matrix.labels import thinned
-from attnfig.layout.nodes import PLAIN
+from attnfig.layout.context import Context
+from attnfig.layout.elements.nodes import PLAIN, painted
+from attnfig.layout.elements.tokens import TokenRow, thinned
+from attnfig.layout.frame import Frame
 from attnfig.layout.numerals import number_text
+from attnfig.layout.paragraph import CENTERED, Paragraph, room_for
 from attnfig.models.weighted_kinds import Lines
-from attnfig.scene import EM, Color, Group, Leaf, Point, Shape, Strokes, Text
+from attnfig.scene import EM, Point, Shape, Strokes, Style, Text
 from attnfig.text.label import literal, parse_label
 
 PITCH, LONGEST = 14.0, 560.0
 
 
-class Link(NamedTuple):
-    head: int
-    query: int
-    key: int
-    weight: float
-
-
-class View(NamedTuple):
-    groups: list[Group]
-    center: float
-    remarks: list[str]
-    follows: dict[str, tuple[str, ...]]
-
-
 def head_name(head: int) -> str:
-    return f"#head {head}"
+    return f"head {head}"
 
 
 def query_name(query: int) -> str:
-    return f"#query {query}"
+    return f"query {query}"
+
+
+def pen(head: int, context: Context) -> Style:
+    return painted(context.theme.series(head), "lines", context)
 
 
 def bundled(
-    links: list[Link],
-    full_weight: float,
+    content: Content,
     curve: Callable[[Link], tuple[Point, ...]],
-    ends: Callable[[Link], Iterable[tuple[str, Paragraph] | None]],
+    tokens: Callable[[Link], Iterable[str | None]],
     context: Context,
-) -> tuple[Group, dict[str, tuple[str, ...]]]:
-    """The faint ones first, so that the strong ones lie on top. Also what each line is revealed after."""
+) -> Frame:
+    """The faint lines first, so that the strong ones lie on top. `tokens` gives the ids at a line's ends."""
     bundles: defaultdict[tuple[float, int], list[Link]] = defaultdict(list)
-    for link in links:
-        bundles[round(link.weight / full_weight, 2), link.head].append(link)
-    strokes: list[Strokes] = []
-    follows: dict[str, tuple[str, ...]] = {}
-    for (opacity, head), bundle in sorted(bundles.items()):
-        owner = f"#lines {len(strokes)}"
-        strokes.append(Strokes(tuple(map(curve, bundle)), context.theme.series(head), opacity, owner))
-        for number, link in enumerate(bundle):
-            tokens = (end[0] for end in ends(link) if end)
-            follows[f"{owner}#{number}"] = ("lines", head_name(head), query_name(link.query), *tokens)
-    follows |= {head_name(head): ("lines",) for _, head in bundles}
-    return Group("Lines", tuple(strokes)), follows
+    for link in content.links:
+        bundles[round(link.weight / content.full_weight, 2), link.head].append(link)
+    items: list[Strokes | Frame] = []
+    for (opacity, head), links in sorted(bundles.items()):
+        strokes = Strokes(tuple(map(curve, links)), pen(head, context), opacity)
+        if not context.singles_out:
+            items.append(strokes)
+        for link, one in zip(links, strokes.curves, strict=True) if context.singles_out else ():
+            about = [head_name(head), query_name(link.query), *filter(None, tokens(link))]
+            items.append(Frame([strokes._replace(curves=(one,))], f"line {len(items)}", after=about))
+    return Frame(items, "lines", "Lines")
 
 
-def boxed_token(id: str, text: Text, pitch: float, is_focus: bool, context: Context) -> Iterator[Leaf]:
-    """In a box of its own, so that a spec can point at it."""
-    room = text.widened(1.1).grown(2.2)
-    half = min(pitch, PITCH) / 2 - 0.05
-    if text.turned:
-        room = room._replace(
-            left=text.origin(text.lines[0]).x - 0.3 * text.size - half,
-            right=text.origin(text.lines[0]).x - 0.3 * text.size + half,
+def boxed_tokens(
+    row: TokenRow, line: float, ids: dict[int, str], pitch: float, focus: int | None, context: Context
+) -> Frame:
+    """Each in a box of its own, so that a spec can point at it."""
+
+    def boxed(place: int, text: Text) -> Frame:
+        half, middle = (
+            min(max(pitch, text.size), PITCH) / 2 - 0.05,
+            text.lines[0].baseline - CENTERED * text.size,
         )
-    else:
-        room = room._replace(
-            top=text.lines[0].baseline - 0.3 * text.size - half,
-            bottom=text.lines[0].baseline - 0.3 * text.size + half,
+        near, far = ("left", "right") if text.turned else ("top", "bottom")
+        box = room_for(text).grown(2.2)._replace(**{near: middle - half, far: middle + half})
+        paint = context.paint_of(ids[place], "query" if place == focus else None)
+        style = context.theme.block(paint) if paint else PLAIN
+        items = (
+            Shape(ids[place], box, style, body="mark"),
+            text._replace(color=context.theme.ink_on(style.fill)),
         )
-    paint = context.paint_of(id, "query" if is_focus else None)
-    style = context.theme.block(paint) if paint else PLAIN
-    yield Shape(id, room, style, body="trim")
-    yield text._replace(color=context.theme.ink_on(style.fill), owner=id)
+        return Frame(items, ids[place], paint=paint)
+
+    return row.drawn(line, context, boxed)
 
 
 def token_labels(
     axis: Axis, name: str, pitch: float, keep: Collection[int], context: Context
-) -> dict[int, tuple[str, Paragraph]]:
+) -> tuple[dict[int, str], dict[int, Paragraph]]:
     """By place, the id and the label of each token that there is room for. Those in `keep` come first."""
     shown = thinned(axis.labels, pitch, context, keep)
     size = next(iter(shown.values())).size if shown else EM
@@ -97,7 +91,8 @@ def token_labels(
         place: context.paragraph(label, size=size) if label else shown[place]
         for place, label in edited.items()
     }
-    return {place: (ids[place], label) for place, label in labels.items() if label.lines}
+    labels = {place: label for place, label in labels.items() if label.lines}
+    return {place: ids[place] for place in labels}, labels
 
 
 def singled_out(maps: Maps, links: list[Link]) -> tuple[list[int], list[int]]:
@@ -122,5 +117,9 @@ def value_labels(spec: Lines, maps: Maps, links: list[Link], context: Context) -
     return {link: context.paragraph(label, size=context.small) for link, label in labels.items()}
 
 
-def ink_of(head: int, context: Context) -> Color:
-    return context.theme.series(head).stroke or context.theme.ink
+def of_head(
+    head: int, paragraph: Paragraph, at: Point, align: Literal["center", "right"], context: Context
+) -> Frame:
+    """A value or a heading, in the color of its head's lines and revealed with them."""
+    text = paragraph.at(at, pen(head, context).stroke or context.theme.ink, align)
+    return Frame([text], after=["lines", head_name(head)])

@@ -1,9 +1,8 @@
 """`panels`: several figures as one, lettered, in rows and columns."""
 
-from attnfig.diagrams.panels.content import WHOLE_FIGURE_KEYS, frames, resolve, tables
-from attnfig.diagrams.panels.picture import draw
+from attnfig.diagrams import Kind
+from attnfig.diagrams.panels.compose import LetteredPanels
+from attnfig.diagrams.panels.resolve import expand, resolve
 from attnfig.models.panels import Panels
 
-MODEL = Panels
-
-__all__ = ["MODEL", "WHOLE_FIGURE_KEYS", "draw", "frames", "resolve", "tables"]
+KIND = Kind(Panels, resolve, LetteredPanels, figures=lambda content: content.figures, expand=expand)

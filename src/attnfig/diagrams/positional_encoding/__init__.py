@@ -1,9 +1,8 @@
 """`positional-encoding`: the sinusoidal table, and its curves."""
 
-from attnfig.diagrams.positional_encoding.content import resolve, tables
-from attnfig.diagrams.positional_encoding.picture import draw
+from attnfig.diagrams import Kind
+from attnfig.diagrams.positional_encoding.compose import EncodingElement
+from attnfig.diagrams.positional_encoding.resolve import resolve, tables
 from attnfig.models.positions import PositionalEncoding
 
-MODEL = PositionalEncoding
-
-__all__ = ["MODEL", "draw", "resolve", "tables"]
+KIND = Kind(PositionalEncoding, resolve, EncodingElement, tables, scale=lambda content: content.scale)

@@ -7,13 +7,14 @@ import math
 import numpy as np
 
 from attnfig.compute.encoding import wave
-from attnfig.diagrams.positional_encoding.content import Content
+from attnfig.diagrams.positional_encoding.resolve import Content
 from attnfig.layout.context import Context
-from attnfig.layout.matrix.axes import AXES, number_step, ticks, titled
-from attnfig.layout.matrix.labels import LABEL_GAP, thinned
-from attnfig.layout.matrix.ruling import outline
-from attnfig.layout.nodes import PLAIN
-from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Strokes, Style
+from attnfig.layout.elements.axes import AXES, number_step, ticks, titled
+from attnfig.layout.elements.cells import outline
+from attnfig.layout.elements.nodes import PLAIN, painted
+from attnfig.layout.elements.tokens import LABEL_GAP, TokenRow, thinned
+from attnfig.layout.frame import Frame, edges
+from attnfig.scene import Box, Item, Leaf, Path, Point, Shape, Strokes, Style
 from attnfig.text.label import literal
 
 _GAP, _HEADROOM = 7.0, 4.0
@@ -25,10 +26,10 @@ def curve_id(dimension: int) -> str:
     return f"curve-{dimension}"
 
 
-def curves(content: Content, width: float, top: float, context: Context) -> tuple[list[Group], Box]:
-    """The groups, and the box round all lanes."""
+def curves(content: Content, width: float, top: float, context: Context) -> tuple[list[Frame], Box]:
+    """The frames, and the box round all lanes."""
     height = min(max(34, width / 9, 130 / len(content.lanes) if content.scale is None else 0), 70)
-    groups: list[Group] = []
+    groups: list[Frame] = []
     frames: list[Item] = []
     values: list[Item] = []
     feet = _position_feet(content, width, context)
@@ -38,8 +39,8 @@ def curves(content: Content, width: float, top: float, context: Context) -> tupl
         guides = [(Point(x, box.top), Point(x, box.bottom)) for x in feet.values()]
         guides.append((box.anchor("left"), box.anchor("right")))
         frames += (
-            Strokes(tuple(guides), context.theme.rule(), 0.3, AXES),
-            outline(box, context, AXES),
+            Strokes(tuple(guides), context.theme.rule(), 0.3),
+            outline(box, context),
         )
         levels = {name: Point(0, _y(value, box)) for name, value in (("1", 1), ("0", 0), ("−1", -1))}
         values += ticks(levels, "left", context)
@@ -52,14 +53,20 @@ def curves(content: Content, width: float, top: float, context: Context) -> tupl
                 *_curve(content, dimension, lane.n_cycles, box, style),
                 *_key(dimension, key_at, style, context),
             )
-            groups.append(Group(f"Dimension {dimension}", parts))
+            groups.append(
+                Frame(
+                    parts,
+                    curve_id(dimension),
+                    f"Dimension {dimension}",
+                    paint=context.paint_of(curve_id(dimension), None),
+                )
+            )
     whole = Box(0, top, width, box.bottom)
-    ink = context.theme.ink
     return [
-        Group("Lanes", tuple(frames)),
-        *groups,
-        titled("value", values, whole, "left", ink, context),
-        titled("position", _position_labels(content, feet, whole, context), whole, "bottom", ink, context),
+        Frame(frames, AXES, "Lanes"),
+        Frame(groups, "curves"),
+        titled("value", values, whole, "left", context),
+        titled("position", _position_labels(content, feet, whole, context), whole, "bottom", context),
     ], whole
 
 
@@ -86,14 +93,9 @@ def _position_labels(content: Content, feet: dict[int, float], box: Box, context
         return ticks({str(n): Point(x, box.bottom) for n, x in feet.items()}, "bottom", context)
     pitch = box.width / len(content.labels)
     shown = thinned(content.labels, pitch, context)
-    turned = any(paragraph.width + 2 > pitch for paragraph in shown.values())
-    top, ink = box.bottom + LABEL_GAP, context.theme.ink
-    return [
-        paragraph.at(Point(feet[n], top), ink, "right", turned=True)
-        if turned
-        else paragraph.at(Point(feet[n], top + paragraph.size / 2), ink)
-        for n, paragraph in shown.items()
-    ]
+    turned = shown if any(paragraph.width + 2 > pitch for paragraph in shown.values()) else ()
+    row = TokenRow("positions", shown, edges(0, box.width, len(content.labels)), "bottom", turned, lift=0.5)
+    return [row.drawn(box.bottom + LABEL_GAP, context)]
 
 
 def lane_style(number: int, context: Context) -> Style:
@@ -103,28 +105,25 @@ def lane_style(number: int, context: Context) -> Style:
 
 
 def _style(dimension: int, lane: int, context: Context) -> Style:
-    style = lane_style(lane, context)
-    if paint := context.paint_of(curve_id(dimension), None):
-        color = context.theme.fill(paint) if paint.startswith("#") else context.theme.edge(paint)
-        style = style._replace(name=f"{color.name}-curve", stroke=color)
+    style = painted(lane_style(lane, context), curve_id(dimension), context)
     return style._replace(name=f"dashed-{style.name}", dash="dashed") if dimension % 2 else style
 
 
 def _curve(content: Content, dimension: int, n_cycles: float, lane: Box, style: Style) -> list[Leaf]:
     """Sampled between the positions too. It is one path, since dashes would start anew on each piece."""
-    spec, length, id = content.spec, len(content.labels), curve_id(dimension)
+    spec, length = content.spec, len(content.labels)
     positions = np.linspace(0, length - 1, math.ceil(min(max(48 * n_cycles, 24), max(16 * n_cycles, 480))))
     values = wave(positions, dimension, spec.d_model, spec.base)
     points = tuple(
         Point(_x(position, length, lane.width), _y(value, lane))
         for position, value in zip(positions.tolist(), values.tolist(), strict=True)
     )
-    parts: list[Leaf] = [Path(points, style, owner=id)]
+    parts: list[Leaf] = [Path(points, style)]
     if length <= _MOST_DOTTED:
         dot = Style(f"{style.name}-dot", style.stroke)
         for position, value in enumerate(wave(range(length), dimension, spec.d_model, spec.base).tolist()):
             at = Point(_x(position, length, lane.width), _y(value, lane))
-            parts.append(Shape(None, Box.at(at, 3.2, 3.2), dot, outline="circle", body="trim", owner=id))
+            parts.append(Shape(None, Box.at(at, 3.2, 3.2), dot, outline="circle", body="trim"))
     return parts
 
 
@@ -135,4 +134,4 @@ def _key(dimension: int, at: Point, style: Style, context: Context) -> list[Leaf
     paragraph = context.paragraph(label, size=context.small)
     if not paragraph.lines:
         return []
-    return [Path((start, end), style, owner=id), paragraph.at(end.moved(3, 0), context.theme.ink, "left", id)]
+    return [Path((start, end), style), paragraph.at(end.moved(3, 0), context.theme.ink, "left")]

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from attnfig.diagrams.self_attention import inputs
-from attnfig.diagrams.self_attention.picture import draw
+from attnfig.diagrams import Kind
+from attnfig.diagrams.self_attention.compose import SelfAttentionElement
+from attnfig.diagrams.self_attention.resolve import Content, Input, resolve
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Report
 from attnfig.models.self_attention import SelfAttention
@@ -16,23 +17,22 @@ from attnfig.models.self_attention import SelfAttention
 if TYPE_CHECKING:
     from attnfig.models.weighted_kinds import SelfAttentionOfData
 
-MODEL = SelfAttention
 
-__all__ = ["MODEL", "draw", "resolve", "tables"]
-
-
-def resolve(spec: SelfAttention | SelfAttentionOfData, report: Report) -> inputs.Resolved:
+def _resolve(spec: SelfAttention | SelfAttentionOfData, report: Report) -> Content:
     if isinstance(spec, SelfAttention):
-        return inputs.resolve(spec, report)
+        return resolve(spec, report)
     from attnfig.diagrams.self_attention.of_data import resolve_data
 
     return resolve_data(spec, report)
 
 
-def tables(resolved: inputs.Resolved) -> dict[str, Table]:
-    def name(row: inputs.Input) -> str:
+def tables(resolved: Content) -> dict[str, Table]:
+    def name(row: Input) -> str:
         return row.labels["token"].plain() if "token" in row.labels else row.name
 
     rows = [row for row in resolved.rows if row and row.weight is not None]
     table = Table([name(resolved.focus)], [name(row) for row in rows], [[row.weight for row in rows]])
     return {"weights": table} if rows else {}
+
+
+KIND = Kind(SelfAttention, _resolve, SelfAttentionElement, tables)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from attnfig.diagrams.self_attention import inputs
+from attnfig.diagrams.self_attention.resolve import Content, resolve
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import prepare, the_focus
 from attnfig.errors import Problem, Report
@@ -14,7 +14,7 @@ from attnfig.models.tokens import TokenChoice
 from attnfig.models.weighted_kinds import SelfAttentionOfData
 
 
-def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
+def resolve_data(spec: SelfAttentionOfData, report: Report) -> Content:
     maps = prepare(spec, select(spec, report), report, spec.focus, "Later tokens are masked, and not drawn.")
     row = the_focus(maps, spec)
     own = maps.own_keys()[row]
@@ -43,5 +43,5 @@ def resolve_data(spec: SelfAttentionOfData, report: Report) -> inputs.Resolved:
         decimals=spec.decimals,
         labels=spec.labels,
     )
-    resolved = inputs.resolve(given, report)
+    resolved = resolve(given, report)
     return resolved._replace(remarks=[*maps.heading(spec.index_base), *maps.remarks, *resolved.remarks])

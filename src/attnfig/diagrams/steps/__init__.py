@@ -7,17 +7,13 @@ import numpy as np
 from attnfig.diagrams.steps.layer import Layer
 from attnfig.diagrams.steps.plan import plan_of
 from attnfig.diagrams.steps.writing import sections_of
-from attnfig.diagrams.worked.content import Content, draw, tables
+from attnfig.diagrams.worked.content import Content, worked_kind
 from attnfig.diagrams.worked.inputs import in_range
 from attnfig.errors import Report
-from attnfig.layout.sheet.terms import Sheet
+from attnfig.layout.elements.sheet.terms import Sheet
 from attnfig.models.mask import Mask
 from attnfig.models.query_offset import offset_remark
 from attnfig.models.steps import Steps
-
-MODEL = Steps
-
-__all__ = ["MODEL", "draw", "resolve", "tables"]
 
 
 def resolve(spec: Steps, report: Report) -> Content:
@@ -54,3 +50,6 @@ def _mask_remark(mask: Mask, n_queries: int, n_keys: int, has_offset: bool, repo
             "if the queries are the last positions, write query_offset: end, or use kind: kv-cache",
         )
     return f"Mask: {mask.describe()}, with the first query aligned to the first key."
+
+
+KIND = worked_kind(Steps, resolve)

@@ -11,7 +11,7 @@ from attnfig.compute import attention, seeded
 from attnfig.compute.scale import Matrix
 from attnfig.diagrams.steps.plan import Plan
 from attnfig.diagrams.worked.inputs import as_input
-from attnfig.layout.sheet.terms import PLUS, TIMES, Block, Dimension, Region, Sign, Tint
+from attnfig.layout.elements.sheet.terms import PLUS, TIMES, Block, Dimension, Region, Sign, Tint
 from attnfig.models.steps import Steps
 
 _ROLES = {"Q": "query", "K": "key", "V": "value"}

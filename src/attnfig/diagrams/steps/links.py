@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from attnfig.diagrams.steps.layer import Layer, Step
-from attnfig.layout.sheet.terms import Block, Equation, Section, Sign, Words, arrow
+from attnfig.layout.elements.sheet.terms import Block, Equation, Section, Sign, Words, arrow
 from attnfig.text.label import parse_label
 
 _MOST_WORDS = 5

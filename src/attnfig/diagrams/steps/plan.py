@@ -10,7 +10,7 @@ from attnfig.compute.mask import Flags
 from attnfig.diagrams.worked.inputs import MAX_NUMBERS, ONE, Inputs, Shape, check_amount, token_labels
 from attnfig.diagrams.worked.sums import MOST_TERMS
 from attnfig.errors import Problem, Report
-from attnfig.layout.sheet.terms import Dimension
+from attnfig.layout.elements.sheet.terms import Dimension
 from attnfig.models.query_offset import first_position
 from attnfig.models.steps import Memory, Steps
 

@@ -10,7 +10,7 @@ from attnfig.diagrams.steps.links import linked
 from attnfig.diagrams.steps.plan import Plan
 from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
 from attnfig.errors import Problem, choices_hint
-from attnfig.layout.sheet.terms import (
+from attnfig.layout.elements.sheet.terms import (
     APART,
     BESIDE,
     EQUALS,
@@ -174,12 +174,12 @@ def _trace(spec: Steps, plan: Plan, step: Step) -> list[Section]:
 
     terms = [
         (
-            cell_of(weights, row, key, f"trace#w{key}"),
-            row_of(values, key, f"trace#v{key}", literal(name(values, key))),
+            cell_of(weights, row, key, f"trace w{key}"),
+            row_of(values, key, f"trace v{key}", literal(name(values, key))),
         )
         for key in chosen
     ]
-    total = row_of(step.result, row, "trace#sum", step.result.name)
-    equation = weighted_sum([*terms, *[None] * (len(chosen) < len(seen))], total)
+    total = row_of(step.result, row, "trace sum", step.result.name)
+    equation = weighted_sum([*terms, *[None] * (len(chosen) < len(seen))], total, _TRACE)
     who = literal(f"“{name(weights, row)}”" if weights.rows.labels else f"row {row}").source
     return [Section(f"The output for {who} is a weighted sum of the values", [equation])]

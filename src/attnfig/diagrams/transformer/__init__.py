@@ -8,11 +8,8 @@ from attnfig.data.architecture import Architecture, check_sharing
 from attnfig.data.hf_config import read_config
 from attnfig.diagrams import flow
 from attnfig.diagrams.transformer import overviews, sublayers
-from attnfig.errors import Problem, Report
+from attnfig.errors import Problem
 from attnfig.models.transformer import Transformer
-
-MODEL = Transformer
-draw = flow.draw
 
 
 def expand(spec: Transformer) -> dict[str, Any]:
@@ -20,10 +17,6 @@ def expand(spec: Transformer) -> dict[str, Any]:
         raise Problem('"tokens" needs detail: tokens', spec.place("tokens"), "or give the sentence as input")
     views = {"sublayers": sublayers.expand, "stack": overviews.stack, "tokens": overviews.tokens}
     return views[spec.detail](spec, _architecture(spec))
-
-
-def resolve(spec: Transformer, report: Report) -> flow.Resolved:
-    return flow.resolve_preset(spec, expand(spec), report)
 
 
 def _architecture(spec: Transformer) -> Architecture:
@@ -42,3 +35,6 @@ def _architecture(spec: Transformer) -> Architecture:
             model.n_heads, model.n_kv_heads, spec.place("n_kv_heads" if spec.n_kv_heads else "config")
         )
     return model
+
+
+KIND = flow.preset(Transformer, expand)

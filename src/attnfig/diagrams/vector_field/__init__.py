@@ -1,10 +1,9 @@
 """`vector-field`: attention as a flow in the plane."""
 
-from attnfig.diagrams.vector_field.content import frames, resolve, tables
-from attnfig.diagrams.vector_field.picture import draw
+from attnfig.diagrams import Kind
+from attnfig.diagrams.vector_field.compose import FieldElement
+from attnfig.diagrams.vector_field.resolve import frames, resolve, tables
 from attnfig.diagrams.vector_field.shader import glsl
 from attnfig.models.vector_field import VectorField
 
-MODEL = VectorField
-
-__all__ = ["MODEL", "draw", "frames", "glsl", "resolve", "tables"]
+KIND = Kind(VectorField, resolve, FieldElement, tables, frames, shares_legend=True, shader=glsl)

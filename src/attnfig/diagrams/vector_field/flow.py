@@ -12,9 +12,11 @@ from attnfig.compute.beziers import fitted
 from attnfig.compute.field import Array
 from attnfig.compute.streamlines import Points, streamlines
 from attnfig.diagrams.vector_field.marks import DOT, Marks
-from attnfig.diagrams.vector_field.plot import anchor
-from attnfig.layout.context import room_for
-from attnfig.scene import Box, Group, Leaf, Path, Point, Strokes
+from attnfig.diagrams.vector_field.plot import anchor, numbered
+from attnfig.layout.frame import Frame
+from attnfig.layout.paragraph import room_for
+from attnfig.layout.relations.arrows import arrow
+from attnfig.scene import Box, Leaf, Path, Point, Strokes
 
 _LINE_SPACING, _ARROW_PITCH = 9.0, 14.0
 _MOST_LINES, _MOST_ARROWS = 36, 22
@@ -25,10 +27,12 @@ _HEAD, _HEAD_EVERY = 4.5, 7
 _LABEL_MARGIN, _TIP_ROOM = 1.6, 9.0
 
 
-def flow(marks: Marks) -> list[Group]:
+def flow(marks: Marks) -> dict[int, Frame]:
     drawer = _Flow(marks)
     parts = drawer.lines() if marks.content.spec.view == "streamlines" else drawer.arrows()
-    return [Group(f"Flow {number + 1}", tuple(parts[number])) for number in sorted(parts)]
+    return {
+        number: numbered("flow", "flow", number, parts[number], marks.context) for number in sorted(parts)
+    }
 
 
 def _point(z: complex) -> Point:
@@ -40,9 +44,9 @@ class _Flow:
         self.marks, self.field, self.box = marks, marks.content.field, marks.plot.box
         self.scale = np.array(marks.plot.scale)
         self.corner = np.array([marks.plot.extent.x[0], marks.plot.extent.y[1]])
-        self.holes = [room_for(label).grown(_LABEL_MARGIN) for label in marks.labels]
-        self.rests = [complex(*shape.box.center) for shape in marks.attractors]
-        self.holes += [square.box.grown(_LABEL_MARGIN) for square in marks.values]
+        self.holes = [room_for(label).grown(_LABEL_MARGIN) for _, label in marks.labels]
+        self.rests = [complex(*shape.box.center) for shape in marks.attractors.values()]
+        self.holes += [square.box.grown(_LABEL_MARGIN) for square in marks.values.values()]
         # Or a stub of a line would be left between an arrow and its label.
         self.holes += [Box.at(tip, _TIP_ROOM, _TIP_ROOM) for tip in marks.bare_tips]
         self.heads: list[complex] = []
@@ -87,7 +91,7 @@ class _Flow:
             id, points = f"flow-{number + 1}", np.concatenate(runs)
             curves = tuple(tuple(map(_point, curve)) for run in runs for curve in fitted(run, _TOLERANCE))
             parts[number] = [
-                Strokes(curves, self.marks.pens.flow(number), owner=id),
+                Strokes(curves, self.marks.pens.flow(number)),
                 *heads[number],
                 anchor(id, _point(points[np.abs(points - points.mean()).argmin()])),
             ]
@@ -121,7 +125,7 @@ class _Flow:
         style = self.marks.pens.flow(number)
         if style.dash:
             style = style._replace(name=f"{style.name}-head", dash=None, width=self.marks.pens.flow(0).width)
-        return Path((_point(tail), _point(tip)), style, arrow=True, owner=f"flow-{number + 1}")
+        return arrow((_point(tail), _point(tip)), style)
 
     def arrows(self) -> dict[int, list[Leaf]]:
         """Centered on a grid. The fastest nearly fills its cell, and the slowest is little but a head."""
@@ -137,18 +141,18 @@ class _Flow:
         directions = (velocities * self.scale) @ np.array([1, 1j])
         shortest = _HEAD + 0.5
         lengths = shortest + max(0, 0.92 * pitch - shortest) * speeds / (speeds.max() or 1)
-        taken = [*self.holes, *(part.box for part in self.marks.attractors)]
+        taken = [*self.holes, *(part.box for part in self.marks.attractors.values())]
         parts: defaultdict[int, list[Leaf]] = defaultdict(list)
         for center, direction, length, number in zip(centers, directions, lengths, numbers, strict=True):
             if abs(direction) <= 1e-7:
                 continue
             half = direction / abs(direction) * length / 2
-            arrow = self._arrow(center - half, center + half, int(number))
+            drawn = self._arrow(center - half, center + half, int(number))
             if not (
-                any(arrow.box.grown(0.8).overlaps(box) for box in taken)
-                or any(self.marks.is_near_a_shaft(end, 2.8) for end in (*arrow.points, _point(center)))
+                any(drawn.box.grown(0.8).overlaps(box) for box in taken)
+                or any(self.marks.is_near_a_shaft(end, 2.8) for end in (*drawn.points, _point(center)))
             ):
-                parts[int(number)].append(arrow)
+                parts[int(number)].append(drawn)
         for number, arrows in parts.items():
             arrows.append(anchor(f"flow-{number + 1}", arrows[len(arrows) // 2].box.center))
         return parts

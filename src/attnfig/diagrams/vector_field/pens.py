@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from attnfig.diagrams.vector_field.content import Content
+from attnfig.diagrams.vector_field.resolve import Content
 from attnfig.layout.context import Context
 from attnfig.scene import Color, Style
 from attnfig.themes.color import mix
@@ -56,8 +56,4 @@ class Pens:
         return self.theme.series(number).stroke or self.theme.ink
 
     def _painted(self, id: str, default: Color) -> Color:
-        """A role's fill is too pale for a line, but a color that was spelled out is used as it is."""
-        paint = self.context.paint_of(id, None)
-        if paint is None:
-            return default
-        return self.theme.fill(paint) if paint.startswith("#") else self.theme.edge(paint)
+        return self.theme.line(paint) if (paint := self.context.paint_of(id, None)) else default

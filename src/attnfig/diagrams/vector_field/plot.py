@@ -6,13 +6,15 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from attnfig.layout.context import Context, Paragraph, extent
-from attnfig.layout.matrix.labels import TICK
-from attnfig.layout.matrix.ruling import outline
-from attnfig.layout.nodes import PLAIN
+from attnfig.layout.context import Context
+from attnfig.layout.elements.cells import outline
+from attnfig.layout.elements.nodes import PLAIN
+from attnfig.layout.elements.tokens import TICK
+from attnfig.layout.frame import Frame, extent
 from attnfig.layout.numerals import number_text
+from attnfig.layout.paragraph import Paragraph
 from attnfig.models.vector_field import Extent
-from attnfig.scene import Box, Group, Leaf, Point, Shape, Strokes
+from attnfig.scene import Box, Item, Leaf, Point, Shape, Strokes
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label
 
@@ -37,29 +39,22 @@ class Plot(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.box.contains(Box.through(point))
 
-    def clipped(self, start: Point, end: Point) -> tuple[Point, Point] | None:
-        """The part of a segment that is in the plot."""
-        first, last = 0.0, 1.0
-        for a, b, side in zip(start, end, (self.box.width, self.box.height), strict=True):
-            if a != b:
-                enters, leaves = sorted((-a / (b - a), (side - a) / (b - a)))
-                first, last = max(first, enters), min(last, leaves)
-            elif not 0 <= a <= side:
-                return None
-        length = math.dist(start, end)
-        if first > last:
-            return None
-        return start.towards(end, first * length), start.towards(end, last * length)
-
 
 def anchor(id: str, point: Point) -> Shape:
     """What a callout points at, for a part that is made of lines."""
     return Shape(id, Box.through(point), PLAIN, body="frame")
 
 
-def axes(plot: Plot, context: Context) -> Group:
+def numbered(stem: str, plural: str, number: int, items: Sequence[Item], context: Context) -> Frame:
+    """The part `STEM-N`, which is one of those that the plural names."""
+    id = f"{stem}-{number + 1}"
+    return Frame([Frame(items, id, paint=context.paint_of(id, None))], plural)
+
+
+def axes(plot: Plot, context: Context) -> Frame:
     box, ink = plot.box, context.theme.ink
     parts: list[Leaf] = [Shape("field", box, PLAIN, body="frame")]
+    titles = []
     lines = list(outline(box, context).curves)
     for name, span, outward in (
         ("x", plot.extent.x, OUTWARD["bottom"]),
@@ -70,19 +65,18 @@ def axes(plot: Plot, context: Context) -> Group:
             at = plot.on_page(value, value)
             foot = Point(at.x, box.bottom) if name == "x" else Point(box.left, at.y)
             lines.append((foot, foot.moved(outward.x * TICK, outward.y * TICK)))
-            labels.append(paragraph.beside(Box.through(foot), outward, TICK + 1.5, ink, "field"))
+            labels.append(paragraph.beside(Box.through(foot), outward, TICK + 1.5, ink))
         outer = extent([parts[0], *labels])
         limit = box.width if name == "x" else box.height
         title = context.paragraph(context.label_of(f"{name}-label", parse_label(f"${name}$")), limit / 1.1)
-        if title.lines and name == "x":
-            at = Point(box.center.x, outer.bottom + title.height / 2 + 1.5)
-            labels.append(title.at(at, ink, owner="x-label"))
-        elif title.lines:
-            turned = title.width > title.height
-            at = Point(outer.left - 2 - min(title.width, title.height) / 2, box.center.y)
-            labels.append(title.at(at, ink, owner="y-label", turned=turned))
+        beside = Point(outer.left - 2 - min(title.width, title.height) / 2, box.center.y)
+        at = Point(box.center.x, outer.bottom + title.height / 2 + 1.5) if name == "x" else beside
+        text = title.at(at, ink, turned=name == "y" and title.width > title.height)
+        titles.append(Frame([text] if title.lines else [], f"{name}-label"))
         parts += labels
-    return Group("Axes", (Strokes(tuple(lines), context.theme.rule(), owner="field"), *parts))
+    return Frame(
+        [Frame([Strokes(tuple(lines), context.theme.rule()), *parts], "field"), *titles], comment="Axes"
+    )
 
 
 def _ticks(

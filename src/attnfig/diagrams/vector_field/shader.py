@@ -6,7 +6,7 @@ Only numbers go from the spec into the source.
 from __future__ import annotations
 
 from attnfig.compute.field import Array, Attention, Relu
-from attnfig.diagrams.vector_field.content import Content
+from attnfig.diagrams.vector_field.resolve import Content
 
 
 def glsl(content: Content) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attnfig.diagrams.weights.axis import Axis
 from attnfig.errors import Problem, Report, reporting
-from attnfig.layout.matrix.marks import Bracket, Highlight, Marks
+from attnfig.layout.elements.marks import Bracket, Highlight, Marks
 from attnfig.models.tokens import TokenChoice
 from attnfig.models.weighted_kinds import CellChoice, Span
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
+from attnfig.diagrams import Kind
 from attnfig.diagrams.tables import Table, table_of
-from attnfig.layout.context import Context, Drawing
-from attnfig.layout.sheet.page import draw_sheet
-from attnfig.layout.sheet.terms import Block, Sheet
+from attnfig.errors import Report
+from attnfig.layout.elements.sheet.page import SheetElement
+from attnfig.layout.elements.sheet.terms import Block, Sheet
+from attnfig.models.common import Figure
 
 
 class Content(NamedTuple):
@@ -25,5 +27,5 @@ def tables(content: Content) -> dict[str, Table]:
     }
 
 
-def draw(content: Content, context: Context) -> Drawing:
-    return draw_sheet(content.sheet, context)
+def worked_kind(model: type[Figure], resolve: Callable[[Any, Report], Content]) -> Kind:
+    return Kind(model, resolve, lambda content: SheetElement(content.sheet), tables)

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attnfig.layout.sheet.terms import EQUALS, PLUS, TIMES, Block, Dimension, Equation, Sign, Tint, Words
+from attnfig.layout.elements.sheet.terms import (
+    EQUALS,
+    PLUS,
+    TIMES,
+    Block,
+    Dimension,
+    Equation,
+    Sign,
+    Tint,
+    Words,
+)
 from attnfig.text.label import Label, parse_label
 
 MOST_TERMS = 8
@@ -34,10 +44,12 @@ def cell_of(block: Block, row: int, column: int, id: str, tint: Tint | None = No
     return whole._replace(columns=Dimension(1), values=whole.values[:, column : column + 1])
 
 
-def weighted_sum(terms: Sequence[tuple[Block, Block] | None], total: Block) -> Equation:
-    """None stands for the terms that are left out."""
+def weighted_sum(terms: Sequence[tuple[Block, Block] | None], total: Block, id: str) -> Equation:
+    """None stands for the terms that are left out. `id` names them all."""
     equation: Equation = []
     for term in terms:
         dots = Words(f"{total.id} dots", parse_label(r"$\cdots$"))
         equation += [PLUS, term[0], _TIMES, term[1]] if term else [PLUS, dots]
-    return [*equation[1:], EQUALS, total]
+    return [
+        term if isinstance(term, Sign) else term._replace(group=id) for term in (*equation[1:], EQUALS, total)
+    ]

@@ -1,0 +1,8 @@
+"""`head-sharing`: which query heads read which key and value heads, after Ainslie et al. (2023)."""
+
+from attnfig.diagrams import Kind
+from attnfig.diagrams.head_sharing.compose import SharedHeads
+from attnfig.diagrams.head_sharing.resolve import resolve
+from attnfig.models.head_sharing import HeadSharing
+
+KIND = Kind(HeadSharing, resolve, SharedHeads)

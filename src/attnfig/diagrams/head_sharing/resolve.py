@@ -1,0 +1,25 @@
+"""Settles the numbers of heads."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from attnfig.data.architecture import check_sharing
+from attnfig.data.hf_config import read_config
+from attnfig.errors import Problem, Report
+from attnfig.models.head_sharing import MAX_HEADS, HeadSharing
+
+
+class Heads(NamedTuple):
+    n_heads: int
+    n_kv_heads: int
+
+
+def resolve(spec: HeadSharing, report: Report) -> Heads:
+    model = read_config(spec.config.read("config.json"), spec.config.mark) if spec.config else None
+    n_heads = spec.n_heads or (model and model.n_heads) or 8
+    n_kv_heads = spec.n_kv_heads or (model and model.n_kv_heads) or n_heads
+    if n_heads > MAX_HEADS:
+        raise Problem(f"the model has {n_heads:,} heads; the limit is {MAX_HEADS}", spec.place("config"))
+    check_sharing(n_heads, n_kv_heads, spec.place("n_kv_heads"))
+    return Heads(n_heads, n_kv_heads)

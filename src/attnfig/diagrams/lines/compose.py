@@ -1,0 +1,67 @@
+"""Either view of the lines, with its legends and its small print."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from attnfig.diagrams.lines.arcs import arcs
+from attnfig.diagrams.lines.columns import columns
+from attnfig.diagrams.lines.parts import head_name, pen, query_name
+from attnfig.diagrams.lines.resolve import INVISIBLE, Content, Link
+from attnfig.diagrams.weights.maps import distinct_names
+from attnfig.layout.context import Context
+from attnfig.layout.frame import Frame, extent
+from attnfig.layout.guides.legend import Legend, line_entry
+from attnfig.layout.guides.small_print import SmallPrint
+from attnfig.text.label import literal
+
+_MOST_STEPS = 24
+
+
+class LinesElement(NamedTuple):
+    content: Content
+
+    def layout(self, context: Context) -> Frame:
+        spec, maps, links, full_weight = self.content
+        base, n_heads = spec.index_base, len(maps.maps)
+        frame, thinning = (arcs if spec.view == "arcs" else columns)(self.content, context)
+        remarks, heads, style = maps.heading(base), [], pen(0, context)
+        if n_heads > 1:
+            if len({pen(n, context) for n in range(n_heads)}) < n_heads:
+                context.report.warn(
+                    "this theme has too few line styles to tell these heads apart", spec.place("head")
+                )
+            names = distinct_names(maps.maps, base)
+            heads = [line_entry(literal(name), pen(n, context), ["lines"]) for n, name in enumerate(names)]
+            # What all the heads have in common is said once.
+            phrases = maps.maps[0].name(base).split(", ")
+            remarks = [f"{phrase.capitalize()}." for phrase in phrases if phrase not in names[0].split(", ")]
+            style = style._replace(name="sample", stroke=context.theme.ink)
+        samples = [
+            line_entry(
+                literal(f"{'weight ' * (share == 0.25)}{full_weight * share:.2g}"), style, ["lines"], share
+            )
+            for share in (0.25, 0.5, 1)
+        ]
+        remarks += maps.remarks
+        if spec.view == "arcs" and maps.focus is None:
+            remarks.append("Arcs above go from a query to a later key, and those below to an earlier one.")
+        remarks += [f"Weights under {spec.min_weight:g} have no line."] if spec.min_weight > 0 else []
+        if spec.top_k:
+            strongest = "strongest key" if spec.top_k == 1 else f"{spec.top_k} strongest keys"
+            remarks.append(
+                f"A query has lines only to its {strongest}, from a weight of {INVISIBLE * full_weight:.2g}."
+            )
+        guides = Legend(heads), Legend(samples), SmallPrint(remarks + thinning)
+        return replace(frame, floor=extent([frame]).bottom, guides=guides, order=_order(links, n_heads))
+
+
+def _order(links: list[Link], n_heads: int) -> tuple[tuple[str, ...], ...]:
+    """The tokens alone, and then the lines head by head, or those of one head query by query."""
+    names = [head_name(link.head) if n_heads > 1 else query_name(link.query) for link in links]
+    names = list(dict.fromkeys(names))
+    size = math.ceil(len(names) / _MOST_STEPS) or 1
+    first, *rest = [tuple(names[start : start + size]) for start in range(0, len(names), size)] or [()]
+    return (), ("lines", *first), *rest

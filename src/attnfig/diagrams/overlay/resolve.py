@@ -1,0 +1,78 @@
+"""Settles the patches of an overlay, and their weights."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from attnfig.compute.scale import Matrix, Scale
+from attnfig.data.images import read_image
+from attnfig.diagrams.tables import Table, table_of
+from attnfig.diagrams.weights.heads import select
+from attnfig.diagrams.weights.left_out import amount_in
+from attnfig.diagrams.weights.maps import Maps, prepare, renormalized, renormalizing_remark
+from attnfig.diagrams.weights.patches import patches_of
+from attnfig.diagrams.weights.scales import scale_for
+from attnfig.errors import Problem, Report
+from attnfig.models.weighted_kinds import Overlay
+
+
+class Content(NamedTuple):
+    spec: Overlay
+    image: Image.Image
+    values: Matrix
+    patch: int | None
+    """The query, if it is a patch itself."""
+    scale: Scale
+    remarks: list[str]
+
+
+def resolve(spec: Overlay, report: Report) -> Content:
+    for key in ("drop", "crop", "merge", "mask", "query_offset"):
+        if key in spec.model_fields_set:
+            hint = "prefix_tokens and patches say which keys are drawn, and focus which query"
+            raise Problem(f'an overlay takes no "{key}"', spec.place(key), hint)
+    maps = prepare(spec.model_copy(update={"renormalize": False}), select(spec, report), report, spec.focus)
+    query = maps.focus or 0
+    row = maps.maps[0].values[query]
+    image = read_image(*spec.image) if spec.image else None
+    grid = patches_of(spec, maps.keys, image.width / image.height if image else None, report)
+    values = row[None, grid.places]
+    if image is None:
+        image = Image.new("RGB", (grid.columns, grid.rows), "white")
+        report.note("no image is given, so the patches are drawn alone", spec.mark, "add image: and its path")
+    remarks = maps.heading(spec.index_base)
+    if len(maps.queries.kept) > 1:
+        if spec.focus is None and not np.nan_to_num(values).any():
+            hint = "add focus: and a token that comes after the image"
+            raise Problem("the first token, which is the query by default, sees no patch", spec.mark, hint)
+        remarks.append(f"The query is token {maps.queries.entries[query].positions[0]}.")
+    remarks += _left_out(row, grid.places, maps)
+    if np.isnan(values).any():
+        remarks.append("Hatched patches are masked.")
+    if spec.renormalize:
+        values = renormalized(values, maps.has_masked_scores, spec)
+        remarks.append(renormalizing_remark([values]))
+    values = values.reshape(grid.rows, grid.columns)
+    is_patch = len(maps.queries.kept) == len(row) and query in grid.places
+    patch = query - grid.prefix if is_patch else None
+    return Content(spec, image, values, patch, scale_for([values], spec.color_scale), remarks)
+
+
+def _left_out(row: Matrix, patches: range, maps: Maps) -> list[str]:
+    before, after = patches.start, len(row) - patches.stop
+    if before and after:
+        what = f"{before + after} tokens, {before} before the patches and {after} after"
+    elif count := before or after:
+        what = f"the {'first' if before else 'last'} {'token' if count == 1 else f'{count} tokens'}"
+    else:
+        return []
+    is_maximum = maps.maps[0].is_maximum and before + after > 1
+    amount = amount_in([np.delete(row, patches)[None]], [], maps.is_signed, is_maximum)
+    return [f"Left out: {what}, {amount}."]
+
+
+def tables(content: Content) -> dict[str, Table]:
+    return {"weights": table_of(content.values)}

@@ -1,0 +1,247 @@
+"""Draws self-attention as a table: a row for each input, and a column for each step.
+
+Along a row the input, as a key, is scored against the query, and the weight scales its value, which
+comes along a lane below. The focus's row runs straight on through the sum to the output.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from attnfig.diagrams.self_attention.resolve import Content, Input
+from attnfig.layout.context import Context
+from attnfig.layout.elements import nodes
+from attnfig.layout.elements.nodes import Node
+from attnfig.layout.frame import Frame
+from attnfig.layout.guides.small_print import SmallPrint
+from attnfig.layout.relations.arrows import arrow
+from attnfig.scene import Box, Item, Path, Point, Shape, Style
+from attnfig.scene.geometry import OUTWARD
+
+_FAINTEST = 0.22
+"""The opacity of a weight of 0: a wire must still be seen."""
+_QUERY_RISE = 11.0
+_DOTS = 9.0
+_STEPS = ("token", "input", "score", "weight", "value", "product")
+
+
+class SelfAttentionElement(NamedTuple):
+    content: Content
+
+    def layout(self, context: Context) -> Frame:
+        context.prepare(label for row in self.content.rows if row for label in row.labels.values())
+        return _Columns(self.content, context).drawn()
+
+
+class _Columns:
+    def __init__(self, resolved: Content, context: Context) -> None:
+        self.context, self.theme = context, context.theme
+        self.rows, self.focus, self.full_weight, self.remarks = resolved
+        self.inputs = [row for row in self.rows if row]
+        self.nodes = {row.name: self._nodes(row) for row in self.inputs}
+        self.widths, self.heights = (
+            {
+                step: max(getattr(n[step], size) if step in n else 0 for n in self.nodes.values())
+                for step in _STEPS
+            }
+            for size in ("width", "height")
+        )
+        self.captions = {
+            role: context.paragraph(self.inputs[0].labels[f"{role}_wire"], size=context.small)
+            for role in ("query", "key", "value", "weight")
+        }
+        if max(self.widths["weight"], self.widths["value"]) < 1.5 * min(
+            self.widths["weight"], self.widths["value"]
+        ):
+            self.widths["weight"] = self.widths["value"] = max(self.widths["weight"], self.widths["value"])
+        self.total = nodes.operator(context, "sum", self.focus.labels["sum"])
+        self.output = nodes.text(context, "output", self.focus.labels["output"], maths=True)
+        self.xs = self._columns()
+        self.rise = self.heights["score"] / 2 + _QUERY_RISE
+        self.row_gap = context.v_gap(10, 5)
+        self.drop = max(
+            self.heights["score"] / 2 + 11, (self.heights["weight"] + self.heights["value"]) / 2 + 5
+        )
+        self.drop = max(
+            self.drop,
+            self.heights["product"] / 2 + 12,
+            self.heights["score"] / 2 + self.captions["value"].height + 4,
+        )
+        self.ys = self._levels()
+
+    def _nodes(self, row: Input) -> dict[str, Node]:
+        context, labels = self.context, row.labels
+        paint = "query" if row is self.focus else None
+        found = {
+            "input": nodes.text(context, f"input-{row.name}", labels["input"], paint, maths=True),
+            "score": nodes.block(context, f"score-{row.name}", labels["score"], "block", maths=True),
+            "weight": nodes.block(context, f"weight-{row.name}", labels["weight"], "weight", maths=True),
+            "value": nodes.block(context, f"value-{row.name}", labels["value"], "value", maths=True),
+            "product": nodes.operator(context, f"product-{row.name}", labels.get("product", "multiply")),
+        }
+        if found["weight"].paint == "weight":
+            found["weight"] = found["weight"]._replace(paint="attention")
+        if "token" in labels:
+            found["token"] = nodes.text(context, f"token-{row.name}", labels["token"], paint, maths=True)
+        return found
+
+    def _columns(self) -> dict[str, float]:
+        """The middle of each column, and the two places where an input's wire branches."""
+        h_gap, widths, captions = self.context.h_gap, self.widths, self.captions
+        gap = h_gap(20, 8)
+        lead = max(
+            h_gap(24, 12), captions["key"].width + 10, captions["value"].width - widths["score"] - gap + 12
+        )
+        columns = (
+            ("token", widths["token"], 0),
+            ("input", widths["input"], h_gap(3, 0) if widths["token"] else 0),
+            ("query", 0, h_gap(11, 6)),
+            ("fork", 0, h_gap(11, 7)),
+            ("score", widths["score"], max(lead, captions["query"].width - widths["score"] / 2)),
+            ("weight", max(widths["weight"], widths["value"]), max(gap, captions["weight"].width + 8)),
+            ("product", widths["product"], gap),
+            ("sum", self.total.width, gap),
+            ("output", self.output.width, h_gap(16, 8)),
+        )
+        xs, edge = {}, 0.0
+        for name, width, before in columns:
+            xs[name], edge = edge + before + width / 2, edge + before + width
+        return xs | {"value": xs["weight"]}
+
+    def _levels(self) -> list[float]:
+        """The main line of each row. An ellipsis lies halfway between its neighbours."""
+        half = max(self.heights[step] for step in ("token", "input", "weight", "product")) / 2
+        pitch = max(
+            self.drop + self.row_gap + self.rise,
+            self.drop + self.heights["value"] / 2 + self.row_gap + self.heights["weight"] / 2,
+            self.drop + self.row_gap + half,
+            2 * half + self.row_gap,
+            self.total.height / 2 + 12,
+        )
+        ys: list[float] = []
+        for before, row in zip([None, *self.rows], self.rows, strict=False):
+            step = pitch if before and row else (max(pitch, 2 * half + 2 * _DOTS) + _DOTS) / 2
+            ys.append(ys[-1] + step if ys else 0)
+        return ys
+
+    def drawn(self) -> Frame:
+        placed = [(row, y) for row, y in zip(self.rows, self.ys, strict=True) if row]
+        boxes = {row.name: self._boxes(row, y) for row, y in placed}
+        y = next(y for row, y in placed if row is self.focus)
+        total, output = (node.box_at(Point(self.xs[node.id], y)) for node in (self.total, self.output))
+        frames = [Frame([*self._row(row, boxes[row.name])], comment=f"Input {row.name}") for row, _ in placed]
+        frames.append(Frame([*self._query(boxes)], comment="The query goes to every score"))
+        frames.append(Frame([*self._sum(boxes, total, output)], comment="The weighted sum"))
+        step = "token" if self.widths["token"] and not self.widths["input"] else "input"
+        for number, level in enumerate(self.ys):
+            if self.rows[number] is None:
+                near = next(row for row in (*self.rows[:number][::-1], *self.inputs) if row)
+                dots = nodes.ellipsis(self.context, Point(self.xs[step], level), OUTWARD["bottom"])
+                frames.append(Frame(dots, comment="Inputs that are left out", after=[f"{step}-{near.name}"]))
+        inputs = ("tokens", "inputs") if "token" in self.focus.labels else ("inputs",)
+        order = (inputs, ("scores",), ("weights",), ("values",), ("products",), ("sum", "output"))
+        guides = [SmallPrint(["\n".join(self.remarks)] if self.remarks else [])]
+        return Frame(frames, horizontal=True, guides=guides, order=order)
+
+    def _boxes(self, row: Input, y: float) -> dict[str, Box]:
+        """The parts of a column are all one size, but for the words, which end flush."""
+        boxes = {
+            step: Box.at(
+                Point(self.xs[step], y + self.drop * (step == "value")), self.widths[step], self.heights[step]
+            )
+            for step in self.nodes[row.name]
+        }
+        if token := self.nodes[row.name].get("token"):
+            boxes["token"] = boxes["token"]._replace(left=boxes["token"].right - token.width)
+        return boxes
+
+    def _wire(
+        self,
+        net: str,
+        start: str | None,
+        end: str | None,
+        *points: Point,
+        paint: str | None = None,
+        opacity: float = 1,
+    ) -> Path:
+        return arrow(points, self.theme.wire(paint), net, start, end, opacity=opacity)
+
+    def _row(self, row: Input, box: dict[str, Box]) -> Iterator[Item]:
+        parts = self.nodes[row.name]
+        id = {step: node.id for step, node in parts.items()}
+        strength = 1 if row.weight is None else row.weight / self.full_weight
+        opacity = round(_FAINTEST + (1 - _FAINTEST) * strength, 2)
+        for step, node in parts.items():
+            frame = node.drawn(box[step])
+            if step == "weight" and isinstance(shape := frame.items[0], Shape):
+                frame = replace(frame, items=[shape._replace(fill_opacity=round(strength, 2))])
+            yield Frame([frame], f"{step}s")
+        start = box["input"].anchor("right")
+        fork = Point(self.xs["fork"], start.y)
+        corner, lane = fork.moved(0, self.drop), box["value"].anchor("left")
+        product = box["product"].anchor("bottom")
+        yield self._wire(id["input"], id["input"], None, start, fork)
+        yield self._wire(id["input"], None, id["score"], fork, box["score"].anchor("left"), paint="key")
+        yield self._wire(id["input"], None, id["value"], fork, corner, lane, paint="value")
+        yield nodes.joint(self.context, fork)
+        for a, b in (("score", "weight"), ("weight", "product")):
+            yield self._wire(
+                id[a], id[a], id[b], box[a].anchor("right"), box[b].anchor("left"), opacity=opacity
+            )
+        turn = Point(product.x, lane.y)
+        yield self._wire(
+            id["value"],
+            id["value"],
+            id["product"],
+            box["value"].anchor("right"),
+            turn,
+            product,
+            paint="value",
+        )
+        if row is self.inputs[0]:
+            for role, at in (("query", fork.moved(0, -self.rise)), ("key", fork), ("value", corner)):
+                if (caption := self.captions[role]).lines:
+                    above = at.moved(5, -caption.height / 2 - 1.2)
+                    yield Frame([caption.at(above, self.theme.edge(role), "left")], pin=at.moved(6, 0))
+            if (caption := self.captions["weight"]).lines:
+                run = Box.through(box["score"].anchor("right"), box["weight"].anchor("left"))
+                yield Frame([caption.beside(run, OUTWARD["top"], 2, self.theme.muted)], pin=run.center)
+
+    def _query(self, boxes: dict[str, dict[str, Box]]) -> Iterator[Item]:
+        """One tree, from a joint on the focus's wire into the top of each score."""
+        x = self.xs["query"]
+        root = Point(x, boxes[self.focus.name]["input"].center.y)
+        # The wires that it only crosses are broken, so that no crossing is read as a joint.
+        for row in self.inputs[:-1]:
+            if row is not self.focus:
+                gap = Box.at(Point(x, boxes[row.name]["input"].center.y), 4.5, 2)
+                yield Shape(None, gap, Style("gap", self.theme.background), body="joint")
+        yield nodes.joint(self.context, root, "query")
+        for row in self.inputs:
+            top = boxes[row.name]["score"].anchor("top")
+            branch = Point(x, top.y - _QUERY_RISE)
+            outermost = row is self.inputs[0] or (row is self.inputs[-1] and row is not self.focus)
+            stops = (*([root] if outermost else []), branch, Point(top.x, branch.y), top)
+            yield self._wire("query", None, self.nodes[row.name]["score"].id, *stops, paint="query")
+            if not outermost:
+                yield nodes.joint(self.context, branch, "query")
+
+    def _sum(self, boxes: dict[str, dict[str, Box]], total: Box, output: Box) -> Iterator[Item]:
+        """The products above the sum share one wire into its top, and those below one into its bottom."""
+        yield from (self.total.drawn(total), self.output.drawn(output))
+        for row in self.inputs:
+            id, start = self.nodes[row.name]["product"].id, boxes[row.name]["product"].anchor("right")
+            corner = Point(total.center.x, start.y)
+            if row is self.focus:
+                yield self._wire(id, id, "sum", start, total.anchor("left"))
+            elif row is self.inputs[0] or row is self.inputs[-1]:
+                end = total.anchor("top" if row is self.inputs[0] else "bottom")
+                yield self._wire("products", id, "sum", start, corner, end)
+            else:
+                yield from (
+                    self._wire("products", id, None, start, corner),
+                    nodes.joint(self.context, corner),
+                )
+        yield self._wire("sum", "sum", "output", total.anchor("right"), output.anchor("left"))

@@ -1,0 +1,8 @@
+"""`shaded-text`: running text, each token shaded by the weight that one query gives it."""
+
+from attnfig.diagrams import Kind
+from attnfig.diagrams.shaded_text.compose import ShadedTextElement
+from attnfig.diagrams.shaded_text.resolve import resolve, tables
+from attnfig.models.weighted_kinds import ShadedText
+
+KIND = Kind(ShadedText, resolve, ShadedTextElement, tables, scale=lambda content: content.scale)

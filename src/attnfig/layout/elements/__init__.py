@@ -1,0 +1,1 @@
+"""The leaves and containers that figures are composed of."""

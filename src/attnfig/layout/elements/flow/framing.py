@@ -1,0 +1,50 @@
+"""The frame round a stack, with its title, its repeat mark and its copies."""
+
+from __future__ import annotations
+
+from attnfig.layout.context import Context
+from attnfig.layout.elements.flow.copies import copies_of, times
+from attnfig.layout.elements.flow.segment import Segment, flank
+from attnfig.layout.paragraph import SLACK
+from attnfig.models.flow import Item
+from attnfig.scene import Box, Point, Shape
+from attnfig.scene.geometry import OUTWARD
+
+_PAD, _INSET = 10.0, 6.0
+_SHORTEST_TITLE_LINE = 62.0
+
+
+def draw_frame(segment: Segment, item: Item, context: Context, pad: float) -> None:
+    """`pad` is the room at its flanks."""
+    axes, theme = segment.axes, context.theme
+    ends = context.h_gap(_PAD, 6) if axes.horizontal else context.v_gap(_PAD, 6)
+    start = segment.start - ends - segment.before * (1 if segment.before > 0 else 0.3)
+    end = segment.end + max(3, ends + min(0, segment.after) / 2)
+    box = axes.box(segment.low - pad, segment.high + pad, start, end)
+    style = theme.frame(context.paint_of(item.id, item.paint))
+    if (heading := context.label_of(item.id, item.title)) and heading.lines:
+        # The title stands in the top left corner, and stops short of the wires that cross the top.
+        crossing = segment.outlets if axes.ahead == "top" else segment.inlets
+        right = (box.right if axes.horizontal else crossing[0].u) - _INSET
+        limit = max((right - box.left - _INSET) / SLACK, context.h_gap(_SHORTEST_TITLE_LINE, 0))
+        title = context.paragraph(heading.bolded(), limit)
+        top_pad = pad if axes.horizontal else ends
+        wider = max(0, box.left - (right - title.width - _INSET))
+        box = Box(
+            box.left - wider, box.top - title.height + min(1, top_pad - 7), box.right + wider, box.bottom
+        )
+        corner = Point(box.left + _INSET, box.top + 4 + title.height / 2)
+        segment.draw([title.at(corner, theme.ink_on(style.fill), "left")])
+    frame = Shape(item.id, box, style, body="frame")
+    segment.draw([frame], under=True)
+    if item.copies:
+        copies, count = copies_of(frame, item.copies, axes.horizontal, context)
+        segment.draw(copies, under=True)
+        segment.draw(count)
+    if item.repeat and item.repeat.lines:
+        side = axes.flanks[flank(item.side, -1) > 0]
+        around = axes.box(segment.low, segment.high, start, end)
+        mark = context.paragraph(times(item.repeat), 60)
+        segment.draw([mark.beside(around, OUTWARD[side], 4, theme.ink)])
+    segment.before = segment.after = -4
+    segment.levels, segment.circle = [], None

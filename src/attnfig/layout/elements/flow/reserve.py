@@ -1,0 +1,65 @@
+"""A flow's extra wires, and the room that the layout keeps free for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from attnfig.layout.context import Context
+from attnfig.layout.elements.flow.segment import Axes
+from attnfig.layout.relations.router import TRACK
+from attnfig.models.flow import Item
+
+if TYPE_CHECKING:
+    from attnfig.layout.relations.links import Link
+
+
+class Reserve(NamedTuple):
+    ports: dict[str, dict[str, str]]
+    """By block and port, the id that feeds it."""
+    lanes: dict[str, float]
+    """Beside a stack or a residual that holds both ends of a wire."""
+    gutters: dict[str, float]
+    """After a branch of a row, where a wire crosses to another."""
+    everywhere: float = 0
+    """Added to every gap."""
+
+
+def reserves(root: Item, links: list[Link], context: Context, axes: Axes) -> Iterator[Reserve]:
+    """Ever more room, to be tried until the wires and their labels fit."""
+    trails: dict[str, list[Item]] = {}
+
+    def visit(item: Item, trail: list[Item]) -> None:
+        trails[item.id] = [*trail, item]
+        for part in item.parts():
+            visit(part, trails[item.id])
+
+    visit(root, [])
+    reserve = Reserve({}, {}, {})
+    for link in links:
+        labels = [paragraph for branch in link.branches if (paragraph := branch.paragraph(context))]
+        room = TRACK + max((axes.size(label.width, label.height)[0] + 4 for label in labels), default=0)
+        source, *targets = (trails[end.item] for end in (link.source, *link.targets))
+        places = {place for target in targets for place in _places(source, target)}
+        for is_gutter, id in places - {(False, root.id)}:
+            table = reserve.gutters if is_gutter else reserve.lanes
+            table[id] = table.get(id, 0) + room
+        for target in link.targets:
+            if target.port:
+                reserve.ports.setdefault(target.id, {})[target.port] = link.source.id
+    yield reserve
+    lanes, gutters = ({id: room + 2 * TRACK for id, room in table.items()} for table in reserve[1:3])
+    for everywhere in (0, 6, 16):
+        yield Reserve(reserve.ports, lanes, gutters, everywhere)
+
+
+def _places(one: list[Item], other: list[Item]) -> Iterator[tuple[bool, str]]:
+    """From the trails that lead down to a wire's two ends: whether each place is a gutter, and its id."""
+    depth = sum(a is b and bool(a.children) for a, b in zip(one, other, strict=False))
+    holder = one[depth - 1]
+    if holder.row and depth < min(len(one), len(other)):
+        ids = [branch.id for branch in holder.row]
+        first, last = sorted(ids.index(trail[depth].id) for trail in (one, other))
+        yield from ((True, ids[first]), (True, ids[max(first, last - 1)]))
+    else:
+        yield False, holder.id

@@ -1,0 +1,119 @@
+"""What points at a part of a matrix: outlines on it, and brackets along it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from attnfig.layout.context import Context
+from attnfig.layout.elements.nodes import lined, painted
+from attnfig.layout.frame import Frame, Lattice
+from attnfig.layout.guides.legend import Entry, swatch_entry
+from attnfig.layout.paragraph import room_for
+from attnfig.scene import Box, Item, Path, Point, Shape, Style, Text, leaves
+from attnfig.text.label import Label
+
+_SMALLEST_LINED = 6.0
+
+
+class Bracket(NamedTuple):
+    on_columns: bool
+    cells: range
+    label: Label
+
+
+class Highlight(NamedTuple):
+    rows: range
+    columns: range
+    label: Label | None
+
+
+class Marks(NamedTuple):
+    """The matrix has its top left corner at the origin."""
+
+    highlights: list[Highlight]
+    brackets: list[Bracket]
+
+    def highlight_ids(self) -> list[str]:
+        return [f"highlight-{number + 1}" for number in range(len(self.highlights))]
+
+    def span_ids(self) -> list[str]:
+        return [f"span-{number + 1}" for number in range(len(self.brackets))]
+
+    def singled_out(self, on_columns: bool) -> list[int]:
+        """The rows or columns whose labels should stay when others have to go."""
+        ranges = (one.columns if on_columns else one.rows for one in self.highlights)
+        return [cells[0] for cells in ranges if len(cells) == 1]
+
+    def outlines(
+        self, lattice: Lattice, context: Context, diverging: bool
+    ) -> tuple[list[Frame], list[Entry]]:
+        """Each label has a color of its own, and an entry for the legend. Those with none share one."""
+        ids = self.highlight_ids()
+        labels = [context.label_of(id, one.label) for id, one in zip(ids, self.highlights, strict=True)]
+        for meaning in (label.source for label in labels if label):
+            context.highlights.setdefault(meaning, len(context.highlights))
+        frames: list[Frame] = []
+        entries: dict[tuple[str, Style], Entry] = {}
+        for id, (rows, columns, _), label in zip(ids, self.highlights, labels, strict=True):
+            # On a diverging scale, blue is taken by the cells.
+            style = highlight_style(id, label.source if label else None, context, avoids_blue=diverging)
+            shape = Shape(id, lattice.block(rows, columns).box.grown(0.7), style, body="trim")
+            frames.append(
+                Frame(lined(shape, context) if lattice.cell(0, 0).width >= _SMALLEST_LINED else [shape], id)
+            )
+            if label and label.lines:
+                entries.setdefault((label.source, style), swatch_entry(label, style, [id]))
+        return frames, [*entries.values()]
+
+    def brackets_along(
+        self, labels: Sequence[Item], on_columns: bool, cell: float, box: Box, context: Context
+    ) -> list[Frame]:
+        """Those of one side, beyond its labels."""
+        drawn: list[Frame] = []
+        inner = Box.around([box, *_rooms(labels)])
+        for id, bracket in zip(self.span_ids(), self.brackets, strict=True):
+            if bracket.on_columns == on_columns:
+                drawn.append(_bracket(id, bracket, cell, inner, _rooms(drawn), context))
+        return drawn
+
+
+def highlight_style(id: str, meaning: Hashable, context: Context, avoids_blue: bool = False) -> Style:
+    """Outlines with one meaning have one color throughout the page, unless the spec edits it."""
+    number = context.highlights.setdefault(meaning, len(context.highlights))
+    style = context.theme.highlight(number)
+    return painted(
+        style._replace(stroke=context.theme.ink) if avoids_blue and number == 0 else style, id, context
+    )
+
+
+def _rooms(items: Sequence[Item]) -> list[Box]:
+    return [room_for(part) if isinstance(part, Text) else part.box for part in leaves(items)]
+
+
+def _bracket(
+    id: str, bracket: Bracket, cell: float, inner: Box, earlier: list[Box], context: Context
+) -> Frame:
+    """Beyond `inner`, and beyond any earlier bracket that it would meet."""
+    paragraph = context.paragraph(context.label_of(id, bracket.label), size=context.small)
+    first, last = bracket.cells.start * cell + 1, bracket.cells.stop * cell - 1
+    middle = (first + last) / 2
+    low, high = min(first, middle - paragraph.width / 2), max(last, middle + paragraph.width / 2)
+    outer = Box.around([inner, *(box for box in earlier if _meets(box, low, high, bracket.on_columns))])
+    level = (outer.top if bracket.on_columns else outer.left) - 4.5
+
+    def point(along: float, out: float) -> Point:
+        return Point(along, level - out) if bracket.on_columns else Point(level - out, along)
+
+    path = Path(
+        (point(first, -3), point(first, 0), point(last, 0), point(last, -3)),
+        context.theme.wire()._replace(name="bracket", radius=1.5),
+    )
+    text = paragraph.at(
+        point(middle, 1.5 + paragraph.height / 2), context.theme.ink, turned=not bracket.on_columns
+    )
+    return Frame([path, text] if paragraph.lines else [path], id)
+
+
+def _meets(box: Box, low: float, high: float, on_columns: bool) -> bool:
+    return (box.left < high and low < box.right) if on_columns else (box.top < high and low < box.bottom)

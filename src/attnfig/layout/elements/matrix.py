@@ -1,0 +1,96 @@
+"""What a heatmap and a mask have round their cells: the axes of queries and keys, and marks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from attnfig.layout.context import Context
+from attnfig.layout.elements.axes import AXES, axis_ids, axis_title, numbers
+from attnfig.layout.elements.marks import Marks
+from attnfig.layout.elements.tokens import edge_labels, thinning_remark, upright_pitch
+from attnfig.layout.frame import Frame, Lattice, extent
+from attnfig.layout.guides import Guide
+from attnfig.layout.guides.legend import Entry, Legend
+from attnfig.layout.guides.small_print import SmallPrint
+from attnfig.scene import Box, Item, Shape, Side
+
+_CELL, _SIDE = 14.0, 330.0
+_MOST_SPELLED_OUT = 64
+_ROWS_OF_TOKENS = {"query": "queries", "key": "keys"}
+
+
+def natural_cell(rows: Sequence[str], columns: Sequence[str], context: Context) -> float:
+    """With no width to fill. A sentence or two get the room to have every token labeled."""
+    count = max(len(rows), len(columns))
+    cell = min(_CELL, _SIDE / count)
+    if count <= 8:
+        return max(cell, upright_pitch(columns, _CELL, context))
+    is_text = not (_positions(rows) and _positions(columns))
+    return max(cell, 1.05 * context.smallest) if is_text and count <= _MOST_SPELLED_OUT else cell
+
+
+def _positions(labels: Sequence[str]) -> range | None:
+    """If the labels only count."""
+    first = int(labels[0]) if labels[0].isdecimal() else 0
+    counted = range(first, first + len(labels))
+    return counted if all(label == str(n) for label, n in zip(labels, counted, strict=True)) else None
+
+
+def with_labels(cells: Frame, labels: Sequence[Item]) -> Frame:
+    """Cells and what stands round them, as one whole: a nudge moves it all, and wires stop outside it."""
+    return Frame([with_clearance(cells, extent([cells, *labels])), *labels], handle=cells.id)
+
+
+def with_clearance(cells: Frame, box: Box) -> Frame:
+    items = [
+        i._replace(clearance=box) if isinstance(i, Shape) and i.id == cells.id else i for i in cells.items
+    ]
+    return replace(cells, items=items)
+
+
+def attention_matrix(
+    frames: Sequence[Frame],
+    sides: Mapping[str, Sequence[str]],
+    marks: Marks,
+    remarks: Sequence[str],
+    context: Context,
+    bars: Sequence[Guide] = (),
+    entries: Sequence[Entry] = (),
+) -> Frame:
+    """`frames` are the cells and their outline. `sides` has the role and labels of the rows, then the columns.
+
+    It is revealed axes first, then the cells, then each mark.
+    """
+    cells, *labels = frames
+    assert cells.lattice and cells.id
+    box, cell = cells.lattice.box, cells.lattice.cell(0, 0).width
+    outlines, highlights = marks.outlines(cells.lattice, context, bool(cells.scale and cells.scale.diverging))
+    for on_top, (role, tokens) in enumerate(sides.items()):
+        labels.append(_axis(role, tokens, bool(on_top), marks, cells.lattice, context))
+    matrix = with_labels(cells, [*labels, Frame(outlines, cells.id, "Highlights")])
+    small_print = SmallPrint([*remarks, *thinning_remark([*sides.values()][1], cell, context)])
+    singly = ((id,) for id in (*marks.highlight_ids(), *marks.span_ids()))
+    return Frame(
+        [matrix],
+        axis=box.center.x,
+        floor=box.bottom,
+        guides=[*bars, Legend([*entries, *highlights]), small_print],
+        order=[axis_ids("query", "key"), (cells.id, *["color-bar"] * bool(bars)), *singly],
+    )
+
+
+def _axis(
+    role: str, labels: Sequence[str], on_top: bool, marks: Marks, lattice: Lattice, context: Context
+) -> Frame:
+    """Its labels, the brackets beyond them, and its title in the color of its role."""
+    side: Side = "top" if on_top else "left"
+    id, box, keep = _ROWS_OF_TOKENS[role], lattice.box, marks.singled_out(on_top)
+    items: list[Item]
+    if positions := _positions(labels):
+        items = [numbers(id, box, positions, side, context, keep, across=True)]
+    else:
+        items = edge_labels(id, box, labels, side, context, keep)
+    brackets = marks.brackets_along(items, on_top, lattice.cell(0, 0).width, box, context)
+    title = axis_title(role, box, [*items, *brackets], side, context.theme.edge(role), context)
+    return Frame([Frame(items, AXES), *brackets, title], comment=f"The {role} axis")

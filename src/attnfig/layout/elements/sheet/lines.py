@@ -1,0 +1,236 @@
+"""Sets the terms of an equation side by side, and breaks a long one into lines."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from attnfig.layout.elements.matrix import with_clearance
+from attnfig.layout.elements.nodes import PLAIN
+from attnfig.layout.elements.sheet.look import Look
+from attnfig.layout.elements.sheet.matrix import Flank, SheetMatrix
+from attnfig.layout.elements.sheet.terms import APART, BESIDE, Block, Sign, Term, Words, holders
+from attnfig.layout.frame import Frame, extent
+from attnfig.layout.paragraph import Paragraph
+from attnfig.layout.relations.arrows import arrow
+from attnfig.scene import Box, Leaf, Point, Shape
+from attnfig.text.label import Label, join_runs, parse_label
+
+_LINE_COST, _CAPTION_GAP, _BETWEEN_CAPTIONS = 100.0, 3.0, 8.0
+_NEAR = 110.0
+_SAYS_TRANSPOSED = re.compile(r"\\top|\\intercal|\^\{?(\\math\w+\W?)?T|[ᵀ⊤]|[tT]ranspose")
+_ONE_NAME = re.compile(r"\w+|\$(\\[a-zA-Z]+ ?)?(\w|\{\w+\})?(_(\w|\{.*\}))?\$")
+
+
+class MeasuredTerm:
+    """A term, measured."""
+
+    def __init__(self, term: Term, look: Look) -> None:
+        self.term, self.context = term, look.context
+        self.id = "" if isinstance(term, Sign) else term.id
+        """A term that is drawn again gets a private one."""
+        self.cells = SheetMatrix(term, look) if isinstance(term, Block) else None
+        self._labels: list[Label]
+        if isinstance(term, Block):
+            sides = [str(term.depth)] * (term.depth > 1) + [term.rows.counted(), term.columns.counted()]
+            shape = r" $\times$ ".join(sides) if term.shows_shape else ""
+            edited = self.context.label_of(term.id, None)
+            name = _transposed(edited) if edited and term.is_transposed else edited or term.label()
+            self._labels = [name, parse_label(shape)]
+        elif isinstance(term, Words):
+            self._labels = [self.context.label_of(term.id, term.label)]
+        else:
+            self._labels = [parse_label(term.text)]
+
+    def labels(self) -> list[Label]:
+        return [*self._labels, *(self.cells.labels() if self.cells else ())]
+
+    def measure(self, room: float) -> None:
+        context, term, first = self.context, self.term, self._labels[0]
+        self.captions: list[Paragraph] = []
+        if self.cells:
+            self.cells.measure()
+            limit = max(self.cells.width(0), context.h_gap(90, 40))
+            self.captions = [
+                context.paragraph(first, limit),
+                context.paragraph(self._labels[1], size=context.small),
+            ]
+        elif isinstance(term, Sign):
+            self.text = context.paragraph(
+                first, size=context.small if term.is_arrow else 10, maths=not term.is_arrow
+            )
+        else:
+            self.text = context.paragraph(first, min(room / 1.3, context.h_gap(max(120, room / 3), 40)))
+
+    def width(self, cell_scale: float) -> float:
+        if self.cells:
+            return self.cells.width(cell_scale)
+        gap = 3 + 2 * min(cell_scale, 1.5)
+        if isinstance(self.term, Words):
+            return self.text.width
+        if self.term in (BESIDE, APART):
+            return gap if self.term == BESIDE else 5 * gap
+        return (max(self.text.width + 4, 14) if self.is_arrow else self.text.ink_width) + 2 * gap
+
+    @property
+    def is_arrow(self) -> bool:
+        return isinstance(self.term, Sign) and self.term.is_arrow
+
+
+def _transposed(label: Label) -> Label:
+    if not label.lines or _SAYS_TRANSPOSED.search(label.source):
+        return label
+    opening, closing = ("", "") if _ONE_NAME.fullmatch(label.source) else ("(", ")")
+    lines = list(label.lines)
+    lines[0] = join_runs([opening, *lines[0].runs])
+    lines[-1] = join_runs([*lines[-1].runs, closing, *parse_label(r"${}^\top$").lines[0].runs])
+    return label._replace(lines=tuple(lines))
+
+
+class Placed(NamedTuple):
+    piece: MeasuredTerm
+    left: float
+    labels_on: Flank | None
+    stretch: float = 0
+    """What a sign gains where the captions on its two sides need more room than their matrices."""
+
+
+def placed(line: Sequence[MeasuredTerm], cell_scale: float) -> tuple[list[Placed], float, float]:
+    """Each piece's place, and the line's left and right end. A caption may reach under a sign."""
+    found: list[Placed] = []
+    x, start, caption_end = 0.0, 0.0, -math.inf
+    for piece, flank in zip(line, _row_labels(line), strict=True):
+        width, cells = piece.width(cell_scale), piece.cells
+        x += cells.label_width if cells and flank == "left" else 0
+        if cells:
+            overhang = (max(caption.width for caption in piece.captions) - width) / 2
+            push = max(0, caption_end + _BETWEEN_CAPTIONS - (x - overhang))
+            if push and isinstance(found[-1].piece.term, Sign):
+                found[-1] = found[-1]._replace(stretch=push)
+            x += push
+            start, caption_end = min(start, x - overhang), x + width + overhang
+        found.append(Placed(piece, x, flank))
+        x += width + (cells.depth + cells.label_width * (flank == "right") if cells else 0)
+    return found, start, max(x, caption_end)
+
+
+def _row_labels(line: Sequence[MeasuredTerm]) -> list[Flank | None]:
+    """Where each matrix has them. An equation's line has them once, and not between a sign and its result."""
+    flanks: list[Flank | None] = [None] * len(line)
+    labelled: list[dict[int, str]] = []
+    for n, piece in enumerate(line):
+        labelled = [] if piece.term == APART else labelled
+        if not (piece.cells and piece.cells.label_width) or (names := piece.cells.row_names) in labelled:
+            continue
+        labelled.append(names)
+        before = line[n - 1].term if n else None
+        if isinstance(before, Sign) and (before.gives or n == 1):
+            end = next((m for m in range(n, len(line)) if line[m].term == APART), len(line))
+            alike = (
+                m for m in range(n, end) if (cells := line[m].cells) and cells.is_labelled_like(piece.cells)
+            )
+            flanks[max(alike)] = "right"
+        else:
+            flanks[n] = "left"
+    return flanks
+
+
+def length(line: Sequence[MeasuredTerm], cell_scale: float = 0) -> float:
+    _, left, right = placed(line, cell_scale)
+    return right - left
+
+
+def shifts(rows: Sequence[Sequence[MeasuredTerm]], cell_scale: float, room: float) -> list[float]:
+    """From the middle. Whole equations start in line if there is room, so that like terms can be compared."""
+    ends = [placed(row, cell_scale) for row in rows]
+    before = [places[0].left - left for places, left, _ in ends]
+    after = [right - places[0].left for places, _, right in ends]
+    if not all(row[0].cells for row in rows) or max(before) + max(after) > room:
+        return [0.0] * len(rows)
+    return [(max(before) - b - max(after) + a) / 2 for b, a in zip(before, after, strict=True)]
+
+
+def wrapped(pieces: list[MeasuredTerm], room: float, cell_scale: float) -> list[list[MeasuredTerm]]:
+    """In few and even lines. Each further line starts with a sign, an arrow if it can."""
+    costs = {n: p.term.break_cost for n, p in enumerate(pieces) if n and isinstance(p.term, Sign)}
+    best: dict[int, tuple[float, list[list[MeasuredTerm]]]] = {0: (0, [])}
+    for end in (*costs, len(pieces)):
+        options = []
+        for start, (before, lines) in best.items():
+            spare = 1 - length(pieces[start:end], cell_scale) / room
+            cost = 20 * spare**2 if spare >= 0 else 1000 * (1 - 10 * spare)
+            options.append((before + _LINE_COST + cost + costs.get(end, 0), [*lines, pieces[start:end]]))
+        best[end] = min(options, key=lambda option: option[0])
+    return best[len(pieces)][1]
+
+
+def drawn(line: Sequence[MeasuredTerm], cell_scale: float) -> Iterator[Frame]:
+    """Centered on the origin. A sign is revealed with the term after it."""
+    places, left, right = placed(line, cell_scale)
+    turned = any(piece.cells.needs_turning(cell_scale) for piece in line if piece.cells)
+    for before, place in zip([None, *places], places, strict=False):
+        term, cells, id = place.piece.term, place.piece.cells, place.piece.id
+        if isinstance(term, Sign):
+            continue
+        if cells:
+            frame = cells.drawn(id, place.left, cell_scale, place.labels_on, turned)
+            frame = frame.plus(*_captions(place, cells, frame.paint or "", line, cell_scale))
+            frame = with_clearance(frame, extent([frame]))
+        else:
+            frame = _words(place, term)
+        for name in (*[term.id] * (id != term.id), *holders(term)):
+            frame = Frame([frame], name)
+        sign = [*_sign(before, cell_scale)] if before and isinstance(before.piece.term, Sign) else []
+        comment = id.replace("_", " ").replace("/", " ")
+        yield Frame([frame, Frame(sign, after=[id])], comment=comment).moved(-(left + right) / 2, 0)
+
+
+def _depth(caption: Paragraph) -> float:
+    first, last = caption.lines[0], caption.lines[-1]
+    return last.baseline - first.baseline + max(last.extent.descent, 0.25) * caption.size
+
+
+def _captions(
+    place: Placed, cells: SheetMatrix, paint: str, line: Sequence[MeasuredTerm], cell_scale: float
+) -> Iterator[Leaf]:
+    """They share their baselines with those of the tallest matrix, unless that is far below."""
+    heights = [piece.cells.height if piece.cells else -math.inf for piece in line]
+    floor = max(heights) if max(heights) - cells.height <= _NEAR else cells.height
+    peers = [
+        piece
+        for piece, h in zip(line, heights, strict=True)
+        if h == floor or floor - _NEAR <= h <= floor == max(heights)
+    ]
+    context, top = place.piece.context, floor / 2 + _CAPTION_GAP
+    name_color = context.theme.edge(paint) if paint in ("query", "key", "value") else context.theme.ink
+    for level, color in enumerate((name_color, context.theme.muted)):
+        captions = [piece.captions[level] for piece in peers if piece.captions[level].lines]
+        top += max((max(c.lines[0].extent.ascent, 0.75) * c.size for c in captions), default=0)
+        if (caption := place.piece.captions[level]).lines:
+            at = Point(place.left + cells.width(cell_scale) / 2, top - caption.lines[0].baseline)
+            yield caption.at(at, color)
+        top += max(map(_depth, captions), default=0) + 1.5
+
+
+def _words(place: Placed, term: Block | Words) -> Frame:
+    piece, text = place.piece, place.piece.text
+    paint = piece.context.paint_of(term.id, term.paint)
+    color = piece.context.theme.edge(paint) if paint else piece.context.theme.ink
+    box = Box.at(Point(place.left + text.width / 2, 0), text.width + 0.02, text.height + 2)
+    return Frame(
+        [Shape(piece.id, box, PLAIN, text.at(box.center, color) if text.lines else None)],
+        piece.id,
+        paint=paint,
+    )
+
+
+def _sign(place: Placed, cell_scale: float) -> Iterator[Leaf]:
+    piece, theme = place.piece, place.piece.context.theme
+    box = Box(place.left, 0, place.left + piece.width(cell_scale) + place.stretch, 0)
+    if piece.is_arrow:
+        yield arrow((Point(box.left + 2.5, 0), Point(box.right - 2.5, 0)), theme.wire())
+    if piece.text.lines:
+        rise = piece.text.height / 2 + 2.5 if piece.is_arrow else 0
+        yield piece.text.at(box.center.moved(0, -rise), theme.ink)

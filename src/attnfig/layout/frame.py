@@ -1,0 +1,190 @@
+"""The tree of frames: what an element has drawn, and all that the passes need to know of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from attnfig.errors import Mark
+from attnfig.layout.paragraph import room_for
+from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Side, Text, leaves
+
+if TYPE_CHECKING:
+    from attnfig.compute.scale import Scale
+    from attnfig.layout.guides import Guide
+
+Steps = Sequence[Sequence[str]]
+"""Groups of ids that appear one after another."""
+
+
+class Lattice(NamedTuple):
+    """The lines between cells, by which a spec can name any of them without each being a frame."""
+
+    xs: Sequence[float]
+    ys: Sequence[float]
+    allowed: Any = None
+    """An array that is false for the masked cells, if there are any."""
+
+    @staticmethod
+    def over(box: Box, n_rows: int, n_columns: int, allowed: Any = None) -> Lattice:
+        return Lattice(edges(box.left, box.width, n_columns), edges(box.top, box.height, n_rows), allowed)
+
+    @property
+    def box(self) -> Box:
+        return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
+
+    def block(self, rows: range, columns: range) -> Lattice:
+        allowed = (
+            None
+            if self.allowed is None
+            else self.allowed[rows.start : rows.stop, columns.start : columns.stop]
+        )
+        return Lattice(
+            self.xs[columns.start : columns.stop + 1], self.ys[rows.start : rows.stop + 1], allowed
+        )
+
+    def cell(self, row: int, column: int) -> Box:
+        return Box(self.xs[column], self.ys[row], self.xs[column + 1], self.ys[row + 1])
+
+
+def edges(start: float, length: float, count: int) -> list[float]:
+    """Of so many equal cells."""
+    return [start + n * length / count for n in range(count + 1)]
+
+
+@dataclass(frozen=True)
+class Frame(Group):
+    """What lies in a frame moves, fades and appears with it. A spec cannot name an id that has a space."""
+
+    mark: Mark | None = None
+    """Where the spec defines the part."""
+    paint: str | None = None
+    """The part's color, which a callout takes."""
+    scale: Scale | None = None
+    """Set where colors stand for values: on cells, and on the bar that explains them."""
+    lattice: Lattice | None = None
+    ports: Mapping[str, tuple[Point, Side]] = field(default_factory=dict)
+    handle: str | None = None
+    """The part that stands for all of this frame in a nudge, as a matrix does for its axes."""
+
+    after: Sequence[str] = ()
+    """The parts that it is about. It appears once they all have, and is emphasized with any of them."""
+    pin: Point | None = None
+    """The place on a wire that it labels. It appears with that stretch of the wire."""
+    waits: bool = False
+    """Whether its own leaves, such as an outline or a caption, wait for the first part inside it."""
+    stand_in: Sequence[Leaf] = ()
+    """What is drawn in its place until it appears."""
+
+    # The rest is set only on the frame of a whole figure.
+    axis: float | None = None
+    """The x that titles and small print are centered on, if that is not the middle of all that is drawn."""
+    floor: float | None = None
+    """The y that it stands on among panels, if that is not the bottom of all that is drawn."""
+    horizontal: bool = False
+    """Whether it reads sideways, so that notes go over and under it."""
+    fill: Literal["roomy", "cramped"] | None = None
+    """Set if it takes any width, as a matrix does."""
+    guides: Sequence[Guide] = ()
+    """The bars, legends and small print that are not drawn yet."""
+    order: Steps = ()
+    """The steps of `reveal: steps`."""
+    reveal: Steps = ()
+    """The steps that the spec, or a figure inside it, asks for."""
+    is_nested: bool = False
+
+    @property
+    def is_block(self) -> bool:
+        """Whether it is a block of cells that a spec has named, such as `weights.0.1-2`."""
+        return self.lattice is not None and "." in (self.id or "")
+
+    def frames(self) -> Iterator[Frame]:
+        """This one and all inside it, in the order that they are drawn."""
+        yield self
+        for item in self.items:
+            if isinstance(item, Frame):
+                yield from item.frames()
+
+    def parts(self) -> dict[str, list[Frame]]:
+        found: dict[str, list[Frame]] = {}
+        for frame in self.frames():
+            if frame.id:
+                found.setdefault(frame.id, []).append(frame)
+        return found
+
+    def plus(self, *items: Item) -> Frame:
+        return replace(self, items=(*self.items, *items))
+
+    def rebuilt(self, change: Callable[[Frame], Frame]) -> Frame:
+        """With each frame changed, the inner ones first."""
+        items = (item.rebuilt(change) if isinstance(item, Frame) else item for item in self.items)
+        return change(replace(self, items=tuple(items)))
+
+    def moved(self, dx: float, dy: float) -> Frame:
+        lattice = self.lattice and self.lattice._replace(
+            xs=[x + dx for x in self.lattice.xs], ys=[y + dy for y in self.lattice.ys]
+        )
+        return replace(
+            self,
+            items=tuple(item.moved(dx, dy) for item in self.items),
+            stand_in=[leaf.moved(dx, dy) for leaf in self.stand_in],
+            lattice=lattice,
+            ports={name: (point.moved(dx, dy), side) for name, (point, side) in self.ports.items()},
+            pin=self.pin and self.pin.moved(dx, dy),
+            axis=None if self.axis is None else self.axis + dx,
+            floor=None if self.floor is None else self.floor + dy,
+        )
+
+    def nested_as(self, id: str) -> Frame:
+        """A figure as a part of another, where its own parts are called `ID/PART`."""
+
+        def path(name: str | None) -> str | None:
+            return name and f"{id}/{name}"
+
+        def paths(names: Iterable[str]) -> list[str]:
+            return [f"{id}/{name}" for name in names]
+
+        def leaf(leaf: Leaf) -> Leaf:
+            if isinstance(leaf, Path):
+                return leaf._replace(start=path(leaf.start), end=path(leaf.end), net=path(leaf.net))
+            return leaf._replace(id=path(leaf.id)) if isinstance(leaf, Shape) else leaf
+
+        def frame(frame: Frame) -> Frame:
+            return replace(
+                frame,
+                id=path(frame.id),
+                handle=path(frame.handle),
+                after=paths(frame.after),
+                stand_in=[*map(leaf, frame.stand_in)],
+                reveal=[*map(paths, frame.reveal)],
+            )
+
+        inner = self.mapped(leaf).rebuilt(frame)
+        return Frame([inner], id, reveal=inner.reveal, is_nested=True, waits=True)
+
+
+def is_public(id: str | None) -> bool:
+    return id is not None and " " not in id
+
+
+def extent(items: Iterable[Item]) -> Box:
+    """The box round the items, with the slack that labels need."""
+    return Box.around(room_for(leaf) if isinstance(leaf, Text) else leaf.box for leaf in leaves(items))
+
+
+def has_ink(leaf: Leaf) -> bool:
+    return not isinstance(leaf, Shape) or bool(leaf.label or leaf.style.fill or leaf.style.stroke)
+
+
+def wires_in(items: Iterable[Item]) -> list[Path]:
+    return [leaf for leaf in leaves(items) if isinstance(leaf, Path) and leaf.net]
+
+
+def as_groups(items: Iterable[Item]) -> Iterator[Item]:
+    """For the scene, which keeps only the frames that have a name and something in them."""
+    for item in items:
+        if not isinstance(item, Group):
+            yield item
+        elif inner := tuple(as_groups(item.items)):
+            yield from [Group(inner, item.id, item.comment)] if item.id or item.comment else inner

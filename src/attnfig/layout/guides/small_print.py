@@ -1,0 +1,47 @@
+"""The small print under a figure, which says what was done to the numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attnfig.layout.context import Context
+from attnfig.layout.frame import Frame
+from attnfig.layout.guides.legend import wrapped
+from attnfig.layout.paragraph import SLACK
+from attnfig.scene import Box, Point
+from attnfig.text.label import Label, literal, parse_label
+
+
+def pooling_remark(size: int) -> list[str]:
+    return [f"A pixel is the strongest of up to {size} × {size} cells."] if size > 1 else []
+
+
+class SmallPrint(NamedTuple):
+    remarks: Sequence[str | Label]
+    id: str | None = None
+
+    def drawn(self, above: Box, center: float, context: Context) -> Frame:
+        if not self.remarks:
+            return Frame(())
+        limit = min(context.room, max(above.width, 190)) / SLACK - 1
+        sources = [one.source if isinstance(one, Label) else literal(one).source for one in self.remarks]
+        paragraph = context.paragraph(_broken(sources, limit, context), limit, context.small)
+        at = Point(above.center_within(center, paragraph.width), above.bottom + 6 + paragraph.height / 2)
+        return Frame([paragraph.at(at, context.theme.muted)], self.id, "Remarks")
+
+
+def _broken(sources: list[str], limit: float, context: Context) -> Label:
+    """Between sentences, if each fits a line and that takes at most one line more than running text."""
+    whole, *sentences = (_label(source) for source in (" ".join(sources), *sources))
+    context.prepare([whole, *sentences])
+    total, *widths = (context.paragraph(one, size=context.small).ink_width for one in (whole, *sentences))
+    rows = wrapped(widths, context.small / 2, limit)
+    if total <= limit or max(widths) > limit or len(rows) > math.ceil(total / limit) + 1:
+        return whole
+    return _label("\n".join(" ".join(sources[n] for n in row) for row in rows))
+
+
+def _label(source: str) -> Label:
+    return parse_label(source)._replace(stray=None)

@@ -1,0 +1,82 @@
+"""From a figure to its scenes: the width and the height, the checks, and the frames."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from attnfig.errors import Problem, Report
+from attnfig.layout.context import MIN_TEXT_PT, Context
+from attnfig.layout.elements.figure import FigureElement
+from attnfig.layout.frame import Frame, as_groups
+from attnfig.layout.passes.checks import collisions
+from attnfig.layout.passes.fitting import MARGIN, Attempt, fitted, warn_of_width
+from attnfig.models.common import MAX_FRAMES, Figure
+from attnfig.models.fields import Length
+from attnfig.scene import Group, Scene, Shape, Style
+from attnfig.text.measure import Measurer
+from attnfig.themes import Theme
+
+_MARGIN_ON_COLOR = 8.0
+
+
+def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Report) -> list[Scene]:
+    """The finished figure and then its frames, all on one box."""
+    spec, on_color = figure.spec, theme.background.hex != "#ffffff"
+    font_size, margin = spec.font_size or theme.font_size, _MARGIN_ON_COLOR if on_color else MARGIN
+    venue, width, height, min_text = None, spec.width, math.inf, MIN_TEXT_PT
+    if spec.venue:
+        from attnfig.themes.venues import TEX_POINT, venues
+
+        venue = venues()[spec.venue]
+        width = width or Length(venue.width("text"), venue.describe("text"), spec.place("venue"))
+        height, min_text = venue.height * TEX_POINT, max(min_text, venue.min_text)
+
+    def attempt(context: Context) -> Attempt:
+        tried = figure.attempt(context, spec.title)
+        report.stop_on_errors()
+        return tried
+
+    context = Context(theme, measurer, report, font_size, min_text, stands_alone=not spec.title)
+    room, height = (
+        context.in_units(side) - 2 * margin for side in (width.points if width else math.inf, height)
+    )
+    frames, box, _ = fitted(attempt, replace(context, room=room), height, spec.width is not None).kept(
+        context
+    )
+    box = box.grown(margin)
+    if width and box.width > context.in_units(width.points + 0.001):
+        warn_of_width(box.width, width, context)
+    if font_size < MIN_TEXT_PT and not (venue and venue.min_text):
+        report.note(f"text of {font_size:g} pt is hard to read in print; most venues ask for 6 pt or more")
+    for frame in frames:
+        marks = {part.id: part.mark for part in frame.frames() if part.mark}
+        for collision in collisions([frame]):
+            report.warn(collision.message, marks.get(collision.id))
+    canvas = Group([Shape(None, box, Style("canvas", theme.background), body="trim")], comment="Background")
+    alt = spec.alt or (spec.title.plain() if spec.title else "")
+
+    def scene(frame: Frame) -> Scene:
+        items = (item.moved(-box.left, -box.top) for item in as_groups([*[canvas] * on_color, frame]))
+        return Scene(tuple(items), box.width, box.height, font_size, theme.ink, alt)
+
+    scenes = [*map(scene, (frames[0], *_frames(spec, *frames)))]
+    if venue:
+        from attnfig.layout.passes.venue_checks import check
+
+        check(scenes, spec, venue, report)
+    return scenes
+
+
+def _frames(spec: Figure, whole: Frame, *swept: Frame) -> list[Frame]:
+    if not whole.reveal:
+        return [*swept]
+    if swept:
+        hint = "each of the two makes the frames, so keep one, or write two specs"
+        raise Problem('"reveal" cannot go with "sweep"', spec.place("reveal"), hint)
+    if len(whole.reveal) > MAX_FRAMES:
+        message = f"the figure has {len(whole.reveal):,} steps; the limit is {MAX_FRAMES} frames"
+        raise Problem(message, spec.place("reveal"), "list the groups of ids yourself")
+    from attnfig.layout.passes.reveal import frames_of
+
+    return frames_of(whole, keep_all=isinstance(spec.reveal, tuple))

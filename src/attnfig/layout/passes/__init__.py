@@ -1,0 +1,1 @@
+"""What works on the whole tree of frames, whatever drew it."""

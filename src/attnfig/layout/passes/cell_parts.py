@@ -1,0 +1,106 @@
+"""Makes a block of cells a part of its own, which can fade, appear and be pointed at."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+from attnfig.layout.context import Context
+from attnfig.layout.elements.nodes import PLAIN, lined
+from attnfig.layout.frame import Frame, Lattice, extent
+from attnfig.scene import Box, Grid, Item, Leaf, Picture, Shape, Strokes, Style, Text, leaves, named_shapes
+
+
+def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Context) -> Frame:
+    """The part lies over the cells of `owner`, and looks as they do. Until it appears, it hides them."""
+    matrix = next(frame for frame in root.frames() if frame.id == owner and frame.lattice)
+    box = block.box
+    for shape in (item for item in matrix.items if isinstance(item, Shape) and item.id and item.style.stroke):
+        box = box.shared_with(shape.box.grown(-shape.style.width / 2))
+    ink = leaves(item for item in matrix.items if not (isinstance(item, Frame) and item.is_block))
+    colors = [piece for leaf in ink for piece in _clipped(leaf, box)]
+    # A head in a grid has no colors of its own, so a copy of its hatching would lie on the original.
+    colors = [] if all(isinstance(piece, Strokes) for piece in colors) else colors
+    cover = Shape(None, box.grown(0.1), Style("blank", context.theme.background), body="trim")
+    is_colored = matrix.scale or colors
+    part = Frame(
+        colors, id, paint=matrix.paint, scale=matrix.scale, lattice=block, stand_in=[cover] * bool(is_colored)
+    )
+    outline = Frame([Shape(id, block.box, PLAIN, body="trim")], after=[id])
+    return _replaced(root, matrix, _inserted(matrix, part).plus(outline))
+
+
+def outlined(root: Frame, id: str, context: Context) -> Frame:
+    """Only cells with colors get an outline. A token is plain to see without one."""
+    style = context.theme.wire()._replace(name="cell", radius=0)
+    if not any(frame.id == id and frame.stand_in for frame in root.frames()):
+        return root
+
+    def change(leaf: Leaf) -> Item:
+        is_bare = isinstance(leaf, Shape) and leaf.id == id and leaf.style == PLAIN
+        return (
+            Frame(lined(leaf._replace(style=style), context)) if isinstance(leaf, Shape) and is_bare else leaf
+        )
+
+    return root.mapped(change)
+
+
+def _inserted(holder: Frame, part: Frame) -> Frame:
+    """In the smallest named block that holds it, together with the text and the parts that stand in it."""
+    box = part.lattice.box if part.lattice else extent([part])
+    under, inside, crossing, over = (list[Item]() for _ in range(4))
+    for item in holder.items:
+        if isinstance(item, Frame) and item.lattice:
+            if item.is_block and item.lattice.box.contains(box):
+                return _replaced(holder, item, _inserted(item, part))
+            (inside if box.contains(item.lattice.box) else crossing).append(item)
+        elif isinstance(item, Text) or (
+            isinstance(item, Frame) and item.id and not (holder.scale or part.stand_in)
+        ):
+            (inside if box.contains(Box.through(extent([item]).center)) else under).append(item)
+        else:
+            (over if isinstance(item, Frame) and named_shapes([item]) else under).append(item)
+    # A block that crosses this one has taken the text where they meet, so it is drawn later. Outlines come last.
+    return replace(holder, items=[*under, part.plus(*inside), *crossing, *over])
+
+
+def _replaced(root: Frame, old: Frame, new: Frame) -> Frame:
+    if root is old:
+        return new
+    return replace(
+        root, items=[_replaced(item, old, new) if isinstance(item, Frame) else item for item in root.items]
+    )
+
+
+def _clipped(leaf: Item, box: Box) -> Iterator[Leaf]:
+    if isinstance(leaf, Grid):
+        left, top, right, bottom = _pixels(box, leaf.box, leaf.n_columns, leaf.n_rows)
+        starts = range(top * leaf.n_columns, bottom * leaf.n_columns, leaf.n_columns)
+        cells = b"".join(leaf.cells[start + left : start + right] for start in starts)
+        yield leaf._replace(box=box, n_columns=right - left, cells=cells)
+    elif isinstance(leaf, Picture):
+        from PIL import Image
+
+        image, png = Image.open(io.BytesIO(leaf.png)), io.BytesIO()
+        image.crop(_pixels(box, leaf.box, *image.size)).save(png, "PNG")
+        yield leaf._replace(box=box, png=png.getvalue())
+    elif (
+        isinstance(leaf, Shape)
+        and leaf.style.fill
+        and leaf.style.stroke
+        and leaf.body == "solid"
+        and leaf.box.contains(box)
+    ):
+        yield Shape(None, box, Style(f"{leaf.style.name}-cell", leaf.style.fill), body="trim")
+    elif isinstance(leaf, Strokes):
+        if lines := tuple(line for ends in leaf.curves if (line := box.grown(0.01).clipped(*ends))):
+            yield leaf._replace(curves=lines)
+
+
+def _pixels(box: Box, whole: Box, width: int, height: int) -> tuple[int, int, int, int]:
+    """Those of an image that lie in the box, and at least one."""
+    left, right = (round((x - whole.left) / whole.width * width) for x in (box.left, box.right))
+    top, bottom = (round((y - whole.top) / whole.height * height) for y in (box.top, box.bottom))
+    left, top = min(left, width - 1), min(top, height - 1)
+    return left, top, max(right, left + 1), max(bottom, top + 1)

@@ -1,0 +1,92 @@
+"""`reveal`: the frames in which the parts of a finished figure appear one group after another.
+
+A frame is the finished figure less some parts, so nothing moves. Here a part's time is the first frame
+that shows it, counted from 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from attnfig.layout.frame import Frame, has_ink, wires_in
+from attnfig.layout.passes.wiring import Wiring
+from attnfig.scene import Item, Path, Shape, leaves
+
+
+def frames_of(figure: Frame, keep_all: bool) -> list[Frame]:
+    """One for each step. Without `keep_all`, only those that add something."""
+    revealer = _Revealer(figure)
+    frames = [*(revealer.shown(figure, 0, now) for now in range(len(figure.reveal) - 1)), figure]
+    if keep_all:
+        return frames
+    inks = [[*filter(has_ink, leaves([frame]))] for frame in frames]
+    adding = [frame for frame, now, before in zip(frames, inks, [[], *inks], strict=False) if now != before]
+    return [*adding[:-1], figure]
+
+
+class _Revealer:
+    def __init__(self, figure: Frame) -> None:
+        self.named = {id: time for time, group in reversed([*enumerate(figure.reveal)]) for id in group}
+        self._trails: dict[str, tuple[Frame, ...]] = {}
+        """By id, the frames that lead down to the part."""
+        self._times: dict[str, int] = {}
+        self._visit(figure, ())
+        self.wiring = Wiring(wires_in([figure]), self.time_of)
+
+    def _visit(self, frame: Frame, trail: tuple[Frame, ...]) -> None:
+        trail += (frame,)
+        if frame.id:
+            self._trails.setdefault(frame.id, trail)
+        for item in frame.items:
+            if isinstance(item, Frame):
+                self._visit(item, trail)
+
+    def time_of(self, id: str) -> int:
+        if id not in self._times:
+            time, trail = self.named.get(id, 0), self._trails.get(id, ())
+            for frame in trail:
+                time = self._due(frame, 0 if frame is trail[0] else time)
+            self._times[id] = self._own(trail[-1], time) if trail else time
+        return self._times[id]
+
+    def _due(self, frame: Frame, inherited: int) -> int:
+        """A part comes with what holds it, unless it is named itself: the more specific id wins."""
+        if frame.id in self.named:
+            return self.named[frame.id or ""]
+        return max([inherited, *map(self.time_of, frame.after)])
+
+    def _own(self, frame: Frame, due: int) -> int:
+        """The time of the frame's own leaves."""
+        return max(due, min(self._inked(frame, due), default=0)) if frame.waits else due
+
+    def _inked(self, frame: Frame, due: int) -> Iterator[int]:
+        """The times of the frames inside that show anything but wires and their labels."""
+        for inner in (item for item in frame.items if isinstance(item, Frame) and not item.pin):
+            time = self._due(inner, due)
+            yield from self._inked(inner, time)
+            if not inner.waits and any(
+                not isinstance(item, Frame) and _is_body(item) for item in inner.items
+            ):
+                yield time
+
+    def shown(self, frame: Frame, inherited: int, now: int) -> Frame:
+        due = self._due(frame, inherited)
+        own = (self.wiring.arms(frame.pin) or [due])[0] if frame.pin else self._own(frame, due)
+        items: list[Item] = [*frame.stand_in] if inherited <= now < own else []
+        for item in frame.items:
+            if isinstance(item, Frame):
+                items.append(self.shown(item, due, now))
+            elif isinstance(item, Path) and item.net:
+                items += self.wiring.shown(item, now)
+            elif isinstance(item, Shape) and item.body == "joint":
+                # A dot is there once three ways meet in it.
+                items += [item] * ((self.wiring.arms(item.box.center) or [own])[:3][-1] <= now)
+            elif own <= now:
+                items.append(item)
+        return replace(frame, items=items)
+
+
+def _is_body(item: Item) -> bool:
+    is_wiring = (isinstance(item, Path) and item.net) or (isinstance(item, Shape) and item.body == "joint")
+    return not is_wiring and any(map(has_ink, leaves([item])))

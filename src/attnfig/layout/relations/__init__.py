@@ -1,0 +1,1 @@
+"""What runs between parts once they are placed: wires and callouts."""

@@ -1,0 +1,259 @@
+"""Notes that wrap and place themselves round any drawing.
+
+Each note takes the side that costs least: few wires under its leader, little crowding, and no more
+width than is allowed. The notes of one side keep their targets' order, so leaders do not cross.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from attnfig.errors import Problem
+from attnfig.layout.context import Context
+from attnfig.layout.elements.nodes import PLAIN
+from attnfig.layout.frame import Frame, extent
+from attnfig.layout.paragraph import SLACK, Paragraph
+from attnfig.layout.passes.parts import End
+from attnfig.layout.relations.arrows import arrow
+from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Way, along, lassos, onto
+from attnfig.models.common import Callout
+from attnfig.models.nodes import mark_of
+from attnfig.scene import Box, Item, Point, Shape, Side, bounds, leaves, named_shapes
+from attnfig.scene.geometry import OPPOSITE, OUTWARD
+
+_PAD_X, _PAD_Y, _GAP = 4.5, 4.0, 6.0
+_CORNER = 5.0
+_LINE_LENGTH = 135.0
+
+
+class _Note(NamedTuple):
+    id: str
+    callout: Callout
+    targets: list[Shape]
+    """If there are several, each has a dotted frame, and a leader too unless that would have to wind."""
+    paint: str
+    about: list[str]
+
+
+class _Placed(NamedTuple):
+    paragraph: Paragraph
+    box: Box
+    edge: float
+    """The line beyond which its leader may slant."""
+
+
+def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], context: Context) -> Frame:
+    """Each comes with the parts that it is about. One that has none is left out."""
+    context.prepare(callout.text for callout, _ in callouts)
+    parts, shapes, notes = figure.parts(), named_shapes([figure]), list[_Note]()
+    for number, (callout, ends) in enumerate((entry for entry in callouts if entry[1]), 1):
+        id = f"callout {number}"
+        found = {
+            name: shape for end in ends for name, shape in _shapes_of(end.id, parts[end.id], shapes).items()
+        }
+        paints = {parts[name][0].paint or "block" for name in found}
+        paint = callout.fill or (paints.pop() if len(paints) == 1 else "block")
+        targets = [*found.values()]
+        if len(targets) > 1 or any(parts[name][0].is_nested or name not in shapes for name in found):
+            targets = [*lassos(id, targets, figure, context.theme.lasso(paint))]
+            figure = figure.plus(*(Frame([t], t.id, after=[*found]) for t in targets if t.id not in shapes))
+        edge = next((side for side in OUTWARD for end in ends if end.port == side), None)
+        notes.append(
+            _Note(id, callout.model_copy(update={"side": callout.side or edge}), targets, paint, [*found])
+        )
+    return figure.plus(Frame([*_Placer(figure, notes, context).drawn()], comment="Callouts"))
+
+
+def _shapes_of(id: str, frames: list[Frame], shapes: dict[str, Shape]) -> dict[str, Shape]:
+    """The part's own, or else those inside it, or else one round its ink."""
+    if id in shapes:
+        return {id: shapes[id]}
+    if not any(leaves(frames)):
+        raise Problem(f'"{id}" draws nothing to point at', mark_of(id))
+    return named_shapes(frames) or {id: Shape(id, extent(frames), PLAIN)}
+
+
+class _Placer:
+    def __init__(self, figure: Frame, notes: list[_Note], context: Context) -> None:
+        self.notes, self.context, self.width = notes, context, context.room
+        self.core = bounds([figure])
+        self.leaders = Leaders(figure, self.core)
+        self.parts = [extent([leaf]) for leaf in leaves([figure])]
+        self.few = len(notes) <= 8
+        """With few notes there is time for a closer look at each choice."""
+        self.gutter = context.h_gap(18, 10)
+        self.natural = ENDS if figure.horizontal else FLANKS
+        self.options = [self.leaders.options(note.targets, note.callout.side, self.natural) for note in notes]
+        self._paragraphs: dict[tuple[int, float], Paragraph] = {}
+
+    def drawn(self) -> Iterator[Frame]:
+        chosen = zip(self.notes, self._best_ways(), strict=True)
+        ways = [self.leaders.take(note.targets, way.side, note.id) for note, way in chosen]
+        placed, theme = self._arrange(ways), self.context.theme
+        # A single line is centered, unless it stands in a column with notes that are flush left.
+        flush = {way.side for n, way in enumerate(ways) if len(placed[n].paragraph.lines) > 1} & set(FLANKS)
+        for number, (note, way) in enumerate(zip(self.notes, ways, strict=True)):
+            paragraph, box, _ = placed[number]
+            style = theme.note(note.paint, tinted=note.callout.fill is None)
+            ink = theme.ink_on(style.fill)
+            if len(paragraph.lines) > 1 or way.side in flush:
+                # Some of the slack goes on the left, or the text would look off center.
+                left = box.left + _PAD_X + (box.width - 2 * _PAD_X) * (SLACK - 1) / 3
+                label = paragraph.at(Point(left, box.center.y), ink, "left")
+            else:
+                label = paragraph.at(box.center, ink)
+            items: list[Item] = [Shape(note.id, box, style, label if paragraph.lines else None)]
+            others = [self.leaders.spare(t, way.side, note.id) for t in note.targets if t.id != way.target]
+            for leader in filter(None, (way, *others)):
+                elbow = None if leader is way else _elbow(leader, box, placed.values(), self.leaders)
+                points = elbow or _leader(leader, placed[number])
+                items.append(
+                    arrow(points, theme.leader(note.paint), note.id, leader.target, note.id, tip=False)
+                )
+            yield Frame(items, note.id, after=note.about)
+
+    def _best_ways(self) -> list[Way]:
+        """From a few first guesses, moves one note at a time while that helps."""
+        results = []
+        for favored in (None, *FLANKS, *ENDS) if len(self.notes) <= 20 else (None,):
+            ways = [min(options, key=lambda way: (way.side != favored, way.cost)) for options in self.options]
+            cost, before = self._cost(ways), math.inf
+            while cost < before - 1:
+                before = cost
+                for number, options in enumerate(self.options):
+                    for way in options:
+                        trial = [*ways[:number], way, *ways[number + 1 :]]
+                        if way != ways[number] and (trial_cost := self._cost(trial)) < cost:
+                            ways, cost = trial, trial_cost
+            results.append((cost, ways))
+        return min(results, key=lambda result: result[0])[1]
+
+    def _cost(self, ways: list[Way]) -> float:
+        placed, sides = self._arrange(ways), [way.side for way in ways]
+        whole = Box.around([self.core, *(note.box for note in placed.values())])
+        cost = 20 * max(0, whole.width - self.width)
+        cost += 0.2 * (whole.width - self.core.width) + 0.8 * (whole.height - self.core.height)
+        cost += 14 * abs(sides.count(self.natural[0]) - sides.count(self.natural[1]))
+        if self.few:
+            cost += 60 * sum(
+                one.side != other.side and one.crosses(other) for one, other in combinations(ways, 2)
+            )
+        for number, way in enumerate(ways):
+            slant = abs(along(way.points[-1], way.side) - along(_leader(way, placed[number])[-1], way.side))
+            # Length counts for less than in a wire, since a leader is light.
+            cost += min(way.cost, 1e6) - 0.7 * math.dist(way.points[0], way.points[-1])
+            cost += 4 * len(placed[number].paragraph.lines)
+            cost += 70 * (way.side not in self.natural) + (30 + 2 * slant) * (slant > 0.1)
+        return cost
+
+    def _arrange(self, ways: list[Way]) -> dict[int, _Placed]:
+        placed: dict[int, _Placed] = {}
+        sides = [way.side for way in ways]
+        for side in FLANKS + ENDS:
+            wanted = {n: along(way.points[-1], side) for n, way in enumerate(ways) if way.side == side}
+            if not wanted:
+                continue
+            numbers = sorted(wanted, key=wanted.__getitem__)
+            limit = self._line_length(side, sides)
+            paragraphs = [self._paragraph(number, limit) for number in numbers]
+            if side in FLANKS:
+                limit = max(limit, *(paragraph.ink_width + 0.01 for paragraph in paragraphs))
+                paragraphs = [self._paragraph(number, limit) for number in numbers]
+            widths = [paragraph.width + 2 * _PAD_X for paragraph in paragraphs]
+            heights = [
+                max(paragraph.height, 10) + 2 * self.context.v_gap(_PAD_Y, 2.5) for paragraph in paragraphs
+            ]
+            sizes, depth = (heights, max(widths)) if side in FLANKS else (widths, max(heights))
+            centers = _packed([wanted[number] for number in numbers], sizes)
+            if side in ENDS:
+                rest = Box.around([self.core, *(note.box for note in placed.values())])
+                shift = self._into_width(centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2, rest)
+                centers = [center + shift for center in centers]
+            span = [centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2, *wanted.values()]
+            edge = self._edge(side, min(span) - _GAP, max(span) + _GAP, ways, placed)
+            gutter = self.gutter if side in FLANKS else self.context.v_gap(self.gutter, 10)
+            middle = edge + sum(OUTWARD[side]) * (gutter - 3 + depth / 2)
+            for number, paragraph, center, size in zip(numbers, paragraphs, centers, sizes, strict=True):
+                size_xy = (depth, size) if side in FLANKS else (size, depth)
+                placed[number] = _Placed(
+                    paragraph, Box.at(onto(Point(center, center), side, middle), *size_xy), edge
+                )
+        return placed
+
+    def _edge(
+        self, side: Side, low: float, high: float, ways: list[Way], placed: dict[int, _Placed]
+    ) -> float:
+        """Just outside whatever lies in the notes' span, so that they can move into a bay of the drawing."""
+        single = (
+            len(note.targets) == 1 for note, way in zip(self.notes, ways, strict=True) if way.side == side
+        )
+        snug = self.few and all(single)
+        boxes = [*(self.parts if snug else [self.core]), *(note.box for note in placed.values())]
+        boxes += [Box.through(*way.points[: -1 if way.side == side else None]) for way in ways]
+        if side in FLANKS:
+            boxes = [box for box in boxes if box.top < high and low < box.bottom]
+        else:
+            boxes = [box for box in boxes if box.left < high and low < box.right]
+        edge: float = getattr(Box.around(boxes or [self.core]).grown(3), side)
+        return edge
+
+    def _into_width(self, low: float, high: float, rest: Box) -> float:
+        """How far to slide a row of notes that sticks out further than the width allows."""
+        allowed = max(self.width, rest.width, high - low)
+        return max(0, rest.right - allowed - low) - max(0, high - rest.left - allowed)
+
+    def _line_length(self, side: Side, sides: list[Side]) -> float:
+        if side in FLANKS:
+            room = (self.width - self.core.width) / len(set(sides) & set(FLANKS)) - self.gutter
+            wanted = _LINE_LENGTH
+        else:
+            room = (self.width + _GAP) / sides.count(side) - _GAP
+            wanted = min(_LINE_LENGTH, max(80, self.core.width / sides.count(side)))
+        return max(min(wanted, (room - 2 * _PAD_X) / SLACK - 1), self.context.h_gap(80, 0))
+
+    def _paragraph(self, number: int, limit: float) -> Paragraph:
+        if (number, limit) not in self._paragraphs:
+            self._paragraphs[number, limit] = self.context.paragraph(self.notes[number].callout.text, limit)
+        return self._paragraphs[number, limit]
+
+
+def _leader(way: Way, note: _Placed) -> tuple[Point, ...]:
+    """Straight on into the note if it is there, or else slanting across the gutter."""
+    turn = onto(way.points[-1], way.side, note.edge)
+    half = (note.box.height if way.side in FLANKS else note.box.width) / 2 - _CORNER
+    offset = along(turn, way.side) - along(note.box.center, way.side)
+    return *way.points[:-1], turn, note.box.anchor(OPPOSITE[way.side], max(-half, min(half, offset)))
+
+
+def _elbow(way: Way, note: Box, notes: Iterable[_Placed], leaders: Leaders) -> tuple[Point, ...] | None:
+    """Round a corner into the end of a note that is too far along for a slant, if nothing is in the way."""
+    last = way.points[-1]
+    corner = onto(last, way.side, note.center.x if way.side in FLANKS else note.center.y)
+    before, after = ENDS if way.side in FLANKS else FLANKS
+    offset = along(corner, way.side) - along(note.center, way.side)
+    end = note.anchor(after if offset > 0 else before)
+    if abs(offset) < math.dist(end, note.center) + 2 * _CORNER:
+        return None
+    runs = [Box.through(*run).grown(2) for run in ((last, corner), (corner, end))]
+    others = [other.box for other in notes if other.box != note]
+    if any(run.overlaps(box) for run in runs for box in others) or not leaders.router.is_free(runs[1]):
+        return None
+    return *way.points[:-1], corner, end
+
+
+def _packed(wanted: list[float], sizes: list[float]) -> list[float]:
+    """Centers in order and a gap apart, with the least squared shift (pooling adjacent violators)."""
+    offsets = [0.0]
+    for before, size in pairwise(sizes):
+        offsets.append(offsets[-1] + (before + size) / 2 + _GAP)
+    pools: list[tuple[float, int]] = []
+    for place, offset in zip(wanted, offsets, strict=True):
+        total, count = place - offset, 1
+        while pools and pools[-1][0] / pools[-1][1] > total / count:
+            total, count = total + pools[-1][0], count + pools.pop()[1]
+        pools.append((total, count))
+    starts = [total / count for total, count in pools for _ in range(count)]
+    return [start + offset for start, offset in zip(starts, offsets, strict=True)]

@@ -1,0 +1,120 @@
+"""How a callout gets hold of its targets: dotted frames round them, and a way out of the drawing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from attnfig.layout.elements.nodes import PLAIN
+from attnfig.layout.frame import Frame
+from attnfig.layout.relations.router import Router, Terminal
+from attnfig.scene import Box, Path, Point, Shape, Side, Style, Text, owned
+from attnfig.scene.geometry import OPPOSITE, OUTWARD
+
+FLANKS: tuple[Side, ...] = ("left", "right")
+ENDS: tuple[Side, ...] = ("top", "bottom")
+
+
+class Way(NamedTuple):
+    """From a target out to the edge of the drawing."""
+
+    cost: float
+    side: Side
+    target: str | None
+    points: tuple[Point, ...]
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether it costs no more than a few crossings."""
+        return self.cost < 1.5 * math.dist(self.points[0], self.points[-1]) + 170
+
+    def crosses(self, other: Way) -> bool:
+        runs = [[Box.through(a, b).grown(1) for a, b in pairwise(way.points)] for way in (self, other)]
+        return any(one.overlaps(another) for one in runs[0] for another in runs[1])
+
+
+def along(point: Point, side: Side) -> float:
+    return point.y if side in FLANKS else point.x
+
+
+def onto(point: Point, side: Side, line: float) -> Point:
+    return Point(line, point.y) if side in FLANKS else Point(point.x, line)
+
+
+class Leaders:
+    def __init__(self, figure: Frame, core: Box) -> None:
+        self.router, self.edge = Router(figure), core.grown(3)
+
+    def options(self, targets: list[Shape], asked: Side | None, natural: tuple[Side, ...]) -> list[Way]:
+        """The sides that a straight leader reaches. Bent ones are tried if no natural side is."""
+        sides = (asked,) if asked else FLANKS + ENDS
+        straight = [way for side in sides if (way := self._straight(targets, side)).is_clean]
+        if any(asked or way.side in natural for way in straight):
+            return straight
+        return [self._best(targets, side) for side in sides]
+
+    def take(self, targets: list[Shape], side: Side, net: str) -> Way:
+        """The way for good, which later ones keep clear of."""
+        way = self._best(targets, side)
+        self.router.add([Path(way.points, PLAIN, net=net)])
+        return way
+
+    def spare(self, target: Shape, side: Side, net: str) -> Way | None:
+        """A further leader of one note, if it can be straight."""
+        return self.take([target], side, net) if self._straight([target], side).is_clean else None
+
+    def _straight(self, targets: list[Shape], side: Side) -> Way:
+        ways = []
+        for start in (start for target in targets for start in self.router.terminals(target, side)):
+            end = onto(start.point, side, getattr(self.edge, side))
+            cost = start.cost + self.router.cost(start.point, end)
+            ways.append(Way(cost, side, start.id, (*start.rim, start.point, end)))
+        return min(ways)
+
+    def _best(self, targets: list[Shape], side: Side) -> Way:
+        straight = self._straight(targets, side)
+        if straight.is_clean:
+            return straight
+        box = Box.around(target.box for target in targets)
+        around = (box.grown(7 + 4 * step).anchor(edge) for step in range(12) for edge in OUTWARD)
+        points = dict.fromkeys(onto(point, side, getattr(self.edge, side)) for point in around)
+        starts = [
+            start for target in targets for edge in OUTWARD for start in self.router.terminals(target, edge)
+        ]
+        route = self.router.route(starts, [Terminal(point, OPPOSITE[side]) for point in points])
+        return min(straight, Way(route.cost, side, route.start.id, route.points)) if route else straight
+
+
+def lassos(id: str, targets: list[Shape], figure: Frame, style: Style) -> Iterator[Shape]:
+    """One frame round all the targets or, where that would take in other shapes, one round each."""
+    names = {target.id for target in targets}
+    near = [
+        (leaf, owners)
+        for leaf, owners in owned([figure])
+        if isinstance(leaf, Text)
+        or (isinstance(leaf, Shape) and leaf.body in ("solid", "frame") and leaf.id not in names)
+        if not any(target.box.contains(leaf.box) for target in targets)
+    ]
+    others = [leaf for leaf, _ in near if isinstance(leaf, Shape | Text)]
+
+    def fitted(box: Box, margins: tuple[float, ...]) -> Box | None:
+        frames = (box.grown(margin) for margin in margins)
+        return next((frame for frame in frames if all(_allows(other, frame) for other in others)), None)
+
+    own = [leaf.box for leaf, owners in near if owners and owners[0] in names]
+    if frame := fitted(Box.around([*own, *(target.box for target in targets)]), (4, 2.5, 1.5)):
+        yield Shape(f"{id} frame", frame, style, body="frame")
+        return
+    for number, target in enumerate(targets, 1):
+        frame = fitted(target.box, (2.5, 1.5))
+        yield Shape(f"{id} frame {number}", frame, style, body="frame") if frame else target
+
+
+def _allows(other: Shape | Text, frame: Box) -> bool:
+    if not other.box.overlaps(frame):
+        return True
+    if isinstance(other, Text):
+        return frame.contains(other.box)
+    return other.body == "frame" and (other.box.contains(frame) or frame.contains(other.box))
