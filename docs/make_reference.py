@@ -30,7 +30,8 @@ HEADINGS = {
 UNBOUNDED = 10**6
 
 SCHEMA = spec_schema()
-DEFINITIONS = SCHEMA["definitions"]
+# An item that is a whole figure has the keys of its kind, which have their own section.
+DEFINITIONS = SCHEMA["definitions"] | {"Item": SCHEMA["definitions"]["Item"]["else"]}
 
 
 def resolved(schema):

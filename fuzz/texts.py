@@ -20,9 +20,9 @@ from attnfig.data.attention import read_token_file
 from attnfig.data.hf_config import FAMILIES, read_config
 from attnfig.diagrams import KINDS, load_kind
 from attnfig.errors import Mark, Source
-from attnfig.models.files import read_stream
-from attnfig.models.loader import load
-from attnfig.models.validation import validate
+from attnfig.spec.files import read_stream
+from attnfig.spec.loader import load
+from attnfig.spec.validation import validate
 from attnfig.text import maths
 from attnfig.text.label import Label, expanding, parse_label
 from attnfig.text.macros import Macros
@@ -30,7 +30,7 @@ from attnfig.text.macros.definitions import read_definitions
 from attnfig.text.macros.tokens import Definition
 
 _SOURCE = Path(pipeline.__file__).parent
-_MODELS = {name: load_kind(name).MODEL for name in KINDS}
+_MODELS = {name: load_kind(name).model for name in KINDS}
 _FILE_KEYS = re.compile(r"extends|macros|(?:tokens|queries|keys|vocabulary)\W*:\s*[^\s\[]")
 _YAML_WORDS = (
     "&a ",

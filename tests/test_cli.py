@@ -133,8 +133,8 @@ def test_a_build_imports_only_what_its_kind_needs(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "attnfig", "build", spec]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
-    assert "attnfig.models.self_attention" in imported
-    unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.models.flow", "attnfig.backends.tikz"}
+    assert "attnfig.diagrams.self_attention.model" in imported
+    unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.spec.items", "attnfig.backends.tikz"}
     unneeded |= {"multiprocessing"}
     assert imported & unneeded == set()
 

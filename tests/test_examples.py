@@ -5,7 +5,7 @@ import xml.etree.ElementTree as xml
 
 import pytest
 
-from attnfig.layout.checks import collisions
+from attnfig.layout.passes.checks import collisions
 from attnfig.scene import Box, Shape, Text, leaves
 from tests.support import pdfs
 from tests.support.figures import EXAMPLES, draw, output, shapes, texts, wires

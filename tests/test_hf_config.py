@@ -6,8 +6,8 @@ import pytest
 
 from attnfig.data.hf_config import FAMILIES, read_config
 from attnfig.diagrams.transformer import overviews, sublayers, wording
+from attnfig.diagrams.transformer.model import Transformer
 from attnfig.errors import Source
-from attnfig.models.transformer import Transformer
 
 pytestmark = pytest.mark.needs("torch", "transformers")
 

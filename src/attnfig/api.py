@@ -16,11 +16,11 @@ from attnfig.build.orders import Options
 from attnfig.build.saving import save
 from attnfig.engines import ENGINES
 from attnfig.errors import Report, reporting
-from attnfig.models.extends import extended
-from attnfig.models.files import read_source
-from attnfig.models.nodes import merged
-from attnfig.models.python import as_nodes
 from attnfig.renderer import Drawn, Renderer
+from attnfig.spec.extends import extended
+from attnfig.spec.files import read_source
+from attnfig.spec.nodes import merged
+from attnfig.spec.python import as_nodes
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from attnfig.streams import say
 from attnfig.version import __version__
 
 if TYPE_CHECKING:
-    from attnfig.models.nodes import Mapping
+    from attnfig.spec.nodes import Mapping
 
 
 def _formats(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
@@ -267,7 +267,7 @@ def kinds() -> None:
 def doctor() -> None:
     """Show which engines and fonts this machine has."""
     from attnfig.engines.doctor import examine
-    from attnfig.models.common import CETZ_VERSION
+    from attnfig.spec.common import CETZ_VERSION
 
     click.echo(
         f"attnfig {__version__} on Python {sys.version.split()[0]}. Only the embedded engine is required."
@@ -292,8 +292,8 @@ def _pipe(
     spec: str, overrides: tuple[str, ...], report: Report, make: Callable[[Mapping, Report], bytes]
 ) -> None:
     """Prints what is made from one spec."""
-    from attnfig.models.files import read_source, read_stream
     from attnfig.pipeline import read_spec
+    from attnfig.spec.files import read_source, read_stream
 
     name, output = "<stdin>" if spec == "-" else spec, b""
     with reporting(report):

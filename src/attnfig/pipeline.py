@@ -18,11 +18,11 @@ from attnfig.engines.missing import (
 )
 from attnfig.errors import Mark, Problem, Report, Source, Stopped
 from attnfig.layout.page import lay_out
-from attnfig.models.extends import extended, note_base
-from attnfig.models.loader import load
-from attnfig.models.nodes import Mapping, mark_of
-from attnfig.models.overrides import overridden
 from attnfig.renderer import Drawn, Renderer
+from attnfig.spec.extends import extended, note_base
+from attnfig.spec.loader import load
+from attnfig.spec.nodes import Mapping, mark_of
+from attnfig.spec.overrides import overridden
 from attnfig.text.label import collecting
 from attnfig.themes import Theme
 
@@ -79,7 +79,9 @@ def _lay_out(
     sweeps = element.n_frames > 0
     theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
     spelled = {*without, KEYCAP} - in_labels.keys()
-    fonts = FontBook(spec.font or theme.font, spec.place("font" if spec.font else "theme"), report, spelled)
+    fonts = FontBook(
+        spec.font or theme.font, spec.location_of("font" if spec.font else "theme"), report, spelled
+    )
     try:
         scene, *scenes = lay_out(element, theme, TypstMeasurer(fonts), report)
     finally:

@@ -59,7 +59,7 @@ class Renderer:
         if self.scene.additions:
             from attnfig.engines.additions import warn_of_omissions
 
-            warn_of_omissions(self.scene, self.engine, formats, self.figure.spec.place("raw"), report)
+            warn_of_omissions(self.scene, self.engine, formats, self.figure.spec.location_of("raw"), report)
 
     def _stand_in(self, format: str) -> Renderer | None:
         """The renderer that makes this format in place of this one, if there is one."""
@@ -141,7 +141,7 @@ class Renderer:
             return nullcontext()
         from attnfig.engines.additions import blaming
 
-        return blaming(self.scene, self.engine, raw.place)
+        return blaming(self.scene, self.engine, raw.location_of)
 
     def _source(self, format: str) -> str:
         if format == "glsl":

@@ -9,8 +9,8 @@ import pytest
 from attnfig.compute.mask_expression import evaluated
 from attnfig.compute.mask_grammar import ExpressionError, parse
 from attnfig.errors import Problem
-from attnfig.models.mask import Mask
 from attnfig.scene import Grid, Strokes, leaves
+from attnfig.spec.mask import Mask
 from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, words
 
 HEAD = f"data: {ROOT / 'specs/data/bert_bank.npz'}\nlayer: 3\nhead: 10\n"

@@ -10,9 +10,9 @@ from pydantic import Field, PlainValidator
 
 from attnfig.diagrams import KINDS, load_kind, starter
 from attnfig.diagrams.schema import definitions_of, spec_schema
-from attnfig.models.common import Model
-from attnfig.models.fields import LISTED
-from attnfig.models.forms import bounded, choices, parser, ref
+from attnfig.spec.common import Model
+from attnfig.spec.fields import LISTED
+from attnfig.spec.forms import bounded, choices, parser, ref
 from tests.support.figures import EXAMPLES, ROOT, attempt, messages
 
 SCHEMA = spec_schema()
@@ -56,7 +56,7 @@ def test_every_key_has_a_description_and_a_default_that_it_allows():
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_kind_has_all_its_models_keys_and_no_internal_one(kind):
     keys = SCHEMA["definitions"][f"kind.{kind}"]["properties"]
-    assert set(load_kind(kind).MODEL.keys()) <= set(keys)
+    assert set(load_kind(kind).model.keys()) <= set(keys)
     assert not any(key.startswith("<") for key in keys)
 
 

@@ -8,7 +8,7 @@ import attnfig
 from attnfig import inputs
 from attnfig.diagrams import KINDS, starter
 from attnfig.errors import Report
-from attnfig.layout.venue_checks import check
+from attnfig.layout.passes.venue_checks import check
 from attnfig.themes.venues import venues
 from tests.support import pdfs
 from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, texts, words

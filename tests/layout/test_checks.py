@@ -2,7 +2,7 @@
 
 import pytest
 
-from attnfig.layout.checks import collisions
+from attnfig.layout.passes.checks import collisions
 from attnfig.scene import Box, Point, leaves
 from tests.support.figures import draw, shapes, wire
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from attnfig.errors import Problem, Report
-from attnfig.models.macros import read_macros
-from attnfig.models.nodes import Scalar
+from attnfig.spec.macros import read_macros
+from attnfig.spec.nodes import Scalar
 from attnfig.text.label import expanding, parse_label
 
 PREAMBLE = r"""% \newcommand{\commented}{x}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from attnfig.text.maths import MathError, parse, plain, texts
-from attnfig.text.maths.tree import Command, Fenced, Scripts, Table, Words
+from attnfig.text.maths.tree import Command, Fenced, MathTable, Scripts, Words
 
 BASIC = (Path(__file__).parents[1] / "data" / "maths.txt").read_text(encoding="utf-8").splitlines()
 
@@ -62,7 +62,7 @@ def test_scripts_attach_to_the_last_atom() -> None:
 
 def test_an_array_keeps_its_rules() -> None:
     (table,) = parse(r"\begin{array}{|l|cr} \hline a & b \\ c \\ \hline \end{array}").body
-    assert isinstance(table, Table)
+    assert isinstance(table, MathTable)
     assert (table.columns, table.bars, table.lines, len(table.rows)) == ("lcr", (0, 1), (0, 2), 2)
 
 

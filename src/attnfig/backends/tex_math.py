@@ -9,6 +9,7 @@ from attnfig.text.maths.tree import (
     Fenced,
     Group,
     Letters,
+    MathTable,
     Name,
     Node,
     Row,
@@ -17,7 +18,6 @@ from attnfig.text.maths.tree import (
     Space,
     Style,
     Symbol,
-    Table,
     Words,
     walk,
 )
@@ -160,7 +160,7 @@ class _Writer:
                 return self.sized(node)
             case Fenced():
                 return self.fenced(node, level)
-            case Table():
+            case MathTable():
                 return self.table(node)
 
     def symbol(self, symbol: Symbol, level: int) -> str:
@@ -283,7 +283,7 @@ class _Writer:
         body = self.row(node.body, level)
         return left + (" " if _ends_in_command(left) else "") + body + right
 
-    def table(self, node: Table) -> str:
+    def table(self, node: MathTable) -> str:
         level = cell_level(node.name)
         rows = [" & ".join(self.row(cell, level) for cell in cells) for cells in node.rows]
         # A [ that starts a row would be read as an option, and an empty last row would be dropped.

@@ -9,8 +9,8 @@ from attnfig.build.orders import Job, Options, Others, Outcome, messages_of
 from attnfig.build.readers import named_files
 from attnfig.build.saving import save
 from attnfig.errors import Report, reporting
-from attnfig.models.files import read_source
 from attnfig.renderer import Renderer
+from attnfig.spec.files import read_source
 
 
 def build(job: Job, options: Options, others: Others) -> Outcome:

@@ -23,7 +23,7 @@ from attnfig.build.readers import Readers
 from attnfig.build.writing import guard, write_all
 from attnfig.diagrams import KINDS, kind_name
 from attnfig.errors import Problem, Report, Source, reporting
-from attnfig.models.files import read_source
+from attnfig.spec.files import read_source
 
 PAGE = "index.html"
 SCRIPTS = "index.sources"
@@ -38,7 +38,7 @@ _PIXELS_PER_POINT = 1.7
 _WHITE = "#ffffff"
 
 
-class _Link(NamedTuple):
+class _Download(NamedTuple):
     name: str
     url: str
 
@@ -48,7 +48,7 @@ class _Listing(NamedTuple):
     name: str
     text: str
     url: str | None = None
-    images: Sequence[_Link] = ()
+    images: Sequence[_Download] = ()
     """Those that it loads."""
 
     @property
@@ -75,8 +75,8 @@ class _Card(NamedTuple):
     name: str
     kind: str
     picture: _Picture
-    downloads: list[_Link]
-    frames: list[_Link]
+    downloads: list[_Download]
+    frames: list[_Download]
     listings: list[_Listing]
 
 
@@ -141,7 +141,7 @@ def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
 
     tikz = emitted("TikZ", files["tikz"])
     images = [
-        _Link(f"{image.parent.name}/{image.name}", _url(image))
+        _Download(f"{image.parent.name}/{image.name}", _url(image))
         for image in _numbered(folder, Path(f"{stem}{ASSETS}"), ".png")
         if f"/{image.name}}}" in tikz.text
     ]
@@ -159,8 +159,8 @@ def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
         stem.name,
         kind,
         _picture(folder, files["svg"], files["png"], f"{stem.name}: {KINDS.get(kind, 'a figure')}"),
-        [_Link(format.upper(), _url(files[format])) for format in ("pdf", "svg", "png")],
-        [_Link(frame.stem, _url(frame)) for frame in _numbered(folder, Path(f"{stem}{FRAMES}"), ".pdf")],
+        [_Download(format.upper(), _url(files[format])) for format in ("pdf", "svg", "png")],
+        [_Download(frame.stem, _url(frame)) for frame in _numbered(folder, Path(f"{stem}{FRAMES}"), ".pdf")],
         listings,
     )
 

@@ -57,8 +57,8 @@ class Readers:
     def _may_read(self, spec: Path, path: str) -> bool:
         """A spec with a mistake is taken to read all that it names."""
         from attnfig.diagrams.figure import resolve_spec
-        from attnfig.models.files import read_source
         from attnfig.pipeline import read_spec
+        from attnfig.spec.files import read_source
 
         report = Report()
         with inputs.recording() as read, suppress(Exception):
@@ -76,9 +76,9 @@ def is_same_file(one: str | Path, other: str | Path) -> bool:
 
 def named_files(spec: Path, overrides: Sequence[str]) -> set[Path]:
     """The spec, its bases, and each value in them that names a file or could name an output."""
-    from attnfig.models.fields import to_file
-    from attnfig.models.files import read_source
     from attnfig.pipeline import read_spec
+    from attnfig.spec.fields import to_file
+    from attnfig.spec.files import read_source
 
     # A pipe can be read only once.
     if not os.path.isfile(spec):  # noqa: PTH113

@@ -19,8 +19,8 @@ from attnfig.data.readers.base import (
     Deferred,
     Floats,
     Index,
+    LabeledMatrix,
     Skipped,
-    Table,
     numbers,
     reading,
     short,
@@ -84,7 +84,7 @@ class Contents:
         if self._n_entries > _MAX_ENTRIES:
             raise Problem(f"it is over the limit of {_MAX_ENTRIES:,} entries")
         value = self._plain(value)
-        if isinstance(value, Table):
+        if isinstance(value, LabeledMatrix):
             self.arrays[name] = _wrap(value.values)
             self.tokens.update({_join(name, key): [labels] for key, labels in value.labels.items()})
             self.assumed += value.assumed
@@ -238,7 +238,7 @@ def _tensor(tensor: Any) -> Array:
     return Array(shape, dtype, take)
 
 
-def _frame(frame: Any) -> Table | Skipped:
+def _frame(frame: Any) -> LabeledMatrix | Skipped:
     cells = frame.to_numpy()
     if cells.shape[1] <= long_form.MAX_COLUMNS:
         is_stacked = cells.shape[1] == 1 and getattr(getattr(frame, "index", None), "nlevels", 1) > 1
@@ -251,7 +251,7 @@ def _frame(frame: Any) -> Table | Skipped:
         return Skipped("the DataFrame has cells that are not numbers", hint)
     labels = {"header": list(frame.columns), "index": list(getattr(frame, "index", []))}
     named = {key: [str(x) for x in found] for key, found in labels.items() if found != [*range(len(found))]}
-    return Table(values, named, [])
+    return LabeledMatrix(values, named, [])
 
 
 def _is_number(value: object) -> bool:
@@ -261,7 +261,7 @@ def _is_number(value: object) -> bool:
 def _first_leaf(value: Any) -> tuple[list[int], object]:
     """The shape that nested lists have if they are even, and their first value."""
     shape: list[int] = []
-    while isinstance(value, list | tuple) and not isinstance(value, Array | Table) and value:
+    while isinstance(value, list | tuple) and not isinstance(value, Array | LabeledMatrix) and value:
         if len(shape) > _MAX_DEPTH:
             raise Problem(f"its values are nested beyond the limit of {_MAX_DEPTH}")
         shape.append(len(value))

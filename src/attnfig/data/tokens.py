@@ -65,7 +65,7 @@ _JOINER = "\u200d"
 _Marks = Literal["none", "space", "▁", "##", "</w>", "@@"]
 
 
-class _Piece(NamedTuple):
+class _Subword(NamedTuple):
     """A token without its marker. A marker that stands for a space is kept as a space."""
 
     data: bytes
@@ -201,7 +201,7 @@ def _scheme(tokens: Sequence[str]) -> tuple[_Marks, bool]:
     return "none", False
 
 
-def _read(tokens: Sequence[str]) -> tuple[_Marks, list[_Piece]]:
+def _read(tokens: Sequence[str]) -> tuple[_Marks, list[_Subword]]:
     marks, byte_level = _scheme(tokens)
     pieces = []
     unfinished = False
@@ -209,7 +209,7 @@ def _read(tokens: Sequence[str]) -> tuple[_Marks, list[_Piece]]:
         if _is_reserved(token):
             # SentencePiece puts its unknown token in place of single characters, within a word too.
             inside = marks == "▁" and bool(_UNKNOWN.fullmatch(token))
-            pieces.append(_Piece(_encode(token), continues=inside, alone=not inside))
+            pieces.append(_Subword(_encode(token), continues=inside, alone=not inside))
             unfinished = False
             continue
         text, continues = token, unfinished
@@ -228,13 +228,13 @@ def _read(tokens: Sequence[str]) -> tuple[_Marks, list[_Piece]]:
         data = (_as_bytes(text) if byte_level else None) or _encode(text)
         if marks in ("space", "▁"):
             continues = not data.startswith(b" ")
-        pieces.append(_Piece(data, continues, alone=False))
+        pieces.append(_Subword(data, continues, alone=False))
     return marks, pieces
 
 
-def _whole_characters(pieces: Sequence[_Piece]) -> list[tuple[_Piece, list[int]]]:
+def _whole_characters(pieces: Sequence[_Subword]) -> list[tuple[_Subword, list[int]]]:
     """Joins the pieces that share a character, and gives the positions of each."""
-    units: list[tuple[_Piece, list[int]]] = []
+    units: list[tuple[_Subword, list[int]]] = []
     for i, piece in enumerate(pieces):
         if units and b"\x80" <= piece.data[:1] < b"\xc0" and _CUT_SHORT.search(units[-1][0].data[-3:]):
             start, positions = units[-1]
@@ -244,7 +244,7 @@ def _whole_characters(pieces: Sequence[_Piece]) -> list[tuple[_Piece, list[int]]
     return units
 
 
-def _joins(word: str, piece: _Piece, following: _Piece | None) -> bool:
+def _joins(word: str, piece: _Subword, following: _Subword | None) -> bool:
     """Whether a piece belongs to the word before it."""
     text = piece.text
     if piece.alone or not piece.continues or not word or not text or text[0].isspace():

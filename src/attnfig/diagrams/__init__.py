@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
     from attnfig.diagrams.tables import Table
     from attnfig.layout.context import Element
-    from attnfig.models import nodes
-    from attnfig.models.common import Figure
+    from attnfig.spec import nodes
+    from attnfig.spec.common import Figure
 
 KINDS = {
     "self-attention": "One query attending to its inputs: scores, weights, values and their sum",
@@ -57,6 +57,11 @@ class Kind(NamedTuple):
     shader: Callable[[Any], str] | None = None
     expand: Callable[[Any, dict[str, Any], dict[str, Any]], dict[str, Any]] | None = None
     """Writes the spec out in full. It takes the model, its keys, and those of each figure inside it."""
+    model_with_data: Callable[[], type[Figure]] | None = None
+    """Loads the model for a spec that has `data`, if that is a second and costlier one."""
+
+    def model_for(self, keys: Mapping[str, Any]) -> type[Figure]:
+        return self.model_with_data() if self.model_with_data and keys.get("data") is not None else self.model
 
 
 def kind_name(typed: str, mark: Mark | None = None) -> str:

@@ -9,7 +9,7 @@ import yaml
 from attnfig.diagrams import KINDS, load_kind
 from attnfig.diagrams.figure import Resolved
 from attnfig.errors import Problem
-from attnfig.models.nodes import mark_of
+from attnfig.spec.nodes import mark_of
 
 if TYPE_CHECKING:
     from attnfig.text.macros import Macros
@@ -21,14 +21,16 @@ def expanded(figure: Resolved) -> str:
     if figure.kind.expand is None:
         hint = f"expand works on {', '.join(name for name in KINDS if load_kind(name).expand)}"
         raise Problem(
-            f"{figure.spec.kind} is not a preset, so it has no flow", figure.spec.place("kind"), hint
+            f"{figure.spec.kind} is not a preset, so it has no flow", figure.spec.location_of("kind"), hint
         )
     return yaml.dump(_in_full(figure), Dumper=_Dumper, allow_unicode=True, width=1000)
 
 
 def _in_full(figure: Resolved) -> dict[str, Any]:
     kind, spec, _, figures = figure
-    keys = {key: value for key, value in spec.typed.items() if value is not None and not key.startswith("<")}
+    keys = {
+        key: value for key, value in spec.as_written.items() if value is not None and not key.startswith("<")
+    }
     keys.pop("macros", None)
     if spec.macros:
         keys = _without_macros(keys, spec.macros)

@@ -9,10 +9,10 @@ from attnfig.diagrams import KINDS, Kind, kind_name, load_kind
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, Stopped, choices_hint, closest, reporting
 from attnfig.layout.elements.figure import FigureElement
-from attnfig.models.common import MAX_FRAMES, Figure
-from attnfig.models.nodes import Mapping, Scalar, mark_of, merged
-from attnfig.models.validation import validate
-from attnfig.models.venues import NAMED_WIDTHS
+from attnfig.spec.common import MAX_FRAMES, Figure
+from attnfig.spec.nodes import Mapping, Scalar, mark_of, merged
+from attnfig.spec.validation import validate
+from attnfig.spec.venues import NAMED_WIDTHS
 from attnfig.text.label import expanding
 
 MAX_DEPTH, MAX_FIGURES = 20, 10_000
@@ -46,7 +46,7 @@ class Resolved(NamedTuple):
         if self.kind.shader is None:
             able = " or ".join(name for name in KINDS if load_kind(name).shader)
             message = f"only a {able} has the format glsl, and this kind is {self.spec.kind}"
-            raise Problem(message, self.spec.place("kind"), "choose another format for this figure")
+            raise Problem(message, self.spec.location_of("kind"), "choose another format for this figure")
         return self.kind.shader(self.contents[0])
 
 
@@ -59,11 +59,11 @@ def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: cou
     kind, whole = load_kind(_kind_of(data)), outer[-1] if outer else None
     macros = whole.macros if whole else None
     if data.get("macros") is not None:
-        from attnfig.models.macros import read_macros
+        from attnfig.spec.macros import read_macros
 
         macros = read_macros(data["macros"], macros, report)
     with expanding(macros):
-        spec = validate(kind.model.chosen_for(data), data, report)
+        spec = validate(kind.model_for(data), data, report)
     if macros:
         spec = spec.model_copy(update={"macros": macros})
     if spec.venue or (spec.width and spec.width.text in NAMED_WIDTHS) or (whole and whole.venue):
@@ -72,7 +72,9 @@ def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: cou
         spec = settled(spec, whole or spec, report)
     content = kind.resolve(spec, report)
     if len(frames := kind.frames(content)) > MAX_FRAMES:
-        raise Problem(f"the sweep has {len(frames):,} frames; the limit is {MAX_FRAMES}", spec.place("sweep"))
+        raise Problem(
+            f"the sweep has {len(frames):,} frames; the limit is {MAX_FRAMES}", spec.location_of("sweep")
+        )
     specs, figures = _with_edits(dict(kind.figures(content)), spec, report), {}
     for id, inner in specs.items():
         _check_nesting(inner, [*outer, spec], next(n_figures))

@@ -12,9 +12,10 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from attnfig.diagrams import KINDS, load_kind
-from attnfig.models.common import Figure, Model
-from attnfig.models.forms import NAMED, Schema, any_of, described, matching, ref, with_keys
-from attnfig.models.nesting import WHOLE_FIGURE_KEYS
+from attnfig.spec.common import Figure, Model
+from attnfig.spec.forms import NAMED, Schema, any_of, described, matching, ref, with_keys
+from attnfig.spec.items import OWN_KEYS
+from attnfig.spec.nesting import WHOLE_FIGURE_KEYS, Container
 
 Keys = dict[str, Schema]
 
@@ -68,7 +69,7 @@ def definitions_of(models: Iterable[type[Model]]) -> dict[str, Schema]:
 
 def spec_schema() -> Schema:
     plain = {name: load_kind(name).model for name in KINDS}
-    with_data = {name: model.chosen_for({"data": ""}) for name, model in plain.items()}
+    with_data = {name: load_kind(name).model_for({"data": ""}) for name in KINDS}
     models: set[type[Figure]] = {Figure, *plain.values(), *with_data.values()}
     definitions = definitions_of(models)
     figures = {model: definitions.pop(model.__name__) for model in models}
@@ -77,7 +78,8 @@ def spec_schema() -> Schema:
     for figure in figures.values():
         figure["properties"]["kind"] = described(common["kind"]["description"], names)
     kinds = {name: _merged(*(figures[of[name]]["properties"] for of in (plain, with_data))) for name in KINDS}
-    kinds["panels"]["edit"]["anyOf"][0]["patternProperties"] = {"/": ref("FlowEdit")}
+    for name in (name for name, model in plain.items() if issubclass(model, Container)):
+        kinds[name]["edit"]["anyOf"][0]["patternProperties"] = {"/": ref("FlowEdit")}
     kinds[_ANY] = _united(kinds)
     frame = {key: value for key, value in kinds["vector-field"].items() if key not in (*common, "sweep")}
     caption = {**common["title"], "description": "The frame's caption."}
@@ -87,6 +89,10 @@ def spec_schema() -> Schema:
         definitions[f"kind.{name}"] = _figure(keys | _references("Figure", shared))
     panel_id = described("The panel's name in ids. By default its letter.", "id")
     definitions |= {**_figure_inside("panel", {"id": panel_id}, kinds), "panels": _panel_rules()}
+    item = definitions["Item"]
+    definitions |= _figure_inside("item", {key: item["properties"][key] for key in OWN_KEYS}, kinds)
+    is_figure = {"type": "object", "anyOf": [{"required": ["kind"]}, {"required": ["extends"]}]}
+    definitions["Item"] = {"if": is_figure, "then": ref("item"), "else": item}
     rules = [_spec_rule(name, figures[model]["required"]) for name, model in plain.items()]
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

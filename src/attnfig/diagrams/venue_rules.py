@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from attnfig.errors import Report
-from attnfig.models.common import Figure
-from attnfig.models.venues import NAMED_WIDTHS
+from attnfig.spec.common import Figure
+from attnfig.spec.venues import NAMED_WIDTHS
 from attnfig.themes.venues import venues
 
 _FONT_RULES = {
@@ -39,7 +39,7 @@ def advise(spec: Figure, engine: str, formats: Collection[str], report: Report) 
     """The rules that depend on how the figure is compiled. One that is met is not mentioned."""
     if set(formats) - {"numbers", "glsl"}:
         for rule, remedy in _unmet(spec, engine, formats):
-            report.note(f"{spec.venue} asks for {rule}", spec.place("venue"), remedy)
+            report.note(f"{spec.venue} asks for {rule}", spec.location_of("venue"), remedy)
 
 
 def _unmet(spec: Figure, engine: str, formats: Collection[str]) -> Iterator[tuple[str, str]]:

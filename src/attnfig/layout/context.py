@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from attnfig.errors import Report
 from attnfig.layout.frame import Frame
 from attnfig.layout.paragraph import Paragraph, stacked
-from attnfig.models.common import Edit
 from attnfig.scene import EM
+from attnfig.spec.common import Edit
 from attnfig.text.label import Label
 from attnfig.text.measure import Measurer
 from attnfig.text.wrap import wrap

@@ -11,9 +11,9 @@ from attnfig.layout.elements.figure import FigureElement
 from attnfig.layout.frame import Frame, as_groups
 from attnfig.layout.passes.checks import collisions
 from attnfig.layout.passes.fitting import MARGIN, Attempt, fitted, warn_of_width
-from attnfig.models.common import MAX_FRAMES, Figure
-from attnfig.models.fields import Length
 from attnfig.scene import Group, Scene, Shape, Style
+from attnfig.spec.common import MAX_FRAMES, Figure
+from attnfig.spec.fields import Length
 from attnfig.text.measure import Measurer
 from attnfig.themes import Theme
 
@@ -29,7 +29,7 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
         from attnfig.themes.venues import TEX_POINT, venues
 
         venue = venues()[spec.venue]
-        width = width or Length(venue.width("text"), venue.describe("text"), spec.place("venue"))
+        width = width or Length(venue.width("text"), venue.describe("text"), spec.location_of("venue"))
         height, min_text = venue.height * TEX_POINT, max(min_text, venue.min_text)
 
     def attempt(context: Context) -> Attempt:
@@ -73,10 +73,10 @@ def _frames(spec: Figure, whole: Frame, *swept: Frame) -> list[Frame]:
         return [*swept]
     if swept:
         hint = "each of the two makes the frames, so keep one, or write two specs"
-        raise Problem('"reveal" cannot go with "sweep"', spec.place("reveal"), hint)
+        raise Problem('"reveal" cannot go with "sweep"', spec.location_of("reveal"), hint)
     if len(whole.reveal) > MAX_FRAMES:
         message = f"the figure has {len(whole.reveal):,} steps; the limit is {MAX_FRAMES} frames"
-        raise Problem(message, spec.place("reveal"), "list the groups of ids yourself")
+        raise Problem(message, spec.location_of("reveal"), "list the groups of ids yourself")
     from attnfig.layout.passes.reveal import frames_of
 
     return frames_of(whole, keep_all=isinstance(spec.reveal, tuple))

@@ -22,6 +22,7 @@ from attnfig.text.maths.tree import (
     Fenced,
     Group,
     Letters,
+    MathTable,
     Name,
     Node,
     Row,
@@ -30,7 +31,6 @@ from attnfig.text.maths.tree import (
     Space,
     Style,
     Symbol,
-    Table,
     Words,
     walk,
 )
@@ -132,7 +132,7 @@ class _Writer(Leaves):
             case Fenced():
                 size = tex.delimiter_size(tex.extent(node.body, level), level)
                 return self.fence(node.left, self.row(node.body, level, size), node.right, size, level)
-            case Table():
+            case MathTable():
                 return self.table(node, level)
             case Command():
                 return self.command(node, level)
@@ -192,7 +192,7 @@ class _Writer(Leaves):
     def base(self, node: Node, level: int, limits: bool) -> Piece:
         """A node as the one thing that scripts attach to, above and below it if `limits`."""
         name = node.name if isinstance(node, Command) else ""
-        is_fenced = isinstance(node, Fenced | Table) or name.endswith("binom")
+        is_fenced = isinstance(node, Fenced | MathTable) or name.endswith("binom")
         if is_fenced and self.boxes < _MAX_BOXES:
             body = self.boxed((node,), level)
             return Piece(f"{self.use('inbox')}({body.text})", excess=body.excess)
@@ -325,7 +325,7 @@ class _Writer(Leaves):
         struck = f"cancel({base.text}, angle: #20deg, length: #1em)"
         return Piece(f'class("{_CLASS_NAMES[kind]}", {struck})', kind, kind, base.excess)
 
-    def table(self, node: Table, level: int) -> Piece:
+    def table(self, node: MathTable, level: int) -> Piece:
         inner, name = cell_level(node.name), node.name
         rows = [
             ", ".join(self.cell(cell, align, name) for cell, align in zip(cells, node.columns, strict=True))

@@ -35,7 +35,7 @@ class Array(NamedTuple):
     is_drawable: bool = True
 
 
-class Table(NamedTuple):
+class LabeledMatrix(NamedTuple):
     """A matrix with labels, and what was assumed in telling the two apart."""
 
     values: Floats

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from attnfig.data.readers import FORMATS, long_form
-from attnfig.data.readers.base import Floats, Table, check_sides, short
+from attnfig.data.readers.base import Floats, LabeledMatrix, check_sides, short
 from attnfig.data.readers.cells import SPACES, Row, number, split
 from attnfig.data.readers.text import mark_at, read_text
 from attnfig.errors import Problem
@@ -25,7 +25,7 @@ _UNNAMED = re.compile(r"Unnamed: 0(?:\.\d+)?")
 _QUOTE = 'a token that holds the separator needs quotes, as in ","'
 
 
-def read(path: Path) -> Table:
+def read(path: Path) -> LabeledMatrix:
     return _Reader(path).table()
 
 
@@ -107,7 +107,7 @@ class _Reader:
             column = max(line.find(text, column), column) + (len(text) if position < cell else 0)
         return Problem(message, mark_at(self.path, self.text, row.line, column + 1), hint)
 
-    def table(self) -> Table:
+    def table(self) -> LabeledMatrix:
         rows, comment = self.without_comments()
         has_names = bool(rows) and not _counts(rows[0].cells)[1]
         self.refuse_list(rows[0] if has_names else None, rows[has_names:])
@@ -130,7 +130,7 @@ class _Reader:
         values = self.values(body, width, has_index, header)
         if header:
             self.refuse_positions(values, header, has_index)
-        return Table(values, self.labels(header, comment, body, has_index), self.assumed)
+        return LabeledMatrix(values, self.labels(header, comment, body, has_index), self.assumed)
 
     def without_comments(self) -> tuple[list[Row], Row | None]:
         """The other rows, and the comment just above the first of them."""

@@ -9,6 +9,7 @@ from attnfig.compute.attention import softmax_rows
 from attnfig.compute.encoding import sinusoidal
 from attnfig.compute.scale import Matrix
 from attnfig.data.tokens import visible
+from attnfig.diagrams.embedding.model import Embedding
 from attnfig.diagrams.embedding.vocabulary import Sentences
 from attnfig.diagrams.worked.inputs import ONE, Inputs, as_input, check_amount
 from attnfig.errors import Problem
@@ -25,18 +26,17 @@ from attnfig.layout.elements.sheet.terms import (
     Words,
     arrow,
 )
-from attnfig.models.embedding import Embedding
 from attnfig.text.label import literal
 
 _ONE, _BLANK, _PICKED = Dimension(1), Tint("block", 0), Tint("embedding", stands_out=True)
 _MOST_TOKENS, _MOST_IDS = 12, 20
 
 
-class Parts:
+class Sections:
     def __init__(self, spec: Embedding, sentences: Sentences, inputs: Inputs) -> None:
         self.spec, self.sentences, self.inputs = spec, sentences, inputs
         self.matrices: list[Block] = []
-        inputs.state("d_model", spec.d_model, "d_model is {}", spec.place("d_model"))
+        inputs.state("d_model", spec.d_model, "d_model is {}", spec.location_of("d_model"))
         for name, rows in (("E", "vocabulary"), ("P", "positions"), ("vector", ONE)):
             inputs.fit(name, (rows, "d_model"))
         inputs.stop_on_misfits()
@@ -70,14 +70,16 @@ class Parts:
         spec = self.spec
         self._kind = spec.encoding or ("learned" if spec.P else "sinusoidal")
         if spec.P and self._kind != "learned":
-            raise Problem(f'"P" is for learned positions, and the encoding is {self._kind}', spec.place("P"))
+            raise Problem(
+                f'"P" is for learned positions, and the encoding is {self._kind}', spec.location_of("P")
+            )
         if self._kind != "learned":
             return sinusoidal(self._longest, d_model) * (self._kind == "sinusoidal")
         rows = self.inputs.get("P", (self._longest, d_model), seeded.vectors)
         if len(rows) < self._longest:
             message = f"{self.inputs.source_of('positions')} and a sentence has {self._longest} tokens"
             raise Problem(
-                f"the shapes do not fit: {message}", spec.place("P"), "give P a row for each position"
+                f"the shapes do not fit: {message}", spec.location_of("P"), "give P a row for each position"
             )
         return rows[: self._longest]
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from uniseg.wordbreak import words
 
 from attnfig.data.tokens import is_padding
+from attnfig.diagrams.embedding.model import Embedding
 from attnfig.diagrams.worked.inputs import Inputs
 from attnfig.errors import Problem, choices_hint
-from attnfig.models.embedding import Embedding
-from attnfig.models.nodes import mark_of
+from attnfig.spec.nodes import mark_of
 
 _PAD = "[PAD]"
 
@@ -36,12 +36,12 @@ def read_sentences(spec: Embedding, inputs: Inputs) -> Sentences:
     if needs_pad and not any(map(is_padding, vocabulary)):
         if spec.vocabulary:
             hint = f"add '{_PAD}' to it, or make the sentences equally long"
-            raise Problem("the vocabulary has no token to pad with", spec.place("vocabulary"), hint)
+            raise Problem("the vocabulary has no token to pad with", spec.location_of("vocabulary"), hint)
         vocabulary.insert(0, _PAD)
     ids: dict[str, int] = {}
     for id, token in enumerate(vocabulary):
         if ids.setdefault(token, id) != id:
-            raise Problem(f'"{token}" is in the vocabulary twice', spec.place("vocabulary"))
+            raise Problem(f'"{token}" is in the vocabulary twice', spec.location_of("vocabulary"))
     for sentence, tokens in zip(spec.sentences, split, strict=True):
         for token in tokens:
             if token not in ids:
@@ -49,7 +49,7 @@ def read_sentences(spec: Embedding, inputs: Inputs) -> Sentences:
                 raise Problem(f'"{token}" is not in the vocabulary', mark, choices_hint(token, ids, "tokens"))
     with_pad = f", with {_PAD}" if needs_pad and not spec.vocabulary else ""
     inputs.state(
-        "vocabulary", len(ids), f"the vocabulary has {{}} tokens{with_pad}", spec.place("vocabulary")
+        "vocabulary", len(ids), f"the vocabulary has {{}} tokens{with_pad}", spec.location_of("vocabulary")
     )
     pad = next((id for token, id in ids.items() if is_padding(token)), None)
     return Sentences(vocabulary, [[ids[token] for token in tokens] for tokens in split], pad)

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 from attnfig.diagrams import Kind
 from attnfig.diagrams.flow.edits import edited
 from attnfig.diagrams.flow.implied import completed
+from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
 from attnfig.diagrams.flow.names import by_id, named, wire_ends
 from attnfig.errors import Report
 from attnfig.layout.elements.flow.diagram import FlowElement
 from attnfig.layout.relations.links import links_of
-from attnfig.models.common import Wire
-from attnfig.models.flow import Flow, FlowFigure, Item, check_size
-from attnfig.models.nesting import inner_spec
-from attnfig.models.nodes import Mapping, mark_of
-from attnfig.models.validation import validate
+from attnfig.spec.common import Wire
+from attnfig.spec.items import Item
+from attnfig.spec.nesting import inner_spec
+from attnfig.spec.nodes import Mapping, mark_of
+from attnfig.spec.validation import validate
 
 
 class Content(NamedTuple):

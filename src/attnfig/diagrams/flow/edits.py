@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from attnfig.diagrams.flow.model import FlowEdit
 from attnfig.diagrams.flow.names import by_id, named
 from attnfig.errors import Problem, Report, choices_hint
-from attnfig.models.flow import ONLY_ON, FlowEdit, Item, check_side_input
-from attnfig.models.nodes import mark_of
+from attnfig.spec.items import ONLY_ON, Item, check_side_input
+from attnfig.spec.nodes import mark_of
 
 
 def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> tuple[Item, set[str]]:
-    """In the order written, so an edit may name an item that an earlier one added. Also all ids that were used."""
+    """Edits apply in order, so one may name what an earlier one added. Also gives every id ever in use."""
     ids = by_id(root)
     for id, edit in edits.items():
         asked = [key for key in ("before", "after", "remove", "subtitle", "role") if getattr(edit, key)]
@@ -21,7 +22,9 @@ def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> tuple[I
         form = ids[id].form if id in ids else "cell"
         for key in (key for key in asked if form not in ONLY_ON.get(key, [form] * (id in ids))):
             report.warn(
-                f'"{id}" is a {form}, so its "{key}" changes nothing', edit.place(key), "edit an item in it"
+                f'"{id}" is a {form}, so its "{key}" changes nothing',
+                edit.location_of(key),
+                "edit an item in it",
             )
         if id in ids and (asked or ids[id].children):
             items = _apply(root, id, edit)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from attnfig.errors import Problem
 from attnfig.layout.elements.flow.segment import flank
-from attnfig.models.flow import Item
+from attnfig.spec.items import Item
 from attnfig.text.label import parse_label
 
 

@@ -9,8 +9,8 @@ from itertools import count
 from attnfig.errors import Report, choices_hint
 from attnfig.layout.frame import is_public
 from attnfig.layout.passes.parts import End
-from attnfig.models.flow import Item
-from attnfig.models.nodes import mark_of
+from attnfig.spec.items import Item
+from attnfig.spec.nodes import mark_of
 from attnfig.text.label import Label
 
 
@@ -35,7 +35,7 @@ def named(root: Item, report: Report, groups: bool = False) -> Item:
         if item.ellipsis or (item.children and not item.framed):
             if not groups:
                 return ""
-            stem = "unnamed group"
+            stem = "# "
         names = (stem if n == 1 else f"{stem}-{n}" for n in numbers.setdefault(stem, count(1)))
         return next(name for name in names if name not in taken and name not in seen)
 

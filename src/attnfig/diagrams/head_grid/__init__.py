@@ -2,7 +2,7 @@
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.head_grid.compose import HeadGridElement
+from attnfig.diagrams.head_grid.model import HeadGrid
 from attnfig.diagrams.head_grid.resolve import resolve, tables
-from attnfig.models.weighted_kinds import HeadGrid
 
 KIND = Kind(HeadGrid, resolve, HeadGridElement, tables, scale=lambda content: content.scale)

@@ -35,7 +35,7 @@ _MOST_STEPS = 48
 
 
 class _Mosaic:
-    """All tiles in one array. Its lengths are in pixels, so one mosaic serves every size that the grid is tried at."""
+    """All tiles in one array. Its lengths are in pixels, so it serves the grid at any size on the page."""
 
     def __init__(self, content: Content, context: Context) -> None:
         maps, n_layers, n_heads = content.maps.maps, len(content.layers), len(content.heads)

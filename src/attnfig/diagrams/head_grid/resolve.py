@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from attnfig.compute.scale import MOST_COARSE, Scale
+from attnfig.diagrams.head_grid.model import HeadChoice, HeadGrid
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import Choice, select
 from attnfig.diagrams.weights.maps import Maps, prepare
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report, reporting
-from attnfig.models.weighted_kinds import HeadChoice, HeadGrid
 
 
 class Content(NamedTuple):
@@ -47,7 +47,7 @@ def _place(choices: list[Choice], number: int | None, highlight: HeadChoice) -> 
         axis = choices[0].axis
         message = f'"{axis}" is missing' if number is None else f"{axis} {number} is not in the grid"
         raise Problem(
-            message, highlight.place(axis), f"the {axis}s are {', '.join(c.short(0) for c in choices)}"
+            message, highlight.location_of(axis), f"the {axis}s are {', '.join(c.short(0) for c in choices)}"
         )
     return drawn.index(number)
 

@@ -2,7 +2,7 @@
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.head_sharing.compose import SharedHeads
+from attnfig.diagrams.head_sharing.model import HeadSharing
 from attnfig.diagrams.head_sharing.resolve import resolve
-from attnfig.models.head_sharing import HeadSharing
 
 KIND = Kind(HeadSharing, resolve, SharedHeads)

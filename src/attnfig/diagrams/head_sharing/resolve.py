@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from attnfig.data.architecture import check_sharing
 from attnfig.data.hf_config import read_config
+from attnfig.diagrams.head_sharing.model import MAX_HEADS, HeadSharing
 from attnfig.errors import Problem, Report
-from attnfig.models.head_sharing import MAX_HEADS, HeadSharing
 
 
 class Heads(NamedTuple):
@@ -20,6 +20,8 @@ def resolve(spec: HeadSharing, report: Report) -> Heads:
     n_heads = spec.n_heads or (model and model.n_heads) or 8
     n_kv_heads = spec.n_kv_heads or (model and model.n_kv_heads) or n_heads
     if n_heads > MAX_HEADS:
-        raise Problem(f"the model has {n_heads:,} heads; the limit is {MAX_HEADS}", spec.place("config"))
-    check_sharing(n_heads, n_kv_heads, spec.place("n_kv_heads"))
+        raise Problem(
+            f"the model has {n_heads:,} heads; the limit is {MAX_HEADS}", spec.location_of("config")
+        )
+    check_sharing(n_heads, n_kv_heads, spec.location_of("n_kv_heads"))
     return Heads(n_heads, n_kv_heads)

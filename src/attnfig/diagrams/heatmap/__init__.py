@@ -2,7 +2,7 @@
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.heatmap.compose import HeatmapElement
+from attnfig.diagrams.heatmap.model import Heatmap
 from attnfig.diagrams.heatmap.resolve import resolve, tables
-from attnfig.models.weighted_kinds import Heatmap
 
 KIND = Kind(Heatmap, resolve, HeatmapElement, tables, scale=lambda content: content.scale)

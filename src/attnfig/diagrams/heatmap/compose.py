@@ -37,5 +37,5 @@ class HeatmapElement(NamedTuple):
         )
         frame = fit_to_width(drawn, cell, len(columns), context)
         hint = "allow more width, use fewer decimals, crop, or raise show_values: {above: ...}"
-        cells.warn_of_missing_values(frame, spec.place("show_values"), hint)
+        cells.warn_of_missing_values(frame, spec.location_of("show_values"), hint)
         return frame

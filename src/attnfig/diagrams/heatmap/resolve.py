@@ -10,6 +10,7 @@ import numpy as np
 
 from attnfig.compute.pooling import strongest
 from attnfig.compute.scale import Matrix, Scale
+from attnfig.diagrams.heatmap.model import Heatmap
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare
@@ -18,9 +19,8 @@ from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.marks import Marks
 from attnfig.layout.guides.small_print import pooling_remark
-from attnfig.models.nodes import Mapping, merged
-from attnfig.models.validation import validate
-from attnfig.models.weighted_kinds import Heatmap
+from attnfig.spec.nodes import Mapping, merged
+from attnfig.spec.validation import validate
 from attnfig.text.label import expanding
 
 _MOST_PIXELS = 1024
@@ -64,7 +64,7 @@ def _note_paleness(values: Matrix, scale: Scale, spec: Heatmap, report: Report) 
     pale = _PALE * scale.most
     if np.mean(np.fmax.reduce(values, axis=1) < pale) > 0.5:
         message = f"most rows stay under {pale:.2g}, which is very pale on a scale up to {scale.most:.2g}"
-        report.note(message, spec.place("data"), "write color_scale: {type: log}, or give it a max")
+        report.note(message, spec.location_of("data"), "write color_scale: {type: log}, or give it a max")
 
 
 def tables(content: Content) -> dict[str, Table]:
@@ -82,7 +82,7 @@ def _subtrahend(spec: Heatmap, overrides: Mapping, maps: Maps, report: Report) -
             else ()
         ),
     }
-    base = Mapping((key, value) for key, value in spec.typed.items() if key not in replaced)
+    base = Mapping((key, value) for key, value in spec.as_written.items() if key not in replaced)
     base.mark = spec.mark
     with expanding(spec.macros):
         other_spec = validate(Heatmap, merged(base, overrides), report)

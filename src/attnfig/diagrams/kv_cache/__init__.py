@@ -7,6 +7,7 @@ import numpy as np
 from attnfig.compute import seeded
 from attnfig.compute.attention import attend
 from attnfig.compute.scale import Matrix
+from attnfig.diagrams.kv_cache.model import KvCache
 from attnfig.diagrams.worked.content import Content, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
 from attnfig.errors import Problem, Report
@@ -22,7 +23,6 @@ from attnfig.layout.elements.sheet.terms import (
     Tint,
     arrow,
 )
-from attnfig.models.kv_cache import KvCache
 
 _CACHED = 0.4
 
@@ -30,9 +30,9 @@ _CACHED = 0.4
 def resolve(spec: KvCache, report: Report) -> Content:
     inputs = Inputs(report, spec.seed)
     inputs.read({"Q": spec.Q, "K": spec.K, "V": spec.V})
-    inputs.state("length", len(spec.tokens or ()) or None, "there are {} tokens", spec.place("tokens"))
-    inputs.state("length", spec.length, "length is {}", spec.place("length"))
-    inputs.state("d_head", spec.d_head, "d_head is {}", spec.place("d_head"))
+    inputs.state("length", len(spec.tokens or ()) or None, "there are {} tokens", spec.location_of("tokens"))
+    inputs.state("length", spec.length, "length is {}", spec.location_of("length"))
+    inputs.state("d_head", spec.d_head, "d_head is {}", spec.location_of("d_head"))
     for name, shape in (
         ("K", ("length", "d_head")),
         ("V", ("length", "d_v")),
@@ -47,11 +47,13 @@ def resolve(spec: KvCache, report: Report) -> Content:
     cached, d_v = length - 1 if spec.cached is None else spec.cached, inputs.settle("d_v", d_head)
     if cached >= length:
         message = f"{inputs.source_of('length')} and {cached} are cached, so none is new"
-        raise Problem(message, spec.place("cached"), f"write cached: {length - 1}")
+        raise Problem(message, spec.location_of("cached"), f"write cached: {length - 1}")
     n_new = length - cached
     if inputs.settle("n_queries", n_new) not in (n_new, length):
         message = f"the shapes do not fit: {inputs.source_of('n_queries')} and {inputs.source_of('length')}"
-        raise Problem(message, spec.place("Q"), f"give Q a row for each of them, or for the {n_new} new")
+        raise Problem(
+            message, spec.location_of("Q"), f"give Q a row for each of them, or for the {n_new} new"
+        )
     check_amount(length * (d_head + d_v + 3 * n_new), spec.mark, "use smaller sizes")
     queries = inputs.get("Q", (n_new, d_head), seeded.vectors)[-n_new:]
     keys, values = (

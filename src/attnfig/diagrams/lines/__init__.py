@@ -2,7 +2,7 @@
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.lines.compose import LinesElement
+from attnfig.diagrams.lines.model import Lines
 from attnfig.diagrams.lines.resolve import resolve, tables
-from attnfig.models.weighted_kinds import Lines
 
 KIND = Kind(Lines, resolve, LinesElement, tables)

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from attnfig.diagrams.lines import parts
 from attnfig.diagrams.lines.parts import LONGEST, PITCH
-from attnfig.diagrams.lines.resolve import Content, Link
+from attnfig.diagrams.lines.resolve import Content, WeightedLine
 from attnfig.layout.context import Context
 from attnfig.layout.elements.tokens import TokenRow, thinning_remark
 from attnfig.layout.frame import Frame, edges
@@ -49,10 +49,10 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
             items.append(parts.of_head(link.head, value, at, "center", context))
     n_heads, longest = len(maps.maps), xs[-1] - xs[0] or 1
 
-    def ends(link: Link) -> tuple[int, int]:
+    def ends(link: WeightedLine) -> tuple[int, int]:
         return place_of[maps.queries.kept[link.query]], place_of[maps.keys.kept[link.key]]
 
-    def curve(link: Link) -> tuple[Point, ...]:
+    def curve(link: WeightedLine) -> tuple[Point, ...]:
         a, b = (xs[place] for place in ends(link))
         shift = (link.head - (n_heads - 1) / 2) * min(1.8, 7 / n_heads)
         if a == b:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from attnfig.diagrams.lines import parts
-from attnfig.diagrams.lines.resolve import Content, Link
+from attnfig.diagrams.lines.resolve import Content, WeightedLine
 from attnfig.layout.context import Context
 from attnfig.layout.elements.tokens import TokenRow, thinning_remark
 from attnfig.layout.frame import Frame, edges
@@ -33,7 +33,7 @@ def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
     value_width = max((paragraph.width for paragraph in (*values.values(), *names)), default=-4) + 4
     width = max(30, min(110, context.width_to_fill - sum(widths) - value_width * n_heads - 2))
 
-    def curve(link: Link) -> tuple[Point, ...]:
+    def curve(link: WeightedLine) -> tuple[Point, ...]:
         shift = (link.head - (n_heads - 1) / 2) * min(1.8, pitch / 2 / n_heads)
         return left.foot(link.query, 0).moved(0, shift), right.foot(link.key, width).moved(0, shift)
 

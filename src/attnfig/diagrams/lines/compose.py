@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attnfig.diagrams.lines.arcs import arcs
 from attnfig.diagrams.lines.columns import columns
 from attnfig.diagrams.lines.parts import head_name, pen, query_name
-from attnfig.diagrams.lines.resolve import INVISIBLE, Content, Link
+from attnfig.diagrams.lines.resolve import INVISIBLE, Content, WeightedLine
 from attnfig.diagrams.weights.maps import distinct_names
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame, extent
@@ -31,7 +31,7 @@ class LinesElement(NamedTuple):
         if n_heads > 1:
             if len({pen(n, context) for n in range(n_heads)}) < n_heads:
                 context.report.warn(
-                    "this theme has too few line styles to tell these heads apart", spec.place("head")
+                    "this theme has too few line styles to tell these heads apart", spec.location_of("head")
                 )
             names = distinct_names(maps.maps, base)
             heads = [line_entry(literal(name), pen(n, context), ["lines"]) for n, name in enumerate(names)]
@@ -58,7 +58,7 @@ class LinesElement(NamedTuple):
         return replace(frame, floor=extent([frame]).bottom, guides=guides, order=_order(links, n_heads))
 
 
-def _order(links: list[Link], n_heads: int) -> tuple[tuple[str, ...], ...]:
+def _order(links: list[WeightedLine], n_heads: int) -> tuple[tuple[str, ...], ...]:
     """The tokens alone, and then the lines head by head, or those of one head query by query."""
     names = [head_name(link.head) if n_heads > 1 else query_name(link.query) for link in links]
     names = list(dict.fromkeys(names))

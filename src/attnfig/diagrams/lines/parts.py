@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from typing import Literal
 
-from attnfig.diagrams.lines.resolve import Content, Link
+from attnfig.diagrams.lines.model import Lines
+from attnfig.diagrams.lines.resolve import Content, WeightedLine
 from attnfig.diagrams.weights.axis import Axis
 from attnfig.diagrams.weights.maps import Maps, distinct_names
 from attnfig.layout.context import Context
@@ -16,7 +17,6 @@ from attnfig.layout.elements.tokens import TokenRow, thinned
 from attnfig.layout.frame import Frame
 from attnfig.layout.numerals import number_text
 from attnfig.layout.paragraph import CENTERED, Paragraph, room_for
-from attnfig.models.weighted_kinds import Lines
 from attnfig.scene import EM, Point, Shape, Strokes, Style, Text
 from attnfig.text.label import literal, parse_label
 
@@ -37,12 +37,12 @@ def pen(head: int, context: Context) -> Style:
 
 def bundled(
     content: Content,
-    curve: Callable[[Link], tuple[Point, ...]],
-    tokens: Callable[[Link], Iterable[str | None]],
+    curve: Callable[[WeightedLine], tuple[Point, ...]],
+    tokens: Callable[[WeightedLine], Iterable[str | None]],
     context: Context,
 ) -> Frame:
     """The faint lines first, so that the strong ones lie on top. `tokens` gives the ids at a line's ends."""
-    bundles: defaultdict[tuple[float, int], list[Link]] = defaultdict(list)
+    bundles: defaultdict[tuple[float, int], list[WeightedLine]] = defaultdict(list)
     for link in content.links:
         bundles[round(link.weight / content.full_weight, 2), link.head].append(link)
     items: list[Strokes | Frame] = []
@@ -95,7 +95,7 @@ def token_labels(
     return {place: ids[place] for place in labels}, labels
 
 
-def singled_out(maps: Maps, links: list[Link]) -> tuple[list[int], list[int]]:
+def singled_out(maps: Maps, links: list[WeightedLine]) -> tuple[list[int], list[int]]:
     """The query and the key whose labels stay when others have to go: the focus and its strongest."""
     if maps.focus is None:
         return [], []
@@ -109,7 +109,9 @@ def short_names(spec: Lines, maps: Maps, context: Context) -> list[Paragraph]:
     return [context.paragraph(literal(name), size=context.small) for name in short]
 
 
-def value_labels(spec: Lines, maps: Maps, links: list[Link], context: Context) -> dict[Link, Paragraph]:
+def value_labels(
+    spec: Lines, maps: Maps, links: list[WeightedLine], context: Context
+) -> dict[WeightedLine, Paragraph]:
     threshold = -math.inf if spec.show_values is None else spec.show_values
     shown = [link for link in links if maps.focus is not None and link.weight > threshold]
     labels = {link: parse_label(number_text(link.weight, spec.decimals)) for link in shown}

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from attnfig.diagrams.lines.model import Lines
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare
 from attnfig.errors import Problem, Report
-from attnfig.models.weighted_kinds import Lines
 
 MAX_LINES = 50_000
 INVISIBLE = 0.01
 """Of the largest weight. A fainter line would not print."""
 
 
-class Link(NamedTuple):
+class WeightedLine(NamedTuple):
     head: int
     query: int
     key: int
@@ -28,7 +28,7 @@ class Link(NamedTuple):
 class Content(NamedTuple):
     spec: Lines
     maps: Maps
-    links: list[Link]
+    links: list[WeightedLine]
     full_weight: float
 
 
@@ -37,20 +37,22 @@ def resolve(spec: Lines, report: Report) -> Content:
     if spec.view == "arcs":
         maps = _on_one_axis(maps, spec)
     if spec.min_weight < 0:
-        report.note('no weight is negative, so this "min_weight" changes nothing', spec.place("min_weight"))
+        report.note(
+            'no weight is negative, so this "min_weight" changes nothing', spec.location_of("min_weight")
+        )
     if maps.focus is None and spec.show_values not in (None, np.inf):
         raise Problem(
-            "values are shown only for a focus", spec.place("show_values"), "add focus: and a token"
+            "values are shown only for a focus", spec.location_of("show_values"), "add focus: and a token"
         )
     rows = slice(None) if maps.focus is None else slice(maps.focus, maps.focus + 1)
     blocks = [np.nan_to_num(one.values[rows]) for one in maps.maps]
     if min(block.min() for block in blocks) < 0:
-        raise Problem("a line cannot show a negative value", spec.place("data"), "use a heatmap")
+        raise Problem("a line cannot show a negative value", spec.location_of("data"), "use a heatmap")
     largest = max(float(block.max()) for block in blocks) or 1
     # The next round number, so that the legend has round numbers.
     decade = 10.0 ** math.floor(math.log10(largest))
     full_weight = next(decade * n for n in (1, 2, 4, 6, 8, 10) if decade * n >= largest * (1 - 1e-6))
-    links: list[Link] = []
+    links: list[WeightedLine] = []
     for head, block in enumerate(blocks):
         shown = block >= max(spec.min_weight, INVISIBLE * full_weight)
         if spec.top_k:
@@ -62,7 +64,8 @@ def resolve(spec: Lines, report: Report) -> Content:
                 "give min_weight, top_k or focus",
             )
         links += [
-            Link(head, int(q) + (maps.focus or 0), int(k), float(block[q, k])) for q, k in np.argwhere(shown)
+            WeightedLine(head, int(q) + (maps.focus or 0), int(k), float(block[q, k]))
+            for q, k in np.argwhere(shown)
         ]
     return Content(spec, maps, links, full_weight)
 
@@ -72,7 +75,7 @@ def _on_one_axis(maps: Maps, spec: Lines) -> Maps:
     own = [number for number in maps.own_keys() if number is not None]
     if len(own) < len(maps.queries.kept):
         hint = "use view: columns, or give query_offset if the queries are some of the keys"
-        raise Problem("arcs need the same tokens as queries and as keys", spec.place("view"), hint)
+        raise Problem("arcs need the same tokens as queries and as keys", spec.location_of("view"), hint)
     return maps._replace(queries=maps.keys._replace(kept=own))
 
 

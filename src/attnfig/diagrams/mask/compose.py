@@ -13,7 +13,7 @@ from attnfig.layout.elements.axes import AXES
 from attnfig.layout.elements.cells import Cells, outline, rules_between
 from attnfig.layout.elements.matrix import attention_matrix, natural_cell
 from attnfig.layout.frame import Frame, Lattice
-from attnfig.layout.guides.legend import SWATCH, Entry
+from attnfig.layout.guides.legend import SWATCH, LegendEntry
 from attnfig.layout.passes.fitting import fit_to_width
 from attnfig.scene import Box, Strokes
 from attnfig.text.label import literal
@@ -50,7 +50,7 @@ class MaskElement(NamedTuple):
         )
 
 
-def _entry(cells: Cells, sort: int, text: str, context: Context) -> Entry:
+def _entry(cells: Cells, sort: int, text: str, context: Context) -> LegendEntry:
     shades, box = np.full((1, 1), sort, np.uint8), SWATCH.grown(-0.3)
     sample = cells._replace(id=None, shades=shades, masked=shades == MASKED).drawn(box, context, body="trim")
-    return Entry(literal(text), [*sample.items, outline(box, context)], ["mask"])
+    return LegendEntry(literal(text), [*sample.items, outline(box, context)], ["mask"])

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from attnfig.compute.mask import Flags
 from attnfig.compute.pooling import pooled
+from attnfig.diagrams.mask.model import MaskFigure
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import axis_of
 from attnfig.diagrams.weights.marks import marks_of
 from attnfig.errors import Report
 from attnfig.layout.elements.marks import Marks
-from attnfig.models.positions import MaskFigure
-from attnfig.models.query_offset import first_position
+from attnfig.spec.query_offset import first_position
 
 MASKED, MIXED, ALLOWED = range(3)
 _MOST_PIXELS = 512
@@ -46,7 +46,7 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
     remarks = [] if spec.title else [f"Mask: {spec.mask.describe()}."]
     if len(blind := np.flatnonzero(~allowed.any(axis=1)) + offset):
         who = f"query {blind[0]} sees" if len(blind) == 1 else f"{len(blind):,} queries, from {blind[0]}, see"
-        report.note(f"{who} no key", spec.place("mask"), "the softmax of such a row is undefined")
+        report.note(f"{who} no key", spec.location_of("mask"), "the softmax of such a row is undefined")
     pixels = _pooled(allowed)
     if (pixels == MIXED).any():
         side = math.ceil(length / pixels.shape[1])
@@ -62,7 +62,9 @@ def _offset(spec: MaskFigure, report: Report) -> int:
     n_queries = (
         spec.n_positions if spec.query_offset == "end" else max(1, spec.n_positions - spec.query_offset)
     )
-    return first_position(spec.query_offset, n_queries, spec.n_positions, spec.place("query_offset"), report)
+    return first_position(
+        spec.query_offset, n_queries, spec.n_positions, spec.location_of("query_offset"), report
+    )
 
 
 def tables(content: Content) -> dict[str, Table]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import product
 
+from attnfig.diagrams.matmul.model import Matmul
 from attnfig.diagrams.worked.content import Content, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
 from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
@@ -20,7 +21,6 @@ from attnfig.layout.elements.sheet.terms import (
     Sheet,
     Tint,
 )
-from attnfig.models.matmul import Matmul
 from attnfig.text.label import literal
 
 _MOST_WORKED = 4
@@ -35,12 +35,12 @@ _HEADINGS = {
 def resolve(spec: Matmul, report: Report) -> Content:
     inputs = Inputs(report)
     inputs.read({"A": spec.A, "B": spec.B})
-    inputs.state("inner", len(spec.tokens or ()) or None, "there are {} tokens", spec.place("tokens"))
+    inputs.state("inner", len(spec.tokens or ()) or None, "there are {} tokens", spec.location_of("tokens"))
     inputs.fit("A", ("rows", "inner"))
     inputs.fit("B", ("inner", "columns"))
     inputs.stop_on_misfits()
     left, right = inputs.given["A"], inputs.given["B"]
-    check_amount(len(left) * right.shape[1], spec.place("B"), "multiply smaller matrices")
+    check_amount(len(left) * right.shape[1], spec.location_of("B"), "multiply smaller matrices")
     with in_range(spec.mark):
         values = left @ right
     picks = _picks(spec, *values.shape)
@@ -74,11 +74,13 @@ def _picks(spec: Matmul, n_rows: int, n_columns: int) -> list[tuple[int | None, 
     ):
         if chosen is not None and spec.view == unused_in:
             raise Problem(
-                f'"{key}" has no meaning in the view {spec.view}', spec.place(key), f"use {unused_in[:-1]}"
+                f'"{key}" has no meaning in the view {spec.view}',
+                spec.location_of(key),
+                f"use {unused_in[:-1]}",
             )
         if chosen is not None and chosen >= length:
             raise Problem(
-                f"the product has no {key} {chosen}", spec.place(key), f"count from 0 to {length - 1}"
+                f"the product has no {key} {chosen}", spec.location_of(key), f"count from 0 to {length - 1}"
             )
         options.append([None] if spec.view == unused_in else [*range(length)] if chosen is None else [chosen])
     if len(options[0]) * len(options[1]) > _MOST_WORKED:

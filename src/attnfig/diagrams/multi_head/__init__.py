@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from attnfig.diagrams import flow
-from attnfig.models.multi_head import MultiHead
+from attnfig.diagrams.multi_head.model import MultiHead
 
 
 def expand(spec: MultiHead) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.overlay.compose import OverlayElement
+from attnfig.diagrams.overlay.model import Overlay
 from attnfig.diagrams.overlay.resolve import resolve, tables
-from attnfig.models.weighted_kinds import Overlay
 
 KIND = Kind(Overlay, resolve, OverlayElement, tables, scale=lambda content: content.scale)

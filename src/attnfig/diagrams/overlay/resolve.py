@@ -9,6 +9,7 @@ from PIL import Image
 
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.data.images import read_image
+from attnfig.diagrams.overlay.model import Overlay
 from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.left_out import amount_in
@@ -16,7 +17,6 @@ from attnfig.diagrams.weights.maps import Maps, prepare, renormalized, renormali
 from attnfig.diagrams.weights.patches import patches_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
-from attnfig.models.weighted_kinds import Overlay
 
 
 class Content(NamedTuple):
@@ -33,7 +33,7 @@ def resolve(spec: Overlay, report: Report) -> Content:
     for key in ("drop", "crop", "merge", "mask", "query_offset"):
         if key in spec.model_fields_set:
             hint = "prefix_tokens and patches say which keys are drawn, and focus which query"
-            raise Problem(f'an overlay takes no "{key}"', spec.place(key), hint)
+            raise Problem(f'an overlay takes no "{key}"', spec.location_of(key), hint)
     maps = prepare(spec.model_copy(update={"renormalize": False}), select(spec, report), report, spec.focus)
     query = maps.focus or 0
     row = maps.maps[0].values[query]

@@ -36,7 +36,7 @@ class LetteredPanels(NamedTuple):
             from attnfig.diagrams.weights.scales import shared
 
             frame = _with_bar(
-                grid, shared([one.scale for one in inside if one.scale], spec.place("share")), inner
+                grid, shared([one.scale for one in inside if one.scale], spec.location_of("share")), inner
             )
         else:
             frame = grid.layout(inner)

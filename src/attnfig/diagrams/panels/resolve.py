@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from attnfig.diagrams.panels.model import Panels
 from attnfig.errors import Problem, Report
-from attnfig.models.fields import to_id
-from attnfig.models.nesting import inner_spec
-from attnfig.models.nodes import Mapping, in_place_of, mark_of, merged
-from attnfig.models.panels import Panels
+from attnfig.spec.fields import to_id
+from attnfig.spec.nesting import inner_spec
+from attnfig.spec.nodes import Mapping, in_place_of, mark_of, merged
 from attnfig.text.label import letters
 
 

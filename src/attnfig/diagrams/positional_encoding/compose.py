@@ -40,7 +40,7 @@ class EncodingElement(NamedTuple):
             width = max(width, spec.d_model * cells.room_for_values())
         frame = fit_to_width(lambda width: _drawn(content, cells, width, context), width, 1, context)
         hint = "allow more width, or lower decimals, length or d_model"
-        cells.warn_of_missing_values(frame, spec.place("show_values"), hint)
+        cells.warn_of_missing_values(frame, spec.location_of("show_values"), hint)
         return frame
 
 

@@ -11,13 +11,13 @@ import numpy as np
 from attnfig.compute.encoding import frequencies, sinusoidal
 from attnfig.compute.pooling import starts
 from attnfig.compute.scale import MOST_COARSE, Matrix, Scale
+from attnfig.diagrams.positional_encoding.model import PositionalEncoding
 from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.weights.axis import axis_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
-from attnfig.models.fields import listed
-from attnfig.models.nodes import mark_of
-from attnfig.models.positions import PositionalEncoding
+from attnfig.spec.fields import listed
+from attnfig.spec.nodes import mark_of
 
 _MOST_CYCLES = 100
 """A wave with more would print as a solid band."""
@@ -48,7 +48,9 @@ def resolve(spec: PositionalEncoding, report: Report) -> Content:
     unused = {"table": ("dimensions",), "curves": ("color_scale", "show_values", "decimals"), "both": ()}
     for key in unused[spec.view]:
         if key in spec.model_fields_set:
-            report.note(f'"{key}" does nothing in the view {spec.view}', spec.place(key), "write view: both")
+            report.note(
+                f'"{key}" does nothing in the view {spec.view}', spec.location_of(key), "write view: both"
+            )
     lanes = [] if spec.view == "table" else _lanes(spec)
     scale, pixels, remarks = None, np.empty((0, 0)), list[str]()
     if spec.view != "curves":
@@ -84,12 +86,12 @@ def _pixels(spec: PositionalEncoding) -> tuple[Matrix, list[str]]:
 
 def _lanes(spec: PositionalEncoding) -> list[Lane]:
     if spec.n_positions < 2:
-        raise Problem("curves need at least two positions", spec.place("view"), "write view: table")
+        raise Problem("curves need at least two positions", spec.location_of("view"), "write view: table")
     cycles = frequencies(np.arange(spec.d_model), spec.d_model, spec.base) * (spec.n_positions - 1) / math.tau
     dimensions = spec.dimensions or _spread(cycles)
-    typed = listed(spec.typed["dimensions"]) if spec.dimensions else [None] * len(dimensions)
+    typed = listed(spec.as_written["dimensions"]) if spec.dimensions else [None] * len(dimensions)
     for dimension, place in zip(dimensions, typed, strict=True):
-        mark = mark_of(place) or spec.place("view")
+        mark = mark_of(place) or spec.location_of("view")
         if dimension >= spec.d_model:
             raise Problem(f"there is no dimension {dimension}", mark, f"count from 0 to {spec.d_model - 1}")
         if cycles[dimension] > _MOST_CYCLES:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from attnfig.diagrams import flow
-from attnfig.models.scaled_dot_product import ScaledDotProduct
+from attnfig.diagrams.scaled_dot_product.model import ScaledDotProduct
 
 
 def expand(spec: ScaledDotProduct) -> dict[str, Any]:

@@ -9,13 +9,19 @@ from typing import TYPE_CHECKING
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.self_attention.compose import SelfAttentionElement
+from attnfig.diagrams.self_attention.model import SelfAttention
 from attnfig.diagrams.self_attention.resolve import Content, Input, resolve
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Report
-from attnfig.models.self_attention import SelfAttention
 
 if TYPE_CHECKING:
-    from attnfig.models.weighted_kinds import SelfAttentionOfData
+    from attnfig.diagrams.self_attention.of_data import SelfAttentionOfData
+
+
+def _model_with_data() -> type[SelfAttentionOfData]:
+    from attnfig.diagrams.self_attention.of_data import SelfAttentionOfData
+
+    return SelfAttentionOfData
 
 
 def _resolve(spec: SelfAttention | SelfAttentionOfData, report: Report) -> Content:
@@ -35,4 +41,4 @@ def tables(resolved: Content) -> dict[str, Table]:
     return {"weights": table} if rows else {}
 
 
-KIND = Kind(SelfAttention, _resolve, SelfAttentionElement, tables)
+KIND = Kind(SelfAttention, _resolve, SelfAttentionElement, tables, model_with_data=_model_with_data)

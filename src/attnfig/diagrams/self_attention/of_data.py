@@ -4,14 +4,24 @@ from __future__ import annotations
 
 import math
 
+from pydantic import Field
+
+from attnfig.diagrams.self_attention.model import MAX_INPUTS, Labels, SelfAttention
 from attnfig.diagrams.self_attention.resolve import Content, resolve
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import prepare, the_focus
 from attnfig.errors import Problem, Report
-from attnfig.models.nodes import Scalar
-from attnfig.models.self_attention import MAX_INPUTS, SelfAttention
-from attnfig.models.tokens import TokenChoice
-from attnfig.models.weighted_kinds import SelfAttentionOfData
+from attnfig.spec.fields import Decimals, Switch
+from attnfig.spec.nodes import Scalar
+from attnfig.spec.tokens import TokenChoice
+from attnfig.spec.weights import Weights
+
+
+class SelfAttentionOfData(Weights):
+    focus: TokenChoice = Field(description="The query whose row is drawn.")
+    show_values: Switch = Field(False, description="Prints each weight.")
+    decimals: Decimals = Field(2, description="The decimals of a printed weight.")
+    labels: Labels | None = Field(None, description="Replaces the figure's labels.")
 
 
 def resolve_data(spec: SelfAttentionOfData, report: Report) -> Content:
@@ -30,10 +40,12 @@ def resolve_data(spec: SelfAttentionOfData, report: Report) -> Content:
         )
     if len(entries) > MAX_INPUTS:
         raise Problem(
-            f"there are {len(entries):,} inputs; the limit is {MAX_INPUTS}", spec.place("data"), "crop them"
+            f"there are {len(entries):,} inputs; the limit is {MAX_INPUTS}",
+            spec.location_of("data"),
+            "crop them",
         )
     if maps.has_masked_scores or not all(0 <= weight <= 1.001 for weight in weights):
-        raise Problem("these are no weights, since some lie outside 0 to 1", spec.place("data"))
+        raise Problem("these are no weights, since some lie outside 0 to 1", spec.location_of("data"))
     given = SelfAttention.model_construct(
         tokens=[Scalar.at(entry.label, None, quoted=True) for entry in entries],
         indices=[str(entry.positions[0] + 1) for entry in entries],

@@ -7,10 +7,10 @@ import re
 from typing import NamedTuple
 
 from attnfig.compute.softmax import softmax
+from attnfig.diagrams.self_attention.model import Labels, SelfAttention, filled
 from attnfig.errors import Problem, Report, Stopped
-from attnfig.models.fields import ELLIPSES
-from attnfig.models.nodes import Scalar, is_unquoted, mark_of
-from attnfig.models.self_attention import Labels, SelfAttention, filled
+from attnfig.spec.fields import ELLIPSES
+from attnfig.spec.nodes import Scalar, is_unquoted, mark_of
 from attnfig.text.label import Label, literal, parse_label
 
 _CLASSIC_INDICES = ["1", "...", "j", "...", "n"]
@@ -40,7 +40,9 @@ def resolve(spec: SelfAttention, report: Report) -> Content:
     indices = [_index(spec, index) for index in _indices(spec)]
     shown = [position for position, index in enumerate(indices) if index not in ELLIPSES]
     if not shown:
-        raise Problem("there is no input, only dots", spec.place("tokens" if spec.tokens else "indices"))
+        raise Problem(
+            "there is no input, only dots", spec.location_of("tokens" if spec.tokens else "indices")
+        )
     weights = _weights(spec, len(shown), report)
     focus = _focus(spec, indices, shown)
     if weights is None:
@@ -64,14 +66,14 @@ def resolve(spec: SelfAttention, report: Report) -> Content:
             k: filled(t, indices[position], indices[focus]) for k, t in templates.items() if t is not None
         }
         if spec.tokens:
-            texts["token"] = literal(spec.tokens[position], spec.place("tokens"))
+            texts["token"] = literal(spec.tokens[position], spec.location_of("tokens"))
         if spec.show_values and weight is not None:
             texts["weight"] = _with_value(texts["weight"], f"{weight:.{spec.decimals}f}")
         rows[position] = Input(name, weight, texts)
     chosen = rows[focus]
     assert chosen is not None
     if spec.focus is None and spec.tokens:
-        report.note(f'no focus is given, so the query is "{spec.tokens[focus]}"', spec.place("tokens"))
+        report.note(f'no focus is given, so the query is "{spec.tokens[focus]}"', spec.location_of("tokens"))
     largest = max(weight or 0 for weight in weights)
     remarks = ["The softmax is over the inputs shown."] if spec.scores and len(shown) < len(indices) else []
     if 0 < largest < _STRONG_ENOUGH:
@@ -90,7 +92,9 @@ def _indices(spec: SelfAttention) -> list[str]:
         if dots != [index in ELLIPSES for index in spec.indices]:
             hint = "give one index for each token, and ... in the same places"
             raise Problem(
-                f"{len(spec.indices)} indices do not match {len(dots)} tokens", spec.place("indices"), hint
+                f"{len(spec.indices)} indices do not match {len(dots)} tokens",
+                spec.location_of("indices"),
+                hint,
             )
     if spec.indices:
         return spec.indices
@@ -117,21 +121,23 @@ def _positions(dots: list[bool]) -> list[str]:
 def _weights(spec: SelfAttention, n_inputs: int, report: Report) -> list[float | None] | None:
     if spec.weights is not None and spec.scores is not None:
         report.error(
-            'give "weights" or "scores", not both', spec.place("scores"), "scores go through a softmax"
+            'give "weights" or "scores", not both', spec.location_of("scores"), "scores go through a softmax"
         )
         return None
     key, given = ("weights", spec.weights) if spec.scores is None else ("scores", spec.scores)
     if given is None:
         if spec.show_values and not report.n_errors:
-            report.error("there are no values to show", spec.place("show_values"), "give weights or scores")
+            report.error(
+                "there are no values to show", spec.location_of("show_values"), "give weights or scores"
+            )
         classic = not (spec.indices or spec.tokens) or spec.indices == _CLASSIC_INDICES
         return list(_CLASSIC_WEIGHTS) if classic else [None] * n_inputs
     if len(given) != n_inputs:
         hint = "give one for each input; an ellipsis takes none"
-        report.error(f"there are {len(given)} {key} for {n_inputs} inputs", spec.place(key), hint)
+        report.error(f"there are {len(given)} {key} for {n_inputs} inputs", spec.location_of(key), hint)
         return None
     if max(given) == -math.inf:
-        report.error("every score is masked", spec.place(key), "leave at least one finite")
+        report.error("every score is masked", spec.location_of(key), "leave at least one finite")
         return None
     return list(softmax(given) if key == "scores" else given)
 

@@ -2,7 +2,7 @@
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.shaded_text.compose import ShadedTextElement
+from attnfig.diagrams.shaded_text.model import ShadedText
 from attnfig.diagrams.shaded_text.resolve import resolve, tables
-from attnfig.models.weighted_kinds import ShadedText
 
 KIND = Kind(ShadedText, resolve, ShadedTextElement, tables, scale=lambda content: content.scale)

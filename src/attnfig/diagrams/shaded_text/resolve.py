@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from attnfig.compute.scale import Scale
+from attnfig.diagrams.shaded_text.model import ShadedText
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare, the_focus
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
-from attnfig.models.weighted_kinds import ShadedText
 
 MAX_TOKENS = 2000
 

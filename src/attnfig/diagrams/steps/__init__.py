@@ -5,15 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from attnfig.diagrams.steps.layer import Layer
+from attnfig.diagrams.steps.model import Steps
 from attnfig.diagrams.steps.plan import plan_of
 from attnfig.diagrams.steps.writing import sections_of
 from attnfig.diagrams.worked.content import Content, worked_kind
 from attnfig.diagrams.worked.inputs import in_range
 from attnfig.errors import Report
 from attnfig.layout.elements.sheet.terms import Sheet
-from attnfig.models.mask import Mask
-from attnfig.models.query_offset import offset_remark
-from attnfig.models.steps import Steps
+from attnfig.spec.mask import Mask
+from attnfig.spec.query_offset import offset_remark
 
 
 def resolve(spec: Steps, report: Report) -> Content:

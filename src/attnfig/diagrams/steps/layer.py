@@ -9,10 +9,10 @@ import numpy as np
 
 from attnfig.compute import attention, seeded
 from attnfig.compute.scale import Matrix
+from attnfig.diagrams.steps.model import Steps
 from attnfig.diagrams.steps.plan import Plan
 from attnfig.diagrams.worked.inputs import as_input
 from attnfig.layout.elements.sheet.terms import PLUS, TIMES, Block, Dimension, Region, Sign, Tint
-from attnfig.models.steps import Steps
 
 _ROLES = {"Q": "query", "K": "key", "V": "value"}
 _QUERIES, _KEYS = ("query", "queries"), ("key", "keys")

@@ -11,7 +11,7 @@ from attnfig.text.label import parse_label
 _MOST_WORDS = 5
 
 
-class _Link(NamedTuple):
+class _Derivation(NamedTuple):
     source: str
     words: list[str]
     stage: str
@@ -30,7 +30,7 @@ def linked(sections: list[Section], layer: Layer) -> list[Section]:
     def joined(equation: Equation) -> Equation:
         assert not isinstance(equation[0], Sign)
         id = start = equation[0].id.removesuffix(" name")
-        way: list[_Link] = []
+        way: list[_Derivation] = []
         while id in links and start not in results and not (way and id in drawn):
             way.insert(0, links[id])
             id = links[id].source
@@ -59,21 +59,21 @@ def linked(sections: list[Section], layer: Layer) -> list[Section]:
     return sections
 
 
-def _links(layer: Layer) -> dict[str, _Link]:
+def _links(layer: Layer) -> dict[str, _Derivation]:
     """By the id of a result."""
-    links: dict[str, _Link] = {}
+    links: dict[str, _Derivation] = {}
 
     def add(steps: list[Step], stage: str) -> None:
-        links.update({step.result.id: _Link(step.left.id, step.said(), stage) for step in steps})
+        links.update({step.result.id: _Derivation(step.left.id, step.said(), stage) for step in steps})
 
     add(layer.projections, "attention")
     for steps in layer.heads:
         add(steps, "attention")
         if len(layer.heads) > 1:
             share = steps[0].left
-            links[share.id] = _Link("Q", [f"take {share.label().source}"], "attention")
+            links[share.id] = _Derivation("Q", [f"take {share.label().source}"], "attention")
     if len(layer.heads) > 1:
-        links["concat"] = _Link("Q", ["attend in each head", "concatenate"], "attention")
+        links["concat"] = _Derivation("Q", ["attend in each head", "concatenate"], "attention")
     add(layer.output, "attention")
     for steps, stage in zip(
         layer.rest, ("add, normalize", "feed-forward", "add, normalize again"), strict=False

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from attnfig.compute.mask import Flags
+from attnfig.diagrams.steps.model import Memory, Steps
 from attnfig.diagrams.worked.inputs import MAX_NUMBERS, ONE, Inputs, Shape, check_amount, token_labels
 from attnfig.diagrams.worked.sums import MOST_TERMS
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Dimension
-from attnfig.models.query_offset import first_position
-from attnfig.models.steps import Memory, Steps
+from attnfig.spec.query_offset import first_position
 
 _MOST_TOKENS, _MOST_HEADS = 12, 3
 _MOST_UNSEEN = 10**6
@@ -58,14 +58,14 @@ def plan_of(spec: Steps, report: Report) -> Plan:
     inputs.read({name: memory.X if name == "memory" else getattr(spec, name) for name in shapes})
     queries, keys = spec.queries or spec.tokens, spec.key_tokens or memory.tokens
     n, m = "length", shapes["K"][0]
-    inputs.state(n, len(queries or ()) or None, "there are {} tokens", spec.place("tokens"))
-    inputs.state(n, spec.length, "length is {}", spec.place("length"))
-    inputs.state(m, len(keys or ()) or None, "there are {} keys", spec.place("keys"))
-    inputs.state(m, memory.length, "the memory's length is {}", spec.place("memory"))
-    inputs.state("d_model", spec.d_model, "d_model is {}", spec.place("d_model"))
-    inputs.state("d_ff", spec.d_ff, "d_ff is {}", spec.place("d_ff"))
+    inputs.state(n, len(queries or ()) or None, "there are {} tokens", spec.location_of("tokens"))
+    inputs.state(n, spec.length, "length is {}", spec.location_of("length"))
+    inputs.state(m, len(keys or ()) or None, "there are {} keys", spec.location_of("keys"))
+    inputs.state(m, memory.length, "the memory's length is {}", spec.location_of("memory"))
+    inputs.state("d_model", spec.d_model, "d_model is {}", spec.location_of("d_model"))
+    inputs.state("d_ff", spec.d_ff, "d_ff is {}", spec.location_of("d_ff"))
     heads_of = "d_head is {}" if spec.n_heads == 1 else "n_heads times d_head is {}"
-    inputs.state("d_k", spec.d_head and spec.d_head * spec.n_heads, heads_of, spec.place("d_head"))
+    inputs.state("d_k", spec.d_head and spec.d_head * spec.n_heads, heads_of, spec.location_of("d_head"))
     for name, shape in shapes.items():
         inputs.fit(name, shape)
     inputs.stop_on_misfits()
@@ -83,7 +83,7 @@ def plan_of(spec: Steps, report: Report) -> Plan:
     focus = _focus(spec, queries, labels, sizes[n])
     has_numbers = n_numbers <= (MAX_NUMBERS if inputs.given or spec.view != "shapes" else _MOST_UNSEEN)
     offset = (
-        first_position(spec.query_offset, sizes[n], sizes[m], spec.place("query_offset"), report)
+        first_position(spec.query_offset, sizes[n], sizes[m], spec.location_of("query_offset"), report)
         if spec.query_offset is not None
         else 0
     )
@@ -126,20 +126,20 @@ def _check_keys(spec: Steps) -> None:
     for name in "QKV":
         for key in (f"W_{name}", f"b_{name}"):
             if getattr(spec, name) and getattr(spec, key):
-                raise Problem(f'give "{name}" or "{key}", not both', spec.place(key))
+                raise Problem(f'give "{name}" or "{key}", not both', spec.location_of(key))
     if spec.query_offset is not None and not spec.mask:
         raise Problem(
-            '"query_offset" does nothing without "mask"', spec.place("query_offset"), "add mask: causal"
+            '"query_offset" does nothing without "mask"', spec.location_of("query_offset"), "add mask: causal"
         )
     if spec.tokens and spec.queries:
-        raise Problem('give "tokens" or "queries", not both', spec.place("queries"))
+        raise Problem('give "tokens" or "queries", not both', spec.location_of("queries"))
     if spec.key_tokens and spec.memory and spec.memory.tokens:
-        raise Problem('give the tokens in "keys" or in "memory", not both', spec.place("keys"))
+        raise Problem('give the tokens in "keys" or in "memory", not both', spec.location_of("keys"))
     if not spec.full_layer:
         for key in (*_FEED_FORWARD, "d_ff", "activation"):
             if key in spec.model_fields_set:
                 raise Problem(
-                    f'"{key}" belongs to the rest of the layer', spec.place(key), "add full_layer: true"
+                    f'"{key}" belongs to the rest of the layer', spec.location_of(key), "add full_layer: true"
                 )
 
 
@@ -174,14 +174,14 @@ def _settled(spec: Steps, inputs: Inputs, m: str) -> dict[str, int]:
     if inputs.size("d_k") is None and d_model % spec.n_heads:
         raise Problem(
             f"{inputs.source_of('d_model')}, which {spec.n_heads} heads cannot share evenly",
-            spec.place("n_heads"),
+            spec.location_of("n_heads"),
             "give d_head, or a d_model that is a multiple of n_heads",
         )
     inputs.settle("d_v", inputs.settle("d_k", d_model))
     for size in ("d_k", "d_v"):
         if inputs.settle(size, d_model) % spec.n_heads:
             message = f"{inputs.source_of(size)}, and {spec.n_heads} heads cannot share its columns evenly"
-            raise Problem(message, spec.place("n_heads"))
+            raise Problem(message, spec.location_of("n_heads"))
     inputs.settle("d_ff", d_model * (4 if d_model > 8 else 2))
     names = ("length", m, "d_model", "d_memory", "d_k", "d_v", "d_out", "d_ff")
     return {ONE: 1} | {name: inputs.settle(name, d_model) for name in names}
@@ -197,7 +197,7 @@ def _focus(spec: Steps, tokens: list[str] | None, labels: list[str] | None, leng
 def _heads(spec: Steps) -> list[int]:
     if beyond := [head for head in spec.head if head >= spec.n_heads]:
         raise Problem(
-            f"there is no head {beyond[0]}", spec.place("head"), f"count from 0 to {spec.n_heads - 1}"
+            f"there is no head {beyond[0]}", spec.location_of("head"), f"count from 0 to {spec.n_heads - 1}"
         )
     every = range(spec.n_heads)
     return list(dict.fromkeys(spec.head or (every if len(every) <= _MOST_HEADS else (0, every[-1]))))

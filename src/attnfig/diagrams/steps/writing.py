@@ -7,6 +7,7 @@ from itertools import groupby
 
 from attnfig.diagrams.steps.layer import Layer, Step
 from attnfig.diagrams.steps.links import linked
+from attnfig.diagrams.steps.model import Steps
 from attnfig.diagrams.steps.plan import Plan
 from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
 from attnfig.errors import Problem, choices_hint
@@ -23,8 +24,7 @@ from attnfig.layout.elements.sheet.terms import (
     Words,
     arrow,
 )
-from attnfig.models.nodes import mark_of
-from attnfig.models.steps import Steps
+from attnfig.spec.nodes import mark_of
 from attnfig.text.label import literal
 
 _BETWEEN = {"scores", "scaled", "masked"}
@@ -57,7 +57,7 @@ def sections_of(spec: Steps, plan: Plan, layer: Layer) -> list[Section]:
             sections += (trace := _trace(spec, plan, steps[-1]))
     if _TRACE in writer.shown and not trace:
         hint = "it needs one head, a focus that sees a key, and a view other than shapes"
-        raise Problem('there is no "trace" to show', spec.place("show"), hint)
+        raise Problem('there is no "trace" to show', spec.location_of("show"), hint)
     sections = _without_repeats(linked(sections, layer))
     drawn = {_stem(id) for section in sections for equation in section.equations for id in map(_id, equation)}
     if spec.show and (left := [block for id, block in layer.blocks.items() if id in writer.shown - drawn]):

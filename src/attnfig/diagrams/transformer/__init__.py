@@ -8,13 +8,15 @@ from attnfig.data.architecture import Architecture, check_sharing
 from attnfig.data.hf_config import read_config
 from attnfig.diagrams import flow
 from attnfig.diagrams.transformer import overviews, sublayers
+from attnfig.diagrams.transformer.model import Transformer
 from attnfig.errors import Problem
-from attnfig.models.transformer import Transformer
 
 
 def expand(spec: Transformer) -> dict[str, Any]:
     if spec.tokens and spec.detail != "tokens":
-        raise Problem('"tokens" needs detail: tokens', spec.place("tokens"), "or give the sentence as input")
+        raise Problem(
+            '"tokens" needs detail: tokens', spec.location_of("tokens"), "or give the sentence as input"
+        )
     views = {"sublayers": sublayers.expand, "stack": overviews.stack, "tokens": overviews.tokens}
     return views[spec.detail](spec, _architecture(spec))
 
@@ -30,9 +32,9 @@ def _architecture(spec: Transformer) -> Architecture:
         model = model._replace(d_head=None)
     if model.n_kv_heads:
         if model.n_heads is None:
-            raise Problem('"n_kv_heads" needs "n_heads" too', spec.place("n_kv_heads"))
+            raise Problem('"n_kv_heads" needs "n_heads" too', spec.location_of("n_kv_heads"))
         check_sharing(
-            model.n_heads, model.n_kv_heads, spec.place("n_kv_heads" if spec.n_kv_heads else "config")
+            model.n_heads, model.n_kv_heads, spec.location_of("n_kv_heads" if spec.n_kv_heads else "config")
         )
     return model
 

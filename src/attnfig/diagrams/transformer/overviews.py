@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from attnfig.data.architecture import Architecture
 from attnfig.diagrams.transformer import wording
+from attnfig.diagrams.transformer.model import Transformer
 from attnfig.diagrams.transformer.wording import Keys, keys
-from attnfig.models.fields import ELLIPSES
-from attnfig.models.nodes import is_unquoted
-from attnfig.models.transformer import Transformer
+from attnfig.spec.fields import ELLIPSES
+from attnfig.spec.nodes import is_unquoted
 from attnfig.text.label import literal
 
 _MOST_BOXES = 8

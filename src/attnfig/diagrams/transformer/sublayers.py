@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from attnfig.data.architecture import Architecture, Experts
 from attnfig.diagrams.transformer import wording
+from attnfig.diagrams.transformer.model import Transformer
 from attnfig.diagrams.transformer.wording import Keys, keys
-from attnfig.models.transformer import Transformer
 
 _INPUTS = {"q": "$Q$", "k": "$K$", "v": "$V$"}
 # The encoder's side comes first, so that its wire does not cross the query's.

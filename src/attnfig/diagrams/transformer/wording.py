@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from attnfig.data.architecture import Architecture
-from attnfig.models.transformer import Transformer
+from attnfig.diagrams.transformer.model import Transformer
 
 Keys = dict[str, Any]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attnfig.diagrams.vector_field.flow import flow
 from attnfig.diagrams.vector_field.key import guides
-from attnfig.diagrams.vector_field.marks import Marks
+from attnfig.diagrams.vector_field.marks import FieldMarks
 from attnfig.diagrams.vector_field.pens import Pens
 from attnfig.diagrams.vector_field.plot import Plot, axes
 from attnfig.diagrams.vector_field.resolve import Content
@@ -25,11 +25,11 @@ class FieldElement(NamedTuple):
     def layout(self, context: Context) -> Frame:
         content, sized = self.content, _sized(self.content, context)
         plot = Plot(named_shapes([sized])["field"].box, content.extent)
-        marks = Marks(content, plot, Pens(content, context), context)
+        marks = FieldMarks(content, plot, Pens(content, context), context)
         if marks.unlabelled:
             context.report.warn(
                 f"there is no room to label {', '.join(marks.unlabelled)}",
-                content.spec.place("names" if content.spec.names else "vectors"),
+                content.spec.location_of("names" if content.spec.names else "vectors"),
                 "allow more width, choose a smaller extent, or shorten the names; an empty one is left out",
             )
         flows = flow(marks)

@@ -11,7 +11,7 @@ import numpy as np
 from attnfig.compute.beziers import fitted
 from attnfig.compute.field import Array
 from attnfig.compute.streamlines import Points, streamlines
-from attnfig.diagrams.vector_field.marks import DOT, Marks
+from attnfig.diagrams.vector_field.marks import DOT, FieldMarks
 from attnfig.diagrams.vector_field.plot import anchor, numbered
 from attnfig.layout.frame import Frame
 from attnfig.layout.paragraph import room_for
@@ -27,7 +27,7 @@ _HEAD, _HEAD_EVERY = 4.5, 7
 _LABEL_MARGIN, _TIP_ROOM = 1.6, 9.0
 
 
-def flow(marks: Marks) -> dict[int, Frame]:
+def flow(marks: FieldMarks) -> dict[int, Frame]:
     drawer = _Flow(marks)
     parts = drawer.lines() if marks.content.spec.view == "streamlines" else drawer.arrows()
     return {
@@ -40,7 +40,7 @@ def _point(z: complex) -> Point:
 
 
 class _Flow:
-    def __init__(self, marks: Marks) -> None:
+    def __init__(self, marks: FieldMarks) -> None:
         self.marks, self.field, self.box = marks, marks.content.field, marks.plot.box
         self.scale = np.array(marks.plot.scale)
         self.corner = np.array([marks.plot.extent.x[0], marks.plot.extent.y[1]])

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attnfig.diagrams.vector_field.marks import DOT, Marks
+from attnfig.diagrams.vector_field.marks import DOT, FieldMarks
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame
 from attnfig.layout.guides import Guide
-from attnfig.layout.guides.legend import SWATCH, Entry, Legend
+from attnfig.layout.guides.legend import SWATCH, Legend, LegendEntry
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.paragraph import SLACK
 from attnfig.scene import Box, Leaf, Point, Shape, Strokes
@@ -28,18 +28,18 @@ class _Caption(NamedTuple):
         return Frame([paragraph.at(at, context.theme.ink)] if paragraph.lines else [], "caption", "Caption")
 
 
-def guides(marks: Marks, flows: list[int]) -> list[Guide]:
+def guides(marks: FieldMarks, flows: list[int]) -> list[Guide]:
     """`flows` are the numbers of the vectors that dominate somewhere in the plot."""
     shown = (marks.attractors, marks.fixed, marks.values, len(marks.content.spec.vectors or ()) > 1 and flows)
     entries = [
-        Entry(parse_label(name), [*_sample(name, SWATCH, marks, flows)] if is_shown else [])
+        LegendEntry(parse_label(name), [*_sample(name, SWATCH, marks, flows)] if is_shown else [])
         for name, is_shown in zip(_ENTRIES, shown, strict=True)
     ]
     caption = [_Caption(marks.content.caption)] if marks.content.caption else []
     return [Legend(entries, "key", is_shareable=True), *caption, SmallPrint(_remarks(marks), "key")]
 
 
-def _sample(name: str, box: Box, marks: Marks, flows: list[int]) -> Iterator[Leaf]:
+def _sample(name: str, box: Box, marks: FieldMarks, flows: list[int]) -> Iterator[Leaf]:
     pens = marks.pens
     if name == "Attractor":
         yield Shape(None, Box.at(box.center, DOT, DOT), pens.attractor(0), None, "circle", "trim")
@@ -55,7 +55,7 @@ def _sample(name: str, box: Box, marks: Marks, flows: list[int]) -> Iterator[Lea
             yield Strokes(((box.anchor("left", down), box.anchor("right", down)),), pens.flow(number))
 
 
-def _remarks(marks: Marks) -> list[str]:
+def _remarks(marks: FieldMarks) -> list[str]:
     spec, plot = marks.content.spec, marks.plot
     outside = {
         "vector": sum(not plot.holds(plot.on_page(*vector)) for vector in spec.vectors or ()),

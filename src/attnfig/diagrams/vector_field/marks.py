@@ -31,7 +31,7 @@ class _Wanted(NamedTuple):
     point: Point
 
 
-class Marks:
+class FieldMarks:
     def __init__(self, content: Content, plot: Plot, pens: Pens, context: Context) -> None:
         self.content, self.plot, self.pens, self.context = content, plot, pens, context
         self.origin = plot.on_page(0, 0)

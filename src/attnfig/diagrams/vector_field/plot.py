@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from attnfig.diagrams.vector_field.model import Extent
 from attnfig.layout.context import Context
 from attnfig.layout.elements.cells import outline
 from attnfig.layout.elements.nodes import PLAIN
@@ -13,7 +14,6 @@ from attnfig.layout.elements.tokens import TICK
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.numerals import number_text
 from attnfig.layout.paragraph import Paragraph
-from attnfig.models.vector_field import Extent
 from attnfig.scene import Box, Item, Leaf, Point, Shape, Strokes
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label

@@ -10,12 +10,12 @@ import numpy as np
 from attnfig.compute.attractors import attractors
 from attnfig.compute.field import Array, Attention, Field, Relu
 from attnfig.diagrams.tables import Table
+from attnfig.diagrams.vector_field.model import NARROWEST, Extent, VectorField
 from attnfig.diagrams.vector_field.wording import caption
 from attnfig.errors import Report, Stopped
-from attnfig.models.common import Figure
-from attnfig.models.nodes import Mapping, mark_of, merged
-from attnfig.models.validation import validate
-from attnfig.models.vector_field import NARROWEST, Extent, VectorField
+from attnfig.spec.common import Figure
+from attnfig.spec.nodes import Mapping, mark_of, merged
+from attnfig.spec.validation import validate
 from attnfig.text.label import Label, expanding
 
 _ATTENTION_KEYS = ("vectors", "value_vectors", "names", "qk", "temperature", "activation")
@@ -43,7 +43,7 @@ def resolve(spec: VectorField, report: Report) -> Content:
     if [frame for frame in family[1:] if not _is_sound(frame, report)]:
         raise Stopped
     if all(one.activation == "hardmax" for one in family) and any(one.temperature != 1 for one in family):
-        report.note("hardmax has no temperature, so it changes nothing", spec.place("activation"))
+        report.note("hardmax has no temperature, so it changes nothing", spec.location_of("activation"))
     default = _default_extent(family)
     return _content(0, family, tuple(one.extent or default for one in family))
 
@@ -80,7 +80,7 @@ def _field(spec: VectorField) -> Field:
 
 
 def _frame(spec: VectorField, overrides: Mapping, report: Report) -> VectorField:
-    base, own = Mapping(spec.typed), Mapping()
+    base, own = Mapping(spec.as_written), Mapping()
     del base["sweep"]
     own.mark = overrides.mark
     for key, value in overrides.items():
@@ -112,7 +112,7 @@ def _is_sound(spec: VectorField, report: Report) -> bool:
             message = f'"names" has {len(spec.names)}, but "vectors" is {count} × 2'
             faults.append((message, "names", "give one name for each vector"))
     for message, key, hint in faults:
-        report.error(message, spec.place(key), hint)
+        report.error(message, spec.location_of(key), hint)
     return not faults
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from attnfig.diagrams.vector_field.model import Pairs, VectorField
 from attnfig.layout.numerals import power_of_ten
-from attnfig.models.vector_field import Pairs, VectorField
 from attnfig.text.label import Label, parse_label
 
 _MOST_LISTED = 4

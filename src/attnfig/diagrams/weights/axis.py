@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attnfig.data import tokens as tokenizing
 from attnfig.errors import Problem
-from attnfig.models.tokens import TokenChoice
+from attnfig.spec.tokens import TokenChoice
 
 
 class Entry(NamedTuple):

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from attnfig.diagrams.weights.axis import Axis, Entry
 from attnfig.errors import Problem, Report, choices_hint
-from attnfig.models.nodes import mark_of
-from attnfig.models.tokens import TokenChoice
-from attnfig.models.weights import Weights
+from attnfig.spec.nodes import mark_of
+from attnfig.spec.tokens import TokenChoice
+from attnfig.spec.weights import Weights
 
 
 def remaining(
@@ -25,7 +25,7 @@ def remaining(
         ]
         if not kept:
             order = "a crop goes from the earlier token to the later one" if first > last else None
-            raise Problem(f"no {axis.plural} are left", spec.place("crop" if ends else "drop"), order)
+            raise Problem(f"no {axis.plural} are left", spec.location_of("crop" if ends else "drop"), order)
         axes.append(axis._replace(kept=kept))
     return axes[0], axes[1]
 

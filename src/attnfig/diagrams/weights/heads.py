@@ -12,9 +12,9 @@ from attnfig.compute.scale import Matrix
 from attnfig.data.attention import Attention, Request, open_attention
 from attnfig.data.axes import ranges
 from attnfig.errors import Problem, Report
-from attnfig.models.files import NamedFile
-from attnfig.models.nodes import InMemory
-from attnfig.models.weights import Pick, Weights
+from attnfig.spec.files import NamedFile
+from attnfig.spec.nodes import InMemory
+from attnfig.spec.weights import Pick, Weights
 
 MAX_CELLS = 8192**2
 
@@ -99,16 +99,18 @@ def select(spec: Weights, report: Report, several: bool = False, every: bool = F
     if spec.batch is None and n_batches > 1:
         raise Problem(
             f"there are {n_batches} inputs in {attention.name}",
-            spec.place("data"),
+            spec.location_of("data"),
             f"add batch: and a number from 0 to {n_batches - 1}",
         )
     if spec.batch and spec.batch >= n_batches:
-        raise Problem(f"there is no batch {spec.batch}", spec.place("batch"), f"the last is {n_batches - 1}")
+        raise Problem(
+            f"there is no batch {spec.batch}", spec.location_of("batch"), f"the last is {n_batches - 1}"
+        )
     n_cells = len(choices[0]) * len(choices[1]) * attention.shape[0] * attention.shape[1]
     if n_cells > MAX_CELLS:
         hint = "list fewer under layer and head"
         raise Problem(
-            f"these heads have {n_cells:,} cells; the limit is 8,192 squared", spec.place("data"), hint
+            f"these heads have {n_cells:,} cells; the limit is 8,192 squared", spec.location_of("data"), hint
         )
     return Selection(attention, spec.batch or 0, *choices)
 
@@ -119,7 +121,9 @@ def _request(spec: Weights) -> Request:
         assert spec.weights is not None
         values = spec.weights.values
         one_row = isinstance(values, list) and isinstance(values[0], float)
-        return Request(values, spec.place("weights"), axes=["key"] if one_row else None, tokens_given=given)
+        return Request(
+            values, spec.location_of("weights"), axes=["key"] if one_row else None, tokens_given=given
+        )
     data = spec.data
     source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
     return Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
@@ -134,7 +138,7 @@ def _choices(
     several: bool,
     every: bool,
 ) -> list[Choice]:
-    mark, name = spec.place(axis), attention.name
+    mark, name = spec.location_of(axis), attention.name
     if numbers is None:
         if pick is not None:
             hint = f"leave out {axis}"
@@ -150,7 +154,7 @@ def _choices(
         return [Choice(axis, list(numbers), pick if len(numbers) > 1 else None)]
     if pick is None and len(numbers) > 1 and not every:
         raise Problem(
-            f"{known}, and none is chosen", spec.place("data"), f"add {axis}: and a number, mean or max"
+            f"{known}, and none is chosen", spec.location_of("data"), f"add {axis}: and a number, mean or max"
         )
     wanted = numbers if pick is None else pick if isinstance(pick, list) else [pick]
     if len(wanted) > 1 and not several:

@@ -24,10 +24,10 @@ from attnfig.diagrams.weights.left_out import amount_in, left_out
 from attnfig.diagrams.weights.masking import LEAST_HIDDEN, checked_offset
 from attnfig.diagrams.weights.tokens import tokens_of, without_padding
 from attnfig.errors import Mark, Problem, Report, choices_hint
-from attnfig.models.mask import Mask
-from attnfig.models.query_offset import first_position, offset_remark
-from attnfig.models.tokens import TokenChoice
-from attnfig.models.weights import Weights
+from attnfig.spec.mask import Mask
+from attnfig.spec.query_offset import first_position, offset_remark
+from attnfig.spec.tokens import TokenChoice
+from attnfig.spec.weights import Weights
 
 
 class Map(NamedTuple):
@@ -109,13 +109,13 @@ def prepare(
     """`masked` is the remark on how this kind shows a causal mask."""
     first = selection.first()
     n_queries, n_keys = first.shape
-    source = spec.place("data" if spec.data else "weights")
+    source = spec.location_of("data" if spec.data else "weights")
     if n_queries > 1 and is_transposed(with_masked_as_nan(first)):
         hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
         report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", source, hint)
     given = _given_offset(spec, n_queries, n_keys, report)
     tokens, evidence = tokens_of(spec, selection, given), Evidence(selection)
-    spans = without_padding(tokens, (n_queries, n_keys), evidence, spec.place("data"), report)
+    spans = without_padding(tokens, (n_queries, n_keys), evidence, spec.location_of("data"), report)
     queries = axis_of("queries", tokens[0], spans[0], spec.clean, spec.merge is not None, given or 0)
     keys = axis_of("keys", tokens[1], spans[1], spec.clean, spec.merge is not None)
     offset = given or 0
@@ -135,7 +135,9 @@ def prepare(
             f"{found.hidden_weight:.2f}" if found.hidden_weight >= 0.005 else f"{found.hidden_weight:.1g}"
         )
         remarks.append(f"The mask hides weights of up to {largest}.")
-        report.note("the model did not use this mask: it gives weight to masked keys", spec.place("mask"))
+        report.note(
+            "the model did not use this mask: it gives weight to masked keys", spec.location_of("mask")
+        )
     if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
         remarks.append(f"Pieces are merged into words{', where opposite signs cancel' * found.is_signed}.")
     if tokens[0] != tokens[1] and not offset and is_padding(tokens[0].get(spans[0].start, "")):
@@ -166,7 +168,7 @@ def prepare(
 def _given_offset(spec: Weights, n_queries: int, n_keys: int, report: Report) -> int | None:
     if spec.query_offset is None:
         return None
-    mark = spec.place("query_offset")
+    mark = spec.location_of("query_offset")
     if not spec.mask:
         report.note('there is no mask, so "query_offset" only says which keys the queries are', mark)
     return first_position(spec.query_offset, n_queries, n_keys, mark, report)
@@ -189,7 +191,9 @@ def _check_masked_scores(spec: Weights, found: _Findings, mark: Mark | None, rep
     if spec.merge:
         hint = "leave out merge, or save the weights after the softmax"
         raise Problem(
-            "these are scores before the softmax, which do not add up to a word's", spec.place("merge"), hint
+            "these are scores before the softmax, which do not add up to a word's",
+            spec.location_of("merge"),
+            hint,
         )
     cells = "1 cell is" if found.n_sentinels == 1 else f"{found.n_sentinels:,} cells are"
     value = "-inf" if found.sentinel == -np.inf else f"about {found.sentinel:.2g}"
@@ -249,7 +253,7 @@ def renormalized(values: Matrix, has_masked_scores: bool, spec: Weights) -> Matr
     if has_masked_scores or _has_negative(values):
         hint = "leave out renormalize; if these are scores, save the weights after the softmax"
         message = "there are negative values, and signed values have no share of a whole to renormalize"
-        raise Problem(message, spec.place("renormalize"), hint)
+        raise Problem(message, spec.location_of("renormalize"), hint)
     totals = np.nansum(values, axis=1, keepdims=True)
     return values / np.where(totals == 0, 1, totals)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from attnfig.diagrams.weights.axis import Axis
 from attnfig.errors import Problem, Report, reporting
 from attnfig.layout.elements.marks import Bracket, Highlight, Marks
-from attnfig.models.tokens import TokenChoice
-from attnfig.models.weighted_kinds import CellChoice, Span
+from attnfig.spec.marks import CellChoice, Span
+from attnfig.spec.tokens import TokenChoice
 
 
 def marks_of(

@@ -9,8 +9,8 @@ import numpy as np
 from attnfig.diagrams.weights.evidence import Evidence
 from attnfig.diagrams.weights.tokens import Tokens
 from attnfig.errors import Report
-from attnfig.models.mask import Mask
-from attnfig.models.weights import Weights
+from attnfig.spec.mask import Mask
+from attnfig.spec.weights import Weights
 
 LEAST_HIDDEN = 0.005
 """A mask fits the data if it hides less than this of each query's weight."""
@@ -48,10 +48,10 @@ def checked_offset(
             message = (
                 f"with the first query at position {given} the mask hides weight, and at {best} it does not"
             )
-            report.warn(message, spec.place("query_offset"), f"write query_offset: {best}")
+            report.warn(message, spec.location_of("query_offset"), f"write query_offset: {best}")
         return given
     offset = best if fits else candidates[0]
-    assumed, mark = f"assumed query_offset: {offset}", spec.place("mask")
+    assumed, mark = f"assumed query_offset: {offset}", spec.location_of("mask")
     hint = "give query_offset: the position of the first query, or end if the queries are the last ones"
     if fits:
         report.note(f"{assumed}, at which the mask hides no weight", mark, hint)

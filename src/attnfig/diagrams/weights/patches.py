@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from attnfig.data.tokens import is_placeholder
+from attnfig.diagrams.overlay.model import Overlay
 from attnfig.diagrams.weights.axis import Axis
 from attnfig.errors import Problem, Report
-from attnfig.models.weighted_kinds import Overlay
 
 _USUAL_PREFIX, _LONGEST_PREFIX = 5, 17
 """A class token and 4 or 16 registers. More tokens than that are text, which may also follow the patches."""
@@ -50,7 +50,7 @@ def patches_of(spec: Overlay, keys: Axis, aspect: float | None, report: Report) 
         found = Patches(n_keys - (count or 0) if prefix is None else prefix, *spec.patches)
         if found.prefix < 0 or found.places.stop > n_keys:
             given = f"{max(found.prefix, 0)} + {found.rows} × {found.columns}"
-            raise Problem(f"there are {n_keys} keys, not {given}", spec.place("patches"), _BOTH_KEYS)
+            raise Problem(f"there are {n_keys} keys, not {given}", spec.location_of("patches"), _BOTH_KEYS)
         if prefix is None:
             _check_prefix(found.prefix, spec, report)
     else:
@@ -58,13 +58,13 @@ def patches_of(spec: Overlay, keys: Axis, aspect: float | None, report: Report) 
     if spec.patches is None or spec.prefix_tokens is None:
         before = found.prefix + n_padding * bool(run)
         assumed = f"assumed prefix_tokens: {before} and patches: [{found.rows}, {found.columns}]"
-        report.note(assumed, spec.place("image"))
+        report.note(assumed, spec.location_of("image"))
     elif after := n_keys - found.places.stop:
-        report.note(f"the patches are followed by {after} of the {n_keys} keys", spec.place("patches"))
+        report.note(f"the patches are followed by {after} of the {n_keys} keys", spec.location_of("patches"))
     is_image = [is_placeholder(entry.raw[0]) for entry in keys.entries]
     if sum(is_image) > 1 and (text := [n for n in found.places if not is_image[n]]):
         message = f'"{keys.entries[text[0]].label}" is drawn as a patch, but it is no token of an image'
-        report.warn(message, spec.place("patches"), "check prefix_tokens and patches")
+        report.warn(message, spec.location_of("patches"), "check prefix_tokens and patches")
     if aspect and found.stretch(aspect) >= _ROUGH:
         _report_stretch(found, aspect, spec, report)
     return found
@@ -84,7 +84,7 @@ def _image_tokens(spec: Overlay, keys: Axis, prefix: int | None, count: int | No
     if runs and len(chosen) != 1:
         where = " and ".join(map(str, starts))
         message = f"the tokens of {'the images' if len(runs) > 1 else 'the image'} start at {where}"
-        raise Problem(message, spec.place("prefix_tokens"), f"write prefix_tokens: {starts[0]}")
+        raise Problem(message, spec.location_of("prefix_tokens"), f"write prefix_tokens: {starts[0]}")
     return chosen[0] if chosen else None
 
 
@@ -92,9 +92,9 @@ def _check_prefix(n_others: int, spec: Overlay, report: Report) -> None:
     message = f"{n_others} keys are no patches, and nothing says how many of them come before the image"
     hint = f"give prefix_tokens, which is {n_others} if the patches are the last keys"
     if n_others > _LONGEST_PREFIX:
-        raise Problem(message, spec.place("patches"), hint)
+        raise Problem(message, spec.location_of("patches"), hint)
     if n_others > _USUAL_PREFIX and n_others not in _MANY_REGISTERS:
-        report.warn(message, spec.place("patches"), hint)
+        report.warn(message, spec.location_of("patches"), hint)
 
 
 def _guessed(stop: int, prefix: int | None, aspect: float | None, spec: Overlay) -> Patches:
@@ -116,14 +116,16 @@ def _guessed(stop: int, prefix: int | None, aspect: float | None, spec: Overlay)
         return fitting[0]
     shape = "one grid of the image's shape" if fitting else "a square of patches"
     given = shape if prefix is None else f"{prefix} + {shape}"
-    raise Problem(f"there are {stop} keys, not {given}", spec.place("patches"), _BOTH_KEYS)
+    raise Problem(f"there are {stop} keys, not {given}", spec.location_of("patches"), _BOTH_KEYS)
 
 
 def _report_stretch(found: Patches, aspect: float, spec: Overlay, report: Report) -> None:
-    grid, mark = f"[{found.rows}, {found.columns}]", spec.place("patches")
+    grid, mark = f"[{found.rows}, {found.columns}]", spec.location_of("patches")
     if spec.patches is None:
         hint = f"give patches: [ROWS, COLUMNS], which is {grid} if the model saw the image stretched"
-        report.warn(f"the assumed patches {grid} do not have the image's shape", spec.place("image"), hint)
+        report.warn(
+            f"the assumed patches {grid} do not have the image's shape", spec.location_of("image"), hint
+        )
     elif Patches(0, found.columns, found.rows).stretch(aspect) < _EXACT:
         hint = f"the rows come first: write patches: [{found.columns}, {found.rows}]"
         report.warn(f"the patches {grid} have the shape of the image on its side", mark, hint)

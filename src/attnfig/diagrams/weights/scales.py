@@ -9,7 +9,7 @@ import numpy as np
 
 from attnfig.compute.scale import MOST_COARSE, Matrix, Scale
 from attnfig.errors import Mark, Problem
-from attnfig.models.weights import ColorScale
+from attnfig.spec.weights import ColorScale
 
 _LOG_DECADES = 5
 

@@ -6,7 +6,7 @@ from attnfig.data.tokens import is_padding, is_placeholder, is_special
 from attnfig.diagrams.weights.evidence import Evidence
 from attnfig.diagrams.weights.heads import Selection
 from attnfig.errors import Mark, Problem, Report
-from attnfig.models.weights import Weights
+from attnfig.spec.weights import Weights
 
 Tokens = dict[int, str]
 """By position in the file. Those that are known form one run, which may be empty."""
@@ -25,7 +25,7 @@ def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[
         n, kept = attention.shape[side], crops[side]
         if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
             continue
-        mark = spec.place(key)
+        mark = spec.location_of(key)
         tokens = (
             attention.named_tokens(given, selection.batch, mark)
             if isinstance(given, str)

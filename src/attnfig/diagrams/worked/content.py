@@ -10,7 +10,7 @@ from attnfig.diagrams.tables import Table, table_of
 from attnfig.errors import Report
 from attnfig.layout.elements.sheet.page import SheetElement
 from attnfig.layout.elements.sheet.terms import Block, Sheet
-from attnfig.models.common import Figure
+from attnfig.spec.common import Figure
 
 
 class Content(NamedTuple):

@@ -16,8 +16,8 @@ from attnfig.data.readers.base import MAX_SIDE
 from attnfig.errors import Mark, Problem, Report, Stopped, reporting
 from attnfig.layout.elements.sheet.numbers import given_decimals
 from attnfig.layout.elements.sheet.terms import Block
-from attnfig.models.files import NamedFile
-from attnfig.models.matrices import MatrixSource
+from attnfig.spec.files import NamedFile
+from attnfig.spec.matrices import MatrixSource
 from attnfig.text.label import Label, parse_label
 
 Shape = tuple[str, str]

@@ -83,7 +83,7 @@ def ticks(feet: dict[str, Point], side: Side, context: Context, marked: bool = T
 def axis_title(
     name: str, box: Box, labels: Sequence[Item], side: Side, color: Color, context: Context
 ) -> Frame:
-    """Centered on a side of the box, beyond its labels. It is the axis's name, unless `NAME-label` is edited."""
+    """Centered on a side of the box, beyond its labels. Its id is `NAME-label`."""
     id = f"{name}-label"
     title = context.paragraph(context.label_of(id, parse_label(name.capitalize())))
     outer = Box.around([box, extent(labels)]) if any(leaves(labels)) else box

@@ -12,8 +12,8 @@ from attnfig.layout.guides import with_guides
 from attnfig.layout.paragraph import SLACK
 from attnfig.layout.passes.annotations import apply_annotations
 from attnfig.layout.passes.fitting import MARGIN, Attempt, in_width, scratch_report, warn_of_width
-from attnfig.models.common import Figure
 from attnfig.scene import EM, Box, Point
+from attnfig.spec.common import Figure
 from attnfig.text.label import Label
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class FigureElement(NamedTuple):
 
 
 def current_frame(attempt: Attempt, id: str, context: Context) -> Frame:
-    """Of a nested figure, the frame of its sweep that is being drawn. All stand where the finished one does."""
+    """A nested figure as it is in the sweep's current frame, on the finished figure's axis and floor."""
     finished, frame = attempt.frames[0], attempt.frames[min(context.sweep_frame, len(attempt.frames) - 1)]
     axis = attempt.box.center.x if finished.axis is None else finished.axis
     return replace(

@@ -109,4 +109,4 @@ def _in_rows(panels: Sequence[_Panel], columns: int, context: Context) -> tuple[
             text = caption.at(Point(x, baseline - caption.lines[0].baseline), context.theme.ink)
             frames.append(frame.moved(x, floor).plus(text))
             top = max(top, text.box.bottom + context.v_gap(_ROW_GAP, 10))
-    return Frame(frames), xs[-1] + spans[-1].right
+    return Frame(frames, floor=floor if len(panels) == count else None), xs[-1] + spans[-1].right

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import lined, painted
 from attnfig.layout.frame import Frame, Lattice
-from attnfig.layout.guides.legend import Entry, swatch_entry
+from attnfig.layout.guides.legend import LegendEntry, swatch_entry
 from attnfig.layout.paragraph import room_for
 from attnfig.scene import Box, Item, Path, Point, Shape, Style, Text, leaves
 from attnfig.text.label import Label
@@ -47,14 +47,14 @@ class Marks(NamedTuple):
 
     def outlines(
         self, lattice: Lattice, context: Context, diverging: bool
-    ) -> tuple[list[Frame], list[Entry]]:
+    ) -> tuple[list[Frame], list[LegendEntry]]:
         """Each label has a color of its own, and an entry for the legend. Those with none share one."""
         ids = self.highlight_ids()
         labels = [context.label_of(id, one.label) for id, one in zip(ids, self.highlights, strict=True)]
         for meaning in (label.source for label in labels if label):
             context.highlights.setdefault(meaning, len(context.highlights))
         frames: list[Frame] = []
-        entries: dict[tuple[str, Style], Entry] = {}
+        entries: dict[tuple[str, Style], LegendEntry] = {}
         for id, (rows, columns, _), label in zip(ids, self.highlights, labels, strict=True):
             # On a diverging scale, blue is taken by the cells.
             style = highlight_style(id, label.source if label else None, context, avoids_blue=diverging)

@@ -11,7 +11,7 @@ from attnfig.layout.elements.marks import Marks
 from attnfig.layout.elements.tokens import edge_labels, thinning_remark, upright_pitch
 from attnfig.layout.frame import Frame, Lattice, extent
 from attnfig.layout.guides import Guide
-from attnfig.layout.guides.legend import Entry, Legend
+from attnfig.layout.guides.legend import Legend, LegendEntry
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.scene import Box, Item, Shape, Side
 
@@ -42,11 +42,18 @@ def with_labels(cells: Frame, labels: Sequence[Item]) -> Frame:
     return Frame([with_clearance(cells, extent([cells, *labels])), *labels], handle=cells.id)
 
 
-def with_clearance(cells: Frame, box: Box) -> Frame:
-    items = [
-        i._replace(clearance=box) if isinstance(i, Shape) and i.id == cells.id else i for i in cells.items
-    ]
-    return replace(cells, items=items)
+def with_clearance(cells: Frame, whole: Box) -> Frame:
+    """Wires touch the cells where a side is bare, and keep a little off the labels elsewhere."""
+
+    def cleared(shape: Shape) -> Shape:
+        edges = zip(shape.box, whole.grown(2), strict=True)
+        return shape._replace(
+            clearance=Box(*(own if abs(own - outer) < 4 else outer for own, outer in edges))
+        )
+
+    return replace(
+        cells, items=[cleared(i) if isinstance(i, Shape) and i.id == cells.id else i for i in cells.items]
+    )
 
 
 def attention_matrix(
@@ -56,9 +63,9 @@ def attention_matrix(
     remarks: Sequence[str],
     context: Context,
     bars: Sequence[Guide] = (),
-    entries: Sequence[Entry] = (),
+    entries: Sequence[LegendEntry] = (),
 ) -> Frame:
-    """`frames` are the cells and their outline. `sides` has the role and labels of the rows, then the columns.
+    """`frames` are the cells and their outline. `sides` has the labels by role, the rows' first.
 
     It is revealed axes first, then the cells, then each mark.
     """

@@ -15,7 +15,7 @@ SWATCH = Box.at(Point(0, 0), 7, 7)
 _LINE, _SPACE, _GAP = 13.0, 3.5, 9.0
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     label: Label
     sample: Sequence[Item]
     """Centered on the origin. An entry with none only keeps its place in a legend that is shared."""
@@ -24,17 +24,17 @@ class Entry(NamedTuple):
     width: float = SWATCH.width
 
 
-def swatch_entry(label: Label, style: Style, about: Sequence[str] = ()) -> Entry:
-    return Entry(label, [Shape(None, SWATCH, style, body="mark")], about)
+def swatch_entry(label: Label, style: Style, about: Sequence[str] = ()) -> LegendEntry:
+    return LegendEntry(label, [Shape(None, SWATCH, style, body="mark")], about)
 
 
-def line_entry(label: Label, style: Style, about: Sequence[str], opacity: float = 1) -> Entry:
+def line_entry(label: Label, style: Style, about: Sequence[str], opacity: float = 1) -> LegendEntry:
     line = Point(-_LINE / 2, 0), Point(_LINE / 2, 0)
-    return Entry(label, [Strokes((line,), style, opacity)], about, _LINE)
+    return LegendEntry(label, [Strokes((line,), style, opacity)], about, _LINE)
 
 
 class Legend(NamedTuple):
-    entries: Sequence[Entry]
+    entries: Sequence[LegendEntry]
     id: str | None = None
     is_shareable: bool = False
     """Whether its entries mean the same in every figure, so that panels can have one legend."""
@@ -78,7 +78,7 @@ class Legend(NamedTuple):
 
 def shared_legend(panels: Frame) -> Legend:
     """Of all the entries that were passed up. Where samples differ, the one that shows most is taken."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, LegendEntry] = {}
     for guide in (guide for frame in panels.frames() for guide in frame.guides if isinstance(guide, Legend)):
         for entry in guide.entries:
             known = entries.get(entry.label.source, entry)

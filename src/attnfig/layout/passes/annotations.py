@@ -9,7 +9,7 @@ from itertools import zip_longest
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame, Steps
-from attnfig.models.common import Figure
+from attnfig.spec.common import Figure
 
 
 def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
@@ -66,7 +66,7 @@ def _steps(spec: Figure, groups: Steps, frame: Frame) -> Steps:
         hint = f"name its parts here instead, as {id}/PART, or write reveal: steps"
         raise Problem(
             f'the figure "{id}" has a "reveal" of its own, so this one cannot list groups',
-            spec.place("reveal"),
+            spec.location_of("reveal"),
             hint,
         )
 

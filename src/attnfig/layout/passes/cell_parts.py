@@ -61,7 +61,7 @@ def _inserted(holder: Frame, part: Frame) -> Frame:
             (inside if box.contains(Box.through(extent([item]).center)) else under).append(item)
         else:
             (over if isinstance(item, Frame) and named_shapes([item]) else under).append(item)
-    # A block that crosses this one has taken the text where they meet, so it is drawn later. Outlines come last.
+    # A block that crosses this one has the text where they meet, so it is drawn later. Outlines come last.
     return replace(holder, items=[*under, part.plus(*inside), *crossing, *over])
 
 
@@ -94,8 +94,8 @@ def _clipped(leaf: Item, box: Box) -> Iterator[Leaf]:
     ):
         yield Shape(None, box, Style(f"{leaf.style.name}-cell", leaf.style.fill), body="trim")
     elif isinstance(leaf, Strokes):
-        if lines := tuple(line for ends in leaf.curves if (line := box.grown(0.01).clipped(*ends))):
-            yield leaf._replace(curves=lines)
+        lines = tuple(filter(None, (box.grown(0.01).clipped(*ends) for ends in leaf.curves)))
+        yield from [leaf._replace(curves=lines)] if lines else ()
 
 
 def _pixels(box: Box, whole: Box, width: int, height: int) -> tuple[int, int, int, int]:

@@ -32,7 +32,7 @@ class _Body(NamedTuple):
 
     @property
     def id(self) -> str | None:
-        return self.owners[0] if self.owners else None
+        return getattr(self.leaf, "id", None) or (self.owners[0] if self.owners else None)
 
     @property
     def sort(self) -> str:

@@ -9,8 +9,8 @@ from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame, has_ink, is_public
 from attnfig.layout.paragraph import CENTERED
 from attnfig.layout.passes.nudge import nudged
-from attnfig.models.nodes import mark_of
 from attnfig.scene import Color, Grid, Leaf, Path, Point, Shape, Strokes, Text, leaves
+from attnfig.spec.nodes import mark_of
 from attnfig.text.label import Label
 
 
@@ -33,7 +33,9 @@ def edited(frame: Frame, edits: Sequence[tuple[str, str]], context: Context) -> 
                 elif edit.label:
                     frame = _relabeled(frame, id, edit.label, context)
             except _Refused as reason:
-                context.report.warn(f'"{name}" {reason}, so its "{key}" changes nothing', edit.place(key))
+                context.report.warn(
+                    f'"{name}" {reason}, so its "{key}" changes nothing', edit.location_of(key)
+                )
     return frame
 
 
@@ -41,7 +43,7 @@ def _moved(root: Frame, id: str, shift: Point, name: str, context: Context) -> F
     if any(frame.is_block for frame in root.parts()[id]):
         raise _Refused("is a cell, which cannot leave its place")
     moving = [frame for frame in root.frames() if id in (frame.id, frame.handle)]
-    inside = {leaf for leaf in leaves(moving)}
+    inside = set(leaves(moving))
     if not inside:
         raise _Refused("has nothing to move")
     if context.stands_alone and all(leaf in inside or not has_ink(leaf) for leaf in leaves([root])):

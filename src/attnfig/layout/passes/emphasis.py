@@ -67,7 +67,7 @@ class _Emphasis:
         self.on_colors = {frame.id for frame in frames if _has_colors(frame) and not _is_bar(frame)}
 
     def _holds_named(self, frame: Frame) -> bool:
-        """A matrix keeps its colors for a highlight or a head in it, but not for cells that have their own."""
+        """A matrix keeps its colors for a highlight or a head in it. Named cells have their own."""
         inner = (item for item in frame.items if isinstance(item, Frame) and not item.is_block)
         return any(part.id in self.named for one in inner for part in one.frames())
 

@@ -12,8 +12,8 @@ from attnfig.errors import Report
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.guides import with_guides
-from attnfig.models.fields import Length
 from attnfig.scene import Box
+from attnfig.spec.fields import Length
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -29,7 +29,7 @@ _CRAMPED = 70.0
 
 
 def search(attempt: Callable[[S], T], choose: Callable[[list[T]], S | None]) -> list[T]:
-    """The one fitting loop. `choose` sees the attempts so far, and gives the next setting, or None to stop."""
+    """The one fitting loop. `choose` sees the attempts so far, and gives the next setting or None."""
     tried: list[T] = []
     while (setting := choose(tried)) is not None:
         tried.append(attempt(setting))
@@ -55,7 +55,7 @@ def bisected(
 
 
 def fit_to_width(draw: Callable[[float], Frame], size: float, n_cells: float, context: Context) -> Frame:
-    """For a drawing that takes any width: with the cell size at which it and its guides just fill the room."""
+    """Finds the cell size at which a drawing and its guides just fill the room."""
     wanted = context.width_to_fill - _HAIR
 
     def attempt(size: float) -> tuple[float, Frame, float]:

@@ -15,9 +15,9 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, Steps, extent, is_public
 from attnfig.layout.passes.cell_parts import outlined, with_block
-from attnfig.models.nodes import mark_of
 from attnfig.scene import Shape, named_shapes
 from attnfig.scene.geometry import OUTWARD
+from attnfig.spec.nodes import mark_of
 
 MAX_CELL_PARTS = 500
 _INDEX = re.compile(r"\*|([0-9]{1,9})(?:-([0-9]{1,9}))?")
@@ -78,14 +78,15 @@ class Parts:
 
     def _find(self, name: str) -> list[End]:
         id, *indices = name.split(".")
+        ids = (id for id in self._by_id if is_public(id) and "." not in id)
         if not is_public(id) or id not in self._by_id:
-            known = (id for id in self._by_id if is_public(id) and "." not in id)
-            raise Problem(f'there is no id "{id}"', hint=choices_hint(id, known, "ids"))
+            raise Problem(f'there is no id "{id}"', hint=choices_hint(id, ids, "ids"))
         ports = [port for frame in self._by_id[id] for port in frame.ports]
         port = indices.pop() if indices and (indices[-1] in ports or indices[-1] in OUTWARD) else None
         if wrong := [index for index in indices if not _INDEX.fullmatch(index)]:
-            hint = choices_hint(wrong[0], [*ports, *OUTWARD], "ports and edges")
-            raise Problem(f'"{id}" has no port "{wrong[0]}"', hint=f"{hint}; a cell is {id}.0 or {id}.0.1")
+            known = [f"{frame.id}.{port}" for frame in self.frame.frames() for port in frame.ports]
+            hint = choices_hint(name, known, "ports") if known else f"an edge is {id}.left, and a cell {id}.0"
+            raise Problem(f'"{id}" has no port "{wrong[0]}"', hint=f"{hint}; the ids are {', '.join(ids)}")
         return [End(part, port) for part in (self._cells(id, indices) if indices else [id])]
 
     def _cells(self, id: str, indices: list[str]) -> list[str]:

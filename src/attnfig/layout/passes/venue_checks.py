@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 
 from attnfig.errors import Report
-from attnfig.models.common import Figure
 from attnfig.scene import Path, Scene, Shape, Strokes, Text, leaves
+from attnfig.spec.common import Figure
 from attnfig.themes.venues import TEX_POINT, Venue
 
 _TOLERANCE = 0.001
@@ -17,7 +17,7 @@ _PAGE = 25 / 2.54 * 72
 
 def check(scenes: Sequence[Scene], spec: Figure, venue: Venue, report: Report) -> None:
     """`scenes` are the finished figure and its frames. They share one box."""
-    first, mark = scenes[0], spec.place("venue")
+    first, mark = scenes[0], spec.location_of("venue")
     parts = [part for scene in scenes for part in leaves(scene.items)]
     labels = (part.label if isinstance(part, Shape) else part for part in parts)
     texts = [text for text in labels if isinstance(text, Text) and text.plain().strip()]
@@ -26,7 +26,7 @@ def check(scenes: Sequence[Scene], spec: Figure, venue: Venue, report: Report) -
         report.warn(
             f'{venue.name} asks for text of {venue.min_text:g} pt or more, and "{smallest.plain()[:40]}" '
             f"has {size:.3g} pt",
-            spec.place("font_size") if spec.typed.get("font_size") else mark,
+            spec.location_of("font_size") if spec.as_written.get("font_size") else mark,
             f"leave out font_size, or raise it to {venue.min_text:g}",
         )
     styles = {part.style for part in parts if isinstance(part, Shape | Path | Strokes) and part.style.stroke}

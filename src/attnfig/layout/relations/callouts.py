@@ -19,10 +19,10 @@ from attnfig.layout.paragraph import SLACK, Paragraph
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Way, along, lassos, onto
-from attnfig.models.common import Callout
-from attnfig.models.nodes import mark_of
 from attnfig.scene import Box, Item, Point, Shape, Side, bounds, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
+from attnfig.spec.common import Callout
+from attnfig.spec.nodes import mark_of
 
 _PAD_X, _PAD_Y, _GAP = 4.5, 4.0, 6.0
 _CORNER = 5.0

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.parts import End, Parts
-from attnfig.models.common import Wire
 from attnfig.scene import Side
+from attnfig.spec.common import Wire
 from attnfig.text.label import Label
 
 _LABEL_LINE = 70.0

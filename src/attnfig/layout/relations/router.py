@@ -42,7 +42,7 @@ class Terminal(NamedTuple):
     id: str | None = None
     cost: float = 0
     rim: tuple[Point, ...] = ()
-    """Where it touches a circle, a corner or a cell, if it gets from there to `point` by a straight run of its own."""
+    """Where it touches a circle, a corner or a cell, if it first runs straight from there to `point`."""
 
 
 class Route(NamedTuple):
@@ -72,7 +72,7 @@ def _terminals(shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
 
 class Router:
     def __init__(self, figure: Frame, for_wires: bool = False) -> None:
-        """Wires keep off cells and out of frames, or they would seem to be part of them. Leaders are lighter."""
+        """Wires keep off cells and out of frames, or they would seem to be part of them. Leaders need not."""
         self._for_wires, self._tolls = for_wires, _CROSSING | ({"frame": _FRAME_TOLL} if for_wires else {})
         self._index: Index[tuple[Box, _Kind]] = Index()
         self._holders: dict[str | None, Box] = {}

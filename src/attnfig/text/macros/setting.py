@@ -56,7 +56,7 @@ _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”"}
 _ESCAPES = {"\\": r"\textbackslash", "~": r"\textasciitilde", **{char: "\\" + char for char in "{}$"}}
 
 
-class _Piece(NamedTuple):
+class _Span(NamedTuple):
     """Characters in some styles, the outermost first, or a formula."""
 
     text: str
@@ -79,7 +79,7 @@ def label_source(tokens: list[Token]) -> str:
             formula = _until_dollar(stream)
             if is_double and stream.peek().text == "$":
                 stream.take()
-            source += _in_label(_Piece("", (), _maths(formula)))
+            source += _in_label(_Span("", (), _maths(formula)))
         else:
             source += token.text
     return source
@@ -99,7 +99,7 @@ def _until_dollar(stream: Stream) -> list[Token]:
     return tokens
 
 
-def _call(first: Token, stream: Stream) -> list[_Piece]:
+def _call(first: Token, stream: Stream) -> list[_Span]:
     """One macro in a label's text. If it holds maths with no dollars, it is set as maths."""
     tokens = [first]
     while stream.peek().call == first.call:
@@ -114,12 +114,12 @@ def _call(first: Token, stream: Stream) -> list[_Piece]:
     try:
         return _text(tokens, ())
     except _NeedsMaths:
-        return [_Piece("", (), _maths(tokens))]
+        return [_Span("", (), _maths(tokens))]
 
 
-def _text(tokens: list[Token], styles: tuple[str, ...], depth: int = 0) -> list[_Piece]:
+def _text(tokens: list[Token], styles: tuple[str, ...], depth: int = 0) -> list[_Span]:
     stream = Stream(tokens)
-    pieces: list[_Piece] = []
+    pieces: list[_Span] = []
     while stream:
         token = stream.take()
         text, name = token.text, token.text[1:]
@@ -137,30 +137,30 @@ def _text(tokens: list[Token], styles: tuple[str, ...], depth: int = 0) -> list[
                 _closed(stream, closer, token) if closer else _argument(stream, token), depth + 1
             )
             bold = [token._replace(text=r"\bm"), *_grouped(formula, token)]
-            pieces.append(_Piece("", (), bold if "bm" in styles else formula))
+            pieces.append(_Span("", (), bold if "bm" in styles else formula))
         elif text in _SCRIPTS:
             words = _in_maths(_text(_argument(stream, token), styles, depth + 1), token)
-            pieces.append(_Piece("", (), [token._replace(text=_SCRIPTS[text]), *_grouped(words, token)]))
+            pieces.append(_Span("", (), [token._replace(text=_SCRIPTS[text]), *_grouped(words, token)]))
         elif text == r"\ifmmode":
             stream.put(_branches(stream, token)[1])
         elif text == r"\xspace":
-            pieces.append(_Piece(" " * stream.peek().text.isalnum(), styles))
+            pieces.append(_Span(" " * stream.peek().text.isalnum(), styles))
         elif text[0] == "\\" and name in _ACCENTS:
             letter = "".join(piece.text for piece in _text(_argument(stream, token), (), depth + 1))
-            pieces.append(_Piece(unicodedata.normalize("NFC", letter + _ACCENTS[name]), styles))
+            pieces.append(_Span(unicodedata.normalize("NFC", letter + _ACCENTS[name]), styles))
         elif text[0] == "\\" and name in _SYMBOLS:
-            pieces.append(_Piece(_SYMBOLS[name], styles))
+            pieces.append(_Span(_SYMBOLS[name], styles))
         elif (text in ("^", "_") and token.via) or is_command(text):
             raise _NeedsMaths(f"{text} is not allowed in text inside maths", token.via)
         elif text[0] == "\\" and text not in _IGNORED:
             raise MacroError(f"{text} is not allowed in a label", token.via)
         elif text not in _IGNORED:
-            pieces.append(_Piece("\xa0" if text == "~" else text, styles))
+            pieces.append(_Span("\xa0" if text == "~" else text, styles))
     return _joined(pieces) if not depth else pieces
 
 
-def _joined(pieces: list[_Piece]) -> list[_Piece]:
-    joined: list[_Piece] = []
+def _joined(pieces: list[_Span]) -> list[_Span]:
+    joined: list[_Span] = []
     for (styles, is_text), run in groupby(pieces, lambda piece: (piece.styles, piece.formula is None)):
         if not is_text:
             joined += run
@@ -168,7 +168,7 @@ def _joined(pieces: list[_Piece]) -> list[_Piece]:
         text = re.sub("|".join(_LIGATURES), lambda found: _LIGATURES[found[0]], "".join(p.text for p in run))
         # Labels have no small capitals. A name that is all in them, as \textsc{bert} is, reads as capitals.
         text = text.upper() if "textsc" in styles and text.islower() else text
-        joined.append(_Piece(text, tuple(style for style in styles if style not in ("textsc", "bm", "text"))))
+        joined.append(_Span(text, tuple(style for style in styles if style not in ("textsc", "bm", "text"))))
     return joined
 
 
@@ -197,7 +197,7 @@ def _maths(tokens: list[Token], depth: int = 0) -> list[Token]:
     return done
 
 
-def _in_maths(pieces: list[_Piece], source: Token) -> list[Token]:
+def _in_maths(pieces: list[_Span], source: Token) -> list[Token]:
     done: list[Token] = []
     for text, styles, formula in pieces:
         if formula is not None:
@@ -210,7 +210,7 @@ def _in_maths(pieces: list[_Piece], source: Token) -> list[Token]:
     return done if len(pieces) == 1 else _grouped(done, source)
 
 
-def _in_label(piece: _Piece) -> str:
+def _in_label(piece: _Span) -> str:
     if piece.formula is not None:
         source = _checked(piece.formula)
         return f"${source}$" if source.strip() else ""

@@ -14,6 +14,7 @@ from attnfig.text.maths.tree import (
     Fenced,
     Group,
     Letters,
+    MathTable,
     Name,
     Node,
     Row,
@@ -21,7 +22,6 @@ from attnfig.text.maths.tree import (
     Sized,
     Style,
     Symbol,
-    Table,
     Words,
 )
 
@@ -84,14 +84,14 @@ def binomial_size(level: int) -> float:
     return (2.4, 1.2, 1.0, 0.7)[level]
 
 
-def row_extents(table: Table) -> list[Extent]:
+def row_extents(table: MathTable) -> list[Extent]:
     level = cell_level(table.name)
     strut = 0.0 if level == 2 else 1.44 if table.name == "cases" else 1.2
     least = Extent(0.7 * strut, 0.3 * strut)
     return [_cover(least, *(extent(cell, level) for cell in cells)) for cells in table.rows]
 
 
-def table_extent(table: Table) -> Extent:
+def table_extent(table: MathTable) -> Extent:
     """The extent of a table's cells, without its delimiters."""
     level = cell_level(table.name)
     pitch, gap = (0.57, 0.12) if table.name == "substack" else ((1.5, 0.4), (0.0, 0.0), (0.6, 0.15))[level]
@@ -148,7 +148,7 @@ def _node(node: Node, level: int, cramped: bool) -> Extent:
         case Fenced():
             body = extent(node.body, level, cramped)
             return _cover(body, _centred(delimiter_size(body, level), level))
-        case Table():
+        case MathTable():
             body = table_extent(node)
             fenced = commands.ENVIRONMENTS.get(node.name)
             return _cover(body, _centred(delimiter_size(body, level), level)) if fenced else body

@@ -2,7 +2,7 @@
 
 from attnfig.text.maths import commands
 from attnfig.text.maths.scanner import MathError
-from attnfig.text.maths.tree import Command, Group, Node, Row, Scripts, Table, children, walk
+from attnfig.text.maths.tree import Command, Group, MathTable, Node, Row, Scripts, children, walk
 
 MAX_REPEATED = 5
 
@@ -35,7 +35,7 @@ def check_nesting(row: Row, depth: int = 0) -> None:
 def _repeats(node: Node) -> bool:
     if isinstance(node, Command):
         return node.name in _REPEATING or (node.name == "sqrt" and bool(node.args[1]))
-    return isinstance(node, Table)
+    return isinstance(node, MathTable)
 
 
 def _is_narrow_accent(node: Node) -> bool:

@@ -10,6 +10,7 @@ from attnfig.text.maths.tree import (
     Formula,
     Group,
     Letters,
+    MathTable,
     Name,
     Node,
     Row,
@@ -17,7 +18,6 @@ from attnfig.text.maths.tree import (
     Sized,
     Space,
     Symbol,
-    Table,
     Words,
     walk,
 )
@@ -88,7 +88,7 @@ def _node(node: Node) -> str:
             return node.symbol.char
         case Fenced():
             return node.left.char + _row(node.body) + node.right.char
-        case Table():
+        case MathTable():
             fence = commands.ENVIRONMENTS.get(node.name, "")
             gap = " " if node.name == "aligned" else ", "
             body = "; ".join(gap.join(_row(cell) for cell in cells) for cells in node.rows)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attnfig.text.maths.commands import ENVIRONMENTS
 from attnfig.text.maths.scanner import Scanner, canonical, suggest
-from attnfig.text.maths.tree import Row, Table
+from attnfig.text.maths.tree import MathTable, Row
 
 MAX_COLUMNS = 10
 """amsmath's limit for a matrix."""
@@ -14,7 +14,7 @@ MAX_ROWS = 50
 _COLUMNS = {"cases": "ll", "gathered": "c", "aligned": "rl" * (MAX_COLUMNS // 2)}
 
 
-def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Table:
+def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> MathTable:
     """Everything from after \\begin to the end of \\end{…}."""
     start = scanner.start
     name = scanner.word("\\begin")
@@ -32,7 +32,7 @@ def read_environment(scanner: Scanner, read_cell: Callable[[], Row]) -> Table:
     return table._replace(bars=tuple(sorted(bars)))
 
 
-def read_table(scanner: Scanner, read_cell: Callable[[], Row], name: str, columns: str) -> Table:
+def read_table(scanner: Scanner, read_cell: Callable[[], Row], name: str, columns: str) -> MathTable:
     """Cells and rows, up to the first token that separates neither."""
     rows: list[list[Row]] = []
     lines: set[int] = set()
@@ -56,7 +56,7 @@ def read_table(scanner: Scanner, read_cell: Callable[[], Row], name: str, column
     if name != "array":
         columns = columns[: max(map(len, rows))]
     padded = tuple((*cells, *[()] * (len(columns) - len(cells))) for cells in rows)
-    return Table(name, columns, padded, lines=tuple(sorted(lines)))
+    return MathTable(name, columns, padded, lines=tuple(sorted(lines)))
 
 
 def _refuse_row_gap(scanner: Scanner) -> None:

@@ -95,7 +95,7 @@ class Fenced(NamedTuple):
     right: Symbol
 
 
-class Table(NamedTuple):
+class MathTable(NamedTuple):
     """An environment or a \\substack. All rows have a cell for each of `columns`, a string of l, c and r.
 
     `bars` lists the columns that have a rule before them, and `lines` the rows that have one above.
@@ -109,7 +109,7 @@ class Table(NamedTuple):
 
 
 Node: TypeAlias = (
-    Symbol | Letters | Name | Space | Style | Words | Group | Scripts | Command | Sized | Fenced | Table
+    Symbol | Letters | Name | Space | Style | Words | Group | Scripts | Command | Sized | Fenced | MathTable
 )
 Row: TypeAlias = tuple[Node, ...]
 
@@ -130,7 +130,7 @@ def children(node: Node) -> tuple[Row, ...]:
         return (node.body,)
     if isinstance(node, Scripts):
         return (node.base,), node.sub or (), node.sup or ()
-    if isinstance(node, Table):
+    if isinstance(node, MathTable):
         return tuple(cell for cells in node.rows for cell in cells)
     return node.args if isinstance(node, Command) else ()
 

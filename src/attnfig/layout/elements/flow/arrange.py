@@ -16,9 +16,9 @@ from attnfig.layout.elements.flow.rows import DOTS, side_by_side
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
 from attnfig.layout.elements.flow.sizes import Column, Sizes
 from attnfig.layout.frame import Frame, is_public
-from attnfig.models.flow import Item
 from attnfig.scene import Box, Shape
 from attnfig.scene.geometry import OUTWARD
+from attnfig.spec.items import Item
 
 _MOST_STRETCH = 3.3
 """A block that widens to take several wires takes its siblings along, up to this many times their width."""

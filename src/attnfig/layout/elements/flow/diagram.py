@@ -17,7 +17,7 @@ from attnfig.layout.passes.fitting import in_turn
 from attnfig.layout.passes.parts import Parts
 from attnfig.layout.relations.links import Link, resolved
 from attnfig.layout.relations.wires import Wirer
-from attnfig.models.flow import DirectionName, Item
+from attnfig.spec.items import DirectionName, Item
 from attnfig.text.label import Label
 
 _LONG_ROW = 4

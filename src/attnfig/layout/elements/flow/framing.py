@@ -6,9 +6,9 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.copies import copies_of, times
 from attnfig.layout.elements.flow.segment import Segment, flank
 from attnfig.layout.paragraph import SLACK
-from attnfig.models.flow import Item
 from attnfig.scene import Box, Point, Shape
 from attnfig.scene.geometry import OUTWARD
+from attnfig.spec.items import Item
 
 _PAD, _INSET = 10.0, 6.0
 _SHORTEST_TITLE_LINE = 62.0

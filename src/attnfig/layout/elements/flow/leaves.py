@@ -14,9 +14,9 @@ from attnfig.layout.elements.flow.ports import Ports
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.frame import Frame
-from attnfig.models.flow import Item
 from attnfig.scene import Box, Shape
 from attnfig.scene.geometry import OUTWARD
+from attnfig.spec.items import Item
 from attnfig.text.label import parse_label
 
 _SYMBOL = 24.0

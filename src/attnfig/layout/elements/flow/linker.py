@@ -32,7 +32,7 @@ class Linker:
         return arrow(points, self.style, net, stops[0].id, stops[-1].id, tip)
 
     def append(self, stack: Segment, segment: Segment) -> tuple[float, float]:
-        """Puts the segment after the stack so far, on the axis of its outlets. Returns how far it was moved."""
+        """Puts the segment after the stack so far, on the axis of its outlets. Returns its shift."""
         sources = stack.outlets
         du = middle(sources) - middle(segment.inlets)
         level = stack.end + max(5, self._turn + stack.after)

@@ -12,7 +12,7 @@ from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.fitting import in_turn
 from attnfig.scene import EM, Point, Shape, named_shapes
 
-_PAD = 2.5
+_PAD = 5.0
 
 
 def figure_node(id: str, context: Context) -> Node:
@@ -26,7 +26,11 @@ def figure_node(id: str, context: Context) -> Node:
     # Wires from the side aim at a matrix, not at the middle of all its labels and small print.
     matrix = next((shape for shape in named_shapes(attempt.frames[:1]).values() if shape.clearance), None)
     level = matrix.box.center.y if matrix and attempt.frames[0].fill else box.center.y
-    frame = replace(frame, items=[Shape(id, box, PLAIN, body="frame"), *frame.items], comment=f"Figure {id}")
+    # Without an outline, an arrow would seem to come from whichever label is nearest.
+    outline = context.theme.frame(None)._replace(name="figure", fill=None)
+    frame = replace(
+        frame, items=[Shape(id, box, outline, body="frame"), *frame.items], comment=f"Figure {id}"
+    )
     return Node(
         id,
         box.width,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING
 
-from attnfig.models.flow import Item
+from attnfig.spec.items import Item
 
 if TYPE_CHECKING:
     from attnfig.layout.relations.links import Link

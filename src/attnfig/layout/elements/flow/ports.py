@@ -10,8 +10,8 @@ from attnfig.layout.elements.flow.segment import JOG, Axes, Port, middle
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.relations.router import TRACK
-from attnfig.models.flow import Item
 from attnfig.scene import Box, Leaf, Point, Side
+from attnfig.spec.items import Item
 
 _MARGIN = 12.0
 """From a block's edge to the nearest wire that enters it."""

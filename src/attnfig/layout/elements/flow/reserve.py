@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.segment import Axes
 from attnfig.layout.relations.router import TRACK
-from attnfig.models.flow import Item
+from attnfig.spec.items import Item
 
 if TYPE_CHECKING:
     from attnfig.layout.relations.links import Link

@@ -9,8 +9,8 @@ from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.segment import Segment
 from attnfig.layout.elements.flow.sizes import Column
 from attnfig.layout.frame import Frame
-from attnfig.models.flow import AlignName
 from attnfig.scene.geometry import OUTWARD
+from attnfig.spec.items import AlignName
 
 DOTS = 16.0
 

@@ -11,9 +11,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from attnfig.layout.frame import Frame, extent
-from attnfig.models.flow import DirectionName
 from attnfig.scene import Box, Item, Point, Side
 from attnfig.scene.geometry import OPPOSITE
+from attnfig.spec.items import DirectionName
 
 _AHEAD: dict[DirectionName, Side] = {"up": "top", "down": "bottom", "left": "left", "right": "right"}
 JOG = 16.0

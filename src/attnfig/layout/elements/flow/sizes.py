@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.leaves import Leaves
-from attnfig.models.flow import Item
 from attnfig.scene.geometry import EPSILON
+from attnfig.spec.items import Item
 
 _ALIKE = 1.7
 """Siblings are made equal unless one is more than this many times another."""

@@ -43,7 +43,7 @@ class Look:
         self.rounded: set[str] = set()
         """Which of "inputs" and "results" are."""
         self._shadings: dict[tuple[str, str | None], Shading] = {}
-        self.spelled_out: set[str] = set()
+        self.shown_whole: set[str] = set()
 
     def tokens(self, names: list[str]) -> list[str]:
         """In a narrow figure, long ones that have been drawn whole are cut short if they still differ."""
@@ -51,7 +51,7 @@ class Look:
             return names
         short = [
             f"{name[: _SHORT_TOKEN - 2]}…"
-            if len(name) > _SHORT_TOKEN + 1 and name in self.spelled_out
+            if len(name) > _SHORT_TOKEN + 1 and name in self.shown_whole
             else name
             for name in names
         ]

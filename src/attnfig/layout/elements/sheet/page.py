@@ -113,9 +113,9 @@ def _broken(sections: list[Section], look: Look, room: float) -> list[_Set]:
     made = []
     for section in sections:
         # Only one of the two forms is drawn, so each has to spell out the tokens.
-        spelled_out = set(look.spelled_out)
+        shown_whole = set(look.shown_whole)
         at_once = pieces(section.compact[1] if section.compact else [])
-        look.spelled_out = spelled_out
+        look.shown_whole = shown_whole
         made.append((at_once, [*map(pieces, section.equations)]))
     every = [apart, *(piece for compact, parts in made for line in (compact, *parts) for piece in line)]
     look.context.prepare(label for piece in every for label in piece.labels())

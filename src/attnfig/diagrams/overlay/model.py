@@ -1,0 +1,32 @@
+"""The keys of `overlay`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import Field
+
+from attnfig.spec.fields import (
+    FileField,
+    Switch,
+    integer,
+)
+from attnfig.spec.tokens import TokenChoice
+from attnfig.spec.weights import ColorScale, Count, Weights
+
+
+class Overlay(Weights):
+    image: FileField | None = Field(
+        None,
+        description="The image as the model saw it, after any cropping. Without one, only patches are drawn.",
+    )
+    color_scale: ColorScale | None = Field(None, description="How weights become colors.")
+    focus: TokenChoice | None = Field(None, description="The query. By default the first token.")
+    prefix_tokens: Count | None = Field(None, description="How many tokens come before the patches.")
+    patches: list[Annotated[int, integer(1, 8192)]] | None = Field(
+        None,
+        min_length=2,
+        max_length=2,
+        description="The rows and the columns of patches. By default a square.",
+    )
+    show_image: Switch = Field(True, description="Sets the plain image beside the overlay.")

@@ -1,0 +1,101 @@
+"""The keys of `steps`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from attnfig.spec.common import Model
+from attnfig.spec.fields import LISTED, Ids, Switch, choice, integer
+from attnfig.spec.forms import any_of, bounded, list_of
+from attnfig.spec.mask import RULE_KEYS, MaskField
+from attnfig.spec.matrices import MAX_SIZE, MatrixSource, Size, TokenList, Worked
+from attnfig.spec.nodes import Mapping, mark_of
+from attnfig.spec.query_offset import QueryOffset, query_offset_field
+from attnfig.spec.tokens import TokenChoice
+
+MAX_HEADS = 256
+Activation = Literal["relu", "gelu"]
+
+
+class Memory(Model):
+    """The other sequence of cross-attention. Its matrix, its tokens or its length may stand for it."""
+
+    shorthand = any_of(list_of("text"), bounded(1, MAX_SIZE, whole=True), "MatrixSource")
+    X: MatrixSource | None = Field(
+        None, description="The other sequence's matrix, with a row for each of its tokens."
+    )
+    tokens: TokenList | None = Field(None, description="The other sequence's tokens, as a list or a file.")
+    length: Size | None = Field(None, description="How many positions the other sequence has.")
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "file" not in data:
+            return data
+        key = "X"
+        if isinstance(data, list) and not any(isinstance(entry, list) for entry in data):
+            key = "tokens"
+        elif isinstance(data, str):
+            key = "length" if data.isdecimal() else "tokens" if data.lower().endswith(".txt") else "X"
+        spelled = Mapping({key: data})
+        spelled.mark = mark_of(data)
+        return spelled
+
+
+def _matrix(description: str) -> Any:
+    return Field(None, description=description)
+
+
+class Steps(Worked):
+    tokens: TokenList | None = Field(None, description="The tokens, as a list or a file.")
+    queries: TokenList | None = Field(None, description="The tokens of the queries, in place of tokens.")
+    key_tokens: TokenList | None = Field(
+        None, alias="keys", description="The tokens of the keys, where they are not the queries'."
+    )
+    clean: Switch = Field(True, description="Whether to strip the tokenizer's markers from the tokens.")
+    length: Size | None = Field(None, description="The number of positions, where nothing else tells it.")
+    d_model: Size | None = Field(None, description="The number of columns of X.")
+    d_head: Size | None = Field(None, description="The number of columns of one head's Q and K.")
+    d_ff: Size | None = Field(None, description="The number of columns of W_1.")
+    n_heads: Annotated[int, integer(1, MAX_HEADS)] = Field(
+        1, description="The number of heads, which share the columns of Q, K and V."
+    )
+    head: Annotated[list[Annotated[int, integer(0, MAX_HEADS)]], LISTED] = Field(
+        [],
+        description="The heads to draw, from 0; by default all of up to three, else the first and last.",
+    )
+    X: MatrixSource | None = _matrix("The input, a row for each token.")
+    memory: Memory | None = Field(None, description="The other sequence of cross-attention.")
+    Q: MatrixSource | None = _matrix("The queries, in place of W_Q.")
+    K: MatrixSource | None = _matrix("The keys, in place of W_K.")
+    V: MatrixSource | None = _matrix("The values, in place of W_V.")
+    W_Q: MatrixSource | None = _matrix("The projection of the queries: Q = X W_Q + b_Q.")
+    W_K: MatrixSource | None = _matrix("The projection of the keys: K = X W_K + b_K.")
+    W_V: MatrixSource | None = _matrix("The projection of the values: V = X W_V + b_V.")
+    W_O: MatrixSource | None = _matrix("The output projection.")
+    b_Q: MatrixSource | None = _matrix("The bias of the queries.")
+    b_K: MatrixSource | None = _matrix("The bias of the keys.")
+    b_V: MatrixSource | None = _matrix("The bias of the values.")
+    b_O: MatrixSource | None = _matrix("The bias of the output projection.")
+    full_layer: Switch = Field(False, description="Adds the residuals, layer norms and feed-forward.")
+    W_1: MatrixSource | None = _matrix("The first matrix of the feed-forward.")
+    W_2: MatrixSource | None = _matrix("The second matrix of the feed-forward.")
+    b_1: MatrixSource | None = _matrix("The bias after W_1.")
+    b_2: MatrixSource | None = _matrix("The bias after W_2.")
+    gamma_1: MatrixSource | None = _matrix("The gain of the first layer norm.")
+    gamma_2: MatrixSource | None = _matrix("The gain of the second layer norm.")
+    beta_1: MatrixSource | None = _matrix("The bias of the first layer norm.")
+    beta_2: MatrixSource | None = _matrix("The bias of the second layer norm.")
+    activation: Annotated[Activation, choice(Activation)] = Field(
+        "relu", description="The feed-forward's activation function."
+    )
+    mask: MaskField | None = Field(
+        None, description="Which keys a query sees: causal, an expression in q and k, or rules."
+    )
+    query_offset: QueryOffset | None = query_offset_field()
+    focus: TokenChoice | None = Field(None, description="The query whose row is traced through the steps.")
+    show: Ids = Field([], description="The ids of the matrices to draw, if not all.")
+
+
+Steps.defines_parts = frozenset({*Steps.keys(), *RULE_KEYS, "file", "array"}) - frozenset(Worked.keys())

@@ -1,0 +1,57 @@
+"""The keys of `transformer`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from attnfig.data.architecture import Encoding, NormPlace, Towers
+from attnfig.diagrams.flow.model import FlowFigure
+from attnfig.spec.fields import FileField, LabelField, choice, integer
+from attnfig.spec.items import Count
+from attnfig.spec.tokens import OR_FILE, Token
+
+Detail = Literal["sublayers", "stack", "tokens"]
+Size = Annotated[int, integer(1, 10**9)]
+
+
+class Transformer(FlowFigure):
+    """A key that is given wins over the config."""
+
+    defines_parts = FlowFigure.defines_parts | {
+        "architecture",
+        "norm",
+        "encoding",
+        "detail",
+        "config",
+        "n_layers",
+        "tokens",
+    }
+
+    config: FileField | None = Field(
+        None, description="A Hugging Face config.json, or its folder. A key that is given wins over it."
+    )
+    architecture: Annotated[Towers, choice(Towers)] | None = Field(
+        None, description="The towers to draw. By default both."
+    )
+    norm: Annotated[NormPlace, choice(NormPlace)] | None = Field(
+        None, description="Whether a norm comes after its sublayer, as by default, or before it."
+    )
+    encoding: Annotated[Encoding, choice(Encoding)] | None = Field(
+        None, description="How positions get in; sinusoidal by default."
+    )
+    detail: Annotated[Detail, choice(Detail)] = Field(
+        "sublayers",
+        description="Draws one layer's sublayers, a box for each layer, or a lane for each token.",
+    )
+    n_layers: Count | None = Field(None, description="The number of layers, or a symbol; N by default.")
+    n_heads: Size | None = Field(None, description="The number of query heads, to print.")
+    n_kv_heads: Size | None = Field(None, description="The number of key and value heads, to print.")
+    d_model: Size | None = Field(None, description="The model's width, to print.")
+    d_ff: Size | None = Field(None, description="The feed-forward's width, to print.")
+    input: LabelField | None = Field(None, description="The label where the figure starts.")
+    output: LabelField | None = Field(None, description="The label where it ends.")
+    tokens: Annotated[list[Token], OR_FILE] | None = Field(
+        None, min_length=1, max_length=64, description="The lanes of detail: tokens."
+    )

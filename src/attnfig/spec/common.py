@@ -1,0 +1,264 @@
+"""The keys that every kind has."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Any, ClassVar, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
+
+from attnfig.errors import Mark, Problem
+from attnfig.spec.fields import (
+    Ids,
+    LabelField,
+    Length,
+    Paint,
+    SideField,
+    Switch,
+    TextField,
+    choice,
+    integer,
+    listed,
+    one_of,
+    real,
+    to_length,
+    to_number,
+    to_text,
+)
+from attnfig.spec.forms import (
+    NUMERAL,
+    Form,
+    Schema,
+    any_of,
+    choices,
+    described,
+    list_of,
+    mapping_of,
+    matching,
+    parser,
+    with_keys,
+    written_as,
+)
+from attnfig.spec.nodes import mark_of
+from attnfig.spec.venues import NAMED_WIDTHS, to_venue, to_width, venue_names
+from attnfig.themes import ThemeName, color_names
+
+FORMAT_VERSION = 1
+CETZ_VERSION = "0.3.4"
+MAX_FRAMES, MAX_WIRES = 100, 2000
+
+
+class Model(BaseModel):
+    # Schemas are built on first use, so a spec pays only for its own kind.
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    shorthand: ClassVar[Form | None] = None
+    """For the JSON Schema: what `expand_shorthand` takes in place of the mapping."""
+
+    as_written: Any = Field(None, alias="<as written>", exclude=True, repr=False)
+    """The mapping that it was made from, which knows where each value stands."""
+
+    @property
+    def mark(self) -> Mark | None:
+        return mark_of(self.as_written)
+
+    def location_of(self, key: str) -> Mark | None:
+        return mark_of(self.as_written.get(key)) or self.mark if isinstance(self.as_written, dict) else None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _placed(cls, data: Any) -> Any:
+        """A key with no value is as good as absent."""
+        data = cls.expand_shorthand(data)
+        if not isinstance(data, dict):
+            return data
+        known = cls.keys()
+        kept = {key: value for key, value in data.items() if value is not None or key not in known}
+        return {**kept, "<as written>": data}
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        """Turns a model's shorthand, if it has one, into its mapping."""
+        return data
+
+    @classmethod
+    def keys(cls) -> list[str]:
+        names = (field.alias or name for name, field in cls.model_fields.items())
+        return [name for name in names if not name.startswith("<")]
+
+
+def _version(value: Any) -> int:
+    if to_number(value) != FORMAT_VERSION:
+        hint = f"write version: {FORMAT_VERSION}, or upgrade attnfig for a newer spec"
+        raise Problem(f"this attnfig reads spec format {FORMAT_VERSION}, not {value}", hint=hint)
+    return FORMAT_VERSION
+
+
+def _cetz_version(value: Any) -> str:
+    if not re.fullmatch(r"[0-9]{1,3}\.[0-9]{1,3}\.[0-9]{1,3}", text := to_text(value)):
+        raise Problem(f'"{text}" is not a version', hint="give three numbers, as in 0.4.2")
+    if [int(part) for part in text.split(".")] < [0, 3, 4]:
+        raise Problem(f"CeTZ {text} is too old for current Typst", hint="use 0.3.4 or later")
+    return str(text)
+
+
+def _font(value: Any) -> str:
+    if not re.fullmatch(r"[^\W_](?:[^\W_]|[ .+-]){0,79}", text := to_text(value)):
+        raise Problem(f'"{text}" is not the name of a font', hint="use serif, times, sans or a family's name")
+    return text
+
+
+Groups = tuple[tuple[str, ...], ...]
+
+
+def _reveal(value: Any) -> Literal["steps"] | Groups:
+    example = "write steps, or a group of ids for each frame, as in [[q, k], softmax]"
+    if isinstance(value, str) and value.strip().lower() == "steps":
+        return "steps"
+    if not isinstance(value, list):
+        raise Problem('"reveal" is steps or a list', hint=example)
+    if not value:
+        raise Problem('"reveal" is empty', hint=example)
+    if len(value) > MAX_FRAMES:
+        raise Problem(f"there are {len(value):,} frames; the limit is {MAX_FRAMES}", hint="join some groups")
+    groups = tuple(tuple(map(to_text, listed(group))) for group in value)
+    first: dict[str, int] = {}
+    for number, group in enumerate(groups, 1):
+        if not group:
+            hint = "name at least one id, if only one that would be there anyway"
+            raise Problem(f'group {number} of "reveal" is empty', mark_of(value[number - 1]), hint)
+        for id in group:
+            if first.setdefault(id, number) != number:
+                hint = "a part stays once it is shown, so name it only once"
+                raise Problem(f'"{id}" is in group {first[id]} and in group {number}', mark_of(id), hint)
+    return groups
+
+
+class Callout(Model):
+    at: Ids = Field(min_length=1, description="The id, or the ids, that the note is about.")
+    text: LabelField = Field(description="What the note says.")
+    side: SideField | None = Field(None, description="Where the note goes, by default wherever it fits best.")
+    fill: Paint | None = Field(None, description="The note's color, by default a tint of its target's.")
+
+
+def _source(value: Any) -> str:
+    if isinstance(value, list):
+        raise Problem("a wire has one source", hint='only "to" takes a list; write a wire for each source')
+    return to_text(value)
+
+
+class Wire(Model):
+    source: Annotated[str, parser(_source, "text")] = Field(
+        alias="from", description="Where it starts: an id, a port as ID.PORT, or cells."
+    )
+    to: Ids = Field(min_length=1, description="Where it ends: an id, a port or cells, or a list of them.")
+    label: LabelField | None = Field(None, description="A label beside the wire.")
+    dashed: Switch = Field(False, description="Draws it dashed.")
+    side: SideField | None = Field(None, description="The flank that it keeps to.")
+
+
+def _nudge(value: Any) -> tuple[float, float]:
+    if not (isinstance(value, list) and len(value) == 2):
+        raise Problem("a nudge is two lengths", hint="write [2mm, 0]: to the right, and up")
+    right, up = (0 if part in ("0", "0.0") else to_length(part).points for part in value)
+    if max(abs(right), abs(up)) > 72 * 20:
+        raise Problem("a nudge is at most 20in")
+    return right, up
+
+
+Nudge = Annotated[tuple[float, float], parser(_nudge, list_of("length", {"enum": [0]}, least=2, most=2))]
+
+
+class Edit(Model):
+    label: LabelField | None = Field(None, description="Replaces the part's label, or a stack's title.")
+    fill: Paint | None = Field(None, description="Replaces the part's color.")
+    nudge: Nudge | None = Field(
+        None, description="How far to move it after the layout, to the right and up. Its wires follow."
+    )
+
+
+def _theme_colors() -> Schema:
+    return with_keys({name: described(f"The theme's color {name}.", "color") for name in color_names()})
+
+
+_ColorName = Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))]
+
+
+class ThemeChoice(Model):
+    shorthand = choices(*get_args(ThemeName))
+    base: Annotated[ThemeName, choice(ThemeName)] = Field("paper", description="The theme to start from.")
+    colors: Annotated[dict[_ColorName, Paint], written_as(_theme_colors)] = Field(
+        {}, description="Colors to replace, by role or by name."
+    )
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        return {"base": one_of(get_args(ThemeName), data)} if isinstance(data, str) else data
+
+
+class Raw(Model):
+    tikz: TextField | None = Field(None, description="TikZ commands, drawn last. Nodes are named by id.")
+    typst: TextField | None = Field(None, description="CeTZ calls, drawn last. Elements are named by id.")
+
+
+_VERSION = {"title": "a version", **matching(r"[0-9]+\.[0-9]+\.[0-9]+")}
+_FAMILY = {"title": "a family", "type": "string"}
+_GROUPS = list_of("text", list_of("text", least=1), least=1, most=MAX_FRAMES)
+_MACROS = any_of("path", mapping_of("text", "a mapping of names to definitions"))
+
+
+class Figure(Model):
+    defines_parts: ClassVar[frozenset[str]] = frozenset()
+    """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
+
+    kind: TextField = Field(description="The kind of figure.")
+    version: Annotated[int, parser(_version, {"enum": [FORMAT_VERSION]}, matching(NUMERAL))] = Field(
+        FORMAT_VERSION, description="The spec format."
+    )
+    title: LabelField | None = Field(None, description="A heading over the figure.")
+    alt: TextField | None = Field(None, description="Alternative text for the SVG. By default the title.")
+    theme: ThemeChoice | None = Field(
+        None,
+        description="The colors and strokes: paper (the default), print, dark, slides, or {base, colors}.",
+    )
+    font: Annotated[str, parser(_font, {"enum": ["serif", "times", "sans"]}, _FAMILY)] | None = Field(
+        None, description="The font of the text: serif (the default), times, sans, or an installed family."
+    )
+    font_size: Annotated[float, real(4, 72, "pt")] | None = Field(
+        None, description="The size of the text in points, 8 by default. The whole figure scales with it."
+    )
+    width: Annotated[Length, parser(to_width, "length", choices(*NAMED_WIDTHS))] | None = Field(
+        None, description="The most that the figure may be wide: a length, or the venue's column or text."
+    )
+    venue: Annotated[str, parser(to_venue, venue_names)] | None = Field(
+        None,
+        description="Sets the font, its size, and the widths column and text, and checks the venue's rules.",
+    )
+    extends: Annotated[str, parser(to_text, "path")] | None = Field(
+        None, description="A YAML file of defaults."
+    )
+    macros: Annotated[Any, written_as(_MACROS, list_of(_MACROS))] = Field(
+        None,
+        description="LaTeX macros for labels: a mapping, a .tex file of definitions, or a list of those.",
+    )
+    """Once the spec is resolved, these are the `Macros` that were read."""
+    raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
+    cetz_version: Annotated[str, parser(_cetz_version, _VERSION)] = Field(
+        CETZ_VERSION, description="The CeTZ that the .typ file imports: the default or a later one."
+    )
+    index_base: Annotated[int, integer(0, 1)] = Field(
+        0, description="1 prints layers and heads from 1. Keys and ids still count from 0."
+    )
+    wires: list[Wire] = Field([], max_length=MAX_WIRES, description="Extra wires, routed round the parts.")
+    callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
+    edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
+    emphasize: Ids = Field(
+        [], description="The ids to keep in color, with a heavier outline; the rest turns gray."
+    )
+    reveal: Annotated[Literal["steps"] | Groups, parser(_reveal, choices("steps"), _GROUPS)] | None = Field(
+        None, description="Frames for slides: steps, or a list of id groups that appear one after another."
+    )
+
+    def unrouted_wires(self) -> list[Wire]:
+        """Those that are routed after the layout, since the kind keeps no room for them."""
+        return self.wires

@@ -1,0 +1,90 @@
+"""Matrices in a spec, and the keys of the kinds that work through them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from attnfig.errors import Problem
+from attnfig.spec.common import Figure, Model
+from attnfig.spec.fields import Decimals, Switch, TextField, choice, integer, to_file, to_number
+from attnfig.spec.files import NamedFile
+from attnfig.spec.forms import any_of, parser
+from attnfig.spec.nodes import InMemory, in_place_of, mark_of
+from attnfig.spec.tokens import OR_FILE, Token
+
+MAX_SIZE = 1_000_000
+
+Size = Annotated[int, integer(1, MAX_SIZE)]
+View = Literal["numbers", "colors", "shapes"]
+TokenList = Annotated[list[Token], Field(min_length=1), OR_FILE]
+
+
+def inline_numbers(value: Any, to_cell: Callable[[Any], float] = to_number) -> InMemory:
+    """Rows of numbers, or one row."""
+    if isinstance(value, InMemory):
+        return value
+    if not (isinstance(value, list) and value):
+        raise Problem(
+            "expected rows of numbers", hint="write [[0.5, 0.5], [0.1, 0.9]]; a file goes under data"
+        )
+
+    def numbers(node: Any) -> Any:
+        if not isinstance(node, list):
+            try:
+                return to_cell(node)
+            except Problem as problem:
+                raise Problem(str(problem), mark_of(node), problem.diagnostic.hint) from None
+        sizes = [len(row) if isinstance(row, list) else None for row in node]
+        for row, size in zip(node, sizes, strict=True):
+            if size != sizes[0]:
+                raise Problem(
+                    f"this row has {size or 1} number{'s' * (size not in (None, 1))}, "
+                    f"and the first has {sizes[0] or 1}",
+                    mark_of(row),
+                )
+        return [numbers(row) for row in node]
+
+    return InMemory(numbers(value))
+
+
+def _numbers_or_file(value: Any) -> NamedFile | InMemory:
+    if value in ([], [[]]):
+        raise Problem("the matrix is empty", hint="write its rows, as in [[1, 0], [0, 2]]")
+    if isinstance(value, list | InMemory):
+        return inline_numbers(value)
+    file = to_file(value)
+    if not file.path.suffix and not file.path.exists():
+        raise Problem(
+            f'"{value}" is neither a matrix nor a file', hint="write rows in brackets, as in [[1, 0], [0, 2]]"
+        )
+    return file
+
+
+class MatrixSource(Model):
+    """Rows of numbers, a path, or a mapping."""
+
+    shorthand = any_of("numbers", "path")
+    file: Annotated[NamedFile | InMemory, parser(_numbers_or_file, "path", "numbers")] = Field(
+        description="The file that holds the matrix."
+    )
+    array: TextField | None = Field(
+        None, description="The array in the file; by default the only one, or the one named like the key."
+    )
+    transpose: Switch = Field(False, description="Swaps rows and columns, as weights of torch's Linear need.")
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        return data if isinstance(data, dict) else in_place_of(data, {"file": data})
+
+
+class Worked(Figure):
+    view: Annotated[View, choice(View)] = Field(
+        "numbers", description="Whether the cells show numbers, colors, or only the shapes."
+    )
+    decimals: Decimals = Field(2, description="The most decimals that a result is printed with.")
+    seed: Annotated[int, integer(0, 2**32 - 1)] = Field(
+        0, description="The seed of the random matrices that stand in for those not given."
+    )

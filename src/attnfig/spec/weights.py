@@ -1,0 +1,201 @@
+"""The keys of the kinds that draw real weights: where they come from, and what is done to them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, model_validator
+
+from attnfig.compute.scale import ScaleType
+from attnfig.errors import Problem, closest
+from attnfig.spec.common import Figure, Model
+from attnfig.spec.fields import (
+    LISTED,
+    Number,
+    Switch,
+    TextField,
+    choice,
+    count_in,
+    listed,
+    to_file,
+    to_score,
+    to_text,
+)
+from attnfig.spec.files import NamedFile
+from attnfig.spec.forms import bounded, choices, described, list_of, parser, with_keys
+from attnfig.spec.mask import RULE_KEYS, MaskField
+from attnfig.spec.matrices import inline_numbers
+from attnfig.spec.nodes import InMemory, in_place_of, mark_of
+from attnfig.spec.query_offset import QueryOffset, query_offset_field
+from attnfig.spec.tokens import TokenChoice, read_if_file
+
+AxisName = Literal["layer", "batch", "head", "query", "key"]
+Pick = int | str | list[int]
+"""A number, `mean` or `max`, or several numbers."""
+
+_count = count_in(0, 10**9)
+_COUNT = bounded(0, 10**9, whole=True)
+Count = Annotated[int, parser(_count, _COUNT)]
+
+
+def _weights(value: Any) -> InMemory:
+    return inline_numbers(value, to_score)
+
+
+def _file(value: Any) -> NamedFile | InMemory:
+    return value if isinstance(value, InMemory) else to_file(value)
+
+
+class Data(Model):
+    shorthand = "path"
+    file: Annotated[NamedFile | InMemory, parser(_file, "path")] = Field(
+        description="The file that holds the weights."
+    )
+    array: TextField | None = Field(
+        None, description="The array, if the file holds several. Nested names are joined with dots."
+    )
+    axes: list[Annotated[AxisName, choice(AxisName)]] | None = Field(
+        None, description="What each axis of the array is. By default it is assumed from their number."
+    )
+    layer_numbers: Annotated[list[Count], LISTED] | None = Field(
+        None, description="The model's numbers for the file's layers, in their order, if it holds only some."
+    )
+    head_numbers: Annotated[list[Count], LISTED] | None = Field(
+        None, description="The model's numbers for the file's heads, in their order, if it holds only some."
+    )
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        return data if isinstance(data, dict) else in_place_of(data, {"file": data})
+
+
+def _tokens(value: Any) -> list[list[str]] | str:
+    """The tokens of each input, or the name of the array that holds them."""
+    if isinstance(value, dict):
+        if list(value) != ["array"]:
+            raise Problem("expected a list of tokens, a file, or {array: NAME}")
+        return to_text(value["array"])
+    given = listed(read_if_file(value))
+    is_batch = given and all(isinstance(entry, list) and len(entry) > 1 for entry in given)
+    return [[_token(token) for token in tokens] for tokens in (given if is_batch else [given])]
+
+
+def _token(value: Any) -> str:
+    try:
+        return to_text(value)
+    except Problem as problem:
+        raise Problem(str(problem), mark_of(value), problem.diagnostic.hint) from None
+
+
+def _pick(value: Any) -> Pick:
+    if isinstance(value, list):
+        if not value:
+            raise Problem("the list is empty")
+        return list(dict.fromkeys(map(_count, value)))
+    if (name := to_text(value).lower()) in ("mean", "max"):
+        return name
+    if not name.lstrip("-")[:1].isdigit():
+        raise Problem(
+            f'expected a number, mean or max, not "{value}"', hint="several are a list, as in [0, 5, 11]"
+        )
+    return _count(value)
+
+
+def _color_map(value: Any) -> str:
+    from cmap import Catalog
+
+    name, names = to_text(value), list(Catalog().short_keys())
+    exact = {known.lower(): known for known in names} | {known: known for known in names}
+    stem = name.removesuffix("_r")
+    if (found := exact.get(stem) or exact.get(stem.lower())) is None:
+        guess = closest(stem, names)
+        hint = (
+            f'did you mean "{guess}"? ' if guess else ""
+        ) + "Some are viridis, magma, cividis, Blues and RdBu_r"
+        raise Problem(f'there is no color map "{name}"', hint=hint)
+    return found + name[len(stem) :]
+
+
+_ARRAY = with_keys({"array": described("The array in the data file that holds the tokens.", "text")}, "array")
+_MAP = {"title": "a name", "type": "string", "examples": ["viridis", "magma", "cividis", "Blues", "RdBu_r"]}
+PickField = Annotated[Pick, parser(_pick, _COUNT, choices("mean", "max"), list_of(_COUNT, least=1))]
+Tokens = Annotated[list[list[str]] | str, parser(_tokens, list_of("text", list_of("text")), "path", _ARRAY)]
+Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
+
+
+class ColorScale(Model):
+    type: Annotated[ScaleType, choice(ScaleType)] = Field(
+        "linear", description="How values are spaced along the scale."
+    )
+    min: Number | None = Field(None, description="The low end. By default it follows from the data.")
+    max: Number | None = Field(None, description="The high end. By default it follows from the data.")
+    map: Annotated[str, parser(_color_map, _MAP)] | None = Field(
+        None,
+        description="A color map of the cmap library, such as viridis or RdBu_r. By default the theme's.",
+    )
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            raise Problem("expected a mapping", hint=f"write {{type: {data}}} or {{map: {data}}}")
+        return data
+
+
+class Crop(Model):
+    query: Range | None = Field(None, description="The first and the last query to keep.")
+    key: Range | None = Field(None, description="The first and the last key to keep.")
+
+
+class Weights(Figure):
+    defines_parts = frozenset({
+        "weights", "data", "file", "array", "axes", "layer_numbers", "head_numbers", "layer", "head", "batch",
+        "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight", "query_offset",
+        *RULE_KEYS,
+    })  # fmt: skip
+
+    weights: Annotated[InMemory, parser(_weights, "scores")] | None = Field(
+        None, description="Numbers in place of data: a row, a matrix, or matrices by layer and head."
+    )
+    data: Data | None = Field(
+        None, description="The file of weights: .npy, .npz, .pt, .safetensors, JSON or a table."
+    )
+    tokens: Tokens | None = Field(
+        None,
+        description="The tokens of both axes, or a list for each input. By default the data's, or positions.",
+    )
+    queries: Tokens | None = Field(
+        None, description="The tokens of the queries, where they differ from the keys."
+    )
+    key_tokens: Tokens | None = Field(
+        None, alias="keys", description="The tokens of the keys, where they differ from the queries."
+    )
+    layer: PickField | None = Field(
+        None,
+        description="A layer, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
+    )
+    head: PickField | None = Field(
+        None,
+        description="A head, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
+    )
+    batch: Count | None = Field(None, description="Which input, counted from 0, if the data holds several.")
+    mask: MaskField | None = Field(
+        None, description="Which keys a query sees: causal, an expression in q and k, or rules."
+    )
+    query_offset: QueryOffset | None = query_offset_field()
+    clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
+    merge: Annotated[Literal["words"], choice(Literal["words"])] | None = Field(
+        None, description="Joins the pieces of each word: it sums over keys and averages over queries."
+    )
+    drop: Annotated[list[TokenChoice], LISTED] = Field(
+        [], description="Tokens to leave out; special stands for [CLS], [SEP] and their like."
+    )
+    crop: Crop | None = Field(None, description="Keeps a range of the queries, of the keys, or of both.")
+    renormalize: Switch = Field(False, description="Makes each row sum to 1 again.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Weights:
+        if self.weights is None and self.data is None:
+            raise Problem("there are no weights", hint="give a file as data, or numbers as weights")
+        if self.weights is not None and self.data is not None:
+            raise Problem('give "weights" or "data", not both', self.location_of("weights"))
+        return self
