@@ -128,7 +128,7 @@ class SheetMatrix:
         self.label_width = max((p.width + LABEL_GAP for p in self._row_labels.values()), default=0)
 
     def _column(self, cell_scale: float) -> float:
-        """The scale is 0 for the narrowest cells and 1 for comfortable ones. Beyond 1, only text gains room."""
+        """The scale is 0 for the narrowest cells and 1 for comfortable ones. Beyond 1, only text grows."""
         extra = max(0, cell_scale - 1) * self.context.small * self.has_text
         least = self._upright if self.may_widen and cell_scale >= FAIR_SCALE else 0
         return max(least, self._tight + min(cell_scale, 1) * (self._loose - self._tight) + extra)
