@@ -16,7 +16,7 @@ from pathlib import Path
 
 import atheris
 
-_DRAWING_PARTS = ["attnfig.diagrams", "attnfig.layout", "attnfig.engines", "attnfig.scene", "attnfig.themes"]
+_DRAWING_PARTS = ["attnfig.layout", "attnfig.engines", "attnfig.scene", "attnfig.themes"]
 
 with atheris.instrument_imports(include=["attnfig"], exclude=_DRAWING_PARTS):
     import binaries

@@ -16,7 +16,7 @@ from attnfig.errors import Problem, Report, Stopped
 
 SPECS = Path(__file__).resolve().parents[1] / "specs"
 
-_PARSING_PARTS = ("models", "data.readers", "text", "compute")
+_PARSING_PARTS = ("spec", "diagrams", "data.readers", "text", "compute")
 
 
 class Target(NamedTuple):

@@ -145,7 +145,7 @@ def damaged(seed):
     text = path.read_text("utf-8").replace("../data/", f"{path.parent.parent}/data/")
     spec = yaml.load(text.replace("extends: ", f"extends: {path.parent}/"), yaml.BaseLoader)
     if seed % 2:
-        ids = [id for id in shapes(draw(path)) if " " not in id and "#" not in id]
+        ids = [id for id in shapes(draw(path)) if " " not in id]
 
         def some(least, most):
             return rng.sample(ids, min(len(ids), rng.randint(least, most)))

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from attnfig.scene import Strokes, leaves
-from tests.support.figures import draw, messages, output, shapes, words
+from attnfig.scene import Strokes
+from tests.support.figures import by_owner, draw, messages, output, shapes, words
 
 TOKENS = ["The", "kettle", "on", "the", "stove", "hums", "softly"]
 CAUSAL = np.tril(np.ones((7, 7))) / np.arange(1, 8)[:, None]
@@ -80,7 +80,7 @@ def test_the_small_print_keeps_signs(spec, kind, row, keys, expected):
 
 
 def test_a_scale_of_negative_values_may_end_at_zero(spec):
-    scale = draw(spec("heatmap", [[-4, -1]], color_scale={"max": 0})).figure.content.scale
+    scale = draw(spec("heatmap", [[-4, -1]], color_scale={"max": 0})).figure.contents[0].scale
     assert (scale.low, scale.high) == (-4, 0)
 
 
@@ -99,7 +99,7 @@ def test_a_sentinel_is_a_masked_cell(spec, sentinel, dtype, is_added):
     values = np.where(LATER, SCORES * is_added + float(sentinel), SCORES).astype(dtype)
     figure = spec("heatmap", values, show_values=True)
     assert np.array_equal(np.isnan(table(figure)[2]), LATER)
-    assert draw(figure).figure.content.scale.high == pytest.approx(np.abs(SCORES[~LATER]).max(), rel=1e-3)
+    assert draw(figure).figure.contents[0].scale.high == pytest.approx(np.abs(SCORES[~LATER]).max(), rel=1e-3)
     assert "21 cells are taken to be masked" in said(figure, "note")
     assert "Hatched cells are masked." in printed(figure)
 
@@ -134,11 +134,10 @@ def test_heads_are_masked_before_they_are_pooled(spec):
 
 def test_masked_scores_in_the_other_kinds(spec):
     scores = np.where(LATER, -np.inf, SCORES)
-    parts = leaves(draw(spec("head-grid", [scores, scores])).scene.items)
-    assert {"H0", "H1"} <= {part.owner for part in parts if isinstance(part, Strokes)}
+    assert {"H0", "H1"} <= by_owner(draw(spec("head-grid", [scores, scores])), Strokes).keys()
     assert shapes(draw(spec("shaded-text", scores, focus=2)))["token-3"].style.fill is None
     overlay = draw(spec("overlay", [[1, 2, 3, -1e9]]))
-    assert "weights" in {part.owner for part in leaves(overlay.scene.items) if isinstance(part, Strokes)}
+    assert "weights" in by_owner(overlay, Strokes)
     assert "Hatched patches are masked." in words(overlay)
     assert "do not add up" in said(spec("heatmap", scores, tokens=TOKENS, merge="words"), "error")
 

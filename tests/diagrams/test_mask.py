@@ -11,7 +11,7 @@ from attnfig.compute.mask_grammar import ExpressionError, parse
 from attnfig.errors import Problem
 from attnfig.scene import Grid, Strokes, leaves
 from attnfig.spec.mask import Mask
-from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, words
+from tests.support.figures import ROOT, attempt, draw, messages, output, parts, shapes, words
 
 HEAD = f"data: {ROOT / 'specs/data/bert_bank.npz'}\nlayer: 3\nhead: 10\n"
 
@@ -236,7 +236,7 @@ def test_allowed_cells_are_filled_and_masked_ones_hatched():
     )
     grid, colors = grid_of(drawn)
     assert ((colors == "#123456") == np.eye(5, k=1)).all()
-    (hatch,) = [p for p in leaves(drawn.scene.items) if isinstance(p, Strokes) and p.owner == "mask"]
+    (hatch,) = parts(drawn, Strokes, "mask")
     cell, hatched = grid.box.width / 5, set()
     for start, end in hatch.curves:
         for step in range(round(end.y - start.y)):

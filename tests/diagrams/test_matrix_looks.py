@@ -3,18 +3,14 @@
 import numpy as np
 import pytest
 
-from attnfig.scene import Color, Grid, Shape, Strokes, leaves
+from attnfig.scene import Color, Grid, Shape, Strokes, Text
 from attnfig.themes import Theme
 from attnfig.themes.color import contrast, luminance
-from tests.support.figures import ROOT, draw, messages, shapes, texts, words
+from tests.support.figures import ROOT, draw, messages, parts, shapes, texts, words
 
 SIGNED = "[[1, -1, 0], [-0.5, 0.5, -0.001]]"
 HEATMAP = f"kind: heatmap\nweights: {SIGNED}\n"
 IN_COLORS = f"kind: steps\nview: colors\nQ: {SIGNED}\nK: {SIGNED}\nV: {SIGNED}\nshow: [Q]\n"
-
-
-def parts(drawn, sort, owner):
-    return [part for part in leaves(drawn.scene.items) if isinstance(part, sort) and part.owner == owner]
 
 
 def colors(drawn, owner):
@@ -71,14 +67,9 @@ def test_a_negative_token_is_underlined_in_gray_and_a_masked_one_is_hatched():
     drawn = draw(
         f"kind: shaded-text\ntokens: [a, b, c]\nweights: {weights}\nfocus: b\nmask: causal\ntheme: print"
     )
-    found = shapes(drawn)
-    marks = {
-        strokes.style.name.endswith("minus"): [
-            n for n in range(3) if found[f"token-{n}"].box.contains(strokes.box)
-        ]
-        for strokes in parts(drawn, Strokes, "shading")
-    }
-    assert marks == {True: [1], False: [2]}
+    marks = [(n, strokes) for n in range(3) for strokes in parts(drawn, Strokes, f"token-{n}")]
+    assert [(n, strokes.style.name.endswith("minus")) for n, strokes in marks] == [(1, True), (2, False)]
+    assert all(shapes(drawn)[f"token-{n}"].box.contains(strokes.box) for n, strokes in marks)
 
 
 @pytest.mark.parametrize("theme", ["paper", "dark", "slides"])
@@ -100,7 +91,7 @@ def test_text_on_the_middle_of_a_scale_is_light(theme):
 
 def test_a_highlight_shows_on_a_black_cell():
     drawn = draw(HEATMAP, "theme=print", "highlight=[{query: {index: 0}, key: {index: 0}}]")
-    (lining,) = parts(drawn, Shape, "highlight-1")
+    (lining,) = [shape for shape in parts(drawn, Shape, "highlight-1") if not shape.id]
     assert lining.style.stroke.hex == "#ffffff"
     assert shapes(drawn)["highlight-1"].box.contains(lining.box)
 
@@ -109,7 +100,7 @@ def test_positions_are_round_and_upright_also_in_a_crop(tmp_path):
     keys = "crop: {key: [{index: 7}, {index: 96}]}\nhighlight: [{key: {index: 45}}]"
     drawn = draw(of_array(tmp_path, np.eye(100), keys))
     box = shapes(drawn)["weights"].box
-    labels = [text for text in texts(drawn) if text.owner == "axes" and text.box.bottom < box.top]
+    labels = [text for text in parts(drawn, Text, "keys") if text.box.bottom < box.top]
     assert [int(text.plain()) for text in labels] == [10, 20, 30, 40, 45, 50, 60, 70, 80, 90]
     for text in labels:
         assert not text.turned
@@ -176,5 +167,5 @@ def test_rows_of_values_under_arcs_are_named():
 
 def test_equations_under_one_another_start_in_line():
     found = shapes(draw(ROOT / "specs/computed/steps-layer.yaml"))
-    assert found["X"].box.top < found["X#3"].box.top
-    assert found["X"].box.left == pytest.approx(found["X#3"].box.left)
+    assert found["X"].box.top < found["X 3"].box.top
+    assert found["X"].box.left == pytest.approx(found["X 3"].box.left)

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from attnfig.compute.encoding import sinusoidal
-from attnfig.scene import Grid, Path, leaves
-from tests.support.figures import ROOT, draw, messages, output, shapes, texts, words
+from attnfig.scene import Grid, Path, Text, leaves
+from tests.support.figures import ROOT, draw, messages, output, parts, shapes, texts, words
 
 KIND = "kind: positional-encoding\n"
 
@@ -24,7 +24,7 @@ def table(length, d_model, base=10000):
 
 
 def curve(drawn, dimension):
-    paths = (p for p in leaves(drawn.scene.items) if isinstance(p, Path) and p.owner == f"curve-{dimension}")
+    paths = parts(drawn, Path, f"curve-{dimension}")
     return max(paths, key=lambda path: len(path.points))
 
 
@@ -49,7 +49,7 @@ def test_zero_is_the_middle_color_even_with_no_negative_value():
 def test_each_value_is_printed_in_its_cell():
     drawn = draw(f"{KIND}length: 3\nd_model: 4\nbase: 100\nshow_values: true\ndecimals: 3")
     box, expected = shapes(drawn)["encoding"].box, table(3, 4, 100)
-    printed = [text for text in texts(drawn) if text.owner == "encoding"]
+    printed = parts(drawn, Text, "encoding")
     assert len(printed) == 12
     for text in printed:
         x, y = text.box.center

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from attnfig.data.hf_config import FAMILIES
-from tests.support.figures import EXAMPLES, ROOT, draw, messages, shapes, texts, wires, words
+from attnfig.scene import Text
+from tests.support.figures import EXAMPLES, ROOT, draw, messages, parts, shapes, wires, words
 
 TRANSFORMER = "kind: transformer\n"
 VARIANTS = [
@@ -35,7 +36,7 @@ def test_the_default_is_the_original_transformer():
     assert words(drawn).count("Positional encoding") == 2
     (net,) = {path.net for path in wires(drawn) if path.start == "encoder-ffn-norm"}
     tips = {round(path.points[-1].x, 2) for path in wires(drawn) if path.net == net}
-    ports = {round(t.x, 2): t.plain() for t in texts(drawn) if t.owner == "cross-attention"}
+    ports = {round(t.x, 2): t.plain() for t in parts(drawn, Text, "cross-attention")}
     assert sorted(ports[tip] for tip in tips) == ["K", "V"]
 
 
@@ -156,7 +157,7 @@ def test_expand_gives_a_flow_with_the_same_picture(cli, spec):
 def test_expand_refuses_what_is_no_preset(cli):
     result = cli("expand", "-", input="kind: self-attention")
     assert (result.exit_code, result.stdout) == (1, "")
-    assert "the presets are" in result.stderr
+    assert "expand works on scaled-dot-product, multi-head, transformer" in result.stderr
 
 
 @pytest.mark.parametrize(

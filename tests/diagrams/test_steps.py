@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import attnfig
-from attnfig.scene import Grid, Path, Strokes, leaves
-from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, texts, words
+from attnfig.scene import Grid, Path, Strokes, Text, leaves
+from tests.support.figures import ROOT, attempt, draw, messages, output, parts, shapes, texts, words
 
 EXAMPLES = ROOT / "specs" / "computed"
 QKV = "kind: steps\nQ: [[1, 0], [0, 2], [1, 2]]\nK: [[1, 0], [0, 2], [1, 1]]\nV: [[1, 0], [0, 3], [2, 1]]\n"
@@ -158,7 +158,7 @@ def test_chains_wrap_to_the_width(width, view):
 )
 def test_any_one_matrix_can_be_shown_alone(name):
     drawn = draw(f"kind: steps\nn_heads: 2\nfull_layer: true\nmask: causal\nshow: [{name}]")
-    assert {id.split("/")[0].split("#")[0] for id in shapes(drawn) if " " not in id} == {name}
+    assert {id.split("/")[0] for id in shapes(drawn) if " " not in id} == {name}
 
 
 def test_a_hidden_step_is_named_on_the_arrow():
@@ -208,12 +208,12 @@ def test_bad_input_is_refused_at_its_place(keys, expected):
     assert expected in report.diagnostics[0].render("spec") and report.diagnostics[0].mark
 
 
-def parts(drawn, kind):
-    return [part for part in leaves(drawn.scene.items) if isinstance(part, kind)]
+def paths(drawn):
+    return [leaf for leaf in leaves(drawn.scene.items) if isinstance(leaf, Path)]
 
 
 def said_by(drawn, id):
-    return [text.plain() for text in texts(drawn) if text.owner == id]
+    return [text.plain() for text in parts(drawn, Text, id)]
 
 
 @pytest.mark.parametrize("n_heads", [1, 2])
@@ -250,7 +250,8 @@ def test_elision_spares_and_numbers_the_keys_that_the_focus_sees():
 
 def test_an_edited_label_is_transposed_with_its_matrix():
     drawn = draw("kind: steps\nedit: {K: {label: keys}}")
-    assert "keys" in said_by(drawn, "K") and "keys" not in said_by(drawn, "K#2")
+    assert "keys" in said_by(drawn, "K")
+    assert said_by(drawn, "K 2") and "keys" not in said_by(drawn, "K 2")
     assert output(drawn, "tikz").count(rb"\top") == 1
     assert output(draw(QKV + r"edit: {K: {label: '$M^\top$'}}"), "tikz").count(rb"\top") == 1
 
@@ -258,7 +259,7 @@ def test_an_edited_label_is_transposed_with_its_matrix():
 @pytest.mark.parametrize(("keys", "id"), [("n_heads: 1", "weights"), ("n_heads: 2", "weights/H1")])
 def test_an_edited_fill_shades_the_weights(keys, id):
     drawn = draw(f"kind: steps\n{keys}\nmask: causal\nedit: {{weights: {{fill: '#3366cc'}}}}")
-    (grid,) = [grid for grid in parts(drawn, Grid) if grid.owner == id]
+    (grid,) = parts(drawn, Grid, id)
     assert grid.palette[grid.cells[0]] == "#3366cc"
 
 
@@ -274,7 +275,7 @@ def test_a_causal_mask_over_more_keys_than_queries_says_how_they_are_aligned():
 
 def test_the_trace_can_be_shown_alone():
     drawn = draw(EXAMPLES / "steps.yaml", "show=[trace]")
-    assert {id.split("#")[0] for id in shapes(drawn)} == {"trace"}
+    assert {id.split()[0] for id in shapes(drawn)} == {"trace"}
 
 
 @pytest.mark.parametrize("keys", ["", "n_heads: 2", "memory: 3"])
@@ -288,19 +289,20 @@ def test_what_is_shown_is_joined_up(keys, show):
 def test_a_memory_that_is_shown_has_an_arrow():
     drawn = draw("kind: steps\nmemory: 3\nshow: [memory, weights]")
     box = shapes(drawn)["memory"].box
-    assert any(0 < arrow.box.left - box.right < 10 for arrow in parts(drawn, Path))
+    assert any(0 < arrow.box.left - box.right < 10 for arrow in paths(drawn))
 
 
 def test_arrows_reach_their_matrices_and_captions_share_a_baseline():
     drawn = draw(EXAMPLES / "steps-narrow.yaml")
     found = shapes(drawn)
-    arrows = [path for path in parts(drawn, Path) if path.arrow]
+    arrows = [path for path in paths(drawn) if path.arrow]
     gaps = [
         found[id].box.left - a.box.right
         for id, a in zip(("scaled", "masked", "weights"), arrows, strict=True)
     ]
     assert max(gaps) < 4
-    captions = [t for t in texts(draw(EXAMPLES / "steps-multi-head.yaml")) if t.owner in ("Q/H0", "K/H0")]
+    heads = draw(EXAMPLES / "steps-multi-head.yaml")
+    captions = [text for id in ("Q/H0", "K/H0") for text in parts(heads, Text, id)]
     assert len({round(t.lines[0].baseline, 3) for t in captions if "×" in t.plain()}) == 1
 
 
@@ -313,14 +315,14 @@ def test_a_callouts_frame_leaves_out_the_signs_before_its_targets():
 
 def test_emphasis_fades_masked_and_shaded_matrices_like_the_others():
     drawn = draw(EXAMPLES / "steps.yaml", "emphasize=[Q]")
-    colors = [c for grid in parts(drawn, Grid) if grid.owner in ("masked", "weights") for c in grid.palette]
+    colors = [c for id in ("masked", "weights") for grid in parts(drawn, Grid, id) for c in grid.palette]
     assert min(int(color[1:3], 16) for color in colors) > 0xC0
-    assert min(lines.opacity for lines in parts(drawn, Strokes) if lines.owner == "scores") >= 0.5
+    assert min(lines.opacity for lines in parts(drawn, Strokes, "scores")) >= 0.5
 
 
 def test_emphasis_keeps_halos_blank_and_dots_solid():
     drawn = draw(EXAMPLES / "field-callouts.yaml")
-    assert {s.style.stroke.hex for s in parts(drawn, Strokes) if s.owner == "vector-1"} == {"#ffffff"}
+    assert {s.style.stroke.hex for s in parts(drawn, Strokes, "vector-1")} == {"#ffffff"}
     style = shapes(drawn)["attractor-1"].style
     assert (style.stroke.hex, style.fill.name) == ("#ffffff", "faded-edge")
 

@@ -11,9 +11,9 @@ import pytest
 from attnfig.compute.attractors import attractors
 from attnfig.compute.field import Attention, Relu
 from attnfig.diagrams import vector_field
-from attnfig.scene import Box, Path, Point, Strokes, Style, Text, leaves
+from attnfig.scene import Box, Path, Point, Strokes, Style, Text
 from attnfig.themes import Theme
-from tests.support.figures import ROOT, draw, messages, output, shapes, texts, words
+from tests.support.figures import ROOT, by_owner, draw, messages, output, shapes, texts, words
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -50,8 +50,8 @@ def velocity(
     return [sum(w * v[i] for w, v in pulls) / sum(powers) - own for i, own in enumerate((x, y))]
 
 
-def parts(scene, kind, prefix):
-    return [p for p in leaves(scene.items) if isinstance(p, kind) and (p.owner or "").startswith(prefix)]
+def parts(drawn, sort, prefix):
+    return [leaf for id, found in by_owner(drawn, sort).items() if id.startswith(prefix) for leaf in found]
 
 
 def sampled(curve, count=25):
@@ -61,7 +61,7 @@ def sampled(curve, count=25):
 
 
 def in_plane(drawn, points):
-    box, ((left, right), (bottom, top)) = shapes(drawn)["field"].box, drawn.figure.content.extent
+    box, ((left, right), (bottom, top)) = shapes(drawn)["field"].box, drawn.figure.contents[0].extent
     scale = [(right - left) / box.width, (bottom - top) / box.height]
     return (np.array(points) - box[:2]) * scale + [left, top]
 
@@ -157,7 +157,7 @@ def test_a_relu_layer_attracts_just_when_simulated_points_shrink():
 
 def test_a_line_of_fixed_points_is_drawn_as_one():
     drawn = draw(spec(relu=[[1, 1], [-2, 0.5]]))
-    ((ray,),) = (part.curves for part in parts(drawn.scene, Strokes, "fixed-points"))
+    ((ray,),) = (part.curves for part in parts(drawn, Strokes, "fixed-points"))
     assert np.allclose(in_plane(drawn, ray), [[0, 0], [6, 0]])
     assert "Attractor" not in words(drawn)
 
@@ -166,9 +166,9 @@ def test_a_line_of_fixed_points_is_drawn_as_one():
 @pytest.mark.parametrize("keys", [SETTINGS[0], SETTINGS[1], SETTINGS[5]])
 def test_lines_and_arrows_point_along_the_field(keys, view):
     drawn = draw(spec(**keys, view=view))
-    runs = [sampled(c) for part in parts(drawn.scene, Strokes, "flow") for c in part.curves]
+    runs = [sampled(c) for part in parts(drawn, Strokes, "flow") for c in part.curves]
     steps = [step for run in runs for step in pairwise(run)]
-    arrows = [path.points for path in parts(drawn.scene, Path, "flow")]
+    arrows = [path.points for path in parts(drawn, Path, "flow")]
     assert len(arrows) > 30
     for pieces in filter(None, (steps, arrows)):
         cosines = []
@@ -181,12 +181,13 @@ def test_lines_and_arrows_point_along_the_field(keys, view):
 
 def test_lines_fill_the_plot_in_the_color_of_the_top_score_and_miss_the_labels():
     drawn = draw(spec(vectors=F, names=["bank", "money", "river"]))
-    labels, ink = parts(drawn.scene, Text, "vector"), []
+    labels, ink = parts(drawn, Text, "vector"), []
     assert [label.plain() for label in labels] == ["bank", "money", "river"]
-    for part in parts(drawn.scene, Strokes, "flow"):
+    for number in (1, 2, 3):
+        (part,) = parts(drawn, Strokes, f"flow-{number}")
         points = np.vstack([sampled(curve, 60) for curve in part.curves])
         winners = (in_plane(drawn, points) @ np.array(F).T).argmax(1) + 1
-        assert np.mean(winners == int(part.owner[-1])) > 0.93
+        assert np.mean(winners == number) > 0.93
         assert not any(label.box.contains(Box(*point, *point)) for label in labels for point in points)
         ink.append(points)
     box = shapes(drawn)["field"].box
@@ -211,7 +212,7 @@ def test_what_lies_outside_is_said_and_nothing_is_drawn_there():
     drawn = draw(spec(vectors=F, extent=[1, 5, -2, 1]))
     assert "Outside the plot: 2 vectors, 2 attractors." in words(drawn)
     box = shapes(drawn)["field"].box.grown(0.1)
-    inside = [part for prefix in ("flow", "vector") for part in parts(drawn.scene, Path | Strokes, prefix)]
+    inside = [part for prefix in ("flow", "vector") for part in parts(drawn, Path | Strokes, prefix)]
     assert inside
     assert all(box.contains(part.box) for part in inside)
 
@@ -220,8 +221,12 @@ def test_edits_and_emphasis_reach_a_vector_and_its_flow():
     edit = {"vector-2": {"label": "cash", "fill": "#123456"}}
     drawn = draw(spec(vectors=F, edit=edit, emphasize=["vector-2", "flow-2"]))
     assert next(text for text in texts(drawn) if text.plain() == "cash").color.hex == "#123456"
-    faded = {p.owner: p.style.stroke == Theme().edge("faded") for p in parts(drawn.scene, Strokes, "flow")}
-    assert faded == {"flow-1": True, "flow-2": False, "flow-3": True}
+    faded = [
+        lines.style.stroke == Theme().edge("faded")
+        for n in "123"
+        for lines in parts(drawn, Strokes, f"flow-{n}")
+    ]
+    assert faded == [True, False, True]
 
 
 def test_frames_share_a_plot_and_say_what_varies():
@@ -232,17 +237,16 @@ def test_frames_share_a_plot_and_say_what_varies():
         {"title": "The end"},
     ]
     drawn = draw(spec(vectors=F, sweep=sweep, width="8cm"))
-    frames = vector_field.frames(drawn.figure.content)
+    frames = vector_field.frames(drawn.figure.contents[0])
     assert [len(frame.attractors) for frame in frames[:2]] == [1, 3]
     assert [frame.extent.x[1] for frame in frames] == [10, 1000, 10, 10]
-    scenes = [frame.scene for frame in drawn.frames]
     assert {shapes(frame)["field"].box for frame in drawn.frames} == {shapes(drawn)["field"].box}
-    captions = [parts(scene, Text, "caption")[0].plain().replace(" ", "") for scene in scenes]
+    captions = [parts(frame, Text, "caption")[0].plain().replace(" ", "") for frame in drawn.frames]
     assert captions[0].startswith("Temperature10")
     assert captions[1].startswith("Hardmax")
     assert "(7,0)" in captions[2]
     assert captions[3] == "Theend"
-    assert vector_field.frames(draw(spec(vectors=F)).figure.content) == []
+    assert vector_field.frames(draw(spec(vectors=F)).figure.contents[0]) == []
 
 
 def test_a_callout_is_left_out_of_a_frame_that_lacks_its_attractor():
@@ -253,14 +257,14 @@ def test_a_callout_is_left_out_of_a_frame_that_lacks_its_attractor():
 
 def test_reveal_shows_the_vectors_then_the_flow_then_the_attractors():
     frames = draw(spec(vectors=F, reveal="steps")).frames
-    assert [bool(parts(frame.scene, Path, "vector")) for frame in frames] == [True, True, True]
-    assert [bool(parts(frame.scene, Path, "flow")) for frame in frames] == [False, True, True]
+    assert [bool(parts(frame, Path, "vector")) for frame in frames] == [True, True, True]
+    assert [bool(parts(frame, Path, "flow")) for frame in frames] == [False, True, True]
     assert ["attractor-1" in shapes(frame) for frame in frames] == [False, False, True]
 
 
 def test_a_sweep_of_the_qk_matrix_prints_it():
     (frame,) = draw(spec(vectors=F, sweep=[{"qk": SKEW}])).frames
-    assert "0.8" in parts(frame.scene, Text, "caption")[0].plain()
+    assert "0.8" in parts(frame, Text, "caption")[0].plain()
 
 
 @pytest.mark.parametrize(
@@ -295,7 +299,7 @@ def test_bad_input_gets_one_message(keys, message):
 @pytest.mark.needs("glslangValidator")
 @pytest.mark.parametrize("keys", SETTINGS)
 def test_the_shader_is_glsl_es(keys, tmp_path):
-    source = vector_field.glsl(draw(spec(**keys, title="*/ secret")).figure.content)
+    source = vector_field.glsl(draw(spec(**keys, title="*/ secret")).figure.contents[0])
     assert "secret" not in source
     main = "void main() { gl_FragColor = vec4(get_velocity(gl_FragCoord.xy), 0.0, 1.0); }"
     (tmp_path / "field.frag").write_text(f"#version 100\nprecision highp float;\n{source}{main}\n")
@@ -307,7 +311,7 @@ def test_the_shader_is_glsl_es(keys, tmp_path):
 def test_the_shader_gives_the_table(keys):
     """Without its types, the body is Python; it runs in 32 bits, as on a graphics card."""
     drawn = draw(spec(**keys))
-    body = vector_field.glsl(drawn.figure.content).split("{")[1].rstrip("}\n")
+    body = vector_field.glsl(drawn.figure.contents[0]).split("{")[1].rstrip("}\n")
     scope = {
         "vec2": lambda x, y: np.array([x, y], np.float32),
         "step": lambda edge, x: np.float32(x >= edge),
@@ -328,6 +332,6 @@ def test_the_box_of_any_curve_is_that_of_its_points():
 
 def test_panels_have_one_key_under_them_all():
     drawn = draw(SPECS / "field-variants.yaml")
-    entries = [text for text in texts(drawn) if text.owner and text.owner.endswith("key")]
+    entries = [text for id, found in by_owner(drawn, Text).items() if id.endswith("key") for text in found]
     assert [text.plain() for text in entries] == ["Attractor", "Fixed points", "Dominant vector"]
     assert all(text.box.top > shapes(drawn)["d/field"].box.bottom for text in entries)

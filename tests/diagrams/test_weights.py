@@ -11,7 +11,7 @@ from attnfig.layout.palette import N_SHADES, palette_of
 from attnfig.scene import Grid, Strokes, leaves
 from attnfig.themes import Theme
 from tests.support import pdfs
-from tests.support.figures import ROOT, attempt, draw, messages, output, shapes, texts, words
+from tests.support.figures import ROOT, attempt, by_owner, draw, messages, output, parts, shapes, texts, words
 from tests.support.tools import need
 
 DATA = ROOT / "specs/data"
@@ -88,7 +88,7 @@ def cell_colors(drawn, engine, shape):
 @pytest.mark.parametrize("transpose", [False, True])
 def test_the_picture_shows_each_weight_in_its_own_cell(engine, transpose):
     drawn = draw(f"kind: heatmap\n{HEAD}transpose: {transpose}")
-    scale = drawn.figure.content.scale
+    scale = drawn.figure.contents[0].scale
     ramp = np.array([list(bytes.fromhex(c[1:])) for c in palette_of(scale, Theme())[:N_SHADES]])
     colors = cell_colors(drawn, engine, (11, 11))
     read = np.abs(colors[:, :, None] - ramp).sum(-1).argmin(-1) / (len(ramp) - 1) * RAW[3, 10].max()
@@ -235,10 +235,12 @@ def test_a_thin_first_column_shows_and_a_highlighted_token_keeps_its_label(tmp_p
 
 def test_emphasis_grays_a_matrix_with_its_bar_and_keeps_text_legible():
     drawn = draw(SPECS / "scales.yaml", "emphasize=a")
-    grids = [part for part in leaves(drawn.scene.items) if isinstance(part, Grid)]
-    assert [(grid.owner, grid.palette[100][1:3] == grid.palette[100][3:5]) for grid in grids] == [
-        *[("a/weights", False)] * 2,
-        *[("b/weights", True)] * 2,
+    grids = [(id, grid) for id, found in by_owner(drawn, Grid).items() for grid in found]
+    assert [(id, grid.palette[100][1:3] == grid.palette[100][3:5]) for id, grid in grids] == [
+        ("a/weights", False),
+        ("a/color-bar", False),
+        ("b/weights", True),
+        ("b/color-bar", True),
     ]
     assert (
         shapes(draw(SPECS / "shaded-english.yaml", "emphasize=token-8"))["token-1"].label.color.hex
@@ -278,15 +280,19 @@ def test_tokens_print_as_typed(engine):
 @pytest.mark.needs("pdflatex")
 def test_the_signs_for_odd_tokens_need_no_more_than_pdflatex():
     drawn = draw("kind: heatmap\ntokens: [Ġa, Ċ, ĉ, Ġ, ä¸, Ã©]\nweights: " + json.dumps(np.eye(6).tolist()))
-    assert drawn.figure.content.rows == ["a", "↵", "⇥", "␣", "<E4 B8>", "é"]
+    assert drawn.figure.contents[0].rows == ["a", "↵", "⇥", "␣", "<E4 B8>", "é"]
     assert "E4" in pdfs.text(output(drawn, "pdf", "pdflatex"))
 
 
 def test_panels_share_one_bar_and_nest_their_ids():
     drawn = draw(SPECS / "compare.yaml")
     assert [id for id in shapes(drawn) if "color-bar" in id] == ["color-bar"]
-    a, b = (figure.content.scale for figure in drawn.figure.content.figures.values())
-    assert a == b
+    tables = {id: np.array(table["values"]) for id, table in numbers(SPECS / "compare.yaml").items()}
+    highest = max(values.max() for values in tables.values())
+    assert min(values.max() for values in tables.values()) < 0.96 * highest
+    for id, values in tables.items():
+        (grid,) = parts(drawn, Grid, id)
+        assert list(grid.cells) == pytest.approx(values.ravel() / highest * (N_SHADES - 1), abs=0.6)
     assert shapes(drawn)["a/weights"].box.top == pytest.approx(shapes(drawn)["b/weights"].box.top)
     assert list(numbers(SPECS / "compare.yaml")) == ["a/weights", "b/weights"]
 
@@ -396,7 +402,6 @@ def test_columns_that_sum_to_one_are_a_warning():
         (f"heatmap\n{HEAD}show_values: true\nwidth: 5cm", "do not fit their cells"),
         (f"shaded-text\n{HEAD}", '"focus" is missing'),
         (f"head-grid\n{BERT}layer: [1, 2]\nhighlight: {{layer: 3, head: 0}}", "layer 3 is not in the grid"),
-        (f"heatmap\n{HEAD}callouts: [{{at: key-label, text: x}}]", "no shape to point at"),
         ("heatmap", "there are no weights"),
         ("heatmap\nweights: [[1, 0], [1]]", "this row has 1 number,"),
         ("heatmap\nweights: [[1, 0], [x, 1]]", 'not "x"'),

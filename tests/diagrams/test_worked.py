@@ -6,9 +6,9 @@ import math
 import numpy as np
 import pytest
 
-from attnfig.scene import Grid, Shape, leaves
+from attnfig.scene import Grid, Shape, Text
 from attnfig.themes.color import contrast
-from tests.support.figures import ROOT, draw, messages, output, shapes, texts, words
+from tests.support.figures import ROOT, by_owner, draw, messages, output, parts, shapes, words
 
 EXAMPLES = ROOT / "specs" / "computed"
 PRODUCT = "kind: matmul\nA: [[1, 2], [3, 4]]\nB: [[5, 6, 7], [8, 9, 10]]\n"
@@ -24,10 +24,8 @@ def numbers(spec, *overrides):
 
 def worked_out(drawn):
     """The numbers in each matrix of the sums, from left to right."""
-    boxes = sorted((shape.box.left, id) for id, shape in shapes(drawn).items() if id.startswith("sum#"))
-    return [
-        [int(t.plain()) for t in texts(drawn) if t.owner == id and t.plain().isdigit()] for _, id in boxes
-    ]
+    boxes = sorted((shape.box.left, id) for id, shape in shapes(drawn).items() if id.startswith("sum "))
+    return [[int(t.plain()) for t in parts(drawn, Text, id) if t.plain().isdigit()] for _, id in boxes]
 
 
 def test_a_product_has_its_table():
@@ -85,7 +83,7 @@ def test_a_step_with_the_cache_gives_the_last_rows_of_causal_attention():
 
 def test_cached_and_new_entries_differ_in_color():
     drawn = draw(EXAMPLES / "kv-cache.yaml")
-    grids = {part.owner: part for part in leaves(drawn.scene.items) if isinstance(part, Grid)}
+    grids = {id: grid for id, (grid,) in by_owner(drawn, Grid).items()}
     assert list(grids["K"].cells) == [0, 0, 0, 0, 1] * 4
     assert list(grids["V"].cells) == [0] * 16 + [1] * 4
 
@@ -115,7 +113,7 @@ def test_bad_input_is_refused(spec, expected):
 
 
 def cell_colors(drawn, id):
-    (grid,) = [part for part in leaves(drawn.scene.items) if isinstance(part, Grid) and part.owner == id]
+    (grid,) = parts(drawn, Grid, id)
     return [grid.palette[cell] for cell in grid.cells]
 
 
@@ -126,7 +124,7 @@ def test_a_sum_repeats_its_inputs_as_given_and_names_its_tokens():
 
 def test_many_new_tokens_keep_the_steps_of_their_mask():
     drawn = draw("kind: kv-cache\nlength: 80\ncached: 40")
-    labels = [text.plain() for text in texts(drawn) if text.owner == "weights"]
+    labels = [text.plain() for text in parts(drawn, Text, "weights")]
     assert {"39", "40", "41", "42", "78", "79"} <= set(labels)
     assert cell_colors(drawn, "weights").count("#f6f7f8") > 10
 
@@ -147,7 +145,7 @@ def test_x_has_one_color_in_both_kinds():
 def test_in_colors_the_picked_rows_are_outlined_and_the_bar_says_probability():
     drawn = draw(EXAMPLES / "embedding-back.yaml")
     box = shapes(drawn)["E"].box
-    outlines = [p.box for p in leaves(drawn.scene.items) if isinstance(p, Shape) and p.owner == "E"]
+    outlines = [shape.box for shape in parts(drawn, Shape, "E") if not shape.id]
     rows = [[round((y - box.top) / box.height * 6) for y in (b.top, b.bottom)] for b in outlines]
     assert rows == [[0, 1], [4, 6]]
     assert "probability" in words(drawn) and "weight" not in words(drawn)

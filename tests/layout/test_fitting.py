@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.figures import ROOT, attempt, draw, shapes, texts, wires
+from attnfig.scene import Text
+from tests.support.figures import ROOT, attempt, by_owner, draw, shapes, texts, wires
 
 COLUMN = ("venue=acl", "width=column")
 SLIDE_HEIGHT = 252.07 / 72.27 * 72
@@ -46,9 +47,10 @@ def test_blocks_stand_on_their_ends_only_as_a_last_resort(name):
     spec = ROOT / f"specs/{name}.yaml"
     assert not any(text.turned for text in texts(draw(spec, "venue=acl", "width=12cm")))
     drawn = draw(spec, *COLUMN)
-    turned = [text for text in texts(drawn) if text.turned]
+    turned = [(id, text) for id, found in by_owner(drawn, Text).items() for text in found if text.turned]
+    turned += [(id, shape.label) for id, shape in shapes(drawn).items() if shape.label and shape.label.turned]
     assert len(turned) >= 5
-    assert all(shapes(drawn)[text.owner].box.contains(text.widened(1.1)) for text in turned)
+    assert all(shapes(drawn)[id].box.contains(text.widened(1.1)) for id, text in turned)
 
 
 def test_a_symbol_stays_upright_among_turned_blocks():

@@ -5,10 +5,11 @@ from itertools import pairwise
 import pytest
 
 from attnfig.diagrams import KINDS, starter
-from attnfig.scene import Grid, Shape, Strokes, leaves
+from attnfig.scene import Shape, leaves, owned
 from attnfig.scene.geometry import distance_to
-from tests.support.figures import ROOT, draw, messages, output, shapes, wires, words
+from tests.support.figures import ROOT, by_owner, draw, messages, output, shapes, wires, words
 from tests.support.pdfs import image
+from tests.support.pictures import Picture
 
 FAN = """
     kind: flow
@@ -49,8 +50,7 @@ def ids(frame):
 
 
 def dots(frame):
-    parts = leaves(frame.scene.items)
-    return [p for p in parts if type(p) is Shape and p.outline == "circle" and not (p.id or p.owner)]
+    return [leaf for leaf in leaves(frame.scene.items) if isinstance(leaf, Shape) and leaf.body == "joint"]
 
 
 def n_arms(point, paths):
@@ -90,7 +90,7 @@ def test_every_kind_has_steps_that_only_add(kind):
 def test_no_order_leaves_a_wire_dangling_or_a_dot_astray(name):
     spec = ROOT / f"specs/{name}.yaml"
     whole = draw(spec)
-    names = [id for id, shape in shapes(whole).items() if shape.body == "solid" and not set(id) & set("# ")]
+    names = [id for id, shape in shapes(whole).items() if shape.body == "solid" and " " not in id]
     random.Random(name).shuffle(names)
     groups = [names[start::8] for start in range(min(8, len(names)))]
     for reveal in ("steps", groups):
@@ -151,24 +151,22 @@ def test_a_row_comes_together_and_a_decoder_after_its_encoder():
 
 def test_a_line_waits_for_both_its_tokens():
     def n_lines(frame):
-        (lines,) = [group for group in frame.scene.items if group.comment == "Lines"] or [None]
-        return sum(len(part.curves) for part in lines.items if isinstance(part, Strokes)) if lines else 0
+        return sum(len(leaf.curves) for leaf, owners in owned(frame.scene.items) if "lines" in owners)
 
     assert [n_lines(frame) for frame in frames(LINES, "steps")] == [0, 2, 4]
     assert [n_lines(frame) for frame in frames(LINES, "[query-0, key-1, query-1]")] == [1, 2, 4]
 
 
 def test_a_hidden_head_leaves_no_cells_in_the_grid():
-    def n_blank(frame):
-        return next(p for p in leaves(frame.scene.items) if isinstance(p, Grid)).cells.count(254)
-
-    one, both = frames(starter("head-grid"), "[L0/H0, L1/H1]")
-    assert n_blank(one) - n_blank(both) == 10 * 10
+    one, both = map(Picture, frames(starter("head-grid"), "[L0/H0, L1/H1]"))
+    heads = {id: both.shapes[id].box for id in ("L0/H0", "L0/H1", "L1/H0", "L1/H1")}
+    assert one.ink(heads["L1/H1"]) == 0 < both.ink(heads.pop("L1/H1"))
+    assert all(one.ink(box) == both.ink(box) > 0 for box in heads.values())
 
 
 def test_a_color_bar_comes_whole():
     before, after = frames(starter("head-grid"), "[weights, color-bar]")
-    assert "Color bar" not in [group.comment for group in before.scene.items]
+    assert "color-bar" in by_owner(after).keys() - by_owner(before).keys()
     assert "weight" in words(after)
 
 

@@ -84,10 +84,7 @@ def test_a_panel_itself_may_not_set_a_key_of_the_page(key):
 
 
 def test_panels_that_extend_their_own_figure_are_refused(write):
-    assert (
-        "cannot extend a figure of panels"
-        in messages(write(a="kind: panels\npanels: [{extends: a.yaml}]"))[0]
-    )
+    assert "this figure contains itself" in messages(write(a="kind: panels\npanels: [{extends: a.yaml}]"))[0]
 
 
 def test_a_folder_build_skips_only_what_is_extended_and_has_no_kind(cli, write):

@@ -6,8 +6,8 @@ from textwrap import dedent
 
 from attnfig import pipeline
 from attnfig.errors import Report, Source, reporting
+from attnfig.scene import Leaf, Shape, Text, leaves, owned
 from attnfig.scene import Path as Wire
-from attnfig.scene import Shape, Text, leaves
 from tests.support.tools import need
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -54,6 +54,19 @@ def output(drawn, format, engine="embedded", dpi=300):
 
 def shapes(drawn):
     return {part.id: part for part in leaves(drawn.scene.items) if isinstance(part, Shape) and part.id}
+
+
+def by_owner(drawn, sort=Leaf):
+    """The leaves of a sort, by the id of the innermost part that they lie in, or by "" if there is none."""
+    found = {}
+    for leaf, owners in owned(drawn.scene.items):
+        if isinstance(leaf, sort):
+            found.setdefault(owners[0] if owners else "", []).append(leaf)
+    return found
+
+
+def parts(drawn, sort, owner):
+    return by_owner(drawn, sort).get(owner, [])
 
 
 def wires(drawn):
