@@ -12,11 +12,11 @@ from attnfig.spec.fields import (
     Ids,
     LabelField,
     Length,
+    OneOf,
     Paint,
     SideField,
     Switch,
     TextField,
-    choice,
     integer,
     listed,
     one_of,
@@ -186,7 +186,7 @@ _ColorName = Annotated[str, PlainValidator(lambda name: one_of(color_names(), na
 
 class ThemeChoice(Model):
     shorthand = choices(*get_args(ThemeName))
-    base: Annotated[ThemeName, choice(ThemeName)] = Field("paper", description="The theme to start from.")
+    base: OneOf[ThemeName] = Field("paper", description="The theme to start from.")
     colors: Annotated[dict[_ColorName, Paint], written_as(_theme_colors)] = Field(
         {}, description="Colors to replace, by role or by name."
     )

@@ -6,8 +6,9 @@ import math
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args
 
 from pydantic import GetPydanticSchema
 
@@ -28,6 +29,8 @@ from attnfig.spec.forms import (
 )
 from attnfig.spec.nodes import Mapping, Scalar, Sequence, as_typed, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
+
+T = TypeVar("T")
 
 RoleName = Literal[
     "embedding", "attention", "ffn", "norm", "linear", "matmul", "scale", "mask", "softmax",
@@ -90,25 +93,19 @@ def to_score(value: Any) -> float:
     return -math.inf if str(value).lower() in ("-inf", "-.inf", "-infinity", "-∞") else to_number(value)
 
 
-def number_in(low: float, high: float, unit: str = "") -> Callable[[Any], float]:
-    def convert(value: Any) -> float:
-        number = to_number(value.lower().removesuffix(unit) if isinstance(value, str) else value)
-        if not low <= number <= high:
-            limit = "up" if number < low and high >= 10**6 else f"to {high:,}"
-            raise Problem(f"expected a number from {low:g} {limit}, not {value}")
-        return number
-
-    return convert
+def number_in(low: float, high: float, value: Any, unit: str = "") -> float:
+    number = to_number(value.lower().removesuffix(unit) if isinstance(value, str) else value)
+    if not low <= number <= high:
+        limit = "up" if number < low and high >= 10**6 else f"to {high:,}"
+        raise Problem(f"expected a number from {low:g} {limit}, not {value}")
+    return number
 
 
-def count_in(low: int, high: int) -> Callable[[Any], int]:
-    def convert(value: Any) -> int:
-        number = number_in(low, high)(value)
-        if not number.is_integer():
-            raise Problem(f"expected a whole number, not {value}")
-        return int(number)
-
-    return convert
+def count_in(low: int, high: int, value: Any) -> int:
+    number = number_in(low, high, value)
+    if not number.is_integer():
+        raise Problem(f"expected a whole number, not {value}")
+    return int(number)
 
 
 def to_length(value: Any) -> Length:
@@ -134,11 +131,11 @@ def choice(literal: Any) -> GetPydanticSchema:
 
 
 def integer(low: int, high: int) -> GetPydanticSchema:
-    return parser(count_in(low, high), lambda: bounded(low, high, whole=True))
+    return parser(partial(count_in, low, high), lambda: bounded(low, high, whole=True))
 
 
 def real(low: float, high: float, unit: str = "") -> GetPydanticSchema:
-    return parser(number_in(low, high, unit), lambda: bounded(low, high, unit))
+    return parser(partial(number_in, low, high, unit=unit), lambda: bounded(low, high, unit))
 
 
 def to_switch(value: Any, *others: str) -> bool | str:
@@ -189,6 +186,14 @@ def listed(value: Any) -> Any:
     return items
 
 
+def located(convert: Callable[[Any], T], value: Any) -> T:
+    """Converts one item of a list, so that a fault is shown at that item and not at the list."""
+    try:
+        return convert(value)
+    except Problem as problem:
+        raise Problem(str(problem), mark_of(value), problem.diagnostic.hint) from None
+
+
 def _colors() -> Schema:
     from PIL import ImageColor
 
@@ -220,6 +225,10 @@ named(
 )
 
 LISTED = also(lambda schema: schema["items"], listed)
+_CHOICE = GetPydanticSchema(lambda names, handler: handler.generate_schema(Annotated[names, choice(names)]))
+Listed = Annotated[list[T], LISTED]
+OneOf = Annotated[T, _CHOICE]
+"""As in `OneOf[Literal["up", "down"]]`: one of these names, in any letter case."""
 TextField = Annotated[str, parser(to_text, "text")]
 LabelField = Annotated[Label, parser(to_label, "label")]
 Number = Annotated[float, parser(to_number, "number")]
@@ -228,7 +237,6 @@ FileField = Annotated[NamedFile, parser(to_file, "path")]
 Switch = Annotated[bool, parser(to_switch, "switch")]
 Paint = Annotated[str, parser(to_paint, "color")]
 Id = Annotated[str, parser(to_id, "id")]
-Ids = Annotated[list[TextField], LISTED]
-Role = Annotated[RoleName, choice(RoleName)]
-SideName = Literal["left", "right", "top", "bottom"]
-SideField = Annotated[SideName, choice(SideName)]
+Ids = Listed[TextField]
+Role = OneOf[RoleName]
+SideField = OneOf[Literal["left", "right", "top", "bottom"]]

@@ -9,13 +9,7 @@ from pydantic import Field, model_validator
 
 from attnfig.errors import Problem
 from attnfig.spec.common import Model
-from attnfig.spec.fields import (
-    LISTED,
-    LabelField,
-    choice,
-    to_number,
-    to_switch,
-)
+from attnfig.spec.fields import LISTED, LabelField, OneOf, to_number, to_switch
 from attnfig.spec.forms import described, parser, with_keys
 from attnfig.spec.tokens import TokenChoice
 
@@ -50,9 +44,7 @@ class CellChoice(Model):
 
 
 class Span(Model):
-    axis: Annotated[Literal["query", "key"], choice(Literal["query", "key"])] = Field(
-        description="The axis that the bracket runs along."
-    )
+    axis: OneOf[Literal["query", "key"]] = Field(description="The axis that the bracket runs along.")
     first: TokenChoice = Field(alias="from", description="Its first token.")
     to: TokenChoice = Field(description="Its last token.")
     label: LabelField = Field(description="The label on the bracket.")

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field, PlainValidator, model_validator
 
-from attnfig.compute.mask import Flags, Rules
+from attnfig.compute.mask import Flags, Positions, tabulated
 from attnfig.errors import Problem, Report
 from attnfig.spec.common import Model
-from attnfig.spec.fields import LISTED, Switch, integer, listed
+from attnfig.spec.fields import Listed, Switch, integer, listed
 from attnfig.spec.forms import any_of, choices
 from attnfig.spec.mask_expression import Expression, to_expression
 from attnfig.spec.nodes import as_typed, in_place_of, mark_of
@@ -31,10 +32,10 @@ class Mask(Model):
     window: _Size | None = Field(None, description="How many keys a query sees to one side, with its own.")
     dilation: _Size = Field(1, description="The step between the keys of a window.")
     sinks: _Count = Field(0, description="So many first keys are exempt from the window.")
-    global_positions: Annotated[list[_Count], LISTED] = Field(
+    global_positions: Listed[_Count] = Field(
         [], alias="global", description="Positions that are exempt from the window, as queries and as keys."
     )
-    documents: Annotated[list[_Size], LISTED] | None = Field(
+    documents: Listed[_Size] | None = Field(
         None, min_length=1, description="The lengths of packed documents, which do not see each other."
     )
     block: _Size | None = Field(None, description="The size of blocks that do not see each other.")
@@ -83,11 +84,26 @@ class Mask(Model):
         if self.expression:
             return self.expression.allowed(n_queries, n_keys, offset)
         self._check_fit(max(n_queries, n_keys), n_keys)
-        rules = Rules(
-            self.causal, self.prefix, self.window, self.dilation, self.sinks, tuple(self.global_positions),
-            tuple(self.documents or ()), self.block, self.padding,
-        )  # fmt: skip
-        return rules.allowed(n_queries, n_keys, offset)
+        positions = np.arange(max(offset + n_queries, n_keys))
+        is_global = np.isin(positions, self.global_positions)
+        parts = (
+            positions // self.block
+            if self.block
+            else np.searchsorted(np.cumsum(self.documents or ()), positions, "right")
+        )
+
+        def sees(q: Positions, k: Positions) -> Flags:
+            seen = (parts[q] == parts[k]) & (k < n_keys - self.padding)
+            if self.causal:
+                seen &= (k <= q) | (k < self.prefix)
+            if self.window:
+                near = (np.abs(q - k) < self.window * self.dilation) & (
+                    q % self.dilation == k % self.dilation
+                )
+                seen &= near | (k < self.sinks) | is_global[q] | is_global[k]
+            return np.asarray(seen)
+
+        return tabulated(sees, n_queries, n_keys, offset)
 
     def _check_fit(self, length: int, n_keys: int) -> None:
         if self.documents and (total := sum(self.documents)) != length:
@@ -170,4 +186,6 @@ def _listing(numbers: list[int], lead: str, plural: str) -> str:
 RULE_KEYS = frozenset(Mask.keys())
 """For a kind's `defines_parts`: without a faulty rule, the others would give errors that mislead."""
 
-MaskField = Annotated[Mask, "causal, an expression in q and k, or a mapping of rules"]
+_MEANING = Field(description="Which keys a query sees: causal, an expression in q and k, or rules.")
+MaskField = Annotated[Mask, _MEANING]
+OptionalMask = Annotated[Mask | None, _MEANING]

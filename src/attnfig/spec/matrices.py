@@ -9,7 +9,7 @@ from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.spec.common import Figure, Model
-from attnfig.spec.fields import Decimals, Switch, TextField, choice, integer, to_file, to_number
+from attnfig.spec.fields import Decimals, OneOf, Switch, TextField, integer, located, to_file, to_number
 from attnfig.spec.files import NamedFile
 from attnfig.spec.forms import any_of, parser
 from attnfig.spec.nodes import InMemory, in_place_of, mark_of
@@ -18,7 +18,6 @@ from attnfig.spec.tokens import OR_FILE, Token
 MAX_SIZE = 1_000_000
 
 Size = Annotated[int, integer(1, MAX_SIZE)]
-View = Literal["numbers", "colors", "shapes"]
 TokenList = Annotated[list[Token], Field(min_length=1), OR_FILE]
 
 
@@ -33,10 +32,7 @@ def inline_numbers(value: Any, to_cell: Callable[[Any], float] = to_number) -> I
 
     def numbers(node: Any) -> Any:
         if not isinstance(node, list):
-            try:
-                return to_cell(node)
-            except Problem as problem:
-                raise Problem(str(problem), mark_of(node), problem.diagnostic.hint) from None
+            return located(to_cell, node)
         sizes = [len(row) if isinstance(row, list) else None for row in node]
         for row, size in zip(node, sizes, strict=True):
             if size != sizes[0]:
@@ -81,7 +77,7 @@ class MatrixSource(Model):
 
 
 class Worked(Figure):
-    view: Annotated[View, choice(View)] = Field(
+    view: OneOf[Literal["numbers", "colors", "shapes"]] = Field(
         "numbers", description="Whether the cells show numbers, colors, or only the shapes."
     )
     decimals: Decimals = Field(2, description="The most decimals that a result is printed with.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from attnfig.errors import Mark, Problem, Report, Source
 from attnfig.spec.loader import load
-from attnfig.spec.nodes import Mapping, Scalar, Sequence, copied, merged
+from attnfig.spec.nodes import Mapping, Scalar, Sequence, copied, in_place_of, merged
 from attnfig.spec.yaml_mistakes import MAX_DEPTH, too_deep
 
 
@@ -38,7 +38,6 @@ def _assigned(node: Any, keys: list[Scalar], value: Any) -> Any:
         node[int(key)] = _assigned(node[int(key)], rest, value)
         return node
     if not isinstance(node, Mapping):
-        node = Mapping()
-        node.mark = key.mark
+        node = in_place_of(key, {})
     node[key] = _assigned(node.get(key), rest, value)
     return node

@@ -17,7 +17,7 @@ from attnfig.spec.tokens import OR_FILE, Token
 def _side(value: Any) -> int:
     if to_number(value) > MAX_SIDE:
         raise Problem(f"{value} is over the limit of {MAX_SIDE:,} for the side of a matrix")
-    return count_in(1, MAX_SIDE)(value)
+    return count_in(1, MAX_SIDE, value)
 
 
 SideLength = Annotated[int, parser(_side, bounded(1, MAX_SIDE, whole=True))]

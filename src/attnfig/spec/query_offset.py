@@ -19,16 +19,13 @@ def _offset(value: Any) -> Offset:
         return "end"
     if not text.lstrip("+")[:1].isdigit():
         raise Problem(f'expected a position from 0, or end, not "{value}"')
-    return count_in(0, 10**9)(value)
+    return count_in(0, 10**9, value)
 
 
-QueryOffset = Annotated[Offset, parser(_offset, bounded(0, 10**9, whole=True), choices("end"))]
-
-
-def query_offset_field() -> Any:
-    return Field(
-        None, description="The position of the first query among the keys, or end for the last ones."
-    )
+QueryOffset = Annotated[
+    Annotated[Offset, parser(_offset, bounded(0, 10**9, whole=True), choices("end"))] | None,
+    Field(description="The position of the first query among the keys, or end for the last ones."),
+]
 
 
 def first_position(offset: Offset, n_queries: int, n_keys: int, mark: Mark | None, report: Report) -> int:

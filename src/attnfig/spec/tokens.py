@@ -25,7 +25,7 @@ def read_if_file(value: Any) -> Any:
     """A list of tokens stays as it is. A path becomes the tokens in that file."""
     if not isinstance(value, str):
         return value
-    from attnfig.data.attention import read_token_file
+    from attnfig.data.stored_tokens import read_token_file
 
     path, mark = to_file(value)
     if " " in value and not path.exists():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
@@ -10,36 +11,33 @@ from attnfig.compute.scale import ScaleType
 from attnfig.errors import Problem, closest
 from attnfig.spec.common import Figure, Model
 from attnfig.spec.fields import (
-    LISTED,
+    Listed,
     Number,
+    OneOf,
     Switch,
     TextField,
-    choice,
     count_in,
     listed,
+    located,
     to_file,
     to_score,
     to_text,
 )
 from attnfig.spec.files import NamedFile
 from attnfig.spec.forms import bounded, choices, described, list_of, parser, with_keys
-from attnfig.spec.mask import RULE_KEYS, MaskField
+from attnfig.spec.mask import RULE_KEYS, OptionalMask
 from attnfig.spec.matrices import inline_numbers
-from attnfig.spec.nodes import InMemory, in_place_of, mark_of
-from attnfig.spec.query_offset import QueryOffset, query_offset_field
+from attnfig.spec.nodes import InMemory, in_place_of
+from attnfig.spec.query_offset import QueryOffset
 from attnfig.spec.tokens import TokenChoice, read_if_file
 
-AxisName = Literal["layer", "batch", "head", "query", "key"]
 Pick = int | str | list[int]
 """A number, `mean` or `max`, or several numbers."""
 
-_count = count_in(0, 10**9)
+_scores = partial(inline_numbers, to_cell=to_score)
+_count = partial(count_in, 0, 10**9)
 _COUNT = bounded(0, 10**9, whole=True)
 Count = Annotated[int, parser(_count, _COUNT)]
-
-
-def _weights(value: Any) -> InMemory:
-    return inline_numbers(value, to_score)
 
 
 def _file(value: Any) -> NamedFile | InMemory:
@@ -54,13 +52,13 @@ class Data(Model):
     array: TextField | None = Field(
         None, description="The array, if the file holds several. Nested names are joined with dots."
     )
-    axes: list[Annotated[AxisName, choice(AxisName)]] | None = Field(
+    axes: list[OneOf[Literal["layer", "batch", "head", "query", "key"]]] | None = Field(
         None, description="What each axis of the array is. By default it is assumed from their number."
     )
-    layer_numbers: Annotated[list[Count], LISTED] | None = Field(
+    layer_numbers: Listed[Count] | None = Field(
         None, description="The model's numbers for the file's layers, in their order, if it holds only some."
     )
-    head_numbers: Annotated[list[Count], LISTED] | None = Field(
+    head_numbers: Listed[Count] | None = Field(
         None, description="The model's numbers for the file's heads, in their order, if it holds only some."
     )
 
@@ -77,14 +75,7 @@ def _tokens(value: Any) -> list[list[str]] | str:
         return to_text(value["array"])
     given = listed(read_if_file(value))
     is_batch = given and all(isinstance(entry, list) and len(entry) > 1 for entry in given)
-    return [[_token(token) for token in tokens] for tokens in (given if is_batch else [given])]
-
-
-def _token(value: Any) -> str:
-    try:
-        return to_text(value)
-    except Problem as problem:
-        raise Problem(str(problem), mark_of(value), problem.diagnostic.hint) from None
+    return [[located(to_text, token) for token in tokens] for tokens in (given if is_batch else [given])]
 
 
 def _pick(value: Any) -> Pick:
@@ -124,9 +115,7 @@ Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
 
 
 class ColorScale(Model):
-    type: Annotated[ScaleType, choice(ScaleType)] = Field(
-        "linear", description="How values are spaced along the scale."
-    )
+    type: OneOf[ScaleType] = Field("linear", description="How values are spaced along the scale.")
     min: Number | None = Field(None, description="The low end. By default it follows from the data.")
     max: Number | None = Field(None, description="The high end. By default it follows from the data.")
     map: Annotated[str, parser(_color_map, _MAP)] | None = Field(
@@ -153,7 +142,7 @@ class Weights(Figure):
         *RULE_KEYS,
     })  # fmt: skip
 
-    weights: Annotated[InMemory, parser(_weights, "scores")] | None = Field(
+    weights: Annotated[InMemory, parser(_scores, "scores")] | None = Field(
         None, description="Numbers in place of data: a row, a matrix, or matrices by layer and head."
     )
     data: Data | None = Field(
@@ -178,15 +167,13 @@ class Weights(Figure):
         description="A head, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
     )
     batch: Count | None = Field(None, description="Which input, counted from 0, if the data holds several.")
-    mask: MaskField | None = Field(
-        None, description="Which keys a query sees: causal, an expression in q and k, or rules."
-    )
-    query_offset: QueryOffset | None = query_offset_field()
+    mask: OptionalMask = None
+    query_offset: QueryOffset = None
     clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
-    merge: Annotated[Literal["words"], choice(Literal["words"])] | None = Field(
+    merge: OneOf[Literal["words"]] | None = Field(
         None, description="Joins the pieces of each word: it sums over keys and averages over queries."
     )
-    drop: Annotated[list[TokenChoice], LISTED] = Field(
+    drop: Listed[TokenChoice] = Field(
         [], description="Tokens to leave out; special stands for [CLS], [SEP] and their like."
     )
     crop: Crop | None = Field(None, description="Keeps a range of the queries, of the keys, or of both.")

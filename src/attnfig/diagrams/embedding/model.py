@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from attnfig.errors import Problem
-from attnfig.spec.fields import LISTED, Switch, choice
+from attnfig.spec.fields import Listed, OneOf, Switch
 from attnfig.spec.forms import list_of, parser
 from attnfig.spec.matrices import MatrixSource, Size, TokenList, Worked
 from attnfig.spec.tokens import to_token
@@ -28,9 +28,7 @@ def _sentence(value: Any) -> str | list[str]:
 class Embedding(Worked):
     defines_parts = frozenset({"sentences", "encoding", "unembed", "show", "vocabulary", "E", "P", "vector"})
 
-    sentences: Annotated[
-        list[Annotated[str | list[str], parser(_sentence, "text", list_of("text"))]], LISTED
-    ] = Field(
+    sentences: Listed[Annotated[str | list[str], parser(_sentence, "text", list_of("text"))]] = Field(
         min_length=1, max_length=256, description="The sentences, each as text or as a list of its tokens."
     )
     vocabulary: TokenList | None = Field(
@@ -39,7 +37,7 @@ class Embedding(Worked):
     )
     d_model: Size | None = Field(None, description="The number of columns of E; 4 by default.")
     E: MatrixSource | None = Field(None, description="The embedding matrix, a row for each id.")
-    encoding: Annotated[Encoding, choice(Encoding)] | None = Field(
+    encoding: OneOf[Encoding] | None = Field(
         None, description="How positions are encoded; by default sinusoidal, or learned if P is given."
     )
     P: MatrixSource | None = Field(None, description="The learned encoding, with a row for each position.")
@@ -47,6 +45,4 @@ class Embedding(Worked):
     vector: MatrixSource | None = Field(
         None, description="The vector to unembed; by default the last row of X."
     )
-    show: Annotated[list[Annotated[Part, choice(Part)]], LISTED] = Field(
-        [], description="The parts to draw, if not all."
-    )
+    show: Listed[OneOf[Part]] = Field([], description="The parts to draw, if not all.")

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import Field
 
 from attnfig.errors import Mark, Problem
 from attnfig.spec.common import Edit, Wire
-from attnfig.spec.fields import (
-    LISTED,
-    LabelField,
-    Role,
-    Switch,
-    TextField,
-)
+from attnfig.spec.fields import LabelField, Listed, Role, Switch, TextField
 from attnfig.spec.items import Direction, Item
 from attnfig.spec.nesting import Container
 from attnfig.spec.nodes import mark_of
@@ -22,7 +16,7 @@ from attnfig.spec.nodes import mark_of
 MAX_BLOCKS = 2000
 
 
-Items = Annotated[list[Item], LISTED]
+Items = Listed[Item]
 
 
 class FlowEdit(Edit):

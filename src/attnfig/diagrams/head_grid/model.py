@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Annotated
-
 from pydantic import Field
 
 from attnfig.spec.common import Model
-from attnfig.spec.fields import (
-    LISTED,
-    LabelField,
-)
+from attnfig.spec.fields import LabelField, Listed
 from attnfig.spec.weights import ColorScale, Count, Weights
 
 
@@ -22,6 +17,4 @@ class HeadChoice(Model):
 
 class HeadGrid(Weights):
     color_scale: ColorScale | None = Field(None, description="How weights become colors.")
-    highlight: Annotated[list[HeadChoice], LISTED] = Field(
-        [], max_length=200, description="Heads to outline."
-    )
+    highlight: Listed[HeadChoice] = Field([], max_length=200, description="Heads to outline.")

@@ -8,10 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from attnfig.errors import Problem
-from attnfig.spec.fields import (
-    Decimals,
-    Switch,
-)
+from attnfig.spec.fields import Decimals, Switch
 from attnfig.spec.forms import parser, ref
 from attnfig.spec.marks import CellChoices, Spans, Threshold
 from attnfig.spec.nodes import Mapping

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attnfig.spec.fields import Switch, choice, integer
+from attnfig.spec.fields import OneOf, Switch, integer
 from attnfig.spec.matrices import MAX_SIZE, MatrixSource, Size, TokenList, Worked
 
 View = Literal["shapes", "numbers"]
@@ -15,9 +15,7 @@ View = Literal["shapes", "numbers"]
 class KvCache(Worked):
     defines_parts = frozenset({"tokens", "length", "cached", "Q", "K", "V"})
 
-    view: Annotated[View, choice(View)] = Field(
-        "shapes", description="Whether the cells are empty or hold numbers."
-    )
+    view: OneOf[View] = Field("shapes", description="Whether the cells are empty or hold numbers.")
     tokens: TokenList | None = Field(
         None, description="All tokens so far with the new ones last, as a list or a file."
     )

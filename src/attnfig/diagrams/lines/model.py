@@ -6,21 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attnfig.spec.fields import (
-    Decimals,
-    Number,
-    choice,
-    integer,
-)
+from attnfig.spec.fields import Decimals, Number, OneOf, integer
 from attnfig.spec.marks import Threshold
 from attnfig.spec.tokens import TokenChoice
 from attnfig.spec.weights import Weights
 
-View = Literal["columns", "arcs"]
-
 
 class Lines(Weights):
-    view: Annotated[View, choice(View)] = Field(
+    view: OneOf[Literal["columns", "arcs"]] = Field(
         "columns", description="Lines between two columns of tokens, or arcs over one row."
     )
     focus: TokenChoice | None = Field(None, description="The one query to draw. By default all.")

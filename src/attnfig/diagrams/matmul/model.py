@@ -7,10 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from attnfig.spec.common import Figure
-from attnfig.spec.fields import Decimals, choice, integer
+from attnfig.spec.fields import Decimals, OneOf, integer
 from attnfig.spec.matrices import MAX_SIZE, MatrixSource, TokenList
 
-View = Literal["dot", "rows", "columns"]
 Position = Annotated[int, integer(0, MAX_SIZE)]
 
 
@@ -22,7 +21,7 @@ class Matmul(Figure):
     tokens: TokenList | None = Field(
         None, description="Labels for the columns of A and the rows of B, as a list or a file."
     )
-    view: Annotated[View, choice(View)] = Field(
+    view: OneOf[Literal["dot", "rows", "columns"]] = Field(
         "dot",
         description="How the product is worked out: as dot products, from rows of B, or from columns of A.",
     )

@@ -6,11 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from attnfig.spec.fields import (
-    FileField,
-    Switch,
-    integer,
-)
+from attnfig.spec.fields import FileField, Switch, integer
 from attnfig.spec.tokens import TokenChoice
 from attnfig.spec.weights import ColorScale, Count, Weights
 

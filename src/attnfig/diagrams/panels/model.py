@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attnfig.spec.fields import choice, integer
+from attnfig.spec.fields import OneOf, integer
 from attnfig.spec.nesting import Container, Keys
 
 MAX_PANELS = 100
@@ -27,6 +27,6 @@ class Panels(Container):
         None,
         description="Panels in a row. By default up to four, or fewer if they would be too wide or cramped.",
     )
-    share: Annotated[Literal["color_scale"], choice(Literal["color_scale"])] | None = Field(
+    share: OneOf[Literal["color_scale"]] | None = Field(
         None, description="color_scale gives the panels one range and one color bar."
     )

@@ -7,16 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attnfig.spec.fields import LISTED, Decimals, choice, real
+from attnfig.spec.fields import LISTED, Decimals, OneOf, real
 from attnfig.spec.marks import Threshold
 from attnfig.spec.positions import OverPositions, SideLength
 from attnfig.spec.weights import ColorScale, Count
 
-EncodingView = Literal["table", "curves", "both"]
-
-
 MAX_CURVES = 24
-
 
 _Dimensions = Annotated[list[Count], Field(min_length=1, max_length=MAX_CURVES), LISTED]
 
@@ -28,7 +24,7 @@ class PositionalEncoding(OverPositions):
     base: Annotated[float, real(1, 10**12)] = Field(
         10000.0, description="The slowest wave is nearly so many times slower than the fastest."
     )
-    view: Annotated[EncodingView, choice(EncodingView)] = Field(
+    view: OneOf[Literal["table", "curves", "both"]] = Field(
         "table", description="Draws the table, some of its columns as curves, or both."
     )
     dimensions: _Dimensions | None = Field(

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from attnfig.spec.common import Model
-from attnfig.spec.fields import LISTED, Ids, Switch, choice, integer
+from attnfig.spec.fields import Ids, Listed, OneOf, Switch, integer
 from attnfig.spec.forms import any_of, bounded, list_of
-from attnfig.spec.mask import RULE_KEYS, MaskField
+from attnfig.spec.mask import RULE_KEYS, OptionalMask
 from attnfig.spec.matrices import MAX_SIZE, MatrixSource, Size, TokenList, Worked
-from attnfig.spec.nodes import Mapping, mark_of
-from attnfig.spec.query_offset import QueryOffset, query_offset_field
+from attnfig.spec.nodes import in_place_of
+from attnfig.spec.query_offset import QueryOffset
 from attnfig.spec.tokens import TokenChoice
 
 MAX_HEADS = 256
@@ -38,9 +38,7 @@ class Memory(Model):
             key = "tokens"
         elif isinstance(data, str):
             key = "length" if data.isdecimal() else "tokens" if data.lower().endswith(".txt") else "X"
-        spelled = Mapping({key: data})
-        spelled.mark = mark_of(data)
-        return spelled
+        return in_place_of(data, {key: data})
 
 
 def _matrix(description: str) -> Any:
@@ -61,7 +59,7 @@ class Steps(Worked):
     n_heads: Annotated[int, integer(1, MAX_HEADS)] = Field(
         1, description="The number of heads, which share the columns of Q, K and V."
     )
-    head: Annotated[list[Annotated[int, integer(0, MAX_HEADS)]], LISTED] = Field(
+    head: Listed[Annotated[int, integer(0, MAX_HEADS)]] = Field(
         [],
         description="The heads to draw, from 0; by default all of up to three, else the first and last.",
     )
@@ -87,13 +85,9 @@ class Steps(Worked):
     gamma_2: MatrixSource | None = _matrix("The gain of the second layer norm.")
     beta_1: MatrixSource | None = _matrix("The bias of the first layer norm.")
     beta_2: MatrixSource | None = _matrix("The bias of the second layer norm.")
-    activation: Annotated[Activation, choice(Activation)] = Field(
-        "relu", description="The feed-forward's activation function."
-    )
-    mask: MaskField | None = Field(
-        None, description="Which keys a query sees: causal, an expression in q and k, or rules."
-    )
-    query_offset: QueryOffset | None = query_offset_field()
+    activation: OneOf[Activation] = Field("relu", description="The feed-forward's activation function.")
+    mask: OptionalMask = None
+    query_offset: QueryOffset = None
     focus: TokenChoice | None = Field(None, description="The query whose row is traced through the steps.")
     show: Ids = Field([], description="The ids of the matrices to draw, if not all.")
 

@@ -8,11 +8,10 @@ from pydantic import Field
 
 from attnfig.data.architecture import Encoding, NormPlace, Towers
 from attnfig.diagrams.flow.model import FlowFigure
-from attnfig.spec.fields import FileField, LabelField, choice, integer
+from attnfig.spec.fields import FileField, LabelField, OneOf, integer
 from attnfig.spec.items import Count
 from attnfig.spec.tokens import OR_FILE, Token
 
-Detail = Literal["sublayers", "stack", "tokens"]
 Size = Annotated[int, integer(1, 10**9)]
 
 
@@ -32,16 +31,12 @@ class Transformer(FlowFigure):
     config: FileField | None = Field(
         None, description="A Hugging Face config.json, or its folder. A key that is given wins over it."
     )
-    architecture: Annotated[Towers, choice(Towers)] | None = Field(
-        None, description="The towers to draw. By default both."
-    )
-    norm: Annotated[NormPlace, choice(NormPlace)] | None = Field(
+    architecture: OneOf[Towers] | None = Field(None, description="The towers to draw. By default both.")
+    norm: OneOf[NormPlace] | None = Field(
         None, description="Whether a norm comes after its sublayer, as by default, or before it."
     )
-    encoding: Annotated[Encoding, choice(Encoding)] | None = Field(
-        None, description="How positions get in; sinusoidal by default."
-    )
-    detail: Annotated[Detail, choice(Detail)] = Field(
+    encoding: OneOf[Encoding] | None = Field(None, description="How positions get in; sinusoidal by default.")
+    detail: OneOf[Literal["sublayers", "stack", "tokens"]] = Field(
         "sublayers",
         description="Draws one layer's sublayers, a box for each layer, or a lane for each token.",
     )

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.spec.common import MAX_FRAMES, Figure
-from attnfig.spec.fields import LabelField, choice, real, to_number
+from attnfig.spec.fields import LabelField, OneOf, located, real, to_number
 from attnfig.spec.forms import any_of, bounded, list_of, parser, written_as
 from attnfig.spec.nesting import Keys
 from attnfig.spec.nodes import mark_of
@@ -17,8 +17,6 @@ MAX_VECTORS = 24
 LARGEST, NARROWEST = 1e6, 1e-6
 
 Pairs = tuple[tuple[float, float], ...]
-Activation = Literal["softmax", "hardmax"]
-View = Literal["streamlines", "arrows"]
 
 
 class Extent(NamedTuple):
@@ -27,10 +25,7 @@ class Extent(NamedTuple):
 
 
 def _coordinate(value: Any) -> float:
-    try:
-        number = to_number(value)
-    except Problem as problem:
-        raise Problem(problem.diagnostic.message, mark_of(value), problem.diagnostic.hint) from None
+    number = located(to_number, value)
     if abs(number) > LARGEST:
         message = f"{value} is too large: numbers here go up to {LARGEST:,.0f} in size"
         raise Problem(message, mark_of(value), "scale the numbers down")
@@ -129,7 +124,7 @@ class VectorField(Figure):
     temperature: Annotated[float, parser(_temperature, bounded(1e-12, 1e12))] = Field(
         1, description="Divides the scores."
     )
-    activation: Annotated[Activation, choice(Activation)] = Field(
+    activation: OneOf[Literal["softmax", "hardmax"]] = Field(
         "softmax",
         description="How scores become weights. Under hardmax the highest takes all; a tie shares equally.",
     )
@@ -137,7 +132,7 @@ class VectorField(Figure):
     extent: Annotated[Extent, parser(_extent, _EXTENTS)] | None = Field(
         None, description="The part of the plane: 6, [-6, 6], [[x0, x1], [y0, y1]] or [x0, x1, y0, y1]."
     )
-    view: Annotated[View, choice(View)] = Field(
+    view: OneOf[Literal["streamlines", "arrows"]] = Field(
         "streamlines",
         description="Draws the flow as evenly spaced lines, or as a grid of arrows, longer where faster.",
     )
