@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from attnfig.compute.scale import Matrix
+from attnfig.compute.sentinels import with_masked_as_nan
 from attnfig.data.attention import Attention, Request, open_attention
 from attnfig.data.axes import ranges
 from attnfig.errors import Problem, Report
 from attnfig.spec.files import NamedFile
 from attnfig.spec.nodes import InMemory
-from attnfig.spec.weights import Pick, Weights
+from attnfig.spec.weights import Weights
 
 MAX_CELLS = 8192**2
+_NOISE = 1e-7
 
 
 class Choice(NamedTuple):
@@ -44,7 +48,8 @@ class Choice(NamedTuple):
         return None if self.numbers[0] is None else f"{self.axis} {self.short(base)}"
 
 
-class Selection(NamedTuple):
+@dataclass
+class Selection:
     attention: Attention
     batch: int
     layers: list[Choice]
@@ -65,6 +70,29 @@ class Selection(NamedTuple):
 
         return _pooled(map(of_layer, layer.numbers), layer)
 
+    @cached_property
+    def weight(self) -> Matrix:
+        """For each cell of the file, the largest size that it has in any map. It is 0 where none attends.
+
+        Guesses about padding and masks are checked against it. It reads every chosen head once more, so it is
+        worked out only on demand.
+        """
+        maps = (self.read(layer, head, _sizes) for layer, head in self.pairs())
+        return reduce(np.maximum, maps)
+
+    @cached_property
+    def is_signed(self) -> bool:
+        """Signed values may be scores from before the mask, which say nothing about it."""
+        return bool(self.first().min() < 0)
+
+
+def _sizes(values: Matrix) -> Matrix:
+    """Among masked scores, every other score stands for some weight, even a score of 0."""
+    scores = with_masked_as_nan(values)
+    if scores is not values:
+        return np.isfinite(scores).astype(float)
+    return np.where(np.abs(values) > _NOISE, np.abs(values), 0)
+
 
 def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
     total = next(maps)
@@ -75,8 +103,7 @@ def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
 
 def select(spec: Weights, report: Report, several: bool = False, every: bool = False) -> Selection:
     """`several` allows lists. With `every`, an axis that the spec does not mention is drawn whole."""
-    request = _request(spec)
-    attention = open_attention(request, report)
+    attention = open_attention(_request(spec), report)
     source = (
         spec.data.file.values
         if spec.data and isinstance(spec.data.file, InMemory) and not spec.data.axes
@@ -85,16 +112,8 @@ def select(spec: Weights, report: Report, several: bool = False, every: bool = F
     if hasattr(source, "detach") and getattr(source, "ndim", 0) == 4:
         hint = 'pass all of outputs.attentions, or data={"file": tensor, "axes": [...]}'
         report.warn("a lone tensor of 4 axes is read as layers, but may be a batch of one layer", hint=hint)
-    choices = [
-        _choices(axis, pick, numbers, spec, attention, several, every)
-        for axis, pick, numbers in (
-            ("layer", spec.layer, attention.layers),
-            ("head", spec.head, attention.heads),
-        )
-    ]
-    for side, (axis, given) in enumerate((("layer", request.layer_numbers), ("head", request.head_numbers))):
-        if axis not in attention.axes and given is None:
-            choices[side] = [choice._replace(in_id=False) for choice in choices[side]]
+    layers = _choices("layer", attention.layers, spec, attention, several, every)
+    heads = _choices("head", attention.heads, spec, attention, several, every)
     n_batches = attention.n_batches
     if spec.batch is None and n_batches > 1:
         raise Problem(
@@ -106,13 +125,13 @@ def select(spec: Weights, report: Report, several: bool = False, every: bool = F
         raise Problem(
             f"there is no batch {spec.batch}", spec.location_of("batch"), f"the last is {n_batches - 1}"
         )
-    n_cells = len(choices[0]) * len(choices[1]) * attention.shape[0] * attention.shape[1]
+    n_cells = len(layers) * len(heads) * attention.shape[0] * attention.shape[1]
     if n_cells > MAX_CELLS:
         hint = "list fewer under layer and head"
         raise Problem(
             f"these heads have {n_cells:,} cells; the limit is 8,192 squared", spec.location_of("data"), hint
         )
-    return Selection(attention, spec.batch or 0, *choices)
+    return Selection(attention, spec.batch or 0, layers, heads)
 
 
 def _request(spec: Weights) -> Request:
@@ -130,15 +149,9 @@ def _request(spec: Weights) -> Request:
 
 
 def _choices(
-    axis: str,
-    pick: Pick | None,
-    numbers: list[int] | None,
-    spec: Weights,
-    attention: Attention,
-    several: bool,
-    every: bool,
+    axis: str, numbers: list[int] | None, spec: Weights, attention: Attention, several: bool, every: bool
 ) -> list[Choice]:
-    mark, name = spec.location_of(axis), attention.name
+    pick, mark, name = getattr(spec, axis), spec.location_of(axis), attention.name
     if numbers is None:
         if pick is not None:
             hint = f"leave out {axis}"
@@ -150,8 +163,9 @@ def _choices(
             raise Problem(f"{name} has no {axis} axis", mark, hint)
         return [Choice(axis, [None])]
     known = f"{name} has {axis}{'s' * (len(numbers) > 1)} {ranges(numbers)}"
+    in_id = axis in attention.axes or getattr(spec.data, f"{axis}_numbers", None) is not None
     if isinstance(pick, str):
-        return [Choice(axis, list(numbers), pick if len(numbers) > 1 else None)]
+        return [Choice(axis, list(numbers), pick if len(numbers) > 1 else None, in_id)]
     if pick is None and len(numbers) > 1 and not every:
         raise Problem(
             f"{known}, and none is chosen", spec.location_of("data"), f"add {axis}: and a number, mean or max"
@@ -165,4 +179,4 @@ def _choices(
         if number not in numbers:
             counting = "keys count from 0, whatever index_base prints" if spec.index_base else None
             raise Problem(f"there is no {axis} {number}: {known}", mark, counting)
-    return [Choice(axis, [number]) for number in wanted]
+    return [Choice(axis, [number], in_id=in_id) for number in wanted]

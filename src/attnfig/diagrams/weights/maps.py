@@ -17,10 +17,8 @@ from attnfig.data.readers.base import is_transposed
 from attnfig.data.tokens import is_padding
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import Axis, axis_of
-from attnfig.diagrams.weights.dropping import remaining
-from attnfig.diagrams.weights.evidence import Evidence
 from attnfig.diagrams.weights.heads import Choice, Selection
-from attnfig.diagrams.weights.left_out import amount_in, left_out
+from attnfig.diagrams.weights.left_out import amount_in, left_out, remaining
 from attnfig.diagrams.weights.masking import LEAST_HIDDEN, checked_offset
 from attnfig.diagrams.weights.tokens import tokens_of, without_padding
 from attnfig.errors import Mark, Problem, Report, choices_hint
@@ -114,13 +112,13 @@ def prepare(
         hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
         report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", source, hint)
     given = _given_offset(spec, n_queries, n_keys, report)
-    tokens, evidence = tokens_of(spec, selection, given), Evidence(selection)
-    spans = without_padding(tokens, (n_queries, n_keys), evidence, spec.location_of("data"), report)
+    tokens = tokens_of(spec, selection, given)
+    spans = without_padding(tokens, selection, spec.location_of("data"), report)
     queries = axis_of("queries", tokens[0], spans[0], spec.clean, spec.merge is not None, given or 0)
     keys = axis_of("keys", tokens[1], spans[1], spec.clean, spec.merge is not None)
     offset = given or 0
     if spec.mask and spec.mask.depends_on_query and n_queries < n_keys:
-        offset = checked_offset(spec, spec.mask, given, tokens, spans, evidence, report)
+        offset = checked_offset(spec, spec.mask, given, tokens, spans, selection, report)
     forbidden, remarks = (
         _masked(spec.mask, n_queries, n_keys, offset, masked, report) if spec.mask else (None, [])
     )

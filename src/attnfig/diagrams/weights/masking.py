@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from attnfig.diagrams.weights.evidence import Evidence
+from attnfig.diagrams.weights.heads import Selection
 from attnfig.diagrams.weights.tokens import Tokens
 from attnfig.errors import Report
 from attnfig.spec.mask import Mask
@@ -22,13 +22,13 @@ def checked_offset(
     given: int | None,
     tokens: tuple[Tokens, Tokens],
     spans: tuple[range, range],
-    evidence: Evidence,
+    selection: Selection,
     report: Report,
 ) -> int:
     """The offset that is given, or else the likeliest one at which the mask hides no weight."""
-    n_queries, n_keys = evidence.weight.shape
+    n_queries, n_keys = selection.weight.shape
     cells = np.ix_(*spans)
-    weight = evidence.weight[cells]
+    weight = selection.weight[cells]
 
     @cache
     def hidden(offset: int) -> float:
@@ -57,7 +57,7 @@ def checked_offset(
         report.note(f"{assumed}, at which the mask hides no weight", mark, hint)
     elif named is not None:
         report.note(f"{assumed}, where the queries' tokens stand among the keys", mark, hint)
-    elif evidence.is_signed:
+    elif selection.is_signed:
         report.note(f"{assumed}, which signed values cannot confirm", mark, hint)
     else:
         report.warn(f"{assumed}, but the mask hides weight there", mark, hint)

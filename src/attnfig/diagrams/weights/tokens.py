@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from attnfig.data.tokens import is_padding, is_placeholder, is_special
-from attnfig.diagrams.weights.evidence import Evidence
 from attnfig.diagrams.weights.heads import Selection
 from attnfig.errors import Mark, Problem, Report
 from attnfig.spec.weights import Weights
@@ -69,13 +68,10 @@ def _of_input(lists: list[list[str]], selection: Selection, mark: Mark | None) -
 
 
 def without_padding(
-    tokens: tuple[Tokens, Tokens],
-    shape: tuple[int, int],
-    evidence: Evidence,
-    mark: Mark | None,
-    report: Report,
+    tokens: tuple[Tokens, Tokens], selection: Selection, mark: Mark | None, report: Report
 ) -> tuple[range, range]:
     """The rows and the columns that stay. A key that gets weight is no padding, whatever it is called."""
+    shape = selection.attention.shape
     queries, keys = (
         [side.get(n, "") for n in range(count)] for side, count in zip(tokens, shape, strict=True)
     )
@@ -90,7 +86,7 @@ def without_padding(
     def is_pad(n: int, token: str) -> bool:
         # GPT-2 pads with its end token, which then comes in a run.
         in_a_run = _is_control(token) and keys[max(0, n - 1) : max(2, n + 1)] == [token, token]
-        return (in_a_run or is_padding(token)) and not evidence.weight[words, n].any()
+        return (in_a_run or is_padding(token)) and not selection.weight[words, n].any()
 
     pads = [is_pad(n, token) for n, token in enumerate(keys)]
     columns = _trimmed(pads)
