@@ -16,8 +16,8 @@ from attnfig.backends import tex_math
 from attnfig.backends.typst_text import TypstText
 from attnfig.compute.mask_expression import evaluated
 from attnfig.compute.mask_grammar import ExpressionError, parse
-from attnfig.data.attention import read_token_file
 from attnfig.data.hf_config import FAMILIES, read_config
+from attnfig.data.stored_tokens import read_token_file
 from attnfig.diagrams import KINDS, load_kind
 from attnfig.errors import Mark, Source
 from attnfig.spec.files import read_stream

@@ -6,9 +6,10 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from attnfig import inputs, pipeline
 from attnfig.backends.formats import SUFFIXES
@@ -21,8 +22,6 @@ from attnfig.spec.extends import extended
 from attnfig.spec.files import read_source
 from attnfig.spec.nodes import merged
 from attnfig.spec.python import as_nodes
-
-T = TypeVar("T")
 
 
 class Error(Exception):
@@ -49,7 +48,8 @@ class Figure:
             raise Error(f"dpi is at least 1, and the engines are {', '.join(ENGINES)}")
         options = Options(engine=engine, dpi=dpi, force=force)
         report, targets = Report(self._strict), {formats[-1]: target}
-        _checked(lambda _: save(self._drawn, targets, options, report, self._sources), report, self._name)
+        with _raising(report, self._name):
+            save(self._drawn, targets, options, report, self._sources)
         self._tell(report)
         return target
 
@@ -59,7 +59,8 @@ class Figure:
         return tables
 
     def _repr_svg_(self) -> str:
-        return _checked(lambda _: Renderer(self._drawn).output("svg").decode(), Report(), self._name)
+        with _raising(Report(), self._name):
+            return Renderer(self._drawn).output("svg").decode()
 
     def _tell(self, report: Report) -> None:
         for diagnostic in report.diagnostics:
@@ -84,23 +85,21 @@ def figure(
     `data` and `weights` may be arrays in memory. Warnings are Python warnings, or with `strict` errors.
     """
     name = os.fspath(spec) if isinstance(spec, str | os.PathLike) else "spec"
-
-    def draw(report: Report) -> Drawn:
+    report = Report(strict)
+    with inputs.recording() as read, _raising(report, name):
         if isinstance(spec, str | os.PathLike):
             base = pipeline.read_spec(read_source(Path(spec)), (), report)
         else:
             base = extended(as_nodes(spec or {}), report)
-        return pipeline.draw(extended(merged(base, as_nodes(keys)), report), report, allow_raw)
-
-    report = Report(strict)
-    with inputs.recording() as read:
-        drawn = _checked(draw, report, name)
+        drawn = pipeline.draw(extended(merged(base, as_nodes(keys)), report), report, allow_raw)
     made = Figure(drawn, name, strict, [*map(os.path.realpath, read.files)])
     made._tell(report)
     return made
 
 
-def _checked(work: Callable[[Report], T], report: Report, name: str) -> T:
+@contextmanager
+def _raising(report: Report, name: str) -> Iterator[None]:
     with reporting(report):
-        return work(report)
-    raise Error("\n".join(d.render(name) for d in report.diagnostics if d.severity != "note"))
+        yield
+        return
+    raise Error("\n".join(d.render(name) for d in report.diagnostics if d.severity != "note")) from None

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -98,15 +99,11 @@ def attnfig() -> None:
 @_strict
 @_force
 @_allow_raw
-def build(
-    paths: tuple[Path, ...], n_jobs: int | None, watch: bool, depfile: Path | None, **options: Any
-) -> None:
+def build(watch: bool, depfile: Path | None, **options: Any) -> None:
     """Build specs, or folders of specs. Only what has changed is built again."""
     from attnfig import console
-    from attnfig.build.batch import Batch
-    from attnfig.build.orders import Options
 
-    batch = Batch(paths, Options(**options), n_jobs)
+    batch = console.batch_of(**options)
     if watch:
         console.keep_building(batch, depfile)
     else:
@@ -119,13 +116,11 @@ def build(
 @_jobs
 @_strict
 @_allow_raw
-def check(paths: tuple[Path, ...], n_jobs: int | None, **options: Any) -> None:
+def check(**options: Any) -> None:
     """Validate and lay out specs, and write nothing."""
     from attnfig import console
-    from attnfig.build.batch import Batch
-    from attnfig.build.orders import Options
 
-    sys.exit(0 if console.build(Batch(paths, Options(**options), n_jobs)) else 1)
+    sys.exit(0 if console.build(console.batch_of(**options)) else 1)
 
 
 @attnfig.command()
@@ -138,13 +133,11 @@ def check(paths: tuple[Path, ...], n_jobs: int | None, **options: Any) -> None:
 @_strict
 @_force
 @_allow_raw
-def gallery(paths: tuple[Path, ...], n_jobs: int | None, **options: Any) -> None:
+def gallery(**options: Any) -> None:
     """Write a web page that shows each figure with its spec, its sources and its files."""
     from attnfig import console
-    from attnfig.build.batch import Batch
-    from attnfig.build.orders import Options
 
-    batch = Batch(paths, Options(("pdf", "svg", "png", "tikz", "typ"), **options), n_jobs)
+    batch = console.batch_of(formats=("pdf", "svg", "png", "tikz", "typ"), **options)
     sys.exit(0 if console.build_gallery(batch) else 1)
 
 
@@ -173,9 +166,7 @@ def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool, allow
     """Print one text format of a spec. SPEC may be - for standard input."""
     from attnfig import pipeline
 
-    _pipe(
-        spec, overrides, Report(strict), lambda data, report: pipeline.emit(data, format, report, allow_raw)
-    )
+    _pipe(spec, overrides, lambda data, report: pipeline.emit(data, format, report, allow_raw), strict)
 
 
 @attnfig.command()
@@ -185,7 +176,7 @@ def expand(spec: str, overrides: tuple[str, ...]) -> None:
     """Print a preset as a flow spec that gives the same picture. SPEC may be - for standard input."""
     from attnfig.pipeline import expand
 
-    _pipe(spec, overrides, Report(), lambda data, report: expand(data, report).encode())
+    _pipe(spec, overrides, lambda data, report: expand(data, report).encode())
 
 
 @attnfig.command()
@@ -204,14 +195,11 @@ def new(kind: str, path: Path | None, force: bool) -> None:
         click.echo(starter(kind).encode(), nl=False)
         return
     path = (path or Path()) / f"{kind}.yaml" if path is None or path.is_dir() else path
-    try:
+    with _reported(str(path)):
         if path.exists() and not force:
             raise Problem("the file exists", hint="give another name, or use --force to overwrite it")
         write_all({path: starter(kind).encode()})
-    except Problem as problem:
-        click.echo(problem.diagnostic.render(str(path)), err=True)
-        sys.exit(1)
-    say(f"wrote {path}; build it with: attnfig build {path}")
+        say(f"wrote {path}; build it with: attnfig build {path}")
 
 
 @attnfig.command()
@@ -220,10 +208,8 @@ def inspect(data: Path) -> None:
     """Show a data file's arrays and tokens, and the axes that are assumed."""
     from attnfig.data.inspection import describe
 
-    report = Report()
-    with reporting(report):
+    with _reported(str(data)) as report:
         click.echo(describe(data, report))
-    _finish(report, str(data))
 
 
 @attnfig.command()
@@ -246,14 +232,12 @@ def capture(model: str, text: str, path: Path, target: str | None, force: bool) 
 
     if path.suffix.lower() != ".npz":
         raise click.BadParameter("the name must end in .npz", param_hint="-o")
-    report = Report()
-    with reporting(report):
+    with _reported(str(path)):
         if not force:
             guard_capture(path)
         content, summary = capture(model, text, target)
         write_all({path: content})
         say(f"wrote {path}: {summary}")
-    _finish(report, str(path))
 
 
 @attnfig.command()
@@ -278,31 +262,30 @@ def doctor() -> None:
     sys.exit(0 if findings[0].found else 1)
 
 
-def _print(report: Report, name: str) -> None:
+@contextmanager
+def _reported(name: str, strict: bool = False) -> Iterator[Report]:
+    """Ends the command: prints the messages about the file, and exits with 1 if any is an error."""
+    report = Report(strict)
+    with reporting(report):
+        yield report
     for diagnostic in report.diagnostics:
         click.echo(diagnostic.render(name), err=True)
-
-
-def _finish(report: Report, name: str) -> None:
-    _print(report, name)
     sys.exit(1 if report.n_errors else 0)
 
 
 def _pipe(
-    spec: str, overrides: tuple[str, ...], report: Report, make: Callable[[Mapping, Report], bytes]
+    spec: str, overrides: tuple[str, ...], make: Callable[[Mapping, Report], bytes], strict: bool = False
 ) -> None:
     """Prints what is made from one spec."""
     from attnfig.pipeline import read_spec
     from attnfig.spec.files import read_source, read_stream
 
-    name, output = "<stdin>" if spec == "-" else spec, b""
-    with reporting(report):
+    name = "<stdin>" if spec == "-" else spec
+    with _reported(name, strict) as report:
         if spec == "-" and sys.stdin is None:
             raise Problem("standard input is closed")
         try:
             source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
         except OSError as error:
             raise Problem(f"cannot read standard input: {error.strerror}") from None
-        output = make(read_spec(source, overrides, report), report)
-    click.echo(output, nl=False)
-    _finish(report, name)
+        click.echo(make(read_spec(source, overrides, report), report), nl=False)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,6 +20,10 @@ from attnfig.streams import say
 
 _CLEAR_LINE = "\r\033[K"
 _BAR_WIDTH = 30
+
+
+def batch_of(paths: Sequence[Path], n_jobs: int | None, **options: Any) -> Batch:
+    return Batch(paths, Options(**options), n_jobs)
 
 
 def build(batch: Batch, depfile: Path | None = None) -> bool:

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from attnfig.data.attention import read_token_file
+from attnfig.data.stored_tokens import read_token_file
 from attnfig.errors import Problem
 
 AXES = ["layer", "head", "query", "key"]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from attnfig.data.attention import read_token_file
 from attnfig.data.inspection import describe
+from attnfig.data.stored_tokens import read_token_file
 from attnfig.errors import Report
 
 ROOT = Path(__file__).parents[2]

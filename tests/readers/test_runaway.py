@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from attnfig.data.attention import read_token_file
+from attnfig.data.stored_tokens import read_token_file
 
 DOUBLED = b"2\x86" * 36
 """The pickle operations that put a value twice into a tuple, again and again."""

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from attnfig.backends.formats import ASSETS, FRAMES
 from attnfig.build.cache import Cache
-from attnfig.build.discovery import find_jobs
 from attnfig.build.orders import Job, Options, Others, Outcome, Writers
 from attnfig.build.readers import Readers, named_files
 from attnfig.build.workers import Resident, build_all, can_fork
@@ -20,7 +19,7 @@ class Batch:
     def __init__(self, paths: Sequence[Path], options: Options, n_jobs: int | None = None) -> None:
         self.paths, self.options, self._n_jobs = paths, options, n_jobs
         self._cache = Cache(options)
-        self.jobs, self._empty = find_jobs(paths)
+        self.jobs, self._empty = _find_jobs(paths)
         self.resident: Resident | None = None
         """With one, no figure is built in this process, which so outlives any crash."""
 
@@ -38,7 +37,7 @@ class Batch:
     def look_again(self) -> bool:
         """Whether specs have come or gone."""
         before = self.jobs
-        self.jobs, self._empty = find_jobs(self.paths)
+        self.jobs, self._empty = _find_jobs(self.paths)
         return self.jobs != before
 
     def run(self, settled: Mapping[Job, Outcome] | None = None) -> Iterator[Outcome]:
@@ -114,6 +113,28 @@ class Batch:
         linked = (Path(os.path.realpath(target)).parent for target in targets if os.path.islink(target))  # noqa: PTH114
         for folder in {*(stem.parent for stem in stems), *beside, *linked, self._cache.folder}:
             remove_orphans(folder)
+
+
+def _find_jobs(paths: Iterable[Path]) -> tuple[list[Job], list[Path]]:
+    """Also the folders that hold no spec. Subfolders are mirrored, and a spec named twice is built once."""
+    jobs: dict[str, Job] = {}
+    empty = []
+    for path in paths:
+        specs = list(_specs_in(path)) if path.is_dir() else [path]
+        if not specs:
+            empty.append(path)
+        for spec in specs:
+            relative = spec.relative_to(path) if spec != path else Path(spec.name)
+            jobs.setdefault(os.path.abspath(spec), Job(spec, relative.with_suffix("")))  # noqa: PTH100
+    return list(jobs.values()), empty
+
+
+def _specs_in(folder: Path) -> Iterator[Path]:
+    for root, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(files):
+            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
+                yield Path(root, name)
 
 
 def _extended(outcomes: Sequence[Outcome]) -> set[str]:

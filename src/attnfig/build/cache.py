@@ -17,7 +17,7 @@ from typing import Any
 
 from attnfig.build.orders import Job, Options, Outcome, Writers
 from attnfig.build.toolchain import describe
-from attnfig.build.writing import write_all
+from attnfig.build.writing import content_of, write_all
 from attnfig.errors import Problem
 from attnfig.inputs import Stamp, digest, stamp
 
@@ -131,10 +131,7 @@ def _name(path: Path, folder: Path) -> str:
 
 
 def _read(path: Path) -> Any:
-    try:
-        seal, _, text = path.read_bytes().partition(b"\n")
-    except OSError:
-        return None
+    seal, _, text = (content_of(path) or b"").partition(b"\n")
     return json.loads(text) if seal == digest(text).encode() else None
 
 

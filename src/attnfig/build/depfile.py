@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attnfig.build.orders import Options, Outcome
 from attnfig.build.readers import Readers, is_same_file
-from attnfig.build.writing import write_all
+from attnfig.build.writing import content_of, write_all
 from attnfig.errors import Problem
 
 _HEADING = b"# Made by attnfig: what each figure is built from.\n"
@@ -29,18 +29,15 @@ def write_depfile(path: Path, outcomes: Sequence[Outcome], options: Options, rea
     readers.guard([path])
     if any(is_same_file(path, output) for outcome in outcomes for output in outcome.outputs):
         raise Problem(f"{path} is one of the figures' files", hint="give the depfile another name")
-    if not options.force and os.path.isfile(path) and not _is_ours(path):  # noqa: PTH113
+    if not options.force and not _is_ours(path):
         raise Problem(f"{path} was not written by attnfig", hint="give another name, or use --force")
     empty = (f"{_escaped(name, True)}:\n" for name in inputs)
     write_all({path: _HEADING + os.fsencode("".join([*rules, *empty]))})
 
 
 def _is_ours(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return file.read(len(_HEADING) - 1) in (b"", _HEADING.strip())
-    except OSError:
-        return True
+    content = content_of(path)
+    return not content or content.startswith(_HEADING.strip())
 
 
 def _escaped(name: str, is_target: bool = False) -> str:

@@ -83,7 +83,7 @@ def write_all(files: Mapping[Path, bytes]) -> None:
                 raise Problem(
                     f"cannot write {path}: it is {'a folder' if path.is_dir() else 'a device or a pipe'}"
                 )
-            if holds(path, content):
+            if content_of(path) == content:
                 continue
             real.parent.mkdir(parents=True, exist_ok=True)
             temporary = real.with_name(f".attnfig-{os.getpid()}-{os.urandom(6).hex()}.tmp")
@@ -105,13 +105,6 @@ def content_of(path: Path) -> bytes | None:
     with suppress(OSError):
         return path.read_bytes() if path.is_file() else None
     return b""
-
-
-def holds(path: Path, content: bytes) -> bool:
-    try:
-        return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
-    except OSError:
-        return False
 
 
 def remove_orphans(folder: Path) -> None:

@@ -12,10 +12,8 @@ import numpy as np
 from attnfig.data.axes import choose, find_axes, find_numbers, stated_axes
 from attnfig.data.contents import Contents, open_contents
 from attnfig.data.readers.base import Floats, check_held, check_sides, reading, short
-from attnfig.data.stored_tokens import find_tokens, read_token_file
+from attnfig.data.stored_tokens import find_tokens
 from attnfig.errors import Mark, Problem, Report, choices_hint
-
-__all__ = ["Attention", "Request", "open_attention", "read_token_file"]
 
 
 class Request(NamedTuple):
@@ -38,14 +36,14 @@ class Attention:
         self._mark = request.mark
         self._in_use: WeakValueDictionary[tuple[int, ...], Floats] = WeakValueDictionary()
         self.name = contents.name
-        self.assumed = list(contents.assumed)
+        self.assumed = contents.assumed
         n_axes = 1 if request.axes is not None and len(request.axes) == 1 else 2
-        chosen = choose(contents, request.array, n_axes, self.assumed)
+        chosen = choose(contents, request.array, n_axes)
         self.array_name = chosen.name
         self._array = chosen.array
         if 0 in chosen.array.shape:
             raise Problem(f"there are no numbers in {contents.label(chosen.name)}: a side has a length of 0")
-        self.axes = find_axes(contents, chosen, request.axes, self.assumed)
+        self.axes = find_axes(contents, chosen, request.axes)
         lengths = dict(zip(self.axes, chosen.array.shape, strict=True))
         self.n_batches = lengths.get("batch", 1)
         self.has_query_axis = "query" in lengths
@@ -53,8 +51,8 @@ class Attention:
         with reading(self.name, self._mark):
             check_sides(*self.shape)
             check_held(max(chosen.array.held, 8 * max(chosen.array.shape)))
-        self.layers = find_numbers(contents, chosen, self.axes, "layer", request.layer_numbers, self.assumed)
-        self.heads = find_numbers(contents, chosen, self.axes, "head", request.head_numbers, self.assumed)
+        self.layers = find_numbers(contents, chosen, self.axes, "layer", request.layer_numbers)
+        self.heads = find_numbers(contents, chosen, self.axes, "head", request.head_numbers)
         self.token_names: tuple[str | None, str | None] = (None, None)
         if not request.tokens_given:
             self.token_names = find_tokens(contents, chosen.name, self.shape, self.has_query_axis)

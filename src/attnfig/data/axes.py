@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attnfig.data.contents import Contents, words
 from attnfig.data.readers import long_form
 from attnfig.data.readers.base import Array, check_held, check_sides, is_transposed, reading, short
-from attnfig.data.stacks import Stack, numbers_in
+from attnfig.data.stacks import ATTENTION_WORDS, Stack, numbers_in
 from attnfig.errors import Problem, choices_hint
 
 AXES = ("layer", "batch", "head", "query", "key")
@@ -35,7 +35,7 @@ _SYNONYMS = {
     "target": "query",
     "source": "key",
 }
-_ATTENTION = {"att", "attn", "attns", "attention", "attentions", "weights", "probs", "pattern", "alignment"}
+_ATTENTION = {*ATTENTION_WORDS, "alignment"}
 _OTHER = {"mask", "masks", "ids", "hidden", "logits", "embeddings", "offsets", "offset", "past", "pooler"}
 
 
@@ -51,10 +51,10 @@ def top_names(contents: Contents) -> list[str]:
     return [name for name in {**contents.stacks, **contents.arrays} if name not in parts]
 
 
-def choose(contents: Contents, name: str | None, n_axes: int, assumed: list[str]) -> Chosen:
+def choose(contents: Contents, name: str | None, n_axes: int) -> Chosen:
     """`n_axes` is the least number of axes that the weights can have."""
     if name is None:
-        name = _find(contents, n_axes, assumed)
+        name = _find(contents, n_axes)
     elif name not in contents.arrays and name not in contents.stacks:
         contents.refuse_skipped(name)
         options = [short(option) for option in top_names(contents) if option]
@@ -78,7 +78,7 @@ def choose(contents: Contents, name: str | None, n_axes: int, assumed: list[str]
     return Chosen(name, stack.array(), stack)
 
 
-def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
+def _find(contents: Contents, n_axes: int) -> str:
     every = top_names(contents)
     names = [n for n in every if n in contents.stacks or len(contents.arrays[n].shape) >= n_axes]
     if not any(map(_is_called_attention, names)):
@@ -117,7 +117,7 @@ def _find(contents: Contents, n_axes: int, assumed: list[str]) -> str:
             hint=f"choose one, as in `data: {{file: ..., array: {shown[0]}}}`; "
             + choices_hint("", shown, "arrays"),
         )
-    assumed.append(f'the array "{short(likely[0])}"')
+    contents.assumed.append(f'the array "{short(likely[0])}"')
     return likely[0]
 
 
@@ -144,9 +144,7 @@ def stated_axes(contents: Contents, name: str) -> list[str] | None:
     return None
 
 
-def find_axes(
-    contents: Contents, chosen: Chosen, given: Sequence[str] | None, assumed: list[str]
-) -> tuple[str, ...]:
+def find_axes(contents: Contents, chosen: Chosen, given: Sequence[str] | None) -> tuple[str, ...]:
     shape, stack = chosen.array.shape, chosen.stack
     label = contents.label(chosen.name)
     own_shape = list(shape[1:] if stack and len(stack.names) == 1 else shape)
@@ -169,7 +167,7 @@ def find_axes(
         elif contents.name != "the weights" and not contents.is_table:
             _refuse_long_table(contents, chosen)
         if not (contents.is_table or (len(axes) == 2 and contents.name == "the weights")):
-            assumed.append(f"the axes {', '.join(axes)} for the shape {list(shape)}")
+            contents.assumed.append(f"the axes {', '.join(axes)} for the shape {list(shape)}")
         return axes
     whose = "`axes`" if given is not None else f'the "axes" of {contents.name}'
     axes = tuple(_SYNONYMS.get(axis.lower(), axis.lower()) for axis in stated)
@@ -186,7 +184,7 @@ def find_axes(
         outer = stack.axis or "layer"
         if outer not in axes:
             if stack.axis is None and len(stack.names) > 1:
-                assumed.append(f"that the {len(stack.names)} tensors are layers")
+                contents.assumed.append(f"that the {len(stack.names)} tensors are layers")
             return (outer, *axes)
         if len(stack.names) == 1:
             return ("", *axes)
@@ -264,12 +262,7 @@ def _refuse_long_table(contents: Contents, chosen: Chosen) -> None:
 
 
 def find_numbers(
-    contents: Contents,
-    chosen: Chosen,
-    axes: tuple[str, ...],
-    axis: str,
-    given: Sequence[int] | None,
-    assumed: list[str],
+    contents: Contents, chosen: Chosen, axes: tuple[str, ...], axis: str, given: Sequence[int] | None
 ) -> list[int] | None:
     """The model's numbers for the layers or the heads, in the order of the file."""
     key, label = f"{axis}_numbers", contents.label(chosen.name)
@@ -287,10 +280,10 @@ def find_numbers(
             raise Problem(f"a number occurs twice in `{key}`")
         return list(given)
     if count is None:
-        return _sole_number(contents, chosen.name, axis, assumed)
+        return _sole_number(contents, chosen.name, axis)
     stack = chosen.stack if axes[0] == axis else None
     if stack and stack.axis:
-        assumed.append(f"{axis}{'s' * (count > 1)} {ranges(stack.numbers)} from the tensors' names")
+        contents.assumed.append(f"{axis}{'s' * (count > 1)} {ranges(stack.numbers)} from the tensors' names")
         return stack.numbers
     is_part = stack is not None and stack.names == [chosen.name]
     for place, values in _numberings(contents, chosen.name, axis, lone=count == 1):
@@ -303,21 +296,21 @@ def find_numbers(
                 f"or `axes` if they are not {', '.join(filter(None, axes))}",
             )
         numbers = [int(value) for value in values]
-        assumed.append(f'{axis}{"s" * (count > 1)} {ranges(numbers)} from "{short(place)}"')
+        contents.assumed.append(f'{axis}{"s" * (count > 1)} {ranges(numbers)} from "{short(place)}"')
         return numbers
     return stack.numbers if stack else list(range(count))
 
 
-def _sole_number(contents: Contents, name: str, axis: str, assumed: list[str]) -> list[int] | None:
+def _sole_number(contents: Contents, name: str, axis: str) -> list[int] | None:
     """Which layer or head the weights are, if they have no such axis and the file says so."""
     found = numbers_in(name)
     # A bare number may be only the array's place in a list.
     if (match := found.get(axis)) and (axis in words(name) or len(found) > 1):
-        assumed.append(f"{axis} {int(match[0])} from the array's name")
+        contents.assumed.append(f"{axis} {int(match[0])} from the array's name")
         return [int(match[0])]
     for place, values in _numberings(contents, name, axis, lone=True):
         if _are_numbers(values, 1):
-            assumed.append(f'{axis} {int(values[0])} from "{short(place)}"')
+            contents.assumed.append(f'{axis} {int(values[0])} from "{short(place)}"')
             return [int(values[0])]
     return None
 

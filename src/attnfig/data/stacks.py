@@ -11,19 +11,8 @@ from attnfig.data.readers.base import Array, Floats, Index
 
 _LAYER_WORDS = {"layer", "layers", "l", "block", "blocks", "blk", "lyr"}
 _HEAD_WORDS = {"head", "heads"}
-_PLAIN_WORDS = {
-    "",
-    "att",
-    "attn",
-    "attns",
-    "attention",
-    "attentions",
-    "weights",
-    "probs",
-    "pattern",
-    "encoder",
-    "decoder",
-}
+ATTENTION_WORDS = {"att", "attn", "attns", "attention", "attentions", "weights", "probs", "pattern"}
+_PLAIN_WORDS = {*ATTENTION_WORDS, "", "encoder", "decoder"}
 
 
 class Stack(NamedTuple):

@@ -14,7 +14,7 @@ from attnfig.errors import Problem
 def read(path: Path) -> object:
     text = read_text(path)
     try:
-        value = json.loads(text, object_pairs_hook=_mapping)
+        return json.loads(text, object_pairs_hook=_mapping)
     except json.JSONDecodeError as error:
         mark = mark_at(path, text, error.lineno, error.colno)
         if error.msg == "Extra data":
@@ -29,7 +29,6 @@ def read(path: Path) -> object:
         raise
     except ValueError:
         raise Problem("a number in it has too many digits") from None
-    return value
 
 
 def _mapping(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -38,10 +38,10 @@ def parse(
     if dtype.names is not None:
         return unreadable(shape, "record")
     if dtype.hasobject:
-        from attnfig.data.readers.pickles import unpickle
+        from attnfig.data.readers.pickles import Unpickler
 
         budget.spend(size)
-        return unpickle(bytes(read(offset, size - offset)))
+        return Unpickler(bytes(read(offset, size - offset))).load()
     n_bytes = math.prod(shape) * dtype.itemsize
     check_length(n_bytes, size - offset, f"the array of shape {list(shape)}")
     if dtype.kind in "US":

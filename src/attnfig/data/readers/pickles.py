@@ -128,6 +128,10 @@ _ALLOWED: dict[str, Callable[..., object]] = {
 
 
 class Unpickler(pickle.Unpickler):
+    def __init__(self, data: bytes) -> None:
+        _check(data)
+        super().__init__(io.BytesIO(data))
+
     def find_class(self, module: str, name: str) -> Any:
         module = module.replace("numpy._core", "numpy.core").replace("__builtin__", "builtins")
         found = self.stand_in(module, name)
@@ -142,7 +146,7 @@ class Unpickler(pickle.Unpickler):
         return _ALLOWED.get(f"{module}.{name}")
 
 
-def check_pickle(data: bytes) -> None:
+def _check(data: bytes) -> None:
     """Refuses what would take the unpickler any amount of memory or time.
 
     Those are lengths and memo numbers, and keys that are deep tuples, whose hashing has no bound.
@@ -173,8 +177,3 @@ def check_pickle(data: bytes) -> None:
             if name in _KEYS and max(taken[_KEYS[name]], default=0) > _MAX_KEY_PARTS:
                 raise Problem(f"a key in it is over the limit of {_MAX_KEY_PARTS} parts")
             stacks[-1] += [min(1 + sum(taken), _MAX_KEY_PARTS + 1)] * len(operation.stack_after)
-
-
-def unpickle(data: bytes) -> object:
-    check_pickle(data)
-    return Unpickler(io.BytesIO(data)).load()

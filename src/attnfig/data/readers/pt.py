@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ import numpy as np
 
 from attnfig.data.readers.archive import Archive
 from attnfig.data.readers.base import SAVE_AGAIN, Array, check_length, numbers, short, sizes, unreadable
-from attnfig.data.readers.pickles import Record, Unknown, Unpickler, check_pickle
+from attnfig.data.readers.pickles import Record, Unknown, Unpickler
 from attnfig.data.readers.strided import StridedArray
 from attnfig.errors import Problem
 
@@ -46,14 +45,12 @@ def read(path: Path) -> object:
     folder = name.removesuffix("data.pkl")
     if f"{folder}constants.pkl" in archive.names:
         raise Problem("it is a TorchScript model", hint="run the model and save its attention weights")
-    data = archive.whole(name)
-    check_pickle(data)
-    return _TorchUnpickler(data, archive, folder).load()
+    return _TorchUnpickler(archive.whole(name), archive, folder).load()
 
 
 class _TorchUnpickler(Unpickler):
     def __init__(self, data: bytes, archive: Archive, folder: str) -> None:
-        super().__init__(io.BytesIO(data))
+        super().__init__(data)
         self._archive = archive
         self._folder = folder
         order = f"{folder}byteorder"

@@ -54,8 +54,8 @@ def _is_spoilt_row(row: Row) -> bool:
     return n_weights >= max(n_words, 1) or (n_missing > 0 and not n_words)
 
 
-def _is_range(cells: list[str], start: int = 0) -> bool:
-    return all(cell.strip() == str(position) for position, cell in enumerate(cells, start))
+def _is_range(cells: list[str]) -> bool:
+    return all(cell.strip() == str(position) for position, cell in enumerate(cells))
 
 
 def _are_labels(cells: list[str], others: list[list[str]]) -> bool:
