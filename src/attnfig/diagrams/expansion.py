@@ -20,17 +20,15 @@ _GROUPS = {"stack", "row", "residual", "panels"}
 def expanded(figure: Resolved) -> str:
     if figure.kind.expand is None:
         hint = f"expand works on {', '.join(name for name in KINDS if load_kind(name).expand)}"
-        raise Problem(
-            f"{figure.spec.kind} is not a preset, so it has no flow", figure.spec.location_of("kind"), hint
-        )
+        message = f"{figure.spec.kind} is not a preset, so it has no flow"
+        raise Problem(message, figure.spec.location_of("kind"), hint)
     return yaml.dump(_in_full(figure), Dumper=_Dumper, allow_unicode=True, width=1000)
 
 
 def _in_full(figure: Resolved) -> dict[str, Any]:
     kind, spec, _, figures = figure
-    keys = {
-        key: value for key, value in spec.as_written.items() if value is not None and not key.startswith("<")
-    }
+    written = spec.as_written.items()
+    keys = {key: value for key, value in written if value is not None and not key.startswith("<")}
     keys.pop("macros", None)
     if spec.macros:
         keys = _without_macros(keys, spec.macros)
@@ -65,14 +63,12 @@ class _Dumper(yaml.SafeDumper):
             return yaml.MappingNode(self.DEFAULT_MAPPING_TAG, pairs, flow_style=_is_leaf(data))
         if isinstance(data, list):
             flat = not any(isinstance(entry, dict) for entry in data)
-            return yaml.SequenceNode(
-                self.DEFAULT_SEQUENCE_TAG, [*map(self.represent_data, data)], flow_style=flat
-            )
+            entries = [*map(self.represent_data, data)]
+            return yaml.SequenceNode(self.DEFAULT_SEQUENCE_TAG, entries, flow_style=flat)
         text = str(data).lower() if isinstance(data, bool) else str(data)
         quoted = getattr(data, "quoted", False) or not text or "$" in text
-        return yaml.ScalarNode(
-            self.DEFAULT_SCALAR_TAG, text, style='"' if "\n" in text else "'" if quoted else None
-        )
+        style = '"' if "\n" in text else "'" if quoted else None
+        return yaml.ScalarNode(self.DEFAULT_SCALAR_TAG, text, style=style)
 
 
 def _is_leaf(mapping: dict[str, Any]) -> bool:

@@ -21,6 +21,11 @@ def table_of(values: Any, rows: Sequence[str] | None = None, columns: Sequence[s
     return Table(row_labels, column_labels, values)
 
 
+def tables_of_maps(content: Any) -> dict[str, Table]:
+    """For a kind whose content keeps its `maps` as they are drawn."""
+    return dict(content.maps.tables())
+
+
 def as_json(tables: dict[str, Table]) -> str:
     """A row of values to a line, unrounded."""
     entries = []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from attnfig.errors import Mark
 from attnfig.layout.paragraph import room_for
-from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Side, Text, leaves
+from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Side, Style, Text, leaves
 
 if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
@@ -171,6 +171,11 @@ def is_public(id: str | None) -> bool:
 def extent(items: Iterable[Item]) -> Box:
     """The box round the items, with the slack that labels need."""
     return Box.around(room_for(leaf) if isinstance(leaf, Text) else leaf.box for leaf in leaves(items))
+
+
+def extent_with(box: Box, items: Iterable[Item]) -> Box:
+    """The box, grown to hold the items if there are any."""
+    return extent([Shape(None, box, Style("plain")), *items])
 
 
 def has_ink(leaf: Leaf) -> bool:

@@ -37,9 +37,7 @@ class Sections:
         self.spec, self.sentences, self.inputs = spec, sentences, inputs
         self.matrices: list[Block] = []
         inputs.state("d_model", spec.d_model, "d_model is {}", spec.location_of("d_model"))
-        for name, rows in (("E", "vocabulary"), ("P", "positions"), ("vector", ONE)):
-            inputs.fit(name, (rows, "d_model"))
-        inputs.stop_on_misfits()
+        inputs.fit(E=("vocabulary", "d_model"), P=("positions", "d_model"), vector=(ONE, "d_model"))
         self._names, self._first = [*map(visible, sentences.vocabulary)], sentences.ids[0]
         self._longest, d_model = max(map(len, sentences.ids)), inputs.settle("d_model", 4)
         n_ids = len(self._names)
@@ -52,36 +50,28 @@ class Sections:
         self._features = Dimension(d_model)
         self._tokens = Dimension(len(self._first), [self._names[id] for id in self._first], (), _MOST_TOKENS)
         self._ids = Dimension(n_ids, self._names, tuple(self._first[:_MOST_TOKENS]), _MOST_IDS)
-        self._vectors = self._kept(
-            as_input(
-                Block(
-                    "embeddings",
-                    "embeddings",
-                    self._tokens,
-                    self._features,
-                    self._table[self._first],
-                    "embedding",
-                )
-            )
-        )
-        self._x = self._table[self._first] + self._encoding[: len(self._first)]
+        vectors = self._table[self._first]
+        self._vectors = self._kept(as_input(self._block("embeddings", "embeddings", self._tokens, vectors)))
+        self._x = vectors + self._encoding[: len(self._first)]
 
     def _position_rows(self, d_model: int) -> Matrix:
         spec = self.spec
         self._kind = spec.encoding or ("learned" if spec.P else "sinusoidal")
         if spec.P and self._kind != "learned":
-            raise Problem(
-                f'"P" is for learned positions, and the encoding is {self._kind}', spec.location_of("P")
-            )
+            message = f'"P" is for learned positions, and the encoding is {self._kind}'
+            raise Problem(message, spec.location_of("P"))
         if self._kind != "learned":
             return sinusoidal(self._longest, d_model) * (self._kind == "sinusoidal")
         rows = self.inputs.get("P", (self._longest, d_model), seeded.vectors)
         if len(rows) < self._longest:
             message = f"{self.inputs.source_of('positions')} and a sentence has {self._longest} tokens"
-            raise Problem(
-                f"the shapes do not fit: {message}", spec.location_of("P"), "give P a row for each position"
-            )
+            hint = "give P a row for each position"
+            raise Problem(f"the shapes do not fit: {message}", spec.location_of("P"), hint)
         return rows[: self._longest]
+
+    def _block(self, id: str, name: str, rows: Dimension, values: Matrix, paint: str = "embedding") -> Block:
+        """A matrix whose rows are vectors of the model's width."""
+        return Block(id, name, rows, self._features, values, paint)
 
     def _kept(self, block: Block) -> Block:
         self.matrices.append(block)
@@ -102,7 +92,7 @@ class Sections:
         hot[range(len(hot)), self._first] = 1
         used, numbers = set(self._first), [*map(str, range(self._ids.length))]
         one_hot = self._kept(Block("one-hot", "one-hot rows", self._tokens, self._ids, hot, is_literal=True))
-        table = self._kept(as_input(Block("E", "$E$", self._ids, self._features, self._table, "embedding")))
+        table = self._kept(as_input(self._block("E", "$E$", self._ids, self._table)))
         one_hot = one_hot._replace(
             columns=self._ids._replace(labels=numbers),
             tint=lambda row, column: _PICKED if hot[row, column] else _BLANK,
@@ -112,18 +102,15 @@ class Sections:
             tint=lambda row, _: _PICKED if row in used else Tint("embedding", 0),
             outlined=Region(used) if self.spec.view == "colors" else None,
         )
-        return Section(
-            "Each id picks a row of the embedding matrix", [[one_hot, TIMES, table, EQUALS, self._vectors]]
-        )
+        equation: Equation = [one_hot, TIMES, table, EQUALS, self._vectors]
+        return Section("Each id picks a row of the embedding matrix", [equation])
 
     def positions(self) -> Section | None:
         x = self._kept(self._vectors._replace(id="X", name="$X$", values=self._x, given_decimals=None))
         if self._kind == "none":
             return None
         rows, name = self._tokens, f"{self._kind} positions"
-        encoding = self._kept(
-            Block("encoding", name, rows, self._features, self._encoding[: rows.length], "linear")
-        )
+        encoding = self._kept(self._block("encoding", name, rows, self._encoding[: rows.length], "linear"))
         encoding = as_input(encoding) if self._kind == "learned" else encoding
         return Section("Positions are added", [[self._vectors, PLUS, encoding, EQUALS, x]])
 
@@ -133,40 +120,18 @@ class Sections:
         positions = Dimension(self._longest, most=_MOST_TOKENS, first=0)
         for number, row in enumerate(padded):
             rows = positions._replace(labels=[self._names[id] for id in row])
-            self._kept(
-                Block(
-                    f"batch/{number}",
-                    "",
-                    rows,
-                    self._features,
-                    self._table[row] + self._encoding,
-                    "embedding",
-                )
-            )
-        front = self.matrices[-len(lists)]._replace(
-            id="batch",
-            name="batch",
-            depth=len(lists),
-            tint=lambda row, _: Tint("embedding", row < len(lists[0])),
-        )
+            self._kept(self._block(f"batch/{number}", "", rows, self._table[row] + self._encoding))
+        front = self.matrices[-len(lists)]._replace(id="batch", name="batch", depth=len(lists))
+        front = front._replace(tint=lambda row, _: Tint("embedding", row < len(lists[0])))
         sentences = Dimension(len(lists), nouns=("sentence", "sentences"), first=0)
+        columns = positions._replace(nouns=("position", "positions"))
         is_padded = any(len(one) < self._longest for one in lists)
-        real = Tint("block", stands_out=is_padded)
-        ids = Block(
-            "batch-ids",
-            "ids",
-            sentences,
-            positions._replace(nouns=("position", "positions")),
-            padded.astype(float),
-        )
-        ids = self._kept(
-            ids._replace(is_literal=True, tint=lambda row, n: real if n < len(lists[row]) else _BLANK)
-        )
+        name, real = f"ids, padded with {pad}" if is_padded else "ids", Tint("block", stands_out=is_padded)
+        ids = self._kept(Block("batch-ids", name, sentences, columns, padded.astype(float), is_literal=True))
+        ids = ids._replace(tint=lambda row, n: real if n < len(lists[row]) else _BLANK)
         heading = "A batch is padded to one length, and stacked" if is_padded else "A batch is stacked"
         steps = arrow("embed", *["add positions"] * (self._kind != "none"))
-        return Section(
-            heading, [[ids._replace(name=f"ids, padded with {pad}" if is_padded else "ids"), steps, front]]
-        )
+        return Section(heading, [[ids, steps, front]])
 
     def unembed(self) -> Section:
         """With the embedding matrix again, as in a model with tied weights."""
@@ -175,18 +140,11 @@ class Sections:
         probabilities = softmax_rows(logits)
         ranked = [int(id) for id in np.argsort(-logits[0], kind="stable")[:3]]
         ids, best = self._ids._replace(keep=tuple(ranked)), Region(columns=range(ranked[0], ranked[0] + 1))
-        h = self._kept(Block("vector", "", _ONE, self._features, vector, "layer"))
+        h = self._kept(self._block("vector", "", _ONE, vector, "layer"))
         h = as_input(h) if self.spec.vector else h
         scores = self._kept(Block("logits", "", _ONE, ids, logits, "linear", quantity="logit"))
         shares = self._kept(Block("probabilities", "", _ONE, ids, probabilities, "softmax", outlined=best))
-        table = as_input(Block("E", "$E$", ids, self._features, self._table, "embedding"))
-        equation: Equation = [
-            table,
-            TIMES,
-            h.transposed("$h$"),
-            EQUALS,
-            scores.transposed("logits"),
-            arrow("softmax"),
-        ]
+        table = as_input(self._block("E", "$E$", ids, self._table))
+        product: Equation = [table, TIMES, h.transposed("$h$"), EQUALS, scores.transposed("logits")]
         shares = shares._replace(is_weights=True, quantity="probability").transposed("probabilities")
-        return Section("From a vector back to the vocabulary", [[*equation, shares]])
+        return Section("From a vector back to the vocabulary", [[*product, arrow("softmax"), shares]])

@@ -28,10 +28,8 @@ def read_sentences(spec: Embedding, inputs: Inputs) -> Sentences:
         sentence if isinstance(sentence, list) else [word for word in words(str(sentence)) if word.strip()]
         for sentence in spec.sentences
     ]
-    used = sorted(
-        {token for tokens in split for token in tokens}, key=lambda token: (token.casefold(), token)
-    )
-    vocabulary = [*map(str, spec.vocabulary or used)]
+    used = {token for tokens in split for token in tokens}
+    vocabulary = [*map(str, spec.vocabulary or sorted(used, key=lambda token: (token.casefold(), token)))]
     needs_pad = len(set(map(len, split))) > 1
     if needs_pad and not any(map(is_padding, vocabulary)):
         if spec.vocabulary:
@@ -48,8 +46,7 @@ def read_sentences(spec: Embedding, inputs: Inputs) -> Sentences:
                 mark = mark_of(token) or mark_of(sentence)
                 raise Problem(f'"{token}" is not in the vocabulary', mark, choices_hint(token, ids, "tokens"))
     with_pad = f", with {_PAD}" if needs_pad and not spec.vocabulary else ""
-    inputs.state(
-        "vocabulary", len(ids), f"the vocabulary has {{}} tokens{with_pad}", spec.location_of("vocabulary")
-    )
+    source = f"the vocabulary has {{}} tokens{with_pad}"
+    inputs.state("vocabulary", len(ids), source, spec.location_of("vocabulary"))
     pad = next((id for token, id in ids.items() if is_padding(token)), None)
     return Sentences(vocabulary, [[ids[token] for token in tokens] for tokens in split], pad)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +46,8 @@ class _Mosaic:
         tiles = [shades_of(strongest(one.values, self.pool), scale) for one in maps]
         shape = maps[0].values.shape
         self.tiles = [
-            Cells.shaded(id, t, scale, context)._replace(shape=shape)
-            for id, t in zip(self.ids, tiles, strict=True)
+            Cells.shaded(id, tile, scale, context)._replace(shape=shape)
+            for id, tile in zip(self.ids, tiles, strict=True)
         ]
         # Small tiles get several pixels to a cell, so that the gaps can be narrower than a cell.
         repeat = math.ceil(9 / max(tiles[0].shape))
@@ -70,9 +71,8 @@ class HeadGridElement(NamedTuple):
         content = self.content
         mosaic, n_layers, n_heads = _Mosaic(content, context), len(content.layers), len(content.heads)
         tile = min(max(_TILE, 240 / max(n_layers, n_heads, 3)), 480 / n_heads)
-        frame = fit_to_width(
-            lambda pixel: _drawn(content, mosaic, pixel, context), tile / mosaic.side, mosaic.width, context
-        )
+        draw = partial(_drawn, content, mosaic, context)
+        frame = fit_to_width(draw, tile / mosaic.side, mosaic.width, context)
         # Layer by layer, or head by head in one layer. A deep model takes several layers at a time.
         ids, size = mosaic.ids, n_heads if n_layers > 1 else 1
         size *= math.ceil(len(ids) / size / _MOST_STEPS)
@@ -80,50 +80,37 @@ class HeadGridElement(NamedTuple):
         return replace(frame, order=[*[()] * (len(ids) == 1), *tiles, *frame.order])
 
 
-def _drawn(content: Content, mosaic: _Mosaic, pixel: float, context: Context) -> Frame:
-    theme, base, box = (
-        context.theme,
-        content.spec.index_base,
-        Box(0, 0, mosaic.width * pixel, mosaic.height * pixel),
-    )
+def _drawn(content: Content, mosaic: _Mosaic, context: Context, pixel: float) -> Frame:
+    theme, base = context.theme, content.spec.index_base
+    box = Box(0, 0, mosaic.width * pixel, mosaic.height * pixel)
     boxes = [Box(*(edge * pixel for edge in frame)) for frame in mosaic.frames]
     # Outlines that nearly touch would print as one heavy lattice.
     pen = theme.cell_rule() if mosaic.gap * pixel < _NARROW_GAP else theme.rule()
     parts, entries = [], []
     for tile, place in zip(mosaic.tiles, boxes, strict=True):
-        frame = tile.drawn(place, context, body="trim", colors=[]).plus(
-            outline(place, context)._replace(style=pen)
-        )
-        parts.append(
-            replace(
-                frame, stand_in=[Shape(None, place.grown(0.3), Style("blank", theme.background), body="trim")]
-            )
-        )
+        frame = tile.drawn(place, context, body="trim", colors=[])
+        blank = Shape(None, place.grown(0.3), Style("blank", theme.background), body="trim")
+        parts.append(replace(frame, stand_in=[blank]).plus(outline(place, context)._replace(style=pen)))
     marked = [f"highlight-{number + 1}" for number in range(len(content.highlights))]
     for id, (number, choice) in zip(marked, content.highlights, strict=True):
         label = context.label_of(id, choice.label)
         style = highlight_style(id, label.source if label else id, context)
-        parts.append(
-            Frame([Shape(id, boxes[number].grown(1), style, body="trim")], id, after=[mosaic.ids[number]])
-        )
+        ring = Shape(id, boxes[number].grown(1), style, body="trim")
+        parts.append(Frame([ring], id, after=[mosaic.ids[number]]))
         if label:
             name = content.maps.maps[number].name(base).capitalize()
             entries.append(swatch_entry(parse_label(f"{name}: {label.source}", label.mark), style, [id]))
     # With half a gap more at each end, the tiles are evenly spaced.
     span = box.grown(mosaic.gap * pixel / 2)
     sides: dict[Side, list[Choice]] = {"left": content.layers, "top": content.heads}
-    axes = [
-        _axis(one, side, box, span, base, context)
-        for side, one in sides.items()
-        if one[0].numbers[0] is not None
-    ]
+    numbered = {side: choices for side, choices in sides.items() if choices[0].numbers[0] is not None}
+    axes = [_axis(choices, side, box, span, base, context) for side, choices in numbered.items()]
     cells = mosaic.cells.drawn(box, context, signed=False, comment="Heads").plus(*parts)
     cells = replace(cells, lattice=Lattice.over(span, len(content.layers), len(content.heads)))
     remarks = sign_remark(mosaic.scale, theme) + _remarks(content.maps, mosaic.pool)
     guides = ColorBar.beside(box, mosaic.scale), Legend(entries), SmallPrint(remarks)
-    return Frame(
-        [with_labels(cells, axes)], axis=box.center.x, floor=box.bottom, guides=guides, order=[marked]
-    )
+    grid = with_labels(cells, axes)
+    return Frame([grid], axis=box.center.x, floor=box.bottom, guides=guides, order=[marked])
 
 
 def _axis(choices: list[Choice], side: Side, box: Box, span: Box, base: int, context: Context) -> Frame:
@@ -135,16 +122,7 @@ def _axis(choices: list[Choice], side: Side, box: Box, span: Box, base: int, con
 
 def _remarks(maps: Maps, pool: int) -> list[str]:
     labels = maps.keys.labels
-    named = (
-        labels == maps.queries.labels
-        and len(labels) <= _MOST_TOKENS_NAMED
-        and not all(map(str.isdecimal, labels))
-    )
-    remarks = [
-        "In each map, rows are queries and columns are keys" + (f": {' '.join(labels)}" if named else ".")
-    ]
-    return [
-        *maps.remarks,
-        *pooling_remark(pool),
-        *remarks,
-    ]
+    is_short_text = len(labels) <= _MOST_TOKENS_NAMED and not all(map(str.isdecimal, labels))
+    ending = f": {' '.join(labels)}" if is_short_text and labels == maps.queries.labels else "."
+    sides = f"In each map, rows are queries and columns are keys{ending}"
+    return [*maps.remarks, *pooling_remark(pool), sides]

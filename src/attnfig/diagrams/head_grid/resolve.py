@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from attnfig.compute.scale import MOST_COARSE, Scale
 from attnfig.diagrams.head_grid.model import HeadChoice, HeadGrid
-from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import Choice, select
 from attnfig.diagrams.weights.maps import Maps, prepare
 from attnfig.diagrams.weights.scales import scale_for
@@ -28,10 +27,8 @@ def resolve(spec: HeadGrid, report: Report) -> Content:
     highlights = []
     for choice in spec.highlight:
         with reporting(report):
-            row, column = (
-                _place(selection.layers, choice.layer, choice),
-                _place(selection.heads, choice.head, choice),
-            )
+            row = _place(selection.layers, choice.layer, choice)
+            column = _place(selection.heads, choice.head, choice)
             highlights.append((row * len(selection.heads) + column, choice))
     scale = scale_for([one.values for one in maps.maps], spec.color_scale)
     across = max(maps.maps[0].values.shape) * max(len(selection.layers), len(selection.heads))
@@ -46,11 +43,6 @@ def _place(choices: list[Choice], number: int | None, highlight: HeadChoice) -> 
     if number is None or number not in drawn:
         axis = choices[0].axis
         message = f'"{axis}" is missing' if number is None else f"{axis} {number} is not in the grid"
-        raise Problem(
-            message, highlight.location_of(axis), f"the {axis}s are {', '.join(c.short(0) for c in choices)}"
-        )
+        hint = f"the {axis}s are {', '.join(choice.short(0) for choice in choices)}"
+        raise Problem(message, highlight.location_of(axis), hint)
     return drawn.index(number)
-
-
-def tables(content: Content) -> dict[str, Table]:
-    return content.maps.tables()

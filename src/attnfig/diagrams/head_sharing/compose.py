@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from attnfig.diagrams.head_sharing.resolve import Heads
 from attnfig.layout.context import Context
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.linker import Linker
@@ -25,30 +24,26 @@ _ROWS = (
 
 
 class SharedHeads(NamedTuple):
-    heads: Heads
+    n_heads: int
+    n_kv_heads: int
 
     def layout(self, context: Context) -> Frame:
-        n_heads, group = self.heads.n_heads, self.heads.n_heads // self.heads.n_kv_heads
+        n_heads, group = self.n_heads, self.n_heads // self.n_kv_heads
         pitch = context.h_gap(max(6, min(17, 300 / n_heads)), 3.2)
         # Heads are numbered while they are wide enough for it.
-        numbers = [
-            parse_label(str(n + 1) if pitch >= 6 + 4.5 * len(str(n_heads)) else "") for n in range(n_heads)
-        ]
+        is_numbered = pitch >= 6 + 4.5 * len(str(n_heads))
+        numbers = [parse_label(str(n + 1) if is_numbered else "") for n in range(n_heads)]
         context.prepare(numbers)
         rows, ports = list[Frame](), list[list[Port]]()
         for role, plural, level in _ROWS:
             step = 1 if role == "query" else group
             xs = [(first + (step - 1) / 2) * pitch for first in range(0, n_heads, step)]
             ids = [f"{role[0]}-{n + 1}" for n in range(len(xs))]
-            cells = (
-                nodes.cell(context, id, numbers[n], role, pitch - min(4, pitch / 4), _HEIGHT)
-                for n, id in enumerate(ids)
-            )
-            row = Frame(
-                [cell.at(Point(x, -level)) for cell, x in zip(cells, xs, strict=True)],
-                plural,
-                plural.capitalize(),
-            )
+            cells = [
+                nodes.cell(context, id, number, role, pitch - min(4, pitch / 4), _HEIGHT).at(Point(x, -level))
+                for id, number, x in zip(ids, numbers, xs, strict=False)
+            ]
+            row = Frame(cells, plural, plural.capitalize())
             count = parse_label(f"{len(xs)} {plural if len(xs) > 1 else role}")
             name = nodes.text(context, f"{role}-label", count, role, room=math.inf)
             rows += row, replace(name.at(Point(-pitch / 2 - 3 - name.width / 2, -level)), after=ids)
@@ -57,9 +52,8 @@ class SharedHeads(NamedTuple):
         size = "$1$, the full size" if group == 1 else f"$1/{group}$ of full size"
         cache = nodes.text(context, "cache", parse_label(f"KV cache: {size}"), room=max(60, n_heads * pitch))
         top = Point((n_heads - 1) * pitch / 2, bounds(rows).top - 4 - cache.height / 2)
-        return Frame(
-            [*rows, cache.at(top)], axis=top.x, order=[*([plural] for _, plural, _ in _ROWS), ["cache"]]
-        )
+        order = [*([plural] for _, plural, _ in _ROWS), ["cache"]]
+        return Frame([*rows, cache.at(top)], axis=top.x, order=order)
 
 
 def _links(ports: list[list[Port]], group: int, context: Context) -> Iterator[Path]:

@@ -26,15 +26,13 @@ class HeatmapElement(NamedTuple):
         sides = {"key": rows, "query": columns} if spec.transpose else {"query": rows, "key": columns}
 
         def drawn(cell: float) -> Frame:
-            frames, signs = cells.drawn(box := Box(0, 0, len(columns) * cell, len(rows) * cell))
-            return attention_matrix(
-                frames, sides, marks, [*remarks, *signs], context, [ColorBar.beside(box, cells.scale)]
-            )
+            box = Box(0, 0, len(columns) * cell, len(rows) * cell)
+            frame, signs = cells.drawn(box)
+            bar = ColorBar.beside(box, cells.scale)
+            return attention_matrix(frame, sides, marks, remarks + signs, context, [bar])
 
-        cell = max(
-            natural_cell(rows, columns, context),
-            cells.room_for_values() if max(values.shape) <= _MOST_WIDENED else 0,
-        )
+        for_values = cells.room_for_values() if max(values.shape) <= _MOST_WIDENED else 0
+        cell = max(natural_cell(rows, columns, context), for_values)
         frame = fit_to_width(drawn, cell, len(columns), context)
         hint = "allow more width, use fewer decimals, crop, or raise show_values: {above: ...}"
         cells.warn_of_missing_values(frame, spec.location_of("show_values"), hint)

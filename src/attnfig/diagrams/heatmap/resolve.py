@@ -72,16 +72,11 @@ def tables(content: Content) -> dict[str, Table]:
 
 
 def _subtrahend(spec: Heatmap, overrides: Mapping, maps: Maps, report: Report) -> Maps:
-    replaced = {
-        "minus",
-        *(
-            ("weights", "data")
-            if overrides.keys() & {"weights"}
-            else ("weights",)
-            if "data" in overrides
-            else ()
-        ),
-    }
+    replaced = {"minus"}
+    if "weights" in overrides:
+        replaced |= {"weights", "data"}
+    elif "data" in overrides:
+        replaced.add("weights")
     base = Mapping((key, value) for key, value in spec.as_written.items() if key not in replaced)
     base.mark = spec.mark
     with expanding(spec.macros):
@@ -91,26 +86,17 @@ def _subtrahend(spec: Heatmap, overrides: Mapping, maps: Maps, report: Report) -
     if ours != theirs:
         raise Problem(f"a map of {theirs} cannot be taken from one of {ours}", overrides.mark)
     if (maps.queries.labels, maps.keys.labels) != (other.queries.labels, other.keys.labels):
-        report.warn(
-            "the two maps have different tokens; the first one's are shown",
-            overrides.mark,
-            "give tokens for both",
-        )
+        message = "the two maps have different tokens; the first one's are shown"
+        report.warn(message, overrides.mark, "give tokens for both")
     return other
 
 
 def _difference_remarks(spec: Heatmap, first: Maps, second: Maps) -> list[str]:
     one, other = (side.maps[0].name(spec.index_base) for side in (first, second))
     if one == other or "data" in (spec.minus or {}):
-        one, other = (
-            f"{words} ({name})" if name else words
-            for words, name in (("the first map", one), ("the second", other))
-        )
+        one = f"the first map ({one})" if one else "the first map"
+        other = f"the second ({other})" if other else "the second"
     # The weight that is left out is not the same in the two maps.
-    done = (
-        re.sub(
-            r", with (a (mean )?weight of|weights of|a value of|values from|masked values) .*", ".", remark
-        )
-        for remark in first.remarks + second.remarks
-    )
+    amount = r", with (a (mean )?weight of|weights of|a value of|values from|masked values) .*"
+    done = (re.sub(amount, ".", remark) for remark in first.remarks + second.remarks)
     return [f"{one[0].upper()}{one[1:]}, minus {other}.", *dict.fromkeys(done)]

@@ -8,7 +8,7 @@ from attnfig.compute import seeded
 from attnfig.compute.attention import attend
 from attnfig.compute.scale import Matrix
 from attnfig.diagrams.kv_cache.model import KvCache
-from attnfig.diagrams.worked.content import Content, worked_kind
+from attnfig.diagrams.worked import Content, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import (
@@ -33,17 +33,9 @@ def resolve(spec: KvCache, report: Report) -> Content:
     inputs.state("length", len(spec.tokens or ()) or None, "there are {} tokens", spec.location_of("tokens"))
     inputs.state("length", spec.length, "length is {}", spec.location_of("length"))
     inputs.state("d_head", spec.d_head, "d_head is {}", spec.location_of("d_head"))
-    for name, shape in (
-        ("K", ("length", "d_head")),
-        ("V", ("length", "d_v")),
-        ("Q", ("n_queries", "d_head")),
-    ):
-        inputs.fit(name, shape)
-    inputs.stop_on_misfits()
-    length, d_head = (
-        inputs.settle("length", (4 if spec.cached is None else spec.cached) + 1),
-        inputs.settle("d_head", 4),
-    )
+    inputs.fit(K=("length", "d_head"), V=("length", "d_v"), Q=("n_queries", "d_head"))
+    length = inputs.settle("length", (4 if spec.cached is None else spec.cached) + 1)
+    d_head = inputs.settle("d_head", 4)
     cached, d_v = length - 1 if spec.cached is None else spec.cached, inputs.settle("d_v", d_head)
     if cached >= length:
         message = f"{inputs.source_of('length')} and {cached} are cached, so none is new"
@@ -51,15 +43,12 @@ def resolve(spec: KvCache, report: Report) -> Content:
     n_new = length - cached
     if inputs.settle("n_queries", n_new) not in (n_new, length):
         message = f"the shapes do not fit: {inputs.source_of('n_queries')} and {inputs.source_of('length')}"
-        raise Problem(
-            message, spec.location_of("Q"), f"give Q a row for each of them, or for the {n_new} new"
-        )
+        hint = f"give Q a row for each of them, or for the {n_new} new"
+        raise Problem(message, spec.location_of("Q"), hint)
     check_amount(length * (d_head + d_v + 3 * n_new), spec.mark, "use smaller sizes")
     queries = inputs.get("Q", (n_new, d_head), seeded.vectors)[-n_new:]
-    keys, values = (
-        inputs.get("K", (length, d_head), seeded.vectors),
-        inputs.get("V", (length, d_v), seeded.vectors),
-    )
+    keys = inputs.get("K", (length, d_head), seeded.vectors)
+    values = inputs.get("V", (length, d_v), seeded.vectors)
     with in_range(spec.mark):
         head = attend(queries, keys, values, np.arange(length) <= np.arange(cached, length)[:, None])
 
@@ -85,13 +74,10 @@ def resolve(spec: KvCache, report: Report) -> Content:
     steps = arrow(rf"$\div \sqrt{{{d_head}}}$", *["mask"] * (n_new > 1), "softmax")
     turned = k.transposed(r"$K^\top$")._replace(is_transposed=True)
     equation: Equation = [q, TIMES, turned, steps, weights, TIMES, v, EQUALS, output]
-    key: list[tuple[Tint | None, str]] = [
-        (Tint(role, _CACHED), f"cached {role}s") for role in ("key", "value") if cached
-    ]
-    key.append((None, "new in this step"))
-    gray_key = [(Tint("key", _CACHED), "cached")] * bool(cached) + [
-        (Tint("key", stands_out=True), "new in this step")
-    ]
+    old = [(Tint(role, _CACHED), f"cached {role}s") for role in ("key", "value") if cached]
+    old_in_gray = [(Tint("key", _CACHED), "cached")] if cached else []
+    key = [*old, (None, "new in this step")]
+    gray_key = [*old_in_gray, (Tint("key", stands_out=True), "new in this step")]
     added = "key and value" if n_new == 1 else "keys and values"
     growth = f"The new {added} then join the cache, which grows from {cached} to {length} positions."
     remarks = [growth, *(inputs.remarks() if spec.view == "numbers" else ())]

@@ -17,13 +17,11 @@ from attnfig.scene import Point
 def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     """Also the remark on tokens that are left out, if any are."""
     spec, maps, links, _ = content
-    keys = maps.keys
-    if maps.focus is not None:
-        # A query that was dropped as a key still has to stand in the row.
-        keys = keys._replace(kept=sorted({*keys.kept, maps.queries.kept[maps.focus]}))
-    keys = keys._replace(kept=sorted({*keys.kept, *(maps.queries.kept if maps.focus is None else ())}))
+    # A query that was dropped as a key still has to stand in the row.
+    queries = maps.queries.kept if maps.focus is None else [maps.queries.kept[maps.focus]]
+    keys = maps.keys._replace(kept=sorted({*maps.keys.kept, *queries}))
     place_of = {number: place for place, number in enumerate(keys.kept)}
-    focus = None if maps.focus is None else place_of[maps.queries.kept[maps.focus]]
+    focus = None if maps.focus is None else place_of[queries[0]]
     limit = min(context.width_to_fill, LONGEST if context.room == math.inf else math.inf) - 4
     pitch = min(PITCH, limit / len(keys.kept))
     ids, labels = parts.token_labels(keys, "token", pitch, [] if focus is None else [focus], context)
@@ -36,14 +34,12 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     row = TokenRow("tokens", labels, places, "bottom", labels if turned else (), lift=0)
     xs = [row.foot(place, 0).x for place in range(count)]
     depth = max((label.width for label in labels.values()), default=0) + 6 if turned else PITCH + 2
-    items = [
-        parts.boxed_tokens(row, 3 if turned else depth / 2, ids, pitch if turned else PITCH, focus, context)
-    ]
+    line, height = (3, pitch) if turned else (depth / 2, PITCH)
+    items = [parts.boxed_tokens(row, line, ids, height, focus, context)]
     if not turned:
         ys = [depth + (head + 0.55) * 1.15 * context.small for head in range(len(maps.maps))]
-        items += (
-            parts.of_head(head, name, Point(0, ys[head]), "right", context) for head, name in enumerate(names)
-        )
+        for head, name in enumerate(names):
+            items.append(parts.of_head(head, name, Point(0, ys[head]), "right", context))
         for link, value in values.items():
             at = Point(xs[place_of[maps.keys.kept[link.key]]], ys[link.head])
             items.append(parts.of_head(link.head, value, at, "center", context))
@@ -61,12 +57,8 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
         below = b < a and focus is None
         rise = (8 + 90 * (abs(b - a) / max(longest, 200)) ** 0.7 + 2.5 * link.head) * (1 if below else -1)
         y = depth if below else 0
-        return (
-            Point(a + shift, y),
-            Point(a + shift, y + rise),
-            Point(b + shift, y + rise),
-            Point(b + shift, y),
-        )
+        start, end = Point(a + shift, y), Point(b + shift, y)
+        return start, start.moved(0, rise), end.moved(0, rise), end
 
     lines = parts.bundled(content, curve, lambda link: map(ids.get, ends(link)), context)
     frame = Frame([lines, Frame(items, comment="Tokens")], axis=(xs[0] + xs[-1]) / 2, horizontal=True)

@@ -18,16 +18,15 @@ def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
     spec, maps, links, _ = content
     n_heads, counts = len(maps.maps), (len(maps.queries.kept), len(maps.keys.kept))
     pitch = min(parts.PITCH, parts.LONGEST / max(counts))
-    query, key = parts.singled_out(maps, links)
+    # The focus and its strongest key keep their labels when others have to go.
+    query = [] if maps.focus is None else [maps.focus]
+    key = [max(links, key=lambda link: link.weight).key] if query and links else []
     query_ids, queries = parts.token_labels(maps.queries, "query", pitch, query, context)
     key_ids, keys = parts.token_labels(maps.keys, "key", pitch, key, context)
     starts, ends = (edges((max(counts) - count - 1) * pitch / 2, count * pitch, count) for count in counts)
     left, right = TokenRow("queries", queries, starts, "left"), TokenRow("keys", keys, ends, "right")
-    values = (
-        parts.value_labels(spec, maps, links, context)
-        if len(keys) == counts[1] or pitch >= context.small
-        else {}
-    )
+    has_room = len(keys) == counts[1] or pitch >= context.small
+    values = parts.value_labels(spec, maps, links, context) if has_room else {}
     widths = [max([28, *(label.width for label in side.values())]) + _GAP + 1.5 for side in (queries, keys)]
     names = parts.short_names(spec, maps, context) if values else []
     value_width = max((paragraph.width for paragraph in (*values.values(), *names)), default=-4) + 4
@@ -37,28 +36,23 @@ def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
         shift = (link.head - (n_heads - 1) / 2) * min(1.8, pitch / 2 / n_heads)
         return left.foot(link.query, 0).moved(0, shift), right.foot(link.key, width).moved(0, shift)
 
-    items = [
-        parts.bundled(
-            content, curve, lambda link: (query_ids.get(link.query), key_ids.get(link.key)), context
-        )
-    ]
+    def tokens(link: WeightedLine) -> tuple[str | None, ...]:
+        return query_ids.get(link.query), key_ids.get(link.key)
+
+    items = [parts.bundled(content, curve, tokens, context)]
     for role, row, ids, x, focus in (
         ("query", left, query_ids, -_GAP, maps.focus),
         ("key", right, key_ids, width + _GAP, None),
     ):
         title = context.paragraph(parse_label(role.capitalize()))
         text = title.at(Point(x, -17), context.theme.edge(role), "right" if row is left else "left")
-        items.append(
-            Frame(
-                [text, parts.boxed_tokens(row, x, ids, pitch, focus, context)], comment=f"The {role} column"
-            )
-        )
+        boxed = parts.boxed_tokens(row, x, ids, pitch, focus, context)
+        items.append(Frame([text, boxed], comment=f"The {role} column"))
     cells = [(head, name, -16.4) for head, name in enumerate(names)]
     cells += ((link.head, value, right.foot(link.key, 0).y + 0.6) for link, value in values.items())
     table = [
         parts.of_head(h, text, Point(width + widths[1] + (h + 1) * value_width, y), "right", context)
         for h, text, y in cells
     ]
-    return Frame([*items, Frame(table, comment="Values")], axis=width / 2), thinning_remark(
-        maps.keys.labels, pitch, context
-    )
+    frame = Frame([*items, Frame(table, comment="Values")], axis=width / 2)
+    return frame, thinning_remark(maps.keys.labels, pitch, context)

@@ -30,30 +30,25 @@ class LinesElement(NamedTuple):
         remarks, heads, style = maps.heading(base), [], pen(0, context)
         if n_heads > 1:
             if len({pen(n, context) for n in range(n_heads)}) < n_heads:
-                context.report.warn(
-                    "this theme has too few line styles to tell these heads apart", spec.location_of("head")
-                )
+                message = "this theme has too few line styles to tell these heads apart"
+                context.report.warn(message, spec.location_of("head"))
             names = distinct_names(maps.maps, base)
             heads = [line_entry(literal(name), pen(n, context), ["lines"]) for n, name in enumerate(names)]
             # What all the heads have in common is said once.
             phrases = maps.maps[0].name(base).split(", ")
             remarks = [f"{phrase.capitalize()}." for phrase in phrases if phrase not in names[0].split(", ")]
             style = style._replace(name="sample", stroke=context.theme.ink)
-        samples = [
-            line_entry(
-                literal(f"{'weight ' * (share == 0.25)}{full_weight * share:.2g}"), style, ["lines"], share
-            )
-            for share in (0.25, 0.5, 1)
-        ]
+        weights = {share: f"{full_weight * share:.2g}" for share in (0.25, 0.5, 1)}
+        weights[0.25] = f"weight {weights[0.25]}"
+        samples = [line_entry(literal(text), style, ["lines"], share) for share, text in weights.items()]
         remarks += maps.remarks
         if spec.view == "arcs" and maps.focus is None:
             remarks.append("Arcs above go from a query to a later key, and those below to an earlier one.")
         remarks += [f"Weights under {spec.min_weight:g} have no line."] if spec.min_weight > 0 else []
         if spec.top_k:
             strongest = "strongest key" if spec.top_k == 1 else f"{spec.top_k} strongest keys"
-            remarks.append(
-                f"A query has lines only to its {strongest}, from a weight of {INVISIBLE * full_weight:.2g}."
-            )
+            least = f"{INVISIBLE * full_weight:.2g}"
+            remarks.append(f"A query has lines only to its {strongest}, from a weight of {least}.")
         guides = Legend(heads), Legend(samples), SmallPrint(remarks + thinning)
         return replace(frame, floor=extent([frame]).bottom, guides=guides, order=_order(links, n_heads))
 

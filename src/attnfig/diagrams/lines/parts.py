@@ -17,7 +17,7 @@ from attnfig.layout.elements.tokens import TokenRow, thinned
 from attnfig.layout.frame import Frame
 from attnfig.layout.numerals import number_text
 from attnfig.layout.paragraph import CENTERED, Paragraph, room_for
-from attnfig.scene import EM, Point, Shape, Strokes, Style, Text
+from attnfig.scene import Point, Shape, Strokes, Style, Text
 from attnfig.text.label import literal, parse_label
 
 PITCH, LONGEST = 14.0, 560.0
@@ -50,7 +50,8 @@ def bundled(
         strokes = Strokes(tuple(map(curve, links)), pen(head, context), opacity)
         if not context.singles_out:
             items.append(strokes)
-        for link, one in zip(links, strokes.curves, strict=True) if context.singles_out else ():
+            continue
+        for link, one in zip(links, strokes.curves, strict=True):
             about = [head_name(head), query_name(link.query), *filter(None, tokens(link))]
             items.append(Frame([strokes._replace(curves=(one,))], f"line {len(items)}", after=about))
     return Frame(items, "lines", "Lines")
@@ -62,19 +63,14 @@ def boxed_tokens(
     """Each in a box of its own, so that a spec can point at it."""
 
     def boxed(place: int, text: Text) -> Frame:
-        half, middle = (
-            min(max(pitch, text.size), PITCH) / 2 - 0.05,
-            text.lines[0].baseline - CENTERED * text.size,
-        )
+        half = min(max(pitch, text.size), PITCH) / 2 - 0.05
+        middle = text.lines[0].baseline - CENTERED * text.size
         near, far = ("left", "right") if text.turned else ("top", "bottom")
         box = room_for(text).grown(2.2)._replace(**{near: middle - half, far: middle + half})
         paint = context.paint_of(ids[place], "query" if place == focus else None)
         style = context.theme.block(paint) if paint else PLAIN
-        items = (
-            Shape(ids[place], box, style, body="mark"),
-            text._replace(color=context.theme.ink_on(style.fill)),
-        )
-        return Frame(items, ids[place], paint=paint)
+        text = text._replace(color=context.theme.ink_on(style.fill))
+        return Frame([Shape(ids[place], box, style, body="mark"), text], ids[place], paint=paint)
 
     return row.drawn(line, context, boxed)
 
@@ -83,23 +79,14 @@ def token_labels(
     axis: Axis, name: str, pitch: float, keep: Collection[int], context: Context
 ) -> tuple[dict[int, str], dict[int, Paragraph]]:
     """By place, the id and the label of each token that there is room for. Those in `keep` come first."""
-    shown = thinned(axis.labels, pitch, context, keep)
-    size = next(iter(shown.values())).size if shown else EM
-    ids = {place: f"{name}-{axis.entries[axis.kept[place]].positions[0]}" for place in sorted(shown)}
-    edited = {place: context.label_of(id, None) for place, id in ids.items()}
-    labels = {
-        place: context.paragraph(label, size=size) if label else shown[place]
-        for place, label in edited.items()
-    }
-    labels = {place: label for place, label in labels.items() if label.lines}
-    return {place: ids[place] for place in labels}, labels
-
-
-def singled_out(maps: Maps, links: list[WeightedLine]) -> tuple[list[int], list[int]]:
-    """The query and the key whose labels stay when others have to go: the focus and its strongest."""
-    if maps.focus is None:
-        return [], []
-    return [maps.focus], [max(links, key=lambda link: link.weight).key] if links else []
+    ids, labels = {}, {}
+    for place, label in thinned(axis.labels, pitch, context, keep).items():
+        id = f"{name}-{axis.entries[axis.kept[place]].positions[0]}"
+        if edited := context.label_of(id, None):
+            label = context.paragraph(edited, size=label.size)
+        if label.lines:
+            ids[place], labels[place] = id, label
+    return ids, labels
 
 
 def short_names(spec: Lines, maps: Maps, context: Context) -> list[Paragraph]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from attnfig.diagrams.lines.model import Lines
-from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare
 from attnfig.errors import Problem, Report
@@ -37,13 +36,11 @@ def resolve(spec: Lines, report: Report) -> Content:
     if spec.view == "arcs":
         maps = _on_one_axis(maps, spec)
     if spec.min_weight < 0:
-        report.note(
-            'no weight is negative, so this "min_weight" changes nothing', spec.location_of("min_weight")
-        )
+        message = 'no weight is negative, so this "min_weight" changes nothing'
+        report.note(message, spec.location_of("min_weight"))
     if maps.focus is None and spec.show_values not in (None, np.inf):
-        raise Problem(
-            "values are shown only for a focus", spec.location_of("show_values"), "add focus: and a token"
-        )
+        hint = "add focus: and a token"
+        raise Problem("values are shown only for a focus", spec.location_of("show_values"), hint)
     rows = slice(None) if maps.focus is None else slice(maps.focus, maps.focus + 1)
     blocks = [np.nan_to_num(one.values[rows]) for one in maps.maps]
     if min(block.min() for block in blocks) < 0:
@@ -58,15 +55,10 @@ def resolve(spec: Lines, report: Report) -> Content:
         if spec.top_k:
             shown &= np.argsort(np.argsort(-block, axis=1, kind="stable"), axis=1) < spec.top_k
         if len(links) + shown.sum() > MAX_LINES:
-            raise Problem(
-                f"the figure is over the limit of {MAX_LINES:,} lines",
-                spec.mark,
-                "give min_weight, top_k or focus",
-            )
-        links += [
-            WeightedLine(head, int(q) + (maps.focus or 0), int(k), float(block[q, k]))
-            for q, k in np.argwhere(shown)
-        ]
+            hint = "give min_weight, top_k or focus"
+            raise Problem(f"the figure is over the limit of {MAX_LINES:,} lines", spec.mark, hint)
+        for query, key in np.argwhere(shown).tolist():
+            links.append(WeightedLine(head, query + (maps.focus or 0), key, float(block[query, key])))
     return Content(spec, maps, links, full_weight)
 
 
@@ -77,7 +69,3 @@ def _on_one_axis(maps: Maps, spec: Lines) -> Maps:
         hint = "use view: columns, or give query_offset if the queries are some of the keys"
         raise Problem("arcs need the same tokens as queries and as keys", spec.location_of("view"), hint)
     return maps._replace(queries=maps.keys._replace(kept=own))
-
-
-def tables(content: Content) -> dict[str, Table]:
-    return content.maps.tables()

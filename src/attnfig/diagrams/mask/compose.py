@@ -41,13 +41,12 @@ class MaskElement(NamedTuple):
             rules = [Frame([Strokes(lines, theme.cell_rule())], AXES)] if lines else []
             frame = cells.drawn(box, context, rules=rules, comment="Cells")
             frame = replace(frame, paint=paint, lattice=Lattice.over(box, len(rows), length, allowed))
-            frames, sides = [frame, Frame([outline(box, context)], AXES)], {"query": rows, "key": columns}
-            return attention_matrix(frames, sides, marks, remarks, context, entries=entries)
+            sides = {"query": rows, "key": columns}
+            return attention_matrix(frame, sides, marks, remarks, context, entries=entries)
 
         plain = min(_CELL, min(max(128, 5.5 * length), 256) / length)
-        return fit_to_width(
-            drawn, natural_cell(rows, columns, context) if spec.tokens else plain, length, context
-        )
+        cell = natural_cell(rows, columns, context) if spec.tokens else plain
+        return fit_to_width(drawn, cell, length, context)
 
 
 def _entry(cells: Cells, sort: int, text: str, context: Context) -> LegendEntry:

@@ -47,7 +47,9 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
     if len(blind := np.flatnonzero(~allowed.any(axis=1)) + offset):
         who = f"query {blind[0]} sees" if len(blind) == 1 else f"{len(blind):,} queries, from {blind[0]}, see"
         report.note(f"{who} no key", spec.location_of("mask"), "the softmax of such a row is undefined")
-    pixels = _pooled(allowed)
+    size = math.ceil(length / _MOST_PIXELS)
+    some, every = (pooled(allowed, size, join) for join in (np.logical_or, np.logical_and))
+    pixels = np.where(every, ALLOWED, np.where(some, MIXED, MASKED)).astype(np.uint8)
     if (pixels == MIXED).any():
         side = math.ceil(length / pixels.shape[1])
         remarks.append(f"A pixel holds up to {side} × {side} cells; a pale one is partly masked.")
@@ -57,22 +59,12 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
 
 def _offset(spec: MaskFigure, report: Report) -> int:
     """The queries run from this position to the last one."""
-    if spec.query_offset is None:
+    offset, length = spec.query_offset, spec.n_positions
+    if offset is None:
         return 0
-    n_queries = (
-        spec.n_positions if spec.query_offset == "end" else max(1, spec.n_positions - spec.query_offset)
-    )
-    return first_position(
-        spec.query_offset, n_queries, spec.n_positions, spec.location_of("query_offset"), report
-    )
+    n_queries = length if offset == "end" else max(1, length - offset)
+    return first_position(offset, n_queries, length, spec.location_of("query_offset"), report)
 
 
 def tables(content: Content) -> dict[str, Table]:
     return {"mask": Table(content.rows, content.columns, content.allowed.view(np.uint8))}
-
-
-def _pooled(allowed: Flags) -> NDArray[np.uint8]:
-    """Whether none, some or all of the cells in each pixel are allowed."""
-    size = math.ceil(allowed.shape[1] / _MOST_PIXELS)
-    some, every = (pooled(allowed, size, join) for join in (np.logical_or, np.logical_and))
-    return np.asarray(some.astype(np.uint8) + every, np.uint8)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import product
 
 from attnfig.diagrams.matmul.model import Matmul
-from attnfig.diagrams.worked.content import Content, worked_kind
+from attnfig.diagrams.worked import Content, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
 from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
 from attnfig.errors import Problem, Report
@@ -36,24 +36,21 @@ def resolve(spec: Matmul, report: Report) -> Content:
     inputs = Inputs(report)
     inputs.read({"A": spec.A, "B": spec.B})
     inputs.state("inner", len(spec.tokens or ()) or None, "there are {} tokens", spec.location_of("tokens"))
-    inputs.fit("A", ("rows", "inner"))
-    inputs.fit("B", ("inner", "columns"))
-    inputs.stop_on_misfits()
+    inputs.fit(A=("rows", "inner"), B=("inner", "columns"))
     left, right = inputs.given["A"], inputs.given["B"]
     check_amount(len(left) * right.shape[1], spec.location_of("B"), "multiply smaller matrices")
     with in_range(spec.mark):
         values = left @ right
-    picks = _picks(spec, *values.shape)
+    n_rows, n_columns = values.shape
+    picks = _picks(spec, n_rows, n_columns)
     row, column = picks[0] if len(picks) == 1 else (None, None)
     rows, columns = (
         Dimension(length, keep=tuple({pick[axis] or 0 for pick in picks}), first=spec.index_base)
         for axis, length in enumerate(values.shape)
     )
     inner = Dimension(len(right), token_labels(spec.tokens, True), most=MOST_TERMS, first=spec.index_base)
-    a = Block("A", "$A$", rows, inner, left, outlined=_region(row, None) if len(left) > 1 else None)
-    b = Block(
-        "B", "$B$", inner, columns, right, outlined=_region(None, column) if columns.length > 1 else None
-    )
+    a = Block("A", "$A$", rows, inner, left, outlined=_region(row, None) if n_rows > 1 else None)
+    b = Block("B", "$B$", inner, columns, right, outlined=_region(None, column) if n_columns > 1 else None)
     c = Block("product", "$AB$", rows, columns, values, "matmul")
     if a.outlined or b.outlined:
         c = c._replace(outlined=_region(row, column))
@@ -73,15 +70,11 @@ def _picks(spec: Matmul, n_rows: int, n_columns: int) -> list[tuple[int | None, 
         ("column", spec.column, n_columns, "rows"),
     ):
         if chosen is not None and spec.view == unused_in:
-            raise Problem(
-                f'"{key}" has no meaning in the view {spec.view}',
-                spec.location_of(key),
-                f"use {unused_in[:-1]}",
-            )
+            message = f'"{key}" has no meaning in the view {spec.view}'
+            raise Problem(message, spec.location_of(key), f"use {unused_in[:-1]}")
         if chosen is not None and chosen >= length:
-            raise Problem(
-                f"the product has no {key} {chosen}", spec.location_of(key), f"count from 0 to {length - 1}"
-            )
+            hint = f"count from 0 to {length - 1}"
+            raise Problem(f"the product has no {key} {chosen}", spec.location_of(key), hint)
         options.append([None] if spec.view == unused_in else [*range(length)] if chosen is None else [chosen])
     if len(options[0]) * len(options[1]) > _MOST_WORKED:
         return [(options[0][0], options[1][0])]
@@ -99,24 +92,22 @@ def _sum(inner: Dimension, term: Callable[[int], tuple[Block, Block]], total: Bl
 
 def _cell(a: Block, b: Block, c: Block, i: int, j: int, base: int) -> Equation:
     id = f"sum {i}-{j}"
+
+    def term(k: int) -> tuple[Block, Block]:
+        return cell_of(a, i, k, f"{id}a{k}", Tint(k)), cell_of(b, k, j, f"{id}b{k}", Tint(k))
+
     total = cell_of(c, i, j, id, Tint("matmul"))
-    return _sum(
-        a.columns,
-        lambda k: (cell_of(a, i, k, f"{id}a{k}", Tint(k)), cell_of(b, k, j, f"{id}b{k}", Tint(k))),
-        total._replace(name=f"$(AB)_{{{i + base},{j + base}}}$"),
-    )
+    return _sum(a.columns, term, total._replace(name=f"$(AB)_{{{i + base},{j + base}}}$"))
 
 
 def _row(a: Block, b: Block, c: Block, i: int, _: int, base: int) -> Equation:
     id, names = f"sum {i}", b.rows.labels
-    return _sum(
-        a.columns,
-        lambda k: (
-            cell_of(a, i, k, f"{id}a{k}", Tint(k)),
-            row_of(b, k, f"{id}b{k}", literal(names[k] if names else ""), Tint(k)),
-        ),
-        row_of(c, i, id, f"row {i + base}" if c.rows.length > 1 else ""),
-    )
+
+    def term(k: int) -> tuple[Block, Block]:
+        name = literal(names[k] if names else "")
+        return cell_of(a, i, k, f"{id}a{k}", Tint(k)), row_of(b, k, f"{id}b{k}", name, Tint(k))
+
+    return _sum(a.columns, term, row_of(c, i, id, f"row {i + base}" if c.rows.length > 1 else ""))
 
 
 def _column(a: Block, b: Block, c: Block, _: int, j: int, base: int) -> Equation:

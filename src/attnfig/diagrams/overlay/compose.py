@@ -43,11 +43,8 @@ class OverlayElement(NamedTuple):
         )
         patches = Image.fromarray(colors[cells.shades]).resize((width, height), Image.Resampling.NEAREST)
         overlay = _png(_laid_over(image, patches, theme.ink.hex) if spec.image else patches)
-        bare = (
-            _png(image.resize(patches.size))
-            if spec.image and (spec.show_image or context.singles_out)
-            else None
-        )
+        shows_bare = spec.image and (spec.show_image or context.singles_out)
+        bare = _png(image.resize(patches.size)) if shows_bare else None
         plain = bare if spec.show_image else None
         # The query's patch is marked on the weights, so it is early only where the image stands in for them.
         first = ["focus"] if patch is not None and not plain else []
@@ -66,9 +63,8 @@ class OverlayElement(NamedTuple):
                 picture = Picture(beside, plain), Shape("image", beside, theme.rule())
                 items.append(Frame(picture, "image", lattice=Lattice.over(beside, n_rows, n_columns)))
             guides = ColorBar.beside(box, scale), SmallPrint(remarks + sign_remark(scale, theme))
-            return Frame(
-                items, axis=-_GAP / 2 if plain else box.center.x, floor=box.bottom, guides=guides, order=order
-            )
+            axis = -_GAP / 2 if plain else box.center.x
+            return Frame(items, axis=axis, floor=box.bottom, guides=guides, order=order)
 
         return fit_to_width(drawn, _SIDE * image.width / max(image.size), 1 + bool(plain), context)
 
@@ -78,9 +74,8 @@ def _laid_over(image: Image.Image, patches: Image.Image, ink: str) -> Image.Imag
     slopes = np.hypot(*np.gradient(np.asarray(gray.filter(ImageFilter.GaussianBlur(1)), float)))
     strength = np.clip(slopes / max(4, float(np.percentile(slopes, 97))), 0, 1) * _CONTOURS
     blended = Image.blend(gray.convert("RGB"), patches, _COVER)
-    return Image.composite(
-        Image.new("RGB", patches.size, ink), blended, Image.fromarray((strength * 255).astype(np.uint8))
-    )
+    contours = Image.fromarray((strength * 255).astype(np.uint8))
+    return Image.composite(Image.new("RGB", patches.size, ink), blended, contours)
 
 
 def _png(image: Image.Image) -> bytes:

@@ -26,18 +26,15 @@ class LetteredPanels(NamedTuple):
         for position, (id, figure) in enumerate(context.figures.items()):
             title = context.label_of(id, figure.spec.title or parse_label(""))
             captions[id] = parse_label(f"({letters(position)}) {title.source}", title.mark)
-        grid, inside = (
-            FigureGrid(captions, spec.columns),
-            [one for f in context.figures.values() for one in f.descendants()],
-        )
+        grid = FigureGrid(captions, spec.columns)
+        inside = [one for figure in context.figures.values() for one in figure.descendants()]
         has_legend = not context.shares_legend and sum(figure.shares_legend for figure in inside) > 1
         inner = replace(context, shares_legend=context.shares_legend or has_legend)
         if spec.share and not context.shared_scale:
             from attnfig.diagrams.weights.scales import shared
 
-            frame = _with_bar(
-                grid, shared([one.scale for one in inside if one.scale], spec.location_of("share")), inner
-            )
+            scale = shared([one.scale for one in inside if one.scale], spec.location_of("share"))
+            frame = _with_bar(grid, scale, inner)
         else:
             frame = grid.layout(inner)
         return replace(frame, guides=[*frame.guides, shared_legend(frame)]) if has_legend else frame

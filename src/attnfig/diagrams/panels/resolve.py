@@ -37,7 +37,6 @@ def _id(typed: object, letter: str, taken: list[str], report: Report) -> str:
         report.add(problem.diagnostic._replace(mark=mark_of(typed)))
         return letter
     if id in taken:
-        report.error(
-            f'the id "{id}" is already used', mark_of(id), f"the panels so far are {', '.join(taken)}"
-        )
+        hint = f"the panels so far are {', '.join(taken)}"
+        report.error(f'the id "{id}" is already used', mark_of(id), hint)
     return id

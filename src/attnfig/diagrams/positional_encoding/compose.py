@@ -8,7 +8,8 @@ from typing import NamedTuple
 from attnfig.diagrams.positional_encoding.curves import curve_id, curves, lane_style
 from attnfig.diagrams.positional_encoding.resolve import Content
 from attnfig.layout.context import Context
-from attnfig.layout.elements.axes import axis_ids, numbers, titled
+from attnfig.layout.elements.axes import AXES, axis_ids, numbers, titled
+from attnfig.layout.elements.cells import outline
 from attnfig.layout.elements.matrix import with_labels
 from attnfig.layout.elements.shaded_values import ShadedValues
 from attnfig.layout.elements.tokens import edge_labels, thinning_remark
@@ -17,7 +18,7 @@ from attnfig.layout.guides import with_guides
 from attnfig.layout.guides.color_bar import ColorBar
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.passes.fitting import fit_to_width
-from attnfig.scene import Box, Item, Path, Point, Text
+from attnfig.scene import Box, Item, Leaf, Path, Point, Text, leaves
 
 _CELL, _WIDTH, _LEAST_WIDTH_OF_CURVES = 14.0, 280.0, 200.0
 _TOKEN_ROW, _MOST_COLUMNS_OF_VALUES = 12.0, 32
@@ -48,8 +49,8 @@ def _drawn(content: Content, cells: ShadedValues | None, width: float, context: 
     frame, order, names, pitches, remarks = Frame(()), list[list[str]](), ["position"], [], [*content.remarks]
     if cells:
         box = Box(0, 0, width, _height(content, cells, width))
-        (table, outline), signs = cells.drawn(box)
-        table = with_labels(table, [outline, *_axes(content, box, context)])
+        table, signs = cells.drawn(box)
+        table = with_labels(table, _axes(content, box, context))
         frame = with_guides(Frame([table], guides=[ColorBar.beside(box, cells.scale)]), context)
         order, names, remarks = [["encoding", "color-bar"]], [*names, "dimension"], remarks + signs
         pitches.append(box.height / len(content.labels))
@@ -61,24 +62,15 @@ def _drawn(content: Content, cells: ShadedValues | None, width: float, context: 
         names.append("value")
         pitches.append(width / len(content.labels))
     guides = [SmallPrint(remarks + thinning_remark(content.labels, min(pitches), context))]
-    return replace(
-        frame, axis=box.center.x, floor=box.bottom, guides=guides, order=[axis_ids(*names), *order]
-    )
+    order.insert(0, [*axis_ids(*names)])
+    return replace(frame, axis=box.center.x, floor=box.bottom, guides=guides, order=order)
 
 
 def _with_titles_in_line(root: Frame) -> Frame:
     """The table's title on the left, and that of the curves under it."""
-    titles = {
-        id(frame.items[0]): text.lines[-1].baseline
-        for frame in root.frames()
-        if frame.id in _SIDE_TITLES
-        and frame.items
-        and isinstance(text := frame.items[0], Text)
-        and text.turned
-    }
-    return root.mapped(
-        lambda leaf: leaf.moved(min(titles.values()) - titles[id(leaf)], 0) if id(leaf) in titles else leaf
-    )
+    titles = leaves(frame for frame in root.frames() if frame.id in _SIDE_TITLES)
+    xs: dict[Leaf, float] = {t: t.lines[-1].baseline for t in titles if isinstance(t, Text) and t.turned}
+    return root.mapped(lambda leaf: leaf.moved(min(xs.values()) - xs[leaf], 0) if leaf in xs else leaf)
 
 
 def _height(content: Content, cells: ShadedValues, width: float) -> float:
@@ -95,6 +87,7 @@ def _axes(content: Content, box: Box, context: Context) -> list[Frame]:
     rows = edge_labels("positions", box, content.labels, "left", context) if content.spec.tokens else rows
     columns = numbers(None, box, range(content.spec.d_model), "top", context)
     return [
+        Frame([outline(box, context)], AXES),
         titled("position", rows, box, "left", context),
         titled("dimension", [columns], box, "top", context),
     ]
@@ -108,8 +101,7 @@ def _column_marks(content: Content, box: Box, context: Context) -> list[Frame]:
         first, last = lane.dimensions[0], lane.dimensions[-1]
         middle, reach = (first + last + 1) / 2 * pitch, max((last + 1 - first) * pitch / 2 - 0.6, 1)
         style = lane_style(number, context)
-        bar = (Point(middle - reach, y), Point(middle + reach, y))
-        marks.append(
-            Frame([Path(bar, style._replace(name=f"{style.name}-bar", width=3))], after=[curve_id(first)])
-        )
+        bar = Point(middle - reach, y), Point(middle + reach, y)
+        path = Path(bar, style._replace(name=f"{style.name}-bar", width=3))
+        marks.append(Frame([path], after=[curve_id(first)]))
     return marks

@@ -38,29 +38,19 @@ def curves(content: Content, width: float, top: float, context: Context) -> tupl
         box = Box(0, lane_top, width, lane_top + height)
         guides = [(Point(x, box.top), Point(x, box.bottom)) for x in feet.values()]
         guides.append((box.anchor("left"), box.anchor("right")))
-        frames += (
-            Strokes(tuple(guides), context.theme.rule(), 0.3),
-            outline(box, context),
-        )
+        frames += Strokes(tuple(guides), context.theme.rule(), 0.3), outline(box, context)
         levels = {name: Point(0, _y(value, box)) for name, value in (("1", 1), ("0", 0), ("−1", -1))}
         values += ticks(levels, "left", context)
         for place, dimension in enumerate(lane.dimensions):
-            style = _style(dimension, number, context)
+            id, style = curve_id(dimension), _style(dimension, number, context)
             key_at = box.anchor("right", (place - (len(lane.dimensions) - 1) / 2) * 1.3 * context.small)
             # One of the two shapes of a lane is solid, so that leaders go round it.
             parts = (
-                Shape(curve_id(dimension), box, PLAIN, body="frame" if place else "solid"),
+                Shape(id, box, PLAIN, body="frame" if place else "solid"),
                 *_curve(content, dimension, lane.n_cycles, box, style),
                 *_key(dimension, key_at, style, context),
             )
-            groups.append(
-                Frame(
-                    parts,
-                    curve_id(dimension),
-                    f"Dimension {dimension}",
-                    paint=context.paint_of(curve_id(dimension), None),
-                )
-            )
+            groups.append(Frame(parts, id, f"Dimension {dimension}", paint=context.paint_of(id, None)))
     whole = Box(0, top, width, box.bottom)
     return [
         Frame(frames, AXES, "Lanes"),
@@ -112,19 +102,17 @@ def _style(dimension: int, lane: int, context: Context) -> Style:
 def _curve(content: Content, dimension: int, n_cycles: float, lane: Box, style: Style) -> list[Leaf]:
     """Sampled between the positions too. It is one path, since dashes would start anew on each piece."""
     spec, length = content.spec, len(content.labels)
-    positions = np.linspace(0, length - 1, math.ceil(min(max(48 * n_cycles, 24), max(16 * n_cycles, 480))))
-    values = wave(positions, dimension, spec.d_model, spec.base)
-    points = tuple(
-        Point(_x(position, length, lane.width), _y(value, lane))
-        for position, value in zip(positions.tolist(), values.tolist(), strict=True)
-    )
-    parts: list[Leaf] = [Path(points, style)]
-    if length <= _MOST_DOTTED:
-        dot = Style(f"{style.name}-dot", style.stroke)
-        for position, value in enumerate(wave(range(length), dimension, spec.d_model, spec.base).tolist()):
-            at = Point(_x(position, length, lane.width), _y(value, lane))
-            parts.append(Shape(None, Box.at(at, 3.2, 3.2), dot, outline="circle", body="trim"))
-    return parts
+
+    def points(positions: list[float]) -> tuple[Point, ...]:
+        values = wave(positions, dimension, spec.d_model, spec.base).tolist()
+        pairs = zip(positions, values, strict=True)
+        return tuple(Point(_x(position, length, lane.width), _y(value, lane)) for position, value in pairs)
+
+    n_samples = math.ceil(min(max(48 * n_cycles, 24), max(16 * n_cycles, 480)))
+    path = Path(points(np.linspace(0, length - 1, n_samples).tolist()), style)
+    dot = Style(f"{style.name}-dot", style.stroke)
+    dotted = points([*range(length)]) if length <= _MOST_DOTTED else ()
+    return [path, *(Shape(None, Box.at(at, 3.2, 3.2), dot, outline="circle", body="trim") for at in dotted)]
 
 
 def _key(dimension: int, at: Point, style: Style, context: Context) -> list[Leaf]:

@@ -48,21 +48,17 @@ def resolve(spec: PositionalEncoding, report: Report) -> Content:
     unused = {"table": ("dimensions",), "curves": ("color_scale", "show_values", "decimals"), "both": ()}
     for key in unused[spec.view]:
         if key in spec.model_fields_set:
-            report.note(
-                f'"{key}" does nothing in the view {spec.view}', spec.location_of(key), "write view: both"
-            )
+            message = f'"{key}" does nothing in the view {spec.view}'
+            report.note(message, spec.location_of(key), "write view: both")
     lanes = [] if spec.view == "table" else _lanes(spec)
     scale, pixels, remarks = None, np.empty((0, 0)), list[str]()
     if spec.view != "curves":
         pixels, remarks = _pixels(spec)
         scale = scale_for([np.array([[-1.0, 1.0]])], spec.color_scale)
-        scale = scale._replace(
-            least=float(pixels.min()), most=float(pixels.max()), is_fine=max(pixels.shape) > MOST_COARSE
-        )
-    labels = axis_of(
-        "positions", dict(enumerate(spec.tokens or ())), range(spec.n_positions), False, False
-    ).labels
-    return Content(spec, pixels, labels, scale, lanes, remarks)
+        is_fine = max(pixels.shape) > MOST_COARSE
+        scale = scale._replace(least=float(pixels.min()), most=float(pixels.max()), is_fine=is_fine)
+    axis = axis_of("positions", dict(enumerate(spec.tokens or ())), range(spec.n_positions), False, False)
+    return Content(spec, pixels, axis.labels, scale, lanes, remarks)
 
 
 def tables(content: Content) -> dict[str, Table]:
@@ -79,9 +75,8 @@ def _pixels(spec: PositionalEncoding) -> tuple[Matrix, list[str]]:
     table, firsts = sinusoidal(length, d_model, spec.base, step), starts(length, size)
     means = np.add.reduceat(table, firsts) / np.diff(firsts, append=length)[:, None]
     remarks = [f"Shown: one pair of dimensions in {step}."] * (step > 1)
-    return means, remarks + [f"A row is the mean of up to {size} positions, so faster waves fade."] * (
-        size > 1
-    )
+    remarks += [f"A row is the mean of up to {size} positions, so faster waves fade."] * (size > 1)
+    return means, remarks
 
 
 def _lanes(spec: PositionalEncoding) -> list[Lane]:
@@ -94,13 +89,11 @@ def _lanes(spec: PositionalEncoding) -> list[Lane]:
         mark = mark_of(place) or spec.location_of("view")
         if dimension >= spec.d_model:
             raise Problem(f"there is no dimension {dimension}", mark, f"count from 0 to {spec.d_model - 1}")
-        if cycles[dimension] > _MOST_CYCLES:
+        if (count := cycles[dimension]) > _MOST_CYCLES:
             slow = np.flatnonzero(cycles <= _MOST_CYCLES)
-            raise Problem(
-                f"dimension {dimension} has {cycles[dimension]:,.0f} cycles; the limit is {_MOST_CYCLES}",
-                mark,
-                "lower length" + (f", or draw dimensions from {slow[0]} up" if len(slow) else ""),
-            )
+            message = f"dimension {dimension} has {count:,.0f} cycles; the limit is {_MOST_CYCLES}"
+            hint = "lower length" + (f", or draw dimensions from {slow[0]} up" if len(slow) else "")
+            raise Problem(message, mark, hint)
     pairs = groupby(sorted(set(dimensions)), lambda dimension: dimension // 2)
     return [Lane(list(group), float(cycles[2 * pair])) for pair, group in pairs]
 

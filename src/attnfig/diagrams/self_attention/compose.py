@@ -17,7 +17,7 @@ from attnfig.layout.elements.nodes import Node
 from attnfig.layout.frame import Frame
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.relations.arrows import arrow
-from attnfig.scene import Box, Item, Path, Point, Shape, Style
+from attnfig.scene import Box, Item, Point, Shape, Style
 from attnfig.scene.geometry import OUTWARD
 
 _FAINTEST = 0.22
@@ -41,33 +41,25 @@ class _Columns:
         self.rows, self.focus, self.full_weight, self.remarks = resolved
         self.inputs = [row for row in self.rows if row]
         self.nodes = {row.name: self._nodes(row) for row in self.inputs}
-        self.widths, self.heights = (
-            {
-                step: max(getattr(n[step], size) if step in n else 0 for n in self.nodes.values())
-                for step in _STEPS
-            }
-            for size in ("width", "height")
-        )
+        columns = {step: [row[step] for row in self.nodes.values() if step in row] for step in _STEPS}
+        self.widths = {step: max((node.width for node in columns[step]), default=0) for step in _STEPS}
+        self.heights = {step: max((node.height for node in columns[step]), default=0) for step in _STEPS}
         self.captions = {
             role: context.paragraph(self.inputs[0].labels[f"{role}_wire"], size=context.small)
             for role in ("query", "key", "value", "weight")
         }
-        if max(self.widths["weight"], self.widths["value"]) < 1.5 * min(
-            self.widths["weight"], self.widths["value"]
-        ):
-            self.widths["weight"] = self.widths["value"] = max(self.widths["weight"], self.widths["value"])
+        narrow, wide = sorted((self.widths["weight"], self.widths["value"]))
+        if wide < 1.5 * narrow:
+            self.widths["weight"] = self.widths["value"] = wide
         self.total = nodes.operator(context, "sum", self.focus.labels["sum"])
         self.output = nodes.text(context, "output", self.focus.labels["output"], maths=True)
         self.xs = self._columns()
         self.rise = self.heights["score"] / 2 + _QUERY_RISE
         self.row_gap = context.v_gap(10, 5)
         self.drop = max(
-            self.heights["score"] / 2 + 11, (self.heights["weight"] + self.heights["value"]) / 2 + 5
-        )
-        self.drop = max(
-            self.drop,
+            self.heights["score"] / 2 + max(11, self.captions["value"].height + 4),
+            (self.heights["weight"] + self.heights["value"]) / 2 + 5,
             self.heights["product"] / 2 + 12,
-            self.heights["score"] / 2 + self.captions["value"].height + 4,
         )
         self.ys = self._levels()
 
@@ -91,9 +83,8 @@ class _Columns:
         """The middle of each column, and the two places where an input's wire branches."""
         h_gap, widths, captions = self.context.h_gap, self.widths, self.captions
         gap = h_gap(20, 8)
-        lead = max(
-            h_gap(24, 12), captions["key"].width + 10, captions["value"].width - widths["score"] - gap + 12
-        )
+        under_score = captions["value"].width - widths["score"] - gap + 12
+        lead = max(h_gap(24, 12), captions["key"].width + 10, under_score)
         columns = (
             ("token", widths["token"], 0),
             ("input", widths["input"], h_gap(3, 0) if widths["token"] else 0),
@@ -147,29 +138,16 @@ class _Columns:
 
     def _boxes(self, row: Input, y: float) -> dict[str, Box]:
         """The parts of a column are all one size, but for the words, which end flush."""
-        boxes = {
-            step: Box.at(
-                Point(self.xs[step], y + self.drop * (step == "value")), self.widths[step], self.heights[step]
-            )
-            for step in self.nodes[row.name]
-        }
+        boxes = {}
+        for step in self.nodes[row.name]:
+            center = Point(self.xs[step], y + self.drop if step == "value" else y)
+            boxes[step] = Box.at(center, self.widths[step], self.heights[step])
         if token := self.nodes[row.name].get("token"):
             boxes["token"] = boxes["token"]._replace(left=boxes["token"].right - token.width)
         return boxes
 
-    def _wire(
-        self,
-        net: str,
-        start: str | None,
-        end: str | None,
-        *points: Point,
-        paint: str | None = None,
-        opacity: float = 1,
-    ) -> Path:
-        return arrow(points, self.theme.wire(paint), net, start, end, opacity=opacity)
-
     def _row(self, row: Input, box: dict[str, Box]) -> Iterator[Item]:
-        parts = self.nodes[row.name]
+        parts, wire = self.nodes[row.name], self.theme.wire
         id = {step: node.id for step, node in parts.items()}
         strength = 1 if row.weight is None else row.weight / self.full_weight
         opacity = round(_FAINTEST + (1 - _FAINTEST) * strength, 2)
@@ -182,24 +160,15 @@ class _Columns:
         fork = Point(self.xs["fork"], start.y)
         corner, lane = fork.moved(0, self.drop), box["value"].anchor("left")
         product = box["product"].anchor("bottom")
-        yield self._wire(id["input"], id["input"], None, start, fork)
-        yield self._wire(id["input"], None, id["score"], fork, box["score"].anchor("left"), paint="key")
-        yield self._wire(id["input"], None, id["value"], fork, corner, lane, paint="value")
+        yield arrow((start, fork), wire(), id["input"], id["input"])
+        yield arrow((fork, box["score"].anchor("left")), wire("key"), id["input"], end=id["score"])
+        yield arrow((fork, corner, lane), wire("value"), id["input"], end=id["value"])
         yield nodes.joint(self.context, fork)
         for a, b in (("score", "weight"), ("weight", "product")):
-            yield self._wire(
-                id[a], id[a], id[b], box[a].anchor("right"), box[b].anchor("left"), opacity=opacity
-            )
-        turn = Point(product.x, lane.y)
-        yield self._wire(
-            id["value"],
-            id["value"],
-            id["product"],
-            box["value"].anchor("right"),
-            turn,
-            product,
-            paint="value",
-        )
+            ends = box[a].anchor("right"), box[b].anchor("left")
+            yield arrow(ends, wire(), id[a], id[a], id[b], opacity=opacity)
+        stops = box["value"].anchor("right"), Point(product.x, lane.y), product
+        yield arrow(stops, wire("value"), id["value"], id["value"], id["product"])
         if row is self.inputs[0]:
             for role, at in (("query", fork.moved(0, -self.rise)), ("key", fork), ("value", corner)):
                 if (caption := self.captions[role]).lines:
@@ -224,24 +193,23 @@ class _Columns:
             branch = Point(x, top.y - _QUERY_RISE)
             outermost = row is self.inputs[0] or (row is self.inputs[-1] and row is not self.focus)
             stops = (*([root] if outermost else []), branch, Point(top.x, branch.y), top)
-            yield self._wire("query", None, self.nodes[row.name]["score"].id, *stops, paint="query")
+            yield arrow(stops, self.theme.wire("query"), "query", end=self.nodes[row.name]["score"].id)
             if not outermost:
                 yield nodes.joint(self.context, branch, "query")
 
     def _sum(self, boxes: dict[str, dict[str, Box]], total: Box, output: Box) -> Iterator[Item]:
         """The products above the sum share one wire into its top, and those below one into its bottom."""
+        wire = self.theme.wire()
         yield from (self.total.drawn(total), self.output.drawn(output))
         for row in self.inputs:
             id, start = self.nodes[row.name]["product"].id, boxes[row.name]["product"].anchor("right")
             corner = Point(total.center.x, start.y)
             if row is self.focus:
-                yield self._wire(id, id, "sum", start, total.anchor("left"))
+                yield arrow((start, total.anchor("left")), wire, id, id, "sum")
             elif row is self.inputs[0] or row is self.inputs[-1]:
                 end = total.anchor("top" if row is self.inputs[0] else "bottom")
-                yield self._wire("products", id, "sum", start, corner, end)
+                yield arrow((start, corner, end), wire, "products", id, "sum")
             else:
-                yield from (
-                    self._wire("products", id, None, start, corner),
-                    nodes.joint(self.context, corner),
-                )
-        yield self._wire("sum", "sum", "output", total.anchor("right"), output.anchor("left"))
+                yield arrow((start, corner), wire, "products", id)
+                yield nodes.joint(self.context, corner)
+        yield arrow((total.anchor("right"), output.anchor("left")), wire, "sum", "sum", "output")

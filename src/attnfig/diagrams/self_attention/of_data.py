@@ -33,17 +33,11 @@ def resolve_data(spec: SelfAttentionOfData, report: Report) -> Content:
     seen = {number: weight for number, weight in pairs if not math.isnan(weight)}
     entries, weights = [maps.keys.entries[number] for number in seen], list(seen.values())
     if query is None or query not in entries:
-        raise Problem(
-            "the focus must be one of the keys that are drawn",
-            spec.focus.mark,
-            "check crop, drop and query_offset; if this is cross-attention, use the kind lines",
-        )
+        hint = "check crop, drop and query_offset; if this is cross-attention, use the kind lines"
+        raise Problem("the focus must be one of the keys that are drawn", spec.focus.mark, hint)
     if len(entries) > MAX_INPUTS:
-        raise Problem(
-            f"there are {len(entries):,} inputs; the limit is {MAX_INPUTS}",
-            spec.location_of("data"),
-            "crop them",
-        )
+        message = f"there are {len(entries):,} inputs; the limit is {MAX_INPUTS}"
+        raise Problem(message, spec.location_of("data"), "crop them")
     if maps.has_masked_scores or not all(0 <= weight <= 1.001 for weight in weights):
         raise Problem("these are no weights, since some lie outside 0 to 1", spec.location_of("data"))
     given = SelfAttention.model_construct(

@@ -40,9 +40,8 @@ def resolve(spec: SelfAttention, report: Report) -> Content:
     indices = [_index(spec, index) for index in _indices(spec)]
     shown = [position for position, index in enumerate(indices) if index not in ELLIPSES]
     if not shown:
-        raise Problem(
-            "there is no input, only dots", spec.location_of("tokens" if spec.tokens else "indices")
-        )
+        key = "tokens" if spec.tokens else "indices"
+        raise Problem("there is no input, only dots", spec.location_of(key))
     weights = _weights(spec, len(shown), report)
     focus = _focus(spec, indices, shown)
     if weights is None:
@@ -87,19 +86,13 @@ def _index(spec: SelfAttention, typed: str) -> str:
 
 
 def _indices(spec: SelfAttention) -> list[str]:
-    if spec.indices and spec.tokens:
-        dots = [is_unquoted(token, *ELLIPSES) for token in spec.tokens]
-        if dots != [index in ELLIPSES for index in spec.indices]:
-            hint = "give one index for each token, and ... in the same places"
-            raise Problem(
-                f"{len(spec.indices)} indices do not match {len(dots)} tokens",
-                spec.location_of("indices"),
-                hint,
-            )
-    if spec.indices:
-        return spec.indices
-    if spec.tokens:
-        return _positions([is_unquoted(token, *ELLIPSES) for token in spec.tokens])
+    dots = [is_unquoted(token, *ELLIPSES) for token in spec.tokens or ()]
+    if spec.indices and dots and dots != [index in ELLIPSES for index in spec.indices]:
+        message = f"{len(spec.indices)} indices do not match {len(dots)} tokens"
+        hint = "give one index for each token, and ... in the same places"
+        raise Problem(message, spec.location_of("indices"), hint)
+    if spec.indices or dots:
+        return spec.indices or _positions(dots)
     n_given = len(spec.weights or spec.scores or _CLASSIC_WEIGHTS)
     return _CLASSIC_INDICES if n_given == len(_CLASSIC_WEIGHTS) else _positions([False] * n_given)
 
@@ -120,16 +113,14 @@ def _positions(dots: list[bool]) -> list[str]:
 
 def _weights(spec: SelfAttention, n_inputs: int, report: Report) -> list[float | None] | None:
     if spec.weights is not None and spec.scores is not None:
-        report.error(
-            'give "weights" or "scores", not both', spec.location_of("scores"), "scores go through a softmax"
-        )
+        hint = "scores go through a softmax"
+        report.error('give "weights" or "scores", not both', spec.location_of("scores"), hint)
         return None
     key, given = ("weights", spec.weights) if spec.scores is None else ("scores", spec.scores)
     if given is None:
         if spec.show_values and not report.n_errors:
-            report.error(
-                "there are no values to show", spec.location_of("show_values"), "give weights or scores"
-            )
+            hint = "give weights or scores"
+            report.error("there are no values to show", spec.location_of("show_values"), hint)
         classic = not (spec.indices or spec.tokens) or spec.indices == _CLASSIC_INDICES
         return list(_CLASSIC_WEIGHTS) if classic else [None] * n_inputs
     if len(given) != n_inputs:

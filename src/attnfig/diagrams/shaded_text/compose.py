@@ -41,13 +41,9 @@ class ShadedTextElement(NamedTuple):
         context.prepare(labels)
         paragraphs = [context.paragraph(label) for label in labels]
         limit = _LINE if context.room == math.inf else context.width_to_fill - 2
-        boxes = _set_in_lines(
-            entries, [max(4, paragraph.width + 2 * _PAD) for paragraph in paragraphs], limit
-        )
+        boxes = _set_in_lines(entries, [max(4, text.width + 2 * _PAD) for text in paragraphs], limit)
         shades = shades_of(maps.maps[0].values[row], scale).tolist()
-        tokens = [
-            _token(*token, scale, context) for token in zip(ids, boxes, paragraphs, shades, strict=True)
-        ]
+        tokens = [_token(*one, scale, context) for one in zip(ids, boxes, paragraphs, shades, strict=True)]
         ring, legend, own = theme.highlight(0)._replace(width=1.1, radius=1.5), [], maps.own_keys()[row]
         remarks = maps.heading(spec.index_base) + maps.remarks + sign_remark(scale, theme, "An underline")
         if own is not None and own in maps.keys.kept:
@@ -58,11 +54,9 @@ class ShadedTextElement(NamedTuple):
             remarks.insert(0, f"The query is {maps.queries.labels[row]}.")
         text = Box.around(boxes)
         bar = Box.at(Point(text.center.x, text.bottom + 20), min(130, max(limit - 30, 40)), THICKNESS)
-        weights = Frame(
-            [Shape("weights", text, PLAIN, body="frame"), *tokens], "weights", "Tokens", scale=scale
-        )
+        whole = Shape("weights", text, PLAIN, body="frame")
         return Frame(
-            [weights, Frame((), "shading")],
+            [Frame([whole, *tokens], "weights", "Tokens", scale=scale), Frame((), "shading")],
             axis=text.center.x,
             horizontal=True,
             guides=[ColorBar(scale, bar), Legend(legend), SmallPrint(remarks)],
@@ -92,13 +86,11 @@ def _set_in_lines(entries: list[Entry], widths: list[float], limit: float) -> li
         x += (_SPACE if entry.spaced else _JOINED) * (x > 0)
         # A word's pieces, and closing punctuation, stay on one line with what they follow.
         end = number + 1
-        while end < len(entries) and _clings(entries[end].label, entries[end].spaced):
+        while end < len(entries) and _clings(entries[end]):
             end += 1
         needed = sum(widths[number:end]) + _JOINED * (end - number - 1)
-        starts_word = not _clings(entry.label, entry.spaced)
-        if x > 0 and (
-            x + (needed if starts_word else widths[number]) > limit or entries[number - 1].label.endswith("↵")
-        ):
+        needed = widths[number] if _clings(entry) else needed
+        if x > 0 and (x + needed > limit or entries[number - 1].label.endswith("↵")):
             x, y = 0, y + _PITCH
         boxes.append(Box(x, y, x + widths[number], y + _HEIGHT))
         x += widths[number]
@@ -113,9 +105,8 @@ def _hatched(box: Box, context: Context) -> Iterator[Item]:
         yield lines._replace(style=theme.cell_rule(), opacity=1)
 
 
-def _clings(label: str, spaced: bool) -> bool:
+def _clings(entry: Entry) -> bool:
     """Whether no line may start with it. Chinese and Japanese break between any two other characters."""
-    first = label[:1] or " "
-    return not spaced and (
-        unicodedata.east_asian_width(first) not in "WF" or unicodedata.category(first) in ("Po", "Pe")
-    )
+    first = entry.label[:1] or " "
+    is_wide = unicodedata.east_asian_width(first) in "WF"
+    return not entry.spaced and (not is_wide or unicodedata.category(first) in ("Po", "Pe"))

@@ -8,20 +8,23 @@ from attnfig.diagrams.steps.layer import Layer
 from attnfig.diagrams.steps.model import Steps
 from attnfig.diagrams.steps.plan import plan_of
 from attnfig.diagrams.steps.writing import sections_of
-from attnfig.diagrams.worked.content import Content, worked_kind
+from attnfig.diagrams.worked import Content, worked_kind
 from attnfig.diagrams.worked.inputs import in_range
-from attnfig.errors import Report
+from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Sheet
 from attnfig.spec.mask import Mask
 from attnfig.spec.query_offset import offset_remark
 
+_MOST_HEADS = 3
+
 
 def resolve(spec: Steps, report: Report) -> Content:
     plan = plan_of(spec, report)
+    heads = _drawn_heads(spec)
     with in_range(spec.mark):
         layer = Layer(spec, plan)
-    sections = sections_of(spec, plan, layer)
-    remarks = [f"Shown: {len(plan.heads)} of {spec.n_heads} heads."] * (len(plan.heads) < spec.n_heads)
+    sections = sections_of(spec, layer, heads)
+    remarks = [f"Shown: {len(heads)} of {spec.n_heads} heads."] * (len(heads) < spec.n_heads)
     if spec.mask:
         n_queries, n_keys = layer.heads[0][0].result.shape
         remarks.append(_mask_remark(spec.mask, n_queries, n_keys, spec.query_offset is not None, report))
@@ -35,13 +38,19 @@ def resolve(spec: Steps, report: Report) -> Content:
     return Content(Sheet(sections, spec.view, spec.decimals, [*remarks, *made_up]), matrices)
 
 
+def _drawn_heads(spec: Steps) -> list[int]:
+    if beyond := [head for head in spec.head if head >= spec.n_heads]:
+        hint = f"count from 0 to {spec.n_heads - 1}"
+        raise Problem(f"there is no head {beyond[0]}", spec.location_of("head"), hint)
+    every = range(spec.n_heads)
+    return list(dict.fromkeys(spec.head or (every if len(every) <= _MOST_HEADS else (0, every[-1]))))
+
+
 def _mask_remark(mask: Mask, n_queries: int, n_keys: int, has_offset: bool, report: Report) -> str:
     """Libraries differ in which query stands at which key, where they are not as many."""
     mask.note_idle_rules(n_queries, n_keys, report)
-    if has_offset or n_queries == n_keys or not mask.depends_on_query:
-        return f"Mask: {mask.describe()}."
-    if mask.expression:
-        # It may shift q by itself, as k <= q + 3 does.
+    # An expression may shift q by itself, as k <= q + 3 does.
+    if has_offset or n_queries == n_keys or not mask.depends_on_query or mask.expression:
         return f"Mask: {mask.describe()}."
     if n_queries < n_keys:
         report.note(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,13 +56,11 @@ class Layer:
     def _input(self, name: str, paint: str) -> Block:
         rows, columns = (self.plan.sides[size] for size in self.plan.shapes[name])
         make = seeded.projection if name.startswith("W_") else seeded.vectors
-        values = (
-            self.plan.inputs.get(name, (rows.length, columns.length), make) if self.plan.has_numbers else None
-        )
+        shape = rows.length, columns.length
+        values = self.plan.inputs.get(name, shape, make) if self.plan.has_numbers else None
         maths = f"\\{name}" if name.startswith(("gamma", "beta")) else name
-        block = as_input(
-            Block(name, "memory" if name == "memory" else f"${maths}$", rows, columns, values, paint)
-        )
+        label = "memory" if name == "memory" else f"${maths}$"
+        block = as_input(Block(name, label, rows, columns, values, paint))
         # Parameters are paler than what is computed from them.
         return self._add(block._replace(tint=lambda *_: Tint(paint, 0.35)) if "_" in name else block)
 
@@ -98,12 +97,8 @@ class Layer:
             whole = self.blocks[name]
             width = whole.columns.length // spec.n_heads
             values = None if whole.values is None else whole.values[:, number * width : (number + 1) * width]
-            columns = Dimension(width)
-            return self._add(
-                whole._replace(
-                    id=name + tail, name=f"${name}{index}$", columns=columns, values=values, n_parts=1
-                )
-            )
+            part = whole._replace(columns=Dimension(width), values=values, n_parts=1)
+            return self._add(part._replace(id=name + tail, name=f"${name}{index}$"))
 
         q, k, v = map(share, "QKV")
         head = None
@@ -111,23 +106,17 @@ class Layer:
             head = attention.attend(q.values, k.values, v.values, self.plan.allowed)
         rows, columns = self._tokens._replace(nouns=_QUERIES), self._keys._replace(nouns=_KEYS)
 
-        def square(name: str, paint: str) -> Block:
+        def square(name: str, paint: str, **more: Any) -> Block:
             values = getattr(head, name) if head else None
-            block = Block(name + tail, name, rows, columns, values, paint, is_weights=name == "weights")
-            block = block._replace(quantity=None if block.is_weights else "score")
-            return self._add(
-                block._replace(masked_as=r"$-\infty$" if name == "masked" else None), is_traced=True
-            )
+            return self._add(Block(name + tail, name, rows, columns, values, paint, **more), is_traced=True)
 
-        scores, scaled = square("scores", "matmul"), square("scaled", "scale")
-        masked = square("masked", "mask") if spec.mask else scaled
-        weights = square("weights", "attention")
-        id, name = (
-            (f"head{tail}", rf"$\text{{head}}{index}$")
-            if self.plan.has_output_matrix
-            else ("output", "output")
-        )
-        output = Block(id, name, self._tokens, v.columns, head.output if head else None, "layer")
+        scores = square("scores", "matmul", quantity="score")
+        scaled = square("scaled", "scale", quantity="score")
+        masked = square("masked", "mask", quantity="score", masked_as=r"$-\infty$") if spec.mask else scaled
+        weights = square("weights", "attention", is_weights=True)
+        output = Block("output", "output", self._tokens, v.columns, head.output if head else None, "layer")
+        if self.plan.has_output_matrix:
+            output = output._replace(id=f"head{tail}", name=rf"$\text{{head}}{index}$")
         return [
             Step(q, [(TIMES, k.transposed(rf"$K{index}^\top$")._replace(is_transposed=True))], "", scores),
             Step(scores, [], rf"$\div \sqrt{{{q.columns.length}}}$", scaled),
@@ -145,14 +134,8 @@ class Layer:
             )
             joined = self._add(joined._replace(n_parts=len(outputs)))
         operands, result = self._linear(joined, "O", "linear")
-        return [
-            Step(
-                joined,
-                operands,
-                "",
-                self._add(result._replace(id="output", name="output", paint="layer"), True),
-            )
-        ]
+        output = self._add(result._replace(id="output", name="output", paint="layer"), is_traced=True)
+        return [Step(joined, operands, "", output)]
 
     def _rest(self) -> list[list[Step]]:
         first = self._add_and_norm(self._input("X", "embedding"), self.blocks["output"], 1)
@@ -162,25 +145,19 @@ class Layer:
         hidden = self._computed("hidden", "hidden", result, "ffn", activation, result)
         steps = [Step(normed, operands, {"relu": "ReLU", "gelu": "GELU"}[self.spec.activation], hidden)]
         operands, result = self._linear(hidden, "2", "ffn")
-        steps.append(
-            Step(hidden, operands, "", self._add(result._replace(id="ffn", name="feed-forward"), True))
-        )
-        return [first, steps, self._add_and_norm(normed, steps[-1].result, 2)]
+        ffn = self._add(result._replace(id="ffn", name="feed-forward"), is_traced=True)
+        return [first, [*steps, Step(hidden, operands, "", ffn)], self._add_and_norm(normed, ffn, 2)]
 
     def _add_and_norm(self, skipped: Block, added: Block, number: int) -> list[Step]:
         total = self._computed(f"residual-{number}", "sum", skipped, "block", np.add, skipped, added)
         keys = {f"gamma_{number}": 1.0, f"beta_{number}": 0.0}
         gain, bias = (self.plan.inputs.given.get(key, default) for key, default in keys.items())
         given = {key: self._input(key, "norm") for key in keys if key in self.plan.inputs.given}
-        affine = " ".join(
-            rf"{sign} \{key}" for sign, key in zip((r"\odot", "+"), keys, strict=True) if key in given
-        )
+        signs = zip((r"\odot", "+"), keys, strict=True)
+        affine = " ".join(rf"{sign} \{key}" for sign, key in signs if key in given)
         words = f"layer norm\n${{}}{affine}$" if given else "layer norm"
         name = "normed" if number == 1 else "layer output"
-        normed = self._computed(
-            f"norm-{number}", name, total, "norm", lambda rows: attention.layer_norm(rows, gain, bias), total
-        )
-        return [
-            Step(skipped, [(PLUS, added)], "", total),
-            Step(total, [], words, normed, tuple(given.values())),
-        ]
+        norm = partial(attention.layer_norm, gain=gain, bias=bias)
+        normed = self._computed(f"norm-{number}", name, total, "norm", norm, total)
+        parameters = tuple(given.values())
+        return [Step(skipped, [(PLUS, added)], "", total), Step(total, [], words, normed, parameters)]

@@ -75,8 +75,7 @@ def _links(layer: Layer) -> dict[str, _Derivation]:
     if len(layer.heads) > 1:
         links["concat"] = _Derivation("Q", ["attend in each head", "concatenate"], "attention")
     add(layer.output, "attention")
-    for steps, stage in zip(
-        layer.rest, ("add, normalize", "feed-forward", "add, normalize again"), strict=False
-    ):
+    stages = "add, normalize", "feed-forward", "add, normalize again"
+    for steps, stage in zip(layer.rest, stages, strict=False):
         add(steps, stage)
     return links

@@ -14,7 +14,7 @@ from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Dimension
 from attnfig.spec.query_offset import first_position
 
-_MOST_TOKENS, _MOST_HEADS = 12, 3
+_MOST_TOKENS = 12
 _MOST_UNSEEN = 10**6
 """More random numbers than this are not worth making for a figure that shows none."""
 _FEED_FORWARD: dict[str, Shape] = {
@@ -35,8 +35,6 @@ class Plan(NamedTuple):
     """Those of Q, K and V that are computed."""
     is_cross: bool
     has_output_matrix: bool
-    heads: list[int]
-    """Those that are drawn."""
     focus: int | None
     has_numbers: bool
     """The shapes of a model too large to compute can still be drawn."""
@@ -66,27 +64,22 @@ def plan_of(spec: Steps, report: Report) -> Plan:
     inputs.state("d_ff", spec.d_ff, "d_ff is {}", spec.location_of("d_ff"))
     heads_of = "d_head is {}" if spec.n_heads == 1 else "n_heads times d_head is {}"
     inputs.state("d_k", spec.d_head and spec.d_head * spec.n_heads, heads_of, spec.location_of("d_head"))
-    for name, shape in shapes.items():
-        inputs.fit(name, shape)
-    inputs.stop_on_misfits()
+    inputs.fit(**shapes)
     sizes = _settled(spec, inputs, m)
-    has_output_matrix = bool(
-        spec.W_O or spec.b_O or spec.n_heads > 1 or (spec.full_layer and sizes["d_v"] != sizes["d_model"])
-    )
-    n_numbers = sum(
-        sizes[r] * sizes[c] for name, (r, c) in shapes.items() if spec.full_layer or name not in _FEED_FORWARD
-    )
+    changes_width = spec.full_layer and sizes["d_v"] != sizes["d_model"]
+    has_output_matrix = bool(spec.W_O or spec.b_O or spec.n_heads > 1 or changes_width)
+    used = (shape for name, shape in shapes.items() if spec.full_layer or name not in _FEED_FORWARD)
+    n_numbers = sum(sizes[rows] * sizes[columns] for rows, columns in used)
     n_numbers += 3 * spec.n_heads * sizes[n] * sizes[m] + spec.full_layer * sizes[n] * sizes["d_ff"]
     if spec.view != "shapes":
         check_amount(n_numbers, spec.mark, "use smaller sizes, or view: shapes")
     labels = token_labels(queries, spec.clean)
     focus = _focus(spec, queries, labels, sizes[n])
     has_numbers = n_numbers <= (MAX_NUMBERS if inputs.given or spec.view != "shapes" else _MOST_UNSEEN)
-    offset = (
-        first_position(spec.query_offset, sizes[n], sizes[m], spec.location_of("query_offset"), report)
-        if spec.query_offset is not None
-        else 0
-    )
+    offset = 0
+    if spec.query_offset is not None:
+        mark = spec.location_of("query_offset")
+        offset = first_position(spec.query_offset, sizes[n], sizes[m], mark, report)
     allowed = spec.mask.allowed(sizes[n], sizes[m], offset) if spec.mask and has_numbers else None
     traced = () if focus is None else (focus,)
     seen = () if focus is None or allowed is None else _telling_keys(allowed[focus], focus + offset)
@@ -98,17 +91,7 @@ def plan_of(spec: Steps, report: Report) -> Plan:
         sides[n] = Dimension(sizes[n], labels, traced, _MOST_TOKENS, first=0)
         sides[m] = Dimension(sizes[m], token_labels(keys, spec.clean), seen, _MOST_TOKENS, first=0)
     return Plan(
-        inputs,
-        shapes,
-        sides,
-        projected,
-        is_cross,
-        has_output_matrix,
-        _heads(spec),
-        focus,
-        has_numbers,
-        allowed,
-        offset,
+        inputs, shapes, sides, projected, is_cross, has_output_matrix, focus, has_numbers, allowed, offset
     )
 
 
@@ -128,19 +111,16 @@ def _check_keys(spec: Steps) -> None:
             if getattr(spec, name) and getattr(spec, key):
                 raise Problem(f'give "{name}" or "{key}", not both', spec.location_of(key))
     if spec.query_offset is not None and not spec.mask:
-        raise Problem(
-            '"query_offset" does nothing without "mask"', spec.location_of("query_offset"), "add mask: causal"
-        )
+        hint = "add mask: causal"
+        raise Problem('"query_offset" does nothing without "mask"', spec.location_of("query_offset"), hint)
     if spec.tokens and spec.queries:
         raise Problem('give "tokens" or "queries", not both', spec.location_of("queries"))
     if spec.key_tokens and spec.memory and spec.memory.tokens:
         raise Problem('give the tokens in "keys" or in "memory", not both', spec.location_of("keys"))
-    if not spec.full_layer:
-        for key in (*_FEED_FORWARD, "d_ff", "activation"):
-            if key in spec.model_fields_set:
-                raise Problem(
-                    f'"{key}" belongs to the rest of the layer', spec.location_of(key), "add full_layer: true"
-                )
+    for key in (*_FEED_FORWARD, "d_ff", "activation"):
+        if key in spec.model_fields_set and not spec.full_layer:
+            hint = "add full_layer: true"
+            raise Problem(f'"{key}" belongs to the rest of the layer', spec.location_of(key), hint)
 
 
 def _shapes(spec: Steps, is_cross: bool, projected: str) -> dict[str, Shape]:
@@ -172,11 +152,9 @@ def _settled(spec: Steps, inputs: Inputs, m: str) -> dict[str, int]:
     inputs.settle(m, length)
     d_model = inputs.settle("d_model", inputs.size("d_k") or inputs.size("d_v") or max(4, 2 * spec.n_heads))
     if inputs.size("d_k") is None and d_model % spec.n_heads:
-        raise Problem(
-            f"{inputs.source_of('d_model')}, which {spec.n_heads} heads cannot share evenly",
-            spec.location_of("n_heads"),
-            "give d_head, or a d_model that is a multiple of n_heads",
-        )
+        message = f"{inputs.source_of('d_model')}, which {spec.n_heads} heads cannot share evenly"
+        hint = "give d_head, or a d_model that is a multiple of n_heads"
+        raise Problem(message, spec.location_of("n_heads"), hint)
     inputs.settle("d_v", inputs.settle("d_k", d_model))
     for size in ("d_k", "d_v"):
         if inputs.settle(size, d_model) % spec.n_heads:
@@ -192,12 +170,3 @@ def _focus(spec: Steps, tokens: list[str] | None, labels: list[str] | None, leng
         return None
     names = tokens if tokens and spec.focus.token in tokens else labels
     return spec.focus.position_in(names or [*map(str, range(length))], "queries")
-
-
-def _heads(spec: Steps) -> list[int]:
-    if beyond := [head for head in spec.head if head >= spec.n_heads]:
-        raise Problem(
-            f"there is no head {beyond[0]}", spec.location_of("head"), f"count from 0 to {spec.n_heads - 1}"
-        )
-    every = range(spec.n_heads)
-    return list(dict.fromkeys(spec.head or (every if len(every) <= _MOST_HEADS else (0, every[-1]))))

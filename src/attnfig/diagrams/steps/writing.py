@@ -8,7 +8,6 @@ from itertools import groupby
 from attnfig.diagrams.steps.layer import Layer, Step
 from attnfig.diagrams.steps.links import linked
 from attnfig.diagrams.steps.model import Steps
-from attnfig.diagrams.steps.plan import Plan
 from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
 from attnfig.errors import Problem, choices_hint
 from attnfig.layout.elements.sheet.terms import (
@@ -32,7 +31,7 @@ _TRACE = "trace"
 _REST = ("Add and normalize", "Feed-forward, on each row alone", "Add and normalize")
 
 
-def sections_of(spec: Steps, plan: Plan, layer: Layer) -> list[Section]:
+def sections_of(spec: Steps, layer: Layer, heads: list[int]) -> list[Section]:
     writer = _Writer(_shown(spec, layer))
     sections: list[Section] = []
     trace: list[Section] = []
@@ -41,20 +40,16 @@ def sections_of(spec: Steps, plan: Plan, layer: Layer) -> list[Section]:
         # A spec's own frames may part Q from K and V, which one equation for all three would not survive.
         compact = None if isinstance(spec.reveal, tuple) else _at_once(equations)
         sections.append(Section("Projections", equations, compact))
-    groups = [
-        (f"Head {n + spec.index_base}" if spec.n_heads > 1 else "Attention", layer.heads[n])
-        for n in plan.heads
-    ]
-    groups += [
-        ("The heads side by side, projected" if spec.n_heads > 1 else "Output projection", layer.output)
-    ]
+    several = spec.n_heads > 1
+    groups = [(f"Head {n + spec.index_base}" if several else "Attention", layer.heads[n]) for n in heads]
+    groups.append(("The heads side by side, projected" if several else "Output projection", layer.output))
     for heading, steps in (*groups, *zip(_REST, layer.rest, strict=False)):
         if any(writer.shows(step.result) for step in steps):
             used = [block for step in steps if writer.shows(step.result) for block in step.parameters]
             beside: Equation = [term for block in filter(writer.shows, used) for term in (BESIDE, block)]
             sections.append(Section(heading, writer.equations(steps) + [beside[1:]] * bool(beside)))
         if spec.n_heads == 1 and steps is layer.heads[0] and writer.shown & {_TRACE, steps[-1].result.id}:
-            sections += (trace := _trace(spec, plan, steps[-1]))
+            sections += (trace := _trace(spec, layer.plan.focus, steps[-1]))
     if _TRACE in writer.shown and not trace:
         hint = "it needs one head, a focus that sees a key, and a view other than shapes"
         raise Problem('there is no "trace" to show', spec.location_of("show"), hint)
@@ -94,9 +89,8 @@ def _shown(spec: Steps, layer: Layer) -> set[str]:
     by_lower = {name.lower(): name for name in names} | ({"mask": "masked"} if spec.mask else {})
     for name in spec.show:
         if name.lower() not in by_lower:
-            raise Problem(
-                f'there is no matrix "{name}"', mark_of(name), choices_hint(name, names, "matrices")
-            )
+            hint = choices_hint(name, names, "matrices")
+            raise Problem(f'there is no matrix "{name}"', mark_of(name), hint)
     return {by_lower[name.lower()] for name in spec.show}
 
 
@@ -118,9 +112,8 @@ class _Writer:
         for step in steps:
             left, operands, done, result, _ = step
             ends_in_left = reached == left.id and self.shows(left)
-            if any(self.shows(block) for _, block in operands) or (
-                operands and self.shows(left) and self.shows(result)
-            ):
+            shows_operand = any(self.shows(block) for _, block in operands)
+            if shows_operand or (operands and self.shows(left) and self.shows(result)):
                 if not ends_in_left:
                     found.append([self._term(left)])
                 found[-1] += [term for sign, block in operands for term in (sign, self._term(block))]
@@ -142,9 +135,8 @@ class _Writer:
 
 def _at_once(equations: list[Equation]) -> tuple[str, Equation] | None:
     """The projections of each input as one product of block matrices."""
-    if any(
-        [*map(type, e)] != [Block, Sign, Block, Sign, Block] or e[1::2] != [TIMES, EQUALS] for e in equations
-    ):
+    product = [Block, Sign, Block, Sign, Block]
+    if any([*map(type, e)] != product or e[1::2] != [TIMES, EQUALS] for e in equations):
         return None
     line: Equation = []
     for _, found in groupby(equations, lambda equation: _id(equation[0])):
@@ -158,9 +150,9 @@ def _id(term: Term) -> str:
     return "" if isinstance(term, Sign) else term.id
 
 
-def _trace(spec: Steps, plan: Plan, step: Step) -> list[Section]:
+def _trace(spec: Steps, row: int | None, step: Step) -> list[Section]:
     """The focus's output as a weighted sum. Of many keys, those with the most weight are written out."""
-    weights, values, row = step.left, step.operands[0][1], plan.focus
+    weights, values = step.left, step.operands[0][1]
     if row is None or weights.values is None or spec.view == "shapes":
         return []
     shares = weights.values[row]
@@ -172,13 +164,9 @@ def _trace(spec: Steps, plan: Plan, step: Step) -> list[Section]:
     def name(block: Block, n: int) -> str:
         return block.rows.labels[n] if block.rows.labels else f"row {n}"
 
-    terms = [
-        (
-            cell_of(weights, row, key, f"trace w{key}"),
-            row_of(values, key, f"trace v{key}", literal(name(values, key))),
-        )
-        for key in chosen
-    ]
+    factors = [cell_of(weights, row, key, f"trace w{key}") for key in chosen]
+    vectors = [row_of(values, key, f"trace v{key}", literal(name(values, key))) for key in chosen]
+    terms = zip(factors, vectors, strict=True)
     total = row_of(step.result, row, "trace sum", step.result.name)
     equation = weighted_sum([*terms, *[None] * (len(chosen) < len(seen))], total, _TRACE)
     who = literal(f"“{name(weights, row)}”" if weights.rows.labels else f"row {row}").source

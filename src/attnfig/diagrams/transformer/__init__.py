@@ -14,9 +14,8 @@ from attnfig.errors import Problem
 
 def expand(spec: Transformer) -> dict[str, Any]:
     if spec.tokens and spec.detail != "tokens":
-        raise Problem(
-            '"tokens" needs detail: tokens', spec.location_of("tokens"), "or give the sentence as input"
-        )
+        hint = "or give the sentence as input"
+        raise Problem('"tokens" needs detail: tokens', spec.location_of("tokens"), hint)
     views = {"sublayers": sublayers.expand, "stack": overviews.stack, "tokens": overviews.tokens}
     return views[spec.detail](spec, _architecture(spec))
 
@@ -33,9 +32,8 @@ def _architecture(spec: Transformer) -> Architecture:
     if model.n_kv_heads:
         if model.n_heads is None:
             raise Problem('"n_kv_heads" needs "n_heads" too', spec.location_of("n_kv_heads"))
-        check_sharing(
-            model.n_heads, model.n_kv_heads, spec.location_of("n_kv_heads" if spec.n_kv_heads else "config")
-        )
+        mark = spec.location_of("n_kv_heads" if spec.n_kv_heads else "config")
+        check_sharing(model.n_heads, model.n_kv_heads, mark)
     return model
 
 

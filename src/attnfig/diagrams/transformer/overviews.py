@@ -7,7 +7,7 @@ from collections.abc import Callable
 from attnfig.data.architecture import Architecture
 from attnfig.diagrams.transformer import wording
 from attnfig.diagrams.transformer.model import Transformer
-from attnfig.diagrams.transformer.wording import Keys, keys
+from attnfig.diagrams.transformer.wording import Keys, block, keys
 from attnfig.spec.fields import ELLIPSES
 from attnfig.spec.nodes import is_unquoted
 from attnfig.text.label import literal
@@ -38,16 +38,12 @@ def _layers(tower: str, count: str) -> list[Keys | str]:
     """All of them if they are few. Otherwise the first two and the last."""
     few = count.isdecimal() and int(count) <= _MOST_BOXES
     numbers = [str(n + 1) for n in range(int(count))] if few else ["1", "2", "...", count]
-    return [
-        number
-        if number == "..."
-        else {
-            "id": f"{tower}-{number if number.isdecimal() else 'last'}",
-            "block": f"{tower.capitalize()} layer {number}",
-            "role": "layer",
-        }
-        for number in numbers
-    ]
+
+    def layer(number: str) -> Keys:
+        id = f"{tower}-{number if number.isdecimal() else 'last'}"
+        return block(id, f"{tower.capitalize()} layer {number}", "layer")
+
+    return [number if number == "..." else layer(number) for number in numbers]
 
 
 def tokens(spec: Transformer, model: Architecture) -> Keys:
@@ -84,25 +80,19 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
     ]
 
     def row(name: str, make: Callable[[str, str], Keys]) -> Keys:
-        cells = zip(lanes, indices, range(1, n_lanes + 1), strict=True)
-        return {
-            "row": [
-                "..." if lane is None else {"id": f"{prefix}{name}-{n}", **make(lane, i)}
-                for lane, i, n in cells
-            ]
-        }
-
-    def mixing(id: str, label: str, subtitle: str) -> Keys:
-        return {"id": id, "block": label, "subtitle": subtitle, "role": "attention", "lanes": True}
+        ids = (f"{prefix}{name}-{n + 1}" for n in range(n_lanes))
+        cells = zip(ids, lanes, indices, strict=True)
+        items = ["..." if lane is None else {"id": id, **make(lane, index)} for id, lane, index in cells]
+        return {"row": items}
 
     if tower == "decoder" and model.causal:
-        attention = [
-            mixing("decoder-attention", "Masked self-attention", "a token sees itself and earlier ones")
-        ]
+        label, sees = "Masked self-attention", "a token sees itself and earlier ones"
     else:
-        attention = [mixing(f"{tower}-attention", "Self-attention", "every token sees every token")]
+        label, sees = "Self-attention", "every token sees every token"
+    attention = [block(f"{tower}-attention", label, "attention", sees, lanes=True)]
     if prefix == "decoder-":
-        attention.append(mixing("cross-attention", "Cross-attention", "every token sees the encoder output"))
+        sees = "every token sees the encoder output"
+        attention.append(block("cross-attention", "Cross-attention", "attention", sees, lanes=True))
     layer = [
         *attention,
         row("z", lambda _, i: {"text": f"$z{prime}_{{{i}}}$"}),

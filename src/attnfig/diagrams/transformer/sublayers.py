@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attnfig.data.architecture import Architecture, Experts
+from attnfig.data.architecture import Architecture
 from attnfig.diagrams.transformer import wording
 from attnfig.diagrams.transformer.model import Transformer
-from attnfig.diagrams.transformer.wording import Keys, keys
+from attnfig.diagrams.transformer.wording import Keys, block, keys
 
 _INPUTS = {"q": "$Q$", "k": "$K$", "v": "$V$"}
 # The encoder's side comes first, so that its wire does not cross the query's.
@@ -50,23 +50,20 @@ class _Tower:
             yield from self._head()
 
     def _norm(self, id: str) -> Keys:
-        return {"id": id, "block": self.model.norm_name, "role": "norm"}
+        return block(id, self.model.norm_name, "norm")
 
     def _embedding(self) -> Iterator[Keys]:
         model, name = self.model, self.name
-        start = self.spec.input.source if self.spec.input else "Inputs"
-        yield (
-            {"id": "decoder-input", "text": "Outputs (shifted right)"}
-            if self.second
-            else {"id": "input", "text": start}
-        )
+        if self.second:
+            yield {"id": "decoder-input", "text": "Outputs (shifted right)"}
+        else:
+            yield {"id": "input", "text": self.spec.input.source if self.spec.input else "Inputs"}
         label = ("Output" if self.second else "Input" if self.paired else "Token") + " embedding"
-        sizes = wording.table(model.n_vocabulary, model.d_model) or (
-            model.d_model and f"{model.d_model} wide"
-        )
+        width = f"{model.d_model} wide" if model.d_model else None
+        sizes = wording.table(model.n_vocabulary, model.d_model) or width
         # T5, the one family with two towers, has one table for both.
         sizes = f"{sizes}, shared" if self.paired and model.n_vocabulary else sizes
-        yield keys(id=f"{name}-embedding", block=label, subtitle=sizes, role="embedding")
+        yield block(f"{name}-embedding", label, "embedding", sizes)
         if model.n_segments:
             yield self._added("segments", self._learned("segments", "Segment", model.n_segments))
         if model.encoding == "learned":
@@ -78,19 +75,11 @@ class _Tower:
             yield self._norm(f"{name}-embedding-norm")
 
     def _learned(self, id: str, label: str, rows: int | None) -> Keys:
-        return keys(
-            id=f"{self.name}-{id}",
-            block=f"{label}s",
-            subtitle=wording.table(rows, self.model.d_model) or "learned",
-            role="embedding",
-        )
+        sizes = wording.table(rows, self.model.d_model) or "learned"
+        return block(f"{self.name}-{id}", f"{label}s", "embedding", sizes)
 
-    def _added(self, id: str, side_input: Keys) -> Keys:
-        return {
-            "id": f"{self.name}-add-{id}",
-            "op": "add",
-            "side_input": keys(**side_input, side=self.outside),
-        }
+    def _added(self, id: str, item: Keys) -> Keys:
+        return {"id": f"{self.name}-add-{id}", "op": "add", "side_input": keys(**item, side=self.outside)}
 
     def _sublayer(self, id: str, body: list[Keys]) -> Keys:
         norm = self._norm(f"{id}-norm")
@@ -105,66 +94,37 @@ class _Tower:
         style = wording.attention_name(model)
         is_masked = self.name == "decoder" and model.causal
         label = f"Masked {style}\nattention" if is_masked else f"{style.capitalize()}\nattention"
-        side_input = keys(id=f"{self.name}-positions", block="RoPE", role="embedding", side=self.outside)
-        return keys(
-            id=f"{self.name}-attention",
-            block=label,
-            subtitle=wording.heads(model, own_sequence=True),
-            role="attention",
-            ports=_INPUTS,
-            side_input=side_input if model.encoding == "rope" else None,
-        )
+        rope = block(f"{self.name}-positions", "RoPE", "embedding", side=self.outside)
+        heads, beside = wording.heads(model, own_sequence=True), rope if model.encoding == "rope" else None
+        return block(f"{self.name}-attention", label, "attention", heads, ports=_INPUTS, side_input=beside)
 
     def _cross_attention(self) -> Keys:
-        block = keys(
-            id="cross-attention",
-            block="Multi-head\ncross-attention",
-            subtitle=wording.heads(self.model, own_sequence=False),
-            role="attention",
-        )
+        heads = wording.heads(self.model, own_sequence=False)
+        attention = block("cross-attention", "Multi-head\ncross-attention", "attention", heads)
         if self.paired:
-            return {**block, "ports": _CROSS_INPUTS}
-        return {**block, "side_input": {"id": "memory", "text": "Encoder\nstates"}}
+            return {**attention, "ports": _CROSS_INPUTS}
+        return {**attention, "side_input": {"id": "memory", "text": "Encoder\nstates"}}
+
+    def _network(self, id: str, label: str, d_ff: int | None) -> Keys:
+        return block(f"{self.name}-{id}", label, "ffn", wording.hidden_layer(self.model, d_ff))
 
     def _feed_forward(self) -> list[Keys]:
-        model = self.model
-        if model.experts:
-            return self._mixture(model.experts)
-        return [
-            keys(
-                id=f"{self.name}-ffn",
-                block="Feed-forward",
-                subtitle=wording.hidden_layer(model, model.d_ff),
-                role="ffn",
-            )
-        ]
-
-    def _mixture(self, experts: Experts) -> list[Keys]:
-        name, model = self.name, self.model
+        name, experts = self.name, self.model.experts
+        if not experts:
+            return [self._network("ffn", "Feed-forward", self.model.d_ff)]
         routing = f"top {experts.per_token} of {experts.n_experts}"
         if experts.n_dense_layers:
             routing += f"\n({experts.n_dense_layers} of the layers are dense)"
         routed = [
-            {"id": f"{name}-router", "block": "Router", "subtitle": routing},
-            keys(
-                id=f"{name}-ffn",
-                block="Expert",
-                subtitle=wording.hidden_layer(model, experts.d_ff),
-                role="ffn",
-                copies=experts.n_experts,
-            ),
+            block(f"{name}-router", "Router", subtitle=routing),
+            self._network("ffn", "Expert", experts.d_ff) | {"copies": experts.n_experts},
             {"id": f"{name}-mix", "op": "sum"},
         ]
         if not experts.d_shared:
             return routed
         shared = [
-            keys(
-                id=f"{name}-shared-expert",
-                block="Shared expert",
-                subtitle=wording.hidden_layer(model, experts.d_shared),
-                role="ffn",
-            ),
-            {"id": f"{name}-shared-gate", "block": "Sigmoid\ngate"},
+            self._network("shared-expert", "Shared expert", experts.d_shared),
+            block(f"{name}-shared-gate", "Sigmoid\ngate"),
         ]
         gated = [{"row": shared}, {"id": f"{name}-gate-shared", "op": "multiply"}]
         return [{"row": [{"stack": gated}, {"stack": routed}]}, {"id": f"{name}-add-shared", "op": "add"}]
@@ -176,25 +136,12 @@ class _Tower:
         if head in ("language", "masked-language"):
             # The BERT family transforms each state before it scores the vocabulary.
             if model.embedding_norm:
-                yield {
-                    "id": "transform",
-                    "block": "Dense",
-                    "subtitle": f"{model.activation}, {model.norm_name}",
-                    "role": "linear",
-                }
-            sizes = [
-                model.n_vocabulary and f"to {model.n_vocabulary}",
-                model.tied and "tied weights",
-            ]
-            yield keys(
-                id="linear",
-                block="Linear",
-                subtitle=", ".join(part for part in sizes if part) or None,
-                role="linear",
-            )
-            yield {"id": "softmax", "block": "Softmax", "role": "softmax"}
+                yield block("transform", "Dense", "linear", f"{model.activation}, {model.norm_name}")
+            sizes = [model.n_vocabulary and f"to {model.n_vocabulary}", model.tied and "tied weights"]
+            yield block("linear", "Linear", "linear", ", ".join(part for part in sizes if part) or None)
+            yield block("softmax", "Softmax", "softmax")
             end = "Output probabilities" if head == "language" else "Masked-token probabilities"
         elif head != "none":
-            yield {"id": "linear", "block": "Span head" if head == "span" else "Classifier", "role": "linear"}
+            yield block("linear", "Span head" if head == "span" else "Classifier", "linear")
             end = "Start and end scores" if head == "span" else "Class scores"
         yield {"id": "output", "text": self.spec.output.source if self.spec.output else end}

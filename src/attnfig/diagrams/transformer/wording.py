@@ -15,6 +15,10 @@ def keys(**entries: Any) -> Keys:
     return {key: value for key, value in entries.items() if value is not None}
 
 
+def block(id: str, label: str, role: str | None = None, subtitle: str | None = None, **more: Any) -> Keys:
+    return keys(id=id, block=label, subtitle=subtitle, role=role, **more)
+
+
 def towers(model: Architecture) -> list[str]:
     return model.towers.split("-")
 

@@ -30,9 +30,7 @@ _LABEL_MARGIN, _TIP_ROOM = 1.6, 9.0
 def flow(marks: FieldMarks) -> dict[int, Frame]:
     drawer = _Flow(marks)
     parts = drawer.lines() if marks.content.spec.view == "streamlines" else drawer.arrows()
-    return {
-        number: numbered("flow", "flow", number, parts[number], marks.context) for number in sorted(parts)
-    }
+    return {n: numbered("flow", "flow", n, parts[n], marks.context) for n in sorted(parts)}
 
 
 def _point(z: complex) -> Point:
@@ -88,13 +86,10 @@ class _Flow:
                 heads[number].append(self._arrow(tail, tip, number))
         parts: dict[int, list[Leaf]] = {}
         for number, runs in pieces.items():
-            id, points = f"flow-{number + 1}", np.concatenate(runs)
+            points = np.concatenate(runs)
+            middle = anchor(f"flow-{number + 1}", _point(points[np.abs(points - points.mean()).argmin()]))
             curves = tuple(tuple(map(_point, curve)) for run in runs for curve in fitted(run, _TOLERANCE))
-            parts[number] = [
-                Strokes(curves, self.marks.pens.flow(number)),
-                *heads[number],
-                anchor(id, _point(points[np.abs(points - points.mean()).argmin()])),
-            ]
+            parts[number] = [Strokes(curves, self.marks.pens.flow(number)), *heads[number], middle]
         return parts
 
     def _heads(self, line: Points, every: float) -> list[tuple[int, complex, complex]]:

@@ -44,12 +44,10 @@ class FieldMarks:
         self.fixed = tuple(self._fixed())
         self.vectors = [*self._vectors()]
         self.values = dict(self._values())
+        dots = {n: Box.at(point, DOT, DOT) for n, point in enumerate(self.rests) if plot.holds(point)}
         self.attractors = {
-            n: Shape(
-                f"attractor-{n + 1}", Box.at(point, DOT, DOT), pens.attractor(n + 1), None, "circle", "mark"
-            )
-            for n, point in enumerate(self.rests)
-            if plot.holds(point)
+            n: Shape(f"attractor-{n + 1}", box, pens.attractor(n + 1), None, "circle", "mark")
+            for n, box in dots.items()
         }
         self.labels: list[tuple[_Wanted, Text]] = []
         self.unlabelled = [f"{one.stem}-{one.number + 1}" for one in self.wanted if not self._label(one)]
@@ -66,11 +64,9 @@ class FieldMarks:
             *(("attractor", n, dot) for n, dot in self.attractors.items()),
             *((wanted.stem, wanted.number, text) for wanted, text in self.labels),
         ]
-        marks = Frame(
-            [numbered(stem, f"{stem}s", n, [leaf], self.context) for stem, n, leaf in layers],
-            comment="Vectors",
-        )
-        return [*([Frame(self.fixed, "fixed-points", "Fixed points")] if self.fixed else []), marks]
+        marks = [numbered(stem, f"{stem}s", n, [leaf], self.context) for stem, n, leaf in layers]
+        fixed = [Frame(self.fixed, "fixed-points", "Fixed points")] if self.fixed else []
+        return [*fixed, Frame(marks, comment="Vectors")]
 
     def _fixed(self) -> Iterator[Leaf]:
         plot, rays = self.plot, fixed_rays(self.content.field)
@@ -121,9 +117,8 @@ class FieldMarks:
     def _label(self, wanted: _Wanted) -> bool:
         """Puts it in the free place nearest to straight on from its arrow. False if there is none."""
         stem, number, default, point = wanted
-        paragraph = self.context.paragraph(
-            self.context.label_of(f"{stem}-{number + 1}", default), self.plot.box.width / 2.5
-        )
+        label = self.context.label_of(f"{stem}-{number + 1}", default)
+        paragraph = self.context.paragraph(label, self.plot.box.width / 2.5)
         if not paragraph.lines:
             return True
         text = paragraph.at(Point(0, 0), self.pens.color(number))

@@ -46,9 +46,8 @@ class Pens:
         return Style("fixed-points", None, self._painted("fixed-points", self.theme.ink), 2.4 * self.wire)
 
     def fixed_area(self) -> Style:
-        return Style(
-            "fixed-area", Color("fixed-area", mix(self.theme.ink.hex, self.theme.background.hex, 0.8))
-        )
+        fill = Color("fixed-area", mix(self.theme.ink.hex, self.theme.background.hex, 0.8))
+        return Style("fixed-area", fill)
 
     def _own(self, number: int) -> Color:
         if self.spec.relu:

@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from attnfig.diagrams.vector_field.model import Extent
 from attnfig.layout.context import Context
+from attnfig.layout.elements.axes import tick
 from attnfig.layout.elements.cells import outline
 from attnfig.layout.elements.nodes import PLAIN
-from attnfig.layout.elements.tokens import TICK
-from attnfig.layout.frame import Frame, extent
+from attnfig.layout.frame import Frame, extent_with
 from attnfig.layout.numerals import number_text
-from attnfig.layout.paragraph import Paragraph
-from attnfig.scene import Box, Item, Leaf, Point, Shape, Strokes
-from attnfig.scene.geometry import OUTWARD
+from attnfig.layout.paragraph import SLACK, Paragraph
+from attnfig.scene import Box, Item, Leaf, Point, Shape, Side, Strokes
 from attnfig.text.label import parse_label
 
 _MOST_TICKS = 9
@@ -56,27 +55,24 @@ def axes(plot: Plot, context: Context) -> Frame:
     parts: list[Leaf] = [Shape("field", box, PLAIN, body="frame")]
     titles = []
     lines = list(outline(box, context).curves)
-    for name, span, outward in (
-        ("x", plot.extent.x, OUTWARD["bottom"]),
-        ("y", plot.extent.y, OUTWARD["left"]),
-    ):
+    sides: dict[str, Side] = {"x": "bottom", "y": "left"}
+    for (name, side), span, length in zip(sides.items(), plot.extent, (box.width, box.height), strict=True):
         labels: list[Leaf] = []
-        for value, paragraph in _ticks(span, box.width if name == "x" else box.height, name == "x", context):
+        for value, paragraph in _ticks(span, length, name == "x", context):
             at = plot.on_page(value, value)
             foot = Point(at.x, box.bottom) if name == "x" else Point(box.left, at.y)
-            lines.append((foot, foot.moved(outward.x * TICK, outward.y * TICK)))
-            labels.append(paragraph.beside(Box.through(foot), outward, TICK + 1.5, ink))
-        outer = extent([parts[0], *labels])
-        limit = box.width if name == "x" else box.height
-        title = context.paragraph(context.label_of(f"{name}-label", parse_label(f"${name}$")), limit / 1.1)
+            label, stroke = tick(paragraph, foot, side, ink)
+            labels.append(label)
+            lines.append(stroke)
+        outer = extent_with(box, labels)
+        title = context.paragraph(context.label_of(f"{name}-label", parse_label(f"${name}$")), length / SLACK)
         beside = Point(outer.left - 2 - min(title.width, title.height) / 2, box.center.y)
         at = Point(box.center.x, outer.bottom + title.height / 2 + 1.5) if name == "x" else beside
         text = title.at(at, ink, turned=name == "y" and title.width > title.height)
         titles.append(Frame([text] if title.lines else [], f"{name}-label"))
         parts += labels
-    return Frame(
-        [Frame([Strokes(tuple(lines), context.theme.rule()), *parts], "field"), *titles], comment="Axes"
-    )
+    field = Frame([Strokes(tuple(lines), context.theme.rule()), *parts], "field")
+    return Frame([field, *titles], comment="Axes")
 
 
 def _ticks(

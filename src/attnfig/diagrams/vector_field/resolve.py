@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from attnfig.compute.attractors import attractors
 from attnfig.compute.field import Array, Attention, Field, Relu
-from attnfig.diagrams.tables import Table
+from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.vector_field.model import NARROWEST, Extent, VectorField
 from attnfig.diagrams.vector_field.wording import caption
 from attnfig.errors import Report, Stopped
@@ -37,11 +38,9 @@ class Content(NamedTuple):
 
 
 def resolve(spec: VectorField, report: Report) -> Content:
-    if not _is_sound(spec, report):
-        raise Stopped
+    _check([spec], report)
     family = (spec, *(_frame(spec, overrides, report) for overrides in spec.sweep))
-    if [frame for frame in family[1:] if not _is_sound(frame, report)]:
-        raise Stopped
+    _check(family[1:], report)
     if all(one.activation == "hardmax" for one in family) and any(one.temperature != 1 for one in family):
         report.note("hardmax has no temperature, so it changes nothing", spec.location_of("activation"))
     default = _default_extent(family)
@@ -55,11 +54,10 @@ def frames(content: Content) -> list[Content]:
 def tables(content: Content) -> dict[str, Table]:
     points = np.stack(np.meshgrid(*map(_grid, content.extent)), -1).reshape(-1, 2)
     field = np.hstack([points, content.field.velocity(points)])
+    names = [f"attractor-{n + 1}" for n in range(len(content.attractors))]
     return {
-        "field": Table([str(n) for n in range(len(field))], ["x", "y", "u", "v"], field),
-        "attractors": Table(
-            [f"attractor-{n + 1}" for n in range(len(content.attractors))], ["x", "y"], content.attractors
-        ),
+        "field": table_of(field, columns=["x", "y", "u", "v"]),
+        "attractors": Table(names, ["x", "y"], content.attractors),
     }
 
 
@@ -93,27 +91,29 @@ def _frame(spec: VectorField, overrides: Mapping, report: Report) -> VectorField
         return validate(VectorField, merged(base, own), report)
 
 
-def _is_sound(spec: VectorField, report: Report) -> bool:
-    faults = []
+def _check(specs: Sequence[VectorField], report: Report) -> None:
+    faults = [(text, spec.location_of(key), hint) for spec in specs for text, key, hint in _faults(spec)]
+    for fault in faults:
+        report.error(*fault)
+    if faults:
+        raise Stopped
+
+
+def _faults(spec: VectorField) -> Iterator[tuple[str, str, str]]:
+    """The message, the key and the hint of each."""
     if spec.relu:
-        faults = [
-            (f'a "relu" layer has no attention, so it takes no "{key}"', key, f"remove relu or {key}")
-            for key in _ATTENTION_KEYS
-            if key in spec.model_fields_set
-        ]
+        for key in (key for key in _ATTENTION_KEYS if key in spec.model_fields_set):
+            yield f'a "relu" layer has no attention, so it takes no "{key}"', key, f"remove relu or {key}"
     elif not spec.vectors:
-        faults = [('"vectors" is missing', "vectors", "add vectors: [[0, 4.5], [3, 0]], or a relu matrix")]
+        yield '"vectors" is missing', "vectors", "add vectors: [[0, 4.5], [3, 0]], or a relu matrix"
     else:
         count = len(spec.vectors)
         if spec.value_vectors and len(spec.value_vectors) != count:
             message = f'"value_vectors" is {len(spec.value_vectors)} × 2, but "vectors" is {count} × 2'
-            faults.append((message, "value_vectors", "give one value vector for each vector"))
+            yield message, "value_vectors", "give one value vector for each vector"
         if spec.names is not None and len(spec.names) != count:
             message = f'"names" has {len(spec.names)}, but "vectors" is {count} × 2'
-            faults.append((message, "names", "give one name for each vector"))
-    for message, key, hint in faults:
-        report.error(message, spec.location_of(key), hint)
-    return not faults
+            yield message, "names", "give one name for each vector"
 
 
 def _default_extent(family: tuple[VectorField, ...]) -> Extent:

@@ -1,1 +1,31 @@
-"""What the kinds share that work through matrices."""
+"""What the kinds share that work through matrices: a sheet to draw, and the matrices behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from attnfig.diagrams import Kind
+from attnfig.diagrams.tables import Table, table_of
+from attnfig.errors import Report
+from attnfig.layout.elements.sheet.page import SheetElement
+from attnfig.layout.elements.sheet.terms import Block, Sheet
+from attnfig.spec.common import Figure
+
+
+class Content(NamedTuple):
+    sheet: Sheet
+    matrices: Sequence[Block]
+    """Whole and not transposed, whether they are drawn or not."""
+
+
+def tables(content: Content) -> dict[str, Table]:
+    return {
+        block.id: table_of(block.values, block.rows.labels, block.columns.labels)
+        for block in content.matrices
+        if block.values is not None
+    }
+
+
+def worked_kind(model: type[Figure], resolve: Callable[[Any, Report], Content]) -> Kind:
+    return Kind(model, resolve, lambda content: SheetElement(content.sheet), tables)

@@ -64,10 +64,15 @@ class Inputs:
                 source = re.sub(r"(\{\} \w+)s\b", r"\1", source).replace("there are", "there is")
             self._add(size, _Fact(value, source.format(value), ""), mark)
 
-    def fit(self, name: str, shape: Shape) -> None:
-        """Takes the sizes of a matrix, if it is given."""
-        if name not in self.given:
-            return
+    def fit(self, **shapes: Shape) -> None:
+        """Takes the sizes of those matrices that are given, and stops if any two facts disagree."""
+        for name, shape in shapes.items():
+            if name in self.given:
+                self._fit(name, shape)
+        if self._is_broken:
+            raise Stopped
+
+    def _fit(self, name: str, shape: Shape) -> None:
         if shape[0] == ONE and self.given[name].shape[1] == 1:
             self.given[name] = self.given[name].T
         n_rows, n_columns = self.given[name].shape
@@ -76,10 +81,10 @@ class Inputs:
             self._refuse(f"{source}, but it has to be one row", mark, None)
             return
         known = [self.size(size) for size in shape]
-        is_turned = name in self._from_files and known[0] in (None, n_columns) and known[1] in (None, n_rows)
-        hint = (
-            "if it is stored the other way round, write {file: ..., transpose: true}" if is_turned else None
-        )
+        is_turned = known[0] in (None, n_columns) and known[1] in (None, n_rows)
+        hint = None
+        if name in self._from_files and is_turned:
+            hint = "if it is stored the other way round, write {file: ..., transpose: true}"
         if name not in self._from_files and n_rows == 1 and known[0] == n_columns > 1:
             entries = [f"[{value:g}]" for value in self.given[name][0, :3]] + ["..."] * (n_columns > 3)
             hint = f"a flat list is one row, so for a column write [{', '.join(entries)}]"
@@ -90,13 +95,7 @@ class Inputs:
         known = self._facts.setdefault(size, fact)
         if known.value != fact.value:
             sides = " and ".join(filter(None, (known.side, fact.side)))
-            rule = (
-                f"{sides} must be as many"
-                if known.side
-                else f"{sides} must be {known.value}"
-                if sides
-                else ""
-            )
+            rule = sides and f"{sides} must be {'as many' if known.side else known.value}"
             message = f"the shapes do not fit: {known.source} and {fact.source}"
             self._refuse(message, mark, "; ".join(filter(None, (rule, hint))) or None)
         return known.value == fact.value
@@ -104,10 +103,6 @@ class Inputs:
     def _refuse(self, message: str, mark: Mark | None, hint: str | None) -> None:
         self.report.error(message, mark, hint)
         self._is_broken = True
-
-    def stop_on_misfits(self) -> None:
-        if self._is_broken:
-            raise Stopped
 
     def size(self, size: str) -> int | None:
         return 1 if size == ONE else self._facts[size].value if size in self._facts else None
@@ -141,9 +136,8 @@ def as_input(block: Block) -> Block:
 
 def check_amount(n_numbers: int, mark: Mark | None, hint: str) -> None:
     if n_numbers > MAX_NUMBERS:
-        raise Problem(
-            f"the matrices hold {n_numbers:,} numbers; the limit is {MAX_SIDE:,} squared", mark, hint
-        )
+        message = f"the matrices hold {n_numbers:,} numbers; the limit is {MAX_SIDE:,} squared"
+        raise Problem(message, mark, hint)
 
 
 @contextmanager

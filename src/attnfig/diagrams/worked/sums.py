@@ -23,14 +23,9 @@ _TIMES = Sign(r"$\cdot$", False, TIMES.break_cost + 100)
 
 def row_of(block: Block, row: int, id: str, name: str | Label, tint: Tint | None = None) -> Block:
     assert block.values is not None
-    return Block(
-        id,
-        name,
-        Dimension(1),
-        block.columns._replace(labels=None, first=None),
-        block.values[row : row + 1],
-        block.paint,
-        (lambda *_: tint) if tint else None,
+    columns = block.columns._replace(labels=None, first=None)
+    return Block(id, name, Dimension(1), columns, block.values[row : row + 1], block.paint)._replace(
+        tint=(lambda *_: tint) if tint else None,
         is_weights=block.is_weights,
         shows_shape=False,
         given_decimals=block.given_decimals,
@@ -50,6 +45,5 @@ def weighted_sum(terms: Sequence[tuple[Block, Block] | None], total: Block, id: 
     for term in terms:
         dots = Words(f"{total.id} dots", parse_label(r"$\cdots$"))
         equation += [PLUS, term[0], _TIMES, term[1]] if term else [PLUS, dots]
-    return [
-        term if isinstance(term, Sign) else term._replace(group=id) for term in (*equation[1:], EQUALS, total)
-    ]
+    equation = [*equation[1:], EQUALS, total]
+    return [term if isinstance(term, Sign) else term._replace(group=id) for term in equation]

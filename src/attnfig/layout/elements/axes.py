@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from attnfig.layout.context import Context
-from attnfig.layout.elements.tokens import TICK, round_step
-from attnfig.layout.frame import Frame, Lattice, edges, extent
-from attnfig.scene import Box, Color, Item, Point, Strokes, leaves
+from attnfig.layout.elements.tokens import TICK, round_step, row_frame, spaced
+from attnfig.layout.frame import Frame, edges, extent_with
+from attnfig.layout.paragraph import Paragraph
+from attnfig.scene import Box, Color, Item, Point, Strokes, Text
 from attnfig.scene.geometry import OUTWARD, Side
+from attnfig.scene.primitives import Curve
 from attnfig.text.label import literal, parse_label
 
 AXES = "axes"
@@ -48,36 +50,27 @@ def numbers(
     start, length = (box.left, box.width) if on_columns else (box.top, box.height)
     step = number_step(positions, length / len(positions), across or on_columns, context)
     apart = _room_for_number(positions, on_columns, context) / length * len(positions)
-    kept: list[int] = []
-    for cell in sorted(keep):
-        kept += [cell] if not kept or cell - kept[-1] >= apart else []
-    regular = range(-positions.start % step, len(positions), step) or range(1)
-    cells = {*kept, *(n for n in regular if all(abs(n - other) >= apart for other in kept))}
-    feet = {
-        str(positions[n]): box.anchor(side, ((n + 0.5) / len(positions) - 0.5) * length)
-        for n in sorted(cells)
-    }
-    items = ticks(feet, side, context, marked=step > 1)
-    (left, top, right, bottom), along = extent(items), edges(start, length, len(positions))
-    return Frame(
-        items, id, lattice=Lattice(along, (top, bottom)) if on_columns else Lattice((left, right), along)
-    )
+    cells = spaced(keep, range(-positions.start % step, len(positions), step) or range(1), apart)
+    feet = {str(positions[n]): box.anchor(side, ((n + 0.5) / len(positions) - 0.5) * length) for n in cells}
+    labels = ticks(feet, side, context, marked=step > 1)
+    return row_frame(labels, id, edges(start, length, len(positions)), side)
+
+
+def tick(label: Paragraph, foot: Point, side: Side, color: Color, gap: float = 1.5) -> tuple[Text, Curve]:
+    """A label beyond a point on a side, and the stroke that joins the two."""
+    tip = foot.moved(OUTWARD[side].x * TICK, OUTWARD[side].y * TICK)
+    return label.beside(Box.through(tip), OUTWARD[side], gap, color), (foot, tip)
 
 
 def ticks(feet: dict[str, Point], side: Side, context: Context, marked: bool = True) -> list[Item]:
     """Small labels, each beyond its point on a side. `marked` joins the two with a stroke."""
     context.prepare(map(literal, feet))
-    outward, reach = OUTWARD[side], TICK if marked else 2
-    tips = [foot.moved(outward.x * reach, outward.y * reach) for foot in feet.values()]
-    gap = 2 if outward.x else 0.5
-    labels: list[Item] = [
-        context.paragraph(literal(name), size=context.small).beside(
-            Box.through(tip), outward, gap, context.theme.ink
-        )
-        for name, tip in zip(feet, tips, strict=True)
-    ]
-    strokes = Strokes(tuple(zip(feet.values(), tips, strict=True)), context.theme.rule())
-    return [*labels, strokes] if marked else labels
+    gap = 2.0 if OUTWARD[side].x else 0.5
+    gap -= 0 if marked else 0.5
+    names = {foot: context.paragraph(literal(name), size=context.small) for name, foot in feet.items()}
+    pairs = [tick(name, foot, side, context.theme.ink, gap) for foot, name in names.items()]
+    labels, strokes = zip(*pairs, strict=True)
+    return [*labels, Strokes(strokes, context.theme.rule())] if marked else [*labels]
 
 
 def axis_title(
@@ -86,7 +79,7 @@ def axis_title(
     """Centered on a side of the box, beyond its labels. Its id is `NAME-label`."""
     id = f"{name}-label"
     title = context.paragraph(context.label_of(id, parse_label(name.capitalize())))
-    outer = Box.around([box, extent(labels)]) if any(leaves(labels)) else box
+    outer = extent_with(box, labels)
     reach = getattr(outer, side) + sum(OUTWARD[side]) * (title.height / 2 + (2 if side == "bottom" else 3))
     at = Point(reach, box.center.y) if side == "left" else Point(box.center.x, reach)
     return Frame([title.at(at, color, turned=side == "left")] if title.lines else [], id)

@@ -77,12 +77,10 @@ def outline(box: Box, context: Context) -> Strokes:
     """Wholly outside the cells, or it would hide a thin first column, where much of the weight often is."""
     style = context.theme.rule()
     half = max(style.width, context.in_units(MIN_STROKE_PT)) / 2
-    sides = (Box.through(a, b) for a, b in box.grown(half).edges())
-    ends = (
-        side._replace(left=side.left - half, right=side.right + half) if side.width else side
-        for side in sides
-    )
-    return Strokes(tuple((Point(*side[:2]), Point(*side[2:])) for side in ends), style)
+    left, top, right, bottom = box.grown(half)
+    upright = ((Point(x, top), Point(x, bottom)) for x in (left, right))
+    level = ((Point(left - half, y), Point(right + half, y)) for y in (top, bottom))
+    return Strokes((*upright, *level), style)
 
 
 def hatching(box: Box, masked: NDArray[np.bool_], context: Context) -> Iterator[Strokes]:

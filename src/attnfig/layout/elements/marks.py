@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import lined, painted
-from attnfig.layout.frame import Frame, Lattice
+from attnfig.layout.frame import Frame, Lattice, extent, extent_with
 from attnfig.layout.guides.legend import LegendEntry, swatch_entry
-from attnfig.layout.paragraph import room_for
-from attnfig.scene import Box, Item, Path, Point, Shape, Style, Text, leaves
+from attnfig.scene import Box, Item, Path, Point, Shape, Style, leaves
 from attnfig.text.label import Label
 
 _SMALLEST_LINED = 6.0
@@ -53,28 +52,27 @@ class Marks(NamedTuple):
         labels = [context.label_of(id, one.label) for id, one in zip(ids, self.highlights, strict=True)]
         for meaning in (label.source for label in labels if label):
             context.highlights.setdefault(meaning, len(context.highlights))
+        is_lined = lattice.cell(0, 0).width >= _SMALLEST_LINED
         frames: list[Frame] = []
         entries: dict[tuple[str, Style], LegendEntry] = {}
         for id, (rows, columns, _), label in zip(ids, self.highlights, labels, strict=True):
             # On a diverging scale, blue is taken by the cells.
             style = highlight_style(id, label.source if label else None, context, avoids_blue=diverging)
             shape = Shape(id, lattice.block(rows, columns).box.grown(0.7), style, body="trim")
-            frames.append(
-                Frame(lined(shape, context) if lattice.cell(0, 0).width >= _SMALLEST_LINED else [shape], id)
-            )
+            frames.append(Frame(lined(shape, context) if is_lined else [shape], id))
             if label and label.lines:
                 entries.setdefault((label.source, style), swatch_entry(label, style, [id]))
         return frames, [*entries.values()]
 
     def brackets_along(
-        self, labels: Sequence[Item], on_columns: bool, cell: float, box: Box, context: Context
+        self, labels: Sequence[Item], on_columns: bool, lattice: Lattice, context: Context
     ) -> list[Frame]:
         """Those of one side, beyond its labels."""
         drawn: list[Frame] = []
-        inner = Box.around([box, *_rooms(labels)])
+        inner, cell = extent_with(lattice.box, labels), lattice.cell(0, 0).width
         for id, bracket in zip(self.span_ids(), self.brackets, strict=True):
             if bracket.on_columns == on_columns:
-                drawn.append(_bracket(id, bracket, cell, inner, _rooms(drawn), context))
+                drawn.append(_bracket(id, bracket, cell, inner, drawn, context))
         return drawn
 
 
@@ -82,38 +80,32 @@ def highlight_style(id: str, meaning: Hashable, context: Context, avoids_blue: b
     """Outlines with one meaning have one color throughout the page, unless the spec edits it."""
     number = context.highlights.setdefault(meaning, len(context.highlights))
     style = context.theme.highlight(number)
-    return painted(
-        style._replace(stroke=context.theme.ink) if avoids_blue and number == 0 else style, id, context
-    )
-
-
-def _rooms(items: Sequence[Item]) -> list[Box]:
-    return [room_for(part) if isinstance(part, Text) else part.box for part in leaves(items)]
+    if avoids_blue and number == 0:
+        style = style._replace(stroke=context.theme.ink)
+    return painted(style, id, context)
 
 
 def _bracket(
-    id: str, bracket: Bracket, cell: float, inner: Box, earlier: list[Box], context: Context
+    id: str, bracket: Bracket, cell: float, inner: Box, earlier: list[Frame], context: Context
 ) -> Frame:
     """Beyond `inner`, and beyond any earlier bracket that it would meet."""
     paragraph = context.paragraph(context.label_of(id, bracket.label), size=context.small)
     first, last = bracket.cells.start * cell + 1, bracket.cells.stop * cell - 1
     middle = (first + last) / 2
     low, high = min(first, middle - paragraph.width / 2), max(last, middle + paragraph.width / 2)
-    outer = Box.around([inner, *(box for box in earlier if _meets(box, low, high, bracket.on_columns))])
+
+    def is_met(box: Box) -> bool:
+        start, end = (box.left, box.right) if bracket.on_columns else (box.top, box.bottom)
+        return start < high and low < end
+
+    outer = extent_with(inner, (leaf for leaf in leaves(earlier) if is_met(extent([leaf]))))
     level = (outer.top if bracket.on_columns else outer.left) - 4.5
 
     def point(along: float, out: float) -> Point:
         return Point(along, level - out) if bracket.on_columns else Point(level - out, along)
 
-    path = Path(
-        (point(first, -3), point(first, 0), point(last, 0), point(last, -3)),
-        context.theme.wire()._replace(name="bracket", radius=1.5),
-    )
-    text = paragraph.at(
-        point(middle, 1.5 + paragraph.height / 2), context.theme.ink, turned=not bracket.on_columns
-    )
+    corners = point(first, -3), point(first, 0), point(last, 0), point(last, -3)
+    path = Path(corners, context.theme.wire()._replace(name="bracket", radius=1.5))
+    at = point(middle, 1.5 + paragraph.height / 2)
+    text = paragraph.at(at, context.theme.ink, turned=not bracket.on_columns)
     return Frame([path, text] if paragraph.lines else [path], id)
-
-
-def _meets(box: Box, low: float, high: float, on_columns: bool) -> bool:
-    return (box.left < high and low < box.right) if on_columns else (box.top < high and low < box.bottom)

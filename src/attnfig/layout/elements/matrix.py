@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.axes import AXES, axis_ids, axis_title, numbers
+from attnfig.layout.elements.cells import outline
 from attnfig.layout.elements.marks import Marks
 from attnfig.layout.elements.tokens import edge_labels, thinning_remark, upright_pitch
 from attnfig.layout.frame import Frame, Lattice, extent
@@ -45,19 +46,17 @@ def with_labels(cells: Frame, labels: Sequence[Item]) -> Frame:
 def with_clearance(cells: Frame, whole: Box) -> Frame:
     """Wires touch the cells where a side is bare, and keep a little off the labels elsewhere."""
 
-    def cleared(shape: Shape) -> Shape:
-        edges = zip(shape.box, whole.grown(2), strict=True)
-        return shape._replace(
-            clearance=Box(*(own if abs(own - outer) < 4 else outer for own, outer in edges))
-        )
+    def cleared(item: Item) -> Item:
+        if not isinstance(item, Shape) or item.id != cells.id:
+            return item
+        edges = zip(item.box, whole.grown(2), strict=True)
+        return item._replace(clearance=Box(*(own if abs(own - outer) < 4 else outer for own, outer in edges)))
 
-    return replace(
-        cells, items=[cleared(i) if isinstance(i, Shape) and i.id == cells.id else i for i in cells.items]
-    )
+    return replace(cells, items=[*map(cleared, cells.items)])
 
 
 def attention_matrix(
-    frames: Sequence[Frame],
+    cells: Frame,
     sides: Mapping[str, Sequence[str]],
     marks: Marks,
     remarks: Sequence[str],
@@ -65,26 +64,22 @@ def attention_matrix(
     bars: Sequence[Guide] = (),
     entries: Sequence[LegendEntry] = (),
 ) -> Frame:
-    """`frames` are the cells and their outline. `sides` has the labels by role, the rows' first.
+    """`sides` has the labels by role, the rows' first.
 
     It is revealed axes first, then the cells, then each mark.
     """
-    cells, *labels = frames
     assert cells.lattice and cells.id
     box, cell = cells.lattice.box, cells.lattice.cell(0, 0).width
     outlines, highlights = marks.outlines(cells.lattice, context, bool(cells.scale and cells.scale.diverging))
+    labels = [Frame([outline(box, context)], AXES)]
     for on_top, (role, tokens) in enumerate(sides.items()):
         labels.append(_axis(role, tokens, bool(on_top), marks, cells.lattice, context))
     matrix = with_labels(cells, [*labels, Frame(outlines, cells.id, "Highlights")])
     small_print = SmallPrint([*remarks, *thinning_remark([*sides.values()][1], cell, context)])
+    guides = [*bars, Legend([*entries, *highlights]), small_print]
     singly = ((id,) for id in (*marks.highlight_ids(), *marks.span_ids()))
-    return Frame(
-        [matrix],
-        axis=box.center.x,
-        floor=box.bottom,
-        guides=[*bars, Legend([*entries, *highlights]), small_print],
-        order=[axis_ids("query", "key"), (cells.id, *["color-bar"] * bool(bars)), *singly],
-    )
+    order = [axis_ids("query", "key"), (cells.id, *["color-bar"] * bool(bars)), *singly]
+    return Frame([matrix], axis=box.center.x, floor=box.bottom, guides=guides, order=order)
 
 
 def _axis(
@@ -98,6 +93,6 @@ def _axis(
         items = [numbers(id, box, positions, side, context, keep, across=True)]
     else:
         items = edge_labels(id, box, labels, side, context, keep)
-    brackets = marks.brackets_along(items, on_top, lattice.cell(0, 0).width, box, context)
+    brackets = marks.brackets_along(items, on_top, lattice, context)
     title = axis_title(role, box, [*items, *brackets], side, context.theme.edge(role), context)
     return Frame([Frame(items, AXES), *brackets, title], comment=f"The {role} axis")

@@ -7,8 +7,7 @@ import numpy as np
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.errors import Mark
 from attnfig.layout.context import Context
-from attnfig.layout.elements.axes import AXES
-from attnfig.layout.elements.cells import Cells, outline
+from attnfig.layout.elements.cells import Cells
 from attnfig.layout.elements.tokens import LINE
 from attnfig.layout.frame import Frame, Lattice
 from attnfig.layout.numerals import number_text
@@ -52,24 +51,20 @@ class ShadedValues:
         longest = len(f"{np.nanmax(np.abs(self.values)):.{self.decimals}f}") + 1.5 * self.scale.diverging
         return 4.5 * longest + (5 if self.prints_all else 1)
 
-    def drawn(self, box: Box) -> tuple[list[Frame], list[str]]:
-        """The cells and their outline, and a remark on the signs unless every value is printed."""
+    def drawn(self, box: Box) -> tuple[Frame, list[str]]:
+        """The cells, and a remark on the signs unless every value is printed."""
         context, (n_rows, n_columns) = self.context, self.values.shape
         width, height = box.width / n_columns, box.height / n_rows
         places = np.argwhere(self.printed).tolist() if 0 < self.n_printed <= _MOST_VALUES else []
         wanted = {(row, column): float(self.values[row, column]) for row, column in places}
         room, lattice = width if height >= EM else min(width, height), Lattice.over(box, n_rows, n_columns)
         texts = {}
-        for cell, paragraph in (_fitted(wanted, self.decimals, room, context) or {}).items():
-            ink = context.theme.ink_on(
-                Color("cell", self.cells.palette[self.cells.shades[cell]]), flip_early=True
-            )
+        for cell, paragraph in _fitted(wanted, self.decimals, room, context).items():
+            fill = Color("cell", self.cells.palette[self.cells.shades[cell]])
+            ink = context.theme.ink_on(fill, flip_early=True)
             texts[cell] = [paragraph.at(lattice.cell(*cell).center, ink)]
-        frames = [
-            self.cells.drawn(box, context, contents=texts, comment="Cells"),
-            Frame([outline(box, context)], AXES),
-        ]
-        return frames, [] if texts and self.prints_all else sign_remark(self.scale, context.theme)
+        cells = self.cells.drawn(box, context, contents=texts, comment="Cells")
+        return cells, [] if texts and self.prints_all else sign_remark(self.scale, context.theme)
 
     def warn_of_missing_values(self, figure: Frame, mark: Mark | None, hint: str) -> None:
         cells = figure.parts()[self.cells.id or ""]
@@ -79,8 +74,8 @@ class ShadedValues:
 
 def _fitted(
     values: dict[tuple[int, int], float], decimals: int, room: float, context: Context
-) -> dict[tuple[int, int], Paragraph] | None:
-    """In the largest type that fits a cell, without leading zeros if need be. None if nothing fits."""
+) -> dict[tuple[int, int], Paragraph]:
+    """In the largest type that fits a cell, without leading zeros if need be. Empty if nothing fits."""
     if not values:
         return {}
     least = context.smallest
@@ -92,4 +87,4 @@ def _fitted(
         if size >= least:
             size = max(least, min(size, (room - 5) / widest))
             return {cell: context.paragraph(label, size=size) for cell, label in labels.items()}
-    return None
+    return {}

@@ -42,17 +42,30 @@ class TokenRow(NamedTuple):
         for place, label in self.labels.items():
             foot = self.foot(place, line)
             if outward.x or place in self.turned:
-                text = label.at(
-                    foot, ink, "left" if self.side in ("right", "top") else "right", not outward.x
-                )
+                starts_at_foot = self.side in ("right", "top")
+                text = label.at(foot, ink, "left" if starts_at_foot else "right", turned=not outward.x)
             else:
                 text = label.at(foot.moved(0, outward.y * self.lift * label.size), ink)
             items.append(dress(place, text) if dress else text)
-        if not (self.id and items):
-            return Frame(items, self.id)
-        left, top, right, bottom = extent(items)
-        lattice = Lattice((left, right), self.edges) if outward.x else Lattice(self.edges, (top, bottom))
-        return Frame(items, self.id, lattice=lattice)
+        return row_frame(items, self.id, self.edges, self.side) if self.id else Frame(items)
+
+
+def row_frame(items: Sequence[Item], id: str | None, edges: Sequence[float], side: Side) -> Frame:
+    """Labels along a side, in which a spec can name the places between the edges."""
+    if not items:
+        return Frame((), id)
+    left, top, right, bottom = extent(items)
+    lattice = Lattice((left, right), edges) if OUTWARD[side].x else Lattice(edges, (top, bottom))
+    return Frame(items, id, lattice=lattice)
+
+
+def spaced(keep: Collection[int], regular: range, apart: float) -> list[int]:
+    """The places to label, at least so far apart: those to keep, and then the regular ones."""
+    kept: list[int] = []
+    for place in sorted(keep):
+        if not kept or place - kept[-1] >= apart:
+            kept.append(place)
+    return sorted({*kept, *(n for n in regular if all(abs(n - other) >= apart for other in kept))})
 
 
 def _type_for(pitch: float, context: Context) -> tuple[float, int]:
@@ -80,21 +93,14 @@ def thinned(
 ) -> dict[int, Paragraph]:
     """By position, as many of the labels as can stand that far apart, those in `keep` first."""
     size, step = _type_for(pitch, context)
-    kept: list[int] = []
-    for position in sorted(keep):
-        kept += [position] if not kept or position - kept[-1] >= step else []
-    regular = (n for n in range(0, len(labels), step) if all(abs(n - other) >= step for other in kept))
-    chosen = {position: literal(labels[position]) for position in sorted((*kept, *regular))}
+    chosen = {n: literal(labels[n]) for n in spaced(keep, range(0, len(labels), step), step)}
     context.prepare(chosen.values())
     shown: dict[int, Paragraph] = {}
-    reached = -math.inf
+    reached, color = -math.inf, context.theme.ink
     for position, label in chosen.items():
         paragraph = context.paragraph(label, size=size)
         # A capital with an accent under a bracket needs more than a line.
-        if (
-            paragraph.lines
-            and (ink := paragraph.at(Point(0, position * pitch), context.theme.ink).box).top >= reached
-        ):
+        if paragraph.lines and (ink := paragraph.at(Point(0, position * pitch), color).box).top >= reached:
             shown[position], reached = paragraph, ink.bottom
     return shown
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
-from attnfig.layout.frame import Frame, extent
+from attnfig.layout.frame import Frame, extent, extent_with
 from attnfig.scene import Box
 
 if TYPE_CHECKING:
@@ -22,9 +22,10 @@ class Guide(Protocol):
 
 
 def with_guides(frame: Frame, context: Context) -> Frame:
-    guides, frame = frame.guides, replace(frame, guides=())
-    box = extent([frame]) if guides else Box(0, 0, 0, 0)
-    for guide in guides:
-        drawn = guide.drawn(box, box.center.x if frame.axis is None else frame.axis, context)
-        frame, box = frame.plus(drawn), Box.around([box, extent([drawn])]) if drawn.items else box
-    return frame
+    if not frame.guides:
+        return frame
+    box, drawn = extent([frame]), []
+    for guide in frame.guides:
+        drawn.append(guide.drawn(box, box.center.x if frame.axis is None else frame.axis, context))
+        box = extent_with(box, drawn[-1:])
+    return replace(frame, guides=()).plus(*drawn)

@@ -9,15 +9,15 @@ import numpy as np
 
 from attnfig.compute.scale import Scale
 from attnfig.layout.context import Context
+from attnfig.layout.elements.axes import tick
 from attnfig.layout.elements.cells import Cells
-from attnfig.layout.elements.tokens import TICK
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.guides.legend import wrapped
 from attnfig.layout.numerals import power_of_ten
 from attnfig.layout.palette import N_SHADES, palette_of
 from attnfig.layout.paragraph import room_for
 from attnfig.layout.signs import cell_dashes
-from attnfig.scene import Box, Point, Strokes, Text
+from attnfig.scene import Box, Point, Side, Strokes, Text
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label
 
@@ -36,10 +36,8 @@ class ColorBar(NamedTuple):
 
     @staticmethod
     def beside(matrix: Box, scale: Scale) -> ColorBar:
-        left = matrix.right + _GAP
-        return ColorBar(
-            scale, Box(left, matrix.top, left + THICKNESS, matrix.top + max(matrix.height, _SHORTEST))
-        )
+        left, bottom = matrix.right + _GAP, matrix.top + max(matrix.height, _SHORTEST)
+        return ColorBar(scale, Box(left, matrix.top, left + THICKNESS, bottom))
 
     def drawn(self, above: Box, center: float, context: Context) -> Frame:
         scale, box, theme, upright = self.scale, self.box, context.theme, self.box.height > self.box.width
@@ -55,22 +53,17 @@ class ColorBar(NamedTuple):
         values = scale.ticks()
         names = [parse_label(_tick_name(value, scale)) for value in values]
         context.prepare(names)
-        outward = OUTWARD["right" if upright else "bottom"]
+        side: Side = "right" if upright else "bottom"
         labels: list[Text] = []
         ticks = []
         for value, name in zip(values, names, strict=True):
-            share = float((scale.position(value) - first) / (last - first))
-            x, y = (box.width, (1 - share) * box.height) if upright else (share * box.width, box.height)
-            foot = Point(box.left + x, box.top + y)
-            tip = foot.moved(outward.x * TICK, outward.y * TICK)
-            label = context.paragraph(name, size=context.small).beside(
-                Box.through(tip), outward, 1.5, theme.ink
-            )
-            if not any(
-                room_for(label).grown(2.5 if upright else 5).overlaps(room_for(other)) for other in labels
-            ):
+            from_middle = float((scale.position(value) - first) / (last - first)) - 0.5
+            foot = box.anchor(side, from_middle * (-box.height if upright else box.width))
+            label, stroke = tick(context.paragraph(name, size=context.small), foot, side, theme.ink)
+            room = room_for(label).grown(2.5 if upright else 5)
+            if not any(room.overlaps(room_for(other)) for other in labels):
                 labels.append(label)
-                ticks.append((foot, tip))
+                ticks.append(stroke)
         labels += self._title(extent(labels), context)
         drawn = bar.drawn(box, context, theme.rule(), "solid", signed=False, comment="Color bar")
         return drawn.plus(*signs, Strokes(tuple(ticks), theme.rule()), *labels)
@@ -116,7 +109,7 @@ class BarRow(NamedTuple):
 
 def _tick_name(value: float, scale: Scale) -> str:
     """An end that cuts off some of the data says so."""
-    text = f"{value:.2g}" if abs(value) < 10 else f"{value:.0f}" if abs(value) < 1e5 else f"{value:.2g}"
+    text = f"{value:.0f}" if 10 <= abs(value) < 1e5 else f"{value:.2g}"
     if "e" in text or (scale.type == "log" and value < 0.005):
         text = "$" + power_of_ten(*f"{value:.1e}".split("e")) + "$"
     elif value < 0:

@@ -44,18 +44,13 @@ class Legend(NamedTuple):
         """In as many rows as the drawing's width needs."""
         if self.is_shareable and context.shares_legend:
             return Frame((), self.id, guides=[self])
-        entries, limit = (
-            [entry for entry in self.entries if entry.sample],
-            min(context.room, max(above.width, 150)),
-        )
+        entries = [entry for entry in self.entries if entry.sample]
+        limit = min(context.room, max(above.width, 150))
         context.prepare(entry.label for entry in entries)
         paragraphs = [
             context.paragraph(e.label, (limit - e.width - _SPACE) / SLACK, context.small) for e in entries
         ]
-        widths = [
-            entry.width + _SPACE + paragraph.width
-            for entry, paragraph in zip(entries, paragraphs, strict=True)
-        ]
+        widths = [entry.width + _SPACE + text.width for entry, text in zip(entries, paragraphs, strict=True)]
         rows = wrapped(widths, _GAP, limit)
         drawn: list[Frame] = []
         top = above.bottom + self.gap
@@ -65,12 +60,11 @@ class Legend(NamedTuple):
             height = max(9, *(paragraphs[n].height for n in row))
             at = Point(above.center_within(center, width) - width / 2, top + height / 2)
             for n in row:
-                items = [item.moved(at.x + entries[n].width / 2, at.y) for item in entries[n].sample]
-                if paragraphs[n].lines:
-                    items.append(
-                        paragraphs[n].at(at.moved(entries[n].width + _SPACE, 0), context.theme.ink, "left")
-                    )
-                drawn.append(Frame(items, after=entries[n].about))
+                entry, text = entries[n], paragraphs[n]
+                items = [item.moved(at.x + entry.width / 2, at.y) for item in entry.sample]
+                if text.lines:
+                    items.append(text.at(at.moved(entry.width + _SPACE, 0), context.theme.ink, "left"))
+                drawn.append(Frame(items, after=entry.about))
                 at = at.moved(widths[n] + _GAP, 0)
             top += height + 2
         return Frame(drawn, self.id, "Legend")

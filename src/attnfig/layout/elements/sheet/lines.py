@@ -25,8 +25,6 @@ _ONE_NAME = re.compile(r"\w+|\$(\\[a-zA-Z]+ ?)?(\w|\{\w+\})?(_(\w|\{.*\}))?\$")
 
 
 class MeasuredTerm:
-    """A term, measured."""
-
     def __init__(self, term: Term, look: Look) -> None:
         self.term, self.context = term, look.context
         self.id = "" if isinstance(term, Sign) else term.id
@@ -53,14 +51,12 @@ class MeasuredTerm:
         if self.cells:
             self.cells.measure()
             limit = max(self.cells.width(0), context.h_gap(90, 40))
-            self.captions = [
-                context.paragraph(first, limit),
-                context.paragraph(self._labels[1], size=context.small),
-            ]
+            shape = context.paragraph(self._labels[1], size=context.small)
+            self.captions = [context.paragraph(first, limit), shape]
+        elif self.is_arrow:
+            self.text = context.paragraph(first, size=context.small)
         elif isinstance(term, Sign):
-            self.text = context.paragraph(
-                first, size=context.small if term.is_arrow else 10, maths=not term.is_arrow
-            )
+            self.text = context.paragraph(first, maths=True)
         else:
             self.text = context.paragraph(first, min(room / 1.3, context.h_gap(max(120, room / 3), 40)))
 
@@ -198,11 +194,8 @@ def _captions(
     """They share their baselines with those of the tallest matrix, unless that is far below."""
     heights = [piece.cells.height if piece.cells else -math.inf for piece in line]
     floor = max(heights) if max(heights) - cells.height <= _NEAR else cells.height
-    peers = [
-        piece
-        for piece, h in zip(line, heights, strict=True)
-        if h == floor or floor - _NEAR <= h <= floor == max(heights)
-    ]
+    reach = _NEAR if floor == max(heights) else 0
+    peers = [piece for piece, height in zip(line, heights, strict=True) if floor - reach <= height <= floor]
     context, top = place.piece.context, floor / 2 + _CAPTION_GAP
     name_color = context.theme.edge(paint) if paint in ("query", "key", "value") else context.theme.ink
     for level, color in enumerate((name_color, context.theme.muted)):
@@ -219,11 +212,8 @@ def _words(place: Placed, term: Block | Words) -> Frame:
     paint = piece.context.paint_of(term.id, term.paint)
     color = piece.context.theme.edge(paint) if paint else piece.context.theme.ink
     box = Box.at(Point(place.left + text.width / 2, 0), text.width + 0.02, text.height + 2)
-    return Frame(
-        [Shape(piece.id, box, PLAIN, text.at(box.center, color) if text.lines else None)],
-        piece.id,
-        paint=paint,
-    )
+    label = text.at(box.center, color) if text.lines else None
+    return Frame([Shape(piece.id, box, PLAIN, label)], piece.id, paint=paint)
 
 
 def _sign(place: Placed, cell_scale: float) -> Iterator[Leaf]:

@@ -20,18 +20,13 @@ _NARROW, _SHORT_TOKEN = 360.0, 7
 
 class Look:
     def __init__(self, sheet: Sheet, context: Context) -> None:
-        self.view, self.decimals, self.context, self.theme = (
-            sheet.view,
-            sheet.decimals,
-            context,
-            context.theme,
-        )
+        self.view, self.decimals = sheet.view, sheet.decimals
+        self.context, self.theme = context, context.theme
         self.blocks = [block for block in sheet.blocks() if not (block.is_literal or block.words)]
         sides = [side for block in self.blocks for side in (block.rows, block.columns)]
         self._longest = max((side.length for side in sides), default=1)
-        self.has_cells = (
-            sheet.has_cells or self.view != "shapes" or all(side.length <= 2 * side.most for side in sides)
-        )
+        is_countable = all(side.length <= 2 * side.most for side in sides)
+        self.has_cells = sheet.has_cells or self.view != "shapes" or is_countable
         """Otherwise a matrix is a plain rectangle."""
         is_small = sum(min(block.columns.length, 2 * block.columns.most) for block in self.blocks) <= 28
         self.square = 1.8 if is_small else 1.3
@@ -49,12 +44,8 @@ class Look:
         """In a narrow figure, long ones that have been drawn whole are cut short if they still differ."""
         if self.context.room > _NARROW:
             return names
-        short = [
-            f"{name[: _SHORT_TOKEN - 2]}…"
-            if len(name) > _SHORT_TOKEN + 1 and name in self.shown_whole
-            else name
-            for name in names
-        ]
+        long = {name for name in self.shown_whole if len(name) > _SHORT_TOKEN + 1}
+        short = [f"{name[: _SHORT_TOKEN - 2]}…" if name in long else name for name in names]
         meanings = Counter(cut for cut, _ in set(zip(short, names, strict=True)))
         return [cut if meanings[cut] == 1 else name for cut, name in zip(short, names, strict=True)]
 
@@ -90,13 +81,11 @@ class Look:
         if not (block.is_weights or self.view == "colors"):
             return None
         title, paint = key = _quantity(block), self.edited_paint(block) if block.is_weights else None
-        if key not in self._shadings:
+        if key not in self._shadings and block.is_weights:
+            self._shadings[key] = shading.of_shares(title, paint, self.theme)
+        elif key not in self._shadings:
             alike = [b.values for b in self.blocks if b.values is not None and _quantity(b) == title]
-            self._shadings[key] = (
-                shading.of_shares(title, paint, self.theme)
-                if block.is_weights
-                else shading.of_values(title, alike, self.theme)
-            )
+            self._shadings[key] = shading.of_values(title, alike, self.theme)
         return self._shadings[key]
 
     def outline(self) -> Style:

@@ -5,28 +5,31 @@ from __future__ import annotations
 import math
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, product
 from typing import Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from attnfig.compute.mask import Flags
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.cells import Cells, rules_between
 from attnfig.layout.elements.sheet.look import Look
 from attnfig.layout.elements.sheet.numbers import printed
+from attnfig.layout.elements.sheet.shading import Shading
 from attnfig.layout.elements.sheet.terms import Block, Dimension, Tint
 from attnfig.layout.elements.tokens import LABEL_GAP, TokenRow
 from attnfig.layout.frame import Frame, Lattice
-from attnfig.layout.palette import shades_of
+from attnfig.layout.palette import BLANK, MASKED, shades_of
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.emphasis import Backdrop, Rules
-from attnfig.layout.signs import cell_dashes
 from attnfig.scene import Box, Color, Item, Leaf, Point, Shape, Strokes, Style
 from attnfig.text.label import Label, literal, parse_label
 
 K = TypeVar("K")
 Flank = Literal["left", "right"]
-Cell = tuple[int, int]
+Cell = tuple[int, ...]
 """A row and a column among those that are drawn."""
 
 _TEXT_ROW, _STACK_STEP, _MOST_SHEETS = 1.5, 4.0, 4
@@ -38,14 +41,13 @@ FAIR_SCALE = 0.25
 class SheetMatrix:
     def __init__(self, block: Block, look: Look) -> None:
         self.block, self.look, self.context, self.theme = block, look, look.context, look.theme
-        self.has_text = bool(block.words) or (
-            block.values is not None and (look.view == "numbers" or block.is_literal)
-        )
+        prints_values = block.values is not None and (look.view == "numbers" or block.is_literal)
+        self.has_text = bool(block.words) or prints_values
         self.is_plain = not (look.has_cells or self.has_text)
         self.rows, self.columns = (
             [0] if self.is_plain else look.shown(side, self.has_text) for side in (block.rows, block.columns)
         )
-        self._cells = {
+        self._cells: dict[Cell, tuple[int, int]] = {
             (i, j): (row, column)
             for i, row in enumerate(self.rows)
             for j, column in enumerate(self.columns)
@@ -85,18 +87,16 @@ class SheetMatrix:
         if is_rounded:
             self.look.rounded.add("results" if block.given_decimals is None else "inputs")
         masked = dict.fromkeys(values, block.masked_as) if block.masked_as else {}
-        return {
-            cell: parse_label(text) for cell, text in (masked | dict(zip(real, texts, strict=True))).items()
-        }
+        sources = masked | dict(zip(real, texts, strict=True))
+        return {cell: parse_label(source) for cell, source in sources.items()}
 
     def labels(self) -> list[Label]:
         """All that `measure` will need, for one batch."""
         return [*self._texts.values(), *self._sides[0].values(), *self._sides[1].values()]
 
     def _set(self, labels: dict[K, Label]) -> dict[K, Paragraph]:
-        paragraphs = {
-            key: self.context.paragraph(label, size=self.context.small) for key, label in labels.items()
-        }
+        size = self.context.small
+        paragraphs = {key: self.context.paragraph(label, size=size) for key, label in labels.items()}
         return {key: paragraph for key, paragraph in paragraphs.items() if paragraph.lines}
 
     def measure(self) -> None:
@@ -104,25 +104,20 @@ class SheetMatrix:
         self._paragraphs = self._set(self._texts)
         self._row_labels, self._column_labels = map(self._set, self._sides)
         self._widest = max((p.ink_width for p in self._paragraphs.values()), default=0)
-        tall = max(
-            (p.height + 1 for p in (*self._paragraphs.values(), *self._row_labels.values())), default=0
-        )
+        in_rows = *self._paragraphs.values(), *self._row_labels.values()
+        tall = max((p.height + 1 for p in in_rows), default=0)
         self._row = max(tall, size * (_TEXT_ROW if self.look.view == "numbers" else self.look.square))
         if self.is_plain:
-            self._row, self._tight = (
-                self.look.side(self.block.rows.length),
-                self.look.side(self.block.columns.length),
-            )
-            self._loose = self._tight
+            self._row = self.look.side(self.block.rows.length)
+            self._tight = self._loose = self.look.side(self.block.columns.length)
         elif self.has_text:
             self._tight = max(1.1 * self._widest + 2, 1.2 * size)
             self._loose = max(self._tight + 4, self._row)
         else:
             self._tight, self._loose = max(1.15 * size, tall - 1), self._row
         self._upright = max((p.width + _BETWEEN_LABELS for p in self._column_labels.values()), default=0)
-        self.may_widen = (
-            self._upright <= (_WIDEST_UPRIGHT if self.has_text else self.look.square + 0.75) * size
-        )
+        widest = _WIDEST_UPRIGHT if self.has_text else self.look.square + 0.75
+        self.may_widen = self._upright <= widest * size
         """Whether its columns grow so that their labels can stand upright."""
         self.height = self._row * len(self.rows)
         self.label_width = max((p.width + LABEL_GAP for p in self._row_labels.values()), default=0)
@@ -148,78 +143,62 @@ class SheetMatrix:
         paint = self.look.edited_paint(block) or block.paint
         style = self.theme.block(paint)
         style = style._replace(name=style.name.removesuffix("block") + "matrix", radius=0)
-        fills, rules = self._fills(paint), [*self._rules(box, style)]
-        palette = list(dict.fromkeys(fills.values()))
-        shades = np.reshape([palette.index(color) for color in fills.values()], shape).astype(np.uint8)
-        masked = np.reshape([self._is_masked(cell) for cell in fills], shape)
-        hexes = tuple(color.hex for color in palette)
-        cells = Cells(
-            id,
-            shades,
-            hexes,
-            shading and shading.scale,
-            None if block.masked_as and self.has_text else masked,
-        )
-        contents = {
-            cell: inside for cell, fill in fills.items() if (inside := self._content(cell, fill, lattice))
-        }
-        if len(palette) == 1 and not shading:
+        masked = np.reshape([*map(self._is_masked, np.ndindex(shape))], shape)
+        shades, palette = self._shaded(shading, masked) if shading else self._tinted(paint, masked)
+        hatched = None if block.masked_as and self.has_text else masked
+        cells = Cells(id, shades, tuple(color.hex for color in palette), shading and shading.scale, hatched)
+        contents = {cell: self._content(cell, palette[n], lattice) for cell, n in np.ndenumerate(shades)}
+        draw = partial(cells.drawn, box, context, contents={c: one for c, one in contents.items() if one})
+        rules = [*self._rules(box, style)]
+        if len(palette) == 1:
             border = style._replace(name=f"{palette[0].name}-matrix", fill=palette[0])
-            frame = cells.drawn(box, context, border, "solid", colors=[], contents=contents).plus(*rules)
+            frame = draw(border, "solid", colors=[]).plus(*rules)
         else:
             grid = cells.grid(box)
             colors = [grid if self.look.view == "colors" and not self.has_text else Backdrop(*grid)]
             border = style._replace(name=f"{style.name}-outline", fill=None)
-            frame = cells.drawn(
-                box, context, border, "solid", colors=colors, rules=rules, contents=contents, signed=False
-            )
-        steps = range(round(self.depth / _STACK_STEP), 0, -1)
-        copies = [
-            Shape(None, box.moved(n * _STACK_STEP, -n * _STACK_STEP), style, body="copy") for n in steps
-        ]
-        items = [*copies, *frame.items, *self._dashes(box), *self._outline(lattice)]
-        frame = replace(frame, items=items, paint=paint, lattice=lattice._replace(allowed=~masked))
-        return frame.plus(*self._edge_labels(lattice, labels_on, turned))
+            frame = draw(border, "solid", colors=colors, rules=rules)
+        steps = (n * _STACK_STEP for n in range(round(self.depth / _STACK_STEP), 0, -1))
+        copies = [Shape(None, box.moved(step, -step), style, body="copy") for step in steps]
+        labels = self._edge_labels(lattice, labels_on, turned)
+        items = [*copies, *frame.items, *self._outline(lattice), *labels]
+        return replace(frame, items=items, paint=paint, lattice=lattice._replace(allowed=~masked))
 
-    def _fills(self, paint: str) -> dict[Cell, Color]:
-        block, look, shading = self.block, self.look, self.look.shading_of(self.block)
-        is_edited = paint != block.paint
-        usual = look.color(Tint(paint, 1 if self.is_plain else 0.35 if block.outlined else 0.75))
-        gap = self.theme.background if shading or block.tint else usual
-        fills = {(i, j): gap for i in range(len(self.rows)) for j in range(len(self.columns))}
-        for cell in fills:
-            if self._is_masked(cell):
-                fills[cell] = self.theme.fill("frame")
-            elif (at := self._cells.get(cell)) is None:
-                continue
-            elif shading and block.values is not None:
-                fills[cell] = Color("cell", shading.color(block.values[at]))
-            elif block.tint and not self.is_plain:
-                tint = block.tint(*at)
-                fills[cell] = look.color(Tint(paint, tint.strength) if is_edited else tint)
-            else:
-                fills[cell] = (
-                    look.color(Tint(paint)) if block.outlined and block.outlined.holds(*at) else usual
-                )
-        return fills
+    def _shaded(self, shading: Shading, masked: Flags) -> tuple[NDArray[np.uint8], list[Color]]:
+        """The index of each cell's color, and the colors, where those stand for the values."""
+        assert self.block.values is not None
+        shades = np.where(masked, MASKED, BLANK).astype(np.uint8)
+        for cell, at in self._cells.items():
+            shades[cell] = shades_of(self.block.values[at], shading.scale)
+        return shades, [Color("cell", hex) for hex in shading.palette]
+
+    def _tinted(self, paint: str, masked: Flags) -> tuple[NDArray[np.uint8], list[Color]]:
+        """The same, where the colors are the matrix's own."""
+        gray = self.theme.fill("frame")
+        fills = [gray if masked[cell] else self._fill(cell, paint) for cell in np.ndindex(masked.shape)]
+        palette = list(dict.fromkeys(fills))
+        return np.reshape([*map(palette.index, fills)], masked.shape).astype(np.uint8), palette
+
+    def _fill(self, cell: Cell, paint: str) -> Color:
+        block, at = self.block, self._cells.get(cell)
+        if block.tint and at is None:
+            return self.theme.background
+        if block.tint and at and not self.is_plain:
+            tint = block.tint(*at)
+            return self.look.color(tint if paint == block.paint else Tint(paint, tint.strength))
+        is_strong = self.is_plain or (at and block.outlined and block.outlined.holds(*at))
+        return self.look.color(Tint(paint, 1 if is_strong else 0.35 if block.outlined else 0.75))
 
     def _is_masked(self, cell: Cell) -> bool:
         """Dots are if all that they stand for is."""
         if self.block.values is None or self.is_plain:
             return False
-        return bool(
-            np.isnan(self.block.values[_span(self.rows, cell[0]), _span(self.columns, cell[1])]).all()
-        )
+        values = self.block.values[_span(self.rows, cell[0]), _span(self.columns, cell[1])]
+        return bool(np.isnan(values).all())
 
     def _rules(self, box: Box, style: Style) -> Iterator[Strokes]:
         """Faint between cells, and as strong as the outline between heads."""
         block, n_rows, n_columns = self.block, len(self.rows), len(self.columns)
-
-        def upright(share: float) -> tuple[Point, Point]:
-            return Point(box.left + share * box.width, box.top), Point(
-                box.left + share * box.width, box.bottom
-            )
-
         faint = rules_between(box, n_rows, n_columns)
         pen = Style(f"{style.name}-rule", None, style.stroke, style.width)
         if faint:
@@ -229,7 +208,9 @@ class SheetMatrix:
         if self.is_plain and box.width / block.n_parts >= 3:
             shares = [n / block.n_parts for n in range(1, block.n_parts)]
         if shares:
-            yield Strokes(tuple(map(upright, shares)), pen, 0.4 if self.is_plain else 1)
+            xs = (box.left + share * box.width for share in shares)
+            lines = tuple((Point(x, box.top), Point(x, box.bottom)) for x in xs)
+            yield Strokes(lines, pen, 0.4 if self.is_plain else 1)
 
     def _content(self, cell: Cell, fill: Color, lattice: Lattice) -> list[Leaf]:
         block, center = self.block, lattice.cell(*cell).center
@@ -240,20 +221,9 @@ class SheetMatrix:
             return []
         quiet = self._is_masked(cell) or (block.is_literal and fill == self.theme.background)
         ink = self.theme.muted if quiet else self.theme.ink_on(fill, flip_early=True)
-        return [
-            paragraph.at(center, ink)
-            if block.words
-            else paragraph.at(center.moved(self._widest / 2, 0), ink, "right")
-        ]
-
-    def _dashes(self, box: Box) -> list[Strokes]:
-        shading, values = self.look.shading_of(self.block), self.block.values
-        if shading is None or values is None or self.has_text:
-            return []
-        shown = np.full((len(self.rows), len(self.columns)), np.nan)
-        for cell, at in self._cells.items():
-            shown[cell] = values[at]
-        return cell_dashes(box, shades_of(shown, shading.scale), shading.scale, self.theme)
+        if block.words:
+            return [paragraph.at(center, ink)]
+        return [paragraph.at(center.moved(self._widest / 2, 0), ink, "right")]
 
     def _outline(self, lattice: Lattice) -> Iterator[Shape]:
         if (region := self.block.outlined) and not self.is_plain:

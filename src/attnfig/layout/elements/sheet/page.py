@@ -25,12 +25,13 @@ from attnfig.layout.elements.sheet.terms import (
     Words,
 )
 from attnfig.layout.frame import Frame, extent
+from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, swatch_entry
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.paragraph import SLACK, Paragraph
 from attnfig.layout.passes.fitting import bisected
 from attnfig.scene import Point, Strokes, Style
-from attnfig.text.label import Label, parse_label
+from attnfig.text.label import parse_label
 
 _PAGE_PT, _LEAST_PAGE = 482, 440.0
 """With no width, lines wrap at 17 cm."""
@@ -48,61 +49,51 @@ class SheetElement(NamedTuple):
     sheet: Sheet
 
     def layout(self, context: Context) -> Frame:
-        return _laid_out(self.sheet, context)
+        look = Look(self.sheet, context)
+        has_width = context.room < math.inf
+        room = context.width_to_fill - 0.1 if has_width else max(_LEAST_PAGE, context.in_units(_PAGE_PT))
+        sections = _broken(self.sheet.sections, look, room)
+        rows = [row for section in sections for row in section.rows]
+        pieces = [piece for row in rows for piece in row]
+        seen: Counter[str] = Counter()
+        for piece in (piece for piece in pieces if piece.id):
+            seen[piece.id] += 1
+            piece.id += f" {seen[piece.id]}" * (seen[piece.id] > 1)
+        frames = [*_stacked(sections, room, context)]
+        guides = _guides(self.sheet, look)
+        return Frame(frames, axis=0, horizontal=len(rows) <= 2, guides=guides, order=[*_order(pieces)])
 
 
-def _laid_out(sheet: Sheet, context: Context) -> Frame:
-    look = Look(sheet, context)
-    has_width = context.room < math.inf
-    room = context.width_to_fill - 0.1 if has_width else max(_LEAST_PAGE, context.in_units(_PAGE_PT))
-    sections = _broken(sheet.sections, look, room)
-    pieces = [piece for section in sections for row in section.rows for piece in row]
-    seen: Counter[str] = Counter()
-    for piece in (piece for piece in pieces if piece.id):
-        seen[piece.id] += 1
-        piece.id += f" {seen[piece.id]}" * (seen[piece.id] > 1)
+def _stacked(sections: list[_Set], room: float, context: Context) -> Iterator[Frame]:
     # A crowded section does not crowd the others, but to fill a width all grow alike.
-    cell_scales = [_cell_scale(section.rows, room, 2 if has_width else 1) for section in sections]
-    cell_scales = [min(cell_scale, max(1, min(cell_scales))) for cell_scale in cell_scales]
-    width = max(
-        lines.length(row, cell_scale)
-        for s, cell_scale in zip(sections, cell_scales, strict=True)
-        for row in s.rows
-    )
-    headings = [
-        context.paragraph(parse_label(s.heading).bolded(), room / SLACK, context.small) for s in sections
-    ]
-    width = max(width, *(heading.width for heading in headings))
-    groups: list[Frame] = []
-    top = 0.0
-    for (_, rows), heading, cell_scale in zip(sections, headings, cell_scales, strict=True):
+    scales = [_cell_scale(section.rows, room, 2 if context.room < math.inf else 1) for section in sections]
+    scales = [min(scale, max(1, min(scales))) for scale in scales]
+    lengths = [lines.length(row, scale) for s, scale in zip(sections, scales, strict=True) for row in s.rows]
+    labels = (parse_label(section.heading).bolded() for section in sections)
+    headings = [context.paragraph(label, room / SLACK, context.small) for label in labels]
+    width, top = max(*lengths, *(heading.width for heading in headings)), 0.0
+    for (_, rows), heading, scale in zip(sections, headings, scales, strict=True):
         top += _SECTION_GAP - _LINE_GAP
         if heading.lines:
-            groups.append(_heading(heading, _ids(rows[0])[0], width, top, context))
-            top = extent(groups[-1:]).bottom + _HEADING_GAP
-        for row, shift in zip(rows, lines.shifts(rows, cell_scale, room), strict=True):
-            parts = list(lines.drawn(row, cell_scale))
+            frame = _heading(heading, _ids(rows[0])[0], width, top, context)
+            yield frame
+            top = extent([frame]).bottom + _HEADING_GAP
+        for row, shift in zip(rows, lines.shifts(rows, scale, room), strict=True):
+            parts = list(lines.drawn(row, scale))
             box = extent(parts)
-            groups += (part.moved(shift, top - box.top) for part in parts)
+            yield from (part.moved(shift, top - box.top) for part in parts)
             top += box.height + _LINE_GAP
-    bars = look.bars()
-    entries = (look.theme.is_gray and sheet.gray_key) or sheet.key
+
+
+def _guides(sheet: Sheet, look: Look) -> list[Guide]:
+    bars, entries = look.bars(), (look.theme.is_gray and sheet.gray_key) or sheet.key
     legend = Legend([swatch_entry(parse_label(text), _sample(look, tint)) for tint, text in entries])
-    remarks: list[str | Label] = [
-        *look.sign_remarks(),
-        *sheet.remarks,
-        *["Sides are not to scale."] * (not look.has_cells),
-    ]
+    remarks = [*look.sign_remarks(), *sheet.remarks]
+    if not look.has_cells:
+        remarks.append("Sides are not to scale.")
     if look.rounded:
         remarks.append(f"{' and '.join(sorted(look.rounded)).capitalize()} are rounded for print.")
-    is_flat = sum(len(s.rows) for s in sections) <= 2
-    return Frame(
-        groups,
-        axis=0,
-        horizontal=is_flat,
-        guides=[bars, legend, SmallPrint(remarks)],
-        order=[*_order(pieces)],
-    )
+    return [bars, legend, SmallPrint(remarks)]
 
 
 def _broken(sections: list[Section], look: Look, room: float) -> list[_Set]:
@@ -160,19 +151,11 @@ def _cell_scale(rows: list[list[MeasuredTerm]], room: float, most: float) -> flo
         for cells in (piece.cells for row in rows for piece in row if piece.cells):
             cells.may_widen = False
 
-    def fits(cell_scale: float) -> bool:
-        return cell_scale <= most and all(lines.length(row, cell_scale) <= room for row in rows)
+    def attempt(scale: float) -> tuple[float, bool]:
+        return scale, scale <= most and all(lines.length(row, scale) <= room for row in rows)
 
-    return max(
-        (
-            cell_scale
-            for cell_scale, is_fit in bisected(
-                lambda cell_scale: (cell_scale, fits(cell_scale)), lambda one: one[1], 2 * most, 16
-            )
-            if is_fit
-        ),
-        default=0,
-    )
+    tried = bisected(attempt, lambda one: one[1], 2 * most, 16)
+    return max((scale for scale, fits in tried if fits), default=0)
 
 
 def _heading(paragraph: Paragraph, first: str, width: float, top: float, context: Context) -> Frame:
