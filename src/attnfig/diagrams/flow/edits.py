@@ -26,6 +26,8 @@ def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> tuple[I
                 edit.location_of(key),
                 "edit an item in it",
             )
+        if id in ids and (idle := _without_effect(ids[id], edit, root)):
+            report.warn(f'"{id}" {idle[1]}, so its "{idle[0]}" changes nothing', edit.location_of(idle[0]))
         if id in ids and (asked or ids[id].children):
             items = _apply(root, id, edit)
             if not items:
@@ -33,6 +35,16 @@ def edited(root: Item, edits: Mapping[str, FlowEdit], report: Report) -> tuple[I
             root = named(items[0], report)
             ids |= by_id(root)
     return root, {*ids}
+
+
+def _without_effect(item: Item, edit: FlowEdit, root: Item) -> tuple[str, str] | None:
+    """A key that items of this form take but this one cannot, and the reason."""
+    if edit.role and item.text is not None and not (edit.label or item.text).lines:
+        return "role", "has no text to color"
+    is_plain_add = item.op == "add" and not (item.side_input or item.shape or item.subtitle or item.paint)
+    if edit.remove and is_plain_add and any(one.join is item for one in root.walk()):
+        return "remove", "is the plain add that every residual ends in"
+    return None
 
 
 def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,11 +16,12 @@ from attnfig.scene import Box, Grid, Item, Leaf, Picture, Shape, Strokes, Style,
 def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Context) -> Frame:
     """The part lies over the cells of `owner`, and looks as they do. Until it appears, it hides them."""
     matrix = next(frame for frame in root.frames() if frame.id == owner and frame.lattice)
-    box = block.box
+    room = (matrix.lattice or block).box
     for shape in (item for item in matrix.items if isinstance(item, Shape) and item.id and item.style.stroke):
-        box = box.shared_with(shape.box.grown(-shape.style.width / 2))
+        room = room.shared_with(shape.box.grown(-shape.style.width / 2))
+    box = block.box.shared_with(room)
     ink = leaves(item for item in matrix.items if not (isinstance(item, Frame) and item.is_block))
-    colors = [piece for leaf in ink for piece in _clipped(leaf, box)]
+    colors = [piece for leaf in ink for piece in _clipped(leaf, box, room)]
     # A head in a grid has no colors of its own, so a copy of its hatching would lie on the original.
     colors = [] if all(isinstance(piece, Strokes) for piece in colors) else colors
     cover = Shape(None, box.grown(0.1), Style("blank", context.theme.background), body="trim")
@@ -60,9 +62,14 @@ def _inserted(holder: Frame, part: Frame) -> Frame:
         ):
             (inside if box.contains(Box.through(extent([item]).center)) else under).append(item)
         else:
-            (over if isinstance(item, Frame) and named_shapes([item]) else under).append(item)
+            is_outline = named_shapes([item]) if isinstance(item, Frame) else _is_hollow(item)
+            (over if is_outline else under).append(item)
     # A block that crosses this one has the text where they meet, so it is drawn later. Outlines come last.
     return replace(holder, items=[*under, part.plus(*inside), *crossing, *over])
+
+
+def _is_hollow(item: Item) -> bool:
+    return isinstance(item, Shape) and not item.style.fill
 
 
 def _replaced(root: Frame, old: Frame, new: Frame) -> Frame:
@@ -73,18 +80,20 @@ def _replaced(root: Frame, old: Frame, new: Frame) -> Frame:
     )
 
 
-def _clipped(leaf: Item, box: Box) -> Iterator[Leaf]:
+def _clipped(leaf: Item, box: Box, room: Box) -> Iterator[Leaf]:
+    """`room` is the inside of the matrix's outline."""
     if isinstance(leaf, Grid):
-        left, top, right, bottom = _pixels(box, leaf.box, leaf.n_columns, leaf.n_rows)
+        (left, top, right, bottom), box = _pixels(box, leaf.box, leaf.n_columns, leaf.n_rows)
         starts = range(top * leaf.n_columns, bottom * leaf.n_columns, leaf.n_columns)
         cells = b"".join(leaf.cells[start + left : start + right] for start in starts)
-        yield leaf._replace(box=box, n_columns=right - left, cells=cells)
+        yield leaf._replace(box=box.shared_with(room), n_columns=right - left, cells=cells)
     elif isinstance(leaf, Picture):
         from PIL import Image
 
         image, png = Image.open(io.BytesIO(leaf.png)), io.BytesIO()
-        image.crop(_pixels(box, leaf.box, *image.size)).save(png, "PNG")
-        yield leaf._replace(box=box, png=png.getvalue())
+        pixels, box = _pixels(box, leaf.box, *image.size)
+        image.crop(pixels).save(png, "PNG")
+        yield leaf._replace(box=box.shared_with(room), png=png.getvalue())
     elif (
         isinstance(leaf, Shape)
         and leaf.style.fill
@@ -98,9 +107,9 @@ def _clipped(leaf: Item, box: Box) -> Iterator[Leaf]:
         yield from [leaf._replace(curves=lines)] if lines else ()
 
 
-def _pixels(box: Box, whole: Box, width: int, height: int) -> tuple[int, int, int, int]:
-    """Those of an image that lie in the box, and at least one."""
-    left, right = (round((x - whole.left) / whole.width * width) for x in (box.left, box.right))
-    top, bottom = (round((y - whole.top) / whole.height * height) for y in (box.top, box.bottom))
-    left, top = min(left, width - 1), min(top, height - 1)
-    return left, top, max(right, left + 1), max(bottom, top + 1)
+def _pixels(box: Box, whole: Box, width: int, height: int) -> tuple[tuple[int, int, int, int], Box]:
+    """Those of an image that reach into the box, and the box that they fill."""
+    (xs, ys, _), inner = Lattice.over(whole, height, width), box.shared_with(whole).grown(-1e-6)
+    left, top = bisect(xs, inner.left) - 1, bisect(ys, inner.top) - 1
+    right, bottom = bisect(xs, inner.right), bisect(ys, inner.bottom)
+    return (left, top, right, bottom), Box(xs[left], ys[top], xs[right], ys[bottom])

@@ -15,7 +15,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, Steps, extent, is_public
 from attnfig.layout.passes.cell_parts import outlined, with_block
-from attnfig.scene import Shape, named_shapes
+from attnfig.scene import Shape, leaves, named_shapes
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.nodes import mark_of
 
@@ -51,6 +51,11 @@ class Parts:
     def pointed_at(self, name: str) -> list[End]:
         """For a wire or a callout. A cell gets an outline, since a point on its edge may mean a neighbor."""
         ends = self.find(name)
+        shapes = named_shapes([self.frame])
+        if not all(end.id in shapes or any(leaves(self._by_id[end.id])) for end in ends):
+            if self.context.sweep_frame:
+                return []
+            raise Problem(f'"{name}" draws nothing to point at', mark_of(name))
         for id in (end.id for end in ends if "." in end.id):
             self.frame = outlined(self.frame, id, self.context)
         return ends

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from attnfig.errors import Problem
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, extent
@@ -22,7 +21,6 @@ from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Way, along, 
 from attnfig.scene import Box, Item, Point, Shape, Side, bounds, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.common import Callout
-from attnfig.spec.nodes import mark_of
 
 _PAD_X, _PAD_Y, _GAP = 4.5, 4.0, 6.0
 _CORNER = 5.0
@@ -71,8 +69,6 @@ def _shapes_of(id: str, frames: list[Frame], shapes: dict[str, Shape]) -> dict[s
     """The part's own, or else those inside it, or else one round its ink."""
     if id in shapes:
         return {id: shapes[id]}
-    if not any(leaves(frames)):
-        raise Problem(f'"{id}" draws nothing to point at', mark_of(id))
     return named_shapes(frames) or {id: Shape(id, extent(frames), PLAIN)}
 
 

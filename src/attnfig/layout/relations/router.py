@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 from attnfig.layout.frame import Frame
 from attnfig.layout.paragraph import room_for
 from attnfig.scene import Box, Grid, Item, Leaf, Path, Picture, Point, Shape, Text, leaves, named_shapes
-from attnfig.scene.geometry import EPSILON, OUTWARD, Side, shared_length, simplified
+from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, Side, shared_length, simplified
 from attnfig.scene.index import Index
 
 TRACK = 11.0
@@ -42,7 +42,7 @@ class Terminal(NamedTuple):
     id: str | None = None
     cost: float = 0
     rim: tuple[Point, ...] = ()
-    """Where it touches a circle, a corner or a cell, if it first runs straight from there to `point`."""
+    """The way to `point` from where it touches a circle, a corner or a cell, if that is elsewhere."""
 
 
 class Route(NamedTuple):
@@ -103,21 +103,26 @@ class Router:
     def _ways_out(self, cell: Shape, side: Side, holder: Box, cost: float) -> Iterator[Terminal]:
         """Straight across the other cells: from the middle of the side, or between them if they have text."""
         half = (cell.box.height if OUTWARD[side].x else cell.box.width) / 2
-        for along in (0, -half, half):
-            start = cell.box.anchor(side, along)
-            end = start._replace(**{"x" if OUTWARD[side].x else "y": getattr(holder, side)})
-            price = cost + math.dist(start, end) + 25 * bool(along)
-            for box, kind in self._index.near(Box.through(start, end).grown(1)):
-                is_cut = (
-                    kind == "solid"
-                    and not box.grown(1).contains(cell.box)
-                    and box.grown(-0.7).is_cut_by(start, end)
-                )
-                is_taken = (
-                    kind == "wire" and shared_length(start, end, Point(*box[:2]), Point(*box[2:]), 1) > 1
-                )
-                price += 2000 * (is_cut or is_taken)
-            yield Terminal(end, side, cell.id, price, (start,))
+        ways = [(side, 25 * bool(along), [cell.box.anchor(side, along)]) for along in (0, -half, half)]
+        if self._for_wires:
+            # Labels or a color bar may stand in the way, so it can also turn and leave by a flank.
+            start = cell.box.anchor(side)
+            corner = start.moved(*(TRACK * step for step in OUTWARD[side]))
+            ways += [
+                (flank, 400, [start, corner]) for flank in OUTWARD if flank not in (side, OPPOSITE[side])
+            ]
+        for way_out, extra, rim in ways:
+            end = rim[-1]._replace(**{"x" if OUTWARD[way_out].x else "y": getattr(holder, way_out)})
+            price = sum(self._cost_among_cells(a, b, cell.box) for a, b in pairwise((*rim, end)))
+            yield Terminal(end, way_out, cell.id, cost + extra + price, tuple(rim))
+
+    def _cost_among_cells(self, a: Point, b: Point, cell: Box) -> float:
+        price = math.dist(a, b)
+        for box, kind in self._index.near(Box.through(a, b).grown(1)):
+            is_cut = kind == "solid" and not box.grown(1).contains(cell) and box.grown(-0.7).is_cut_by(a, b)
+            is_taken = kind == "wire" and shared_length(a, b, Point(*box[:2]), Point(*box[2:]), 1) > 1
+            price += 2000 * (is_cut or is_taken)
+        return price
 
     def is_free(self, box: Box) -> bool:
         return not any(box.overlaps(other.grown(0.5)) for other, _ in self._index.near(box))
@@ -185,7 +190,7 @@ class Router:
             points.append(Point(xs[step[0]], ys[step[1]]))
             step = came_from[step]
         end = goals[best[1]]
-        return Route(simplified((*step.rim, *reversed(points), *end.rim)), step, end, best[0])
+        return Route(simplified((*step.rim, *reversed(points), *end.rim[::-1])), step, end, best[0])
 
     def _grid(self, points: list[Point]) -> tuple[list[float], list[float]]:
         boxes = [box for box, _ in self._index.near(Box.through(*points).grown(_REACH))]

@@ -192,4 +192,4 @@ def _taps(path: Path, ends: list[Terminal], first_run: bool = False) -> Iterator
 
 def _direct(start: Terminal, end: Terminal) -> Route:
     """The wire for ends that are walled in. The collision check then says what it passes through."""
-    return Route((*start.rim[:1], start.point, end.point, *end.rim[:1]), start, end, math.inf)
+    return Route((*start.rim, start.point, end.point, *end.rim[::-1]), start, end, math.inf)
