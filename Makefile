@@ -4,13 +4,16 @@ BIN := .venv/bin
 # The Chinese examples need a CJK font, which a fresh machine may lack.
 DEMO := $(filter-out %-zh.yaml %/shaded-text.yaml,$(wildcard specs/*/*.yaml))
 
-.PHONY: demo test compare lint bench docs clean
+.PHONY: demo test test-fast compare lint bench docs clean
 
 demo: .venv/.installed
 	$(BIN)/attnfig build $(DEMO) -o build -f pdf,svg,png
 
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto
+
+test-fast: .venv/.installed-test
+	$(BIN)/pytest -n auto -m 'not slow and not needs'
 
 REV ?= HEAD
 

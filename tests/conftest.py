@@ -7,6 +7,7 @@ from tests.support.tools import need
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*tools): skips without these programs or fonts")
+    config.addinivalue_line("markers", "slow: left out of make test-fast")
 
 
 def pytest_runtest_setup(item):

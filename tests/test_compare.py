@@ -1,6 +1,9 @@
+import pytest
 from PIL import Image
 
 from tools.compare import write_sheet
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_sheet_has_what_changed_grew_went_or_came(tmp_path):

@@ -11,7 +11,7 @@ from tests.support import pdfs
 from tests.support.figures import EXAMPLES, draw, output, shapes, texts, wires
 from tests.support.tools import need
 
-pytestmark = pytest.mark.parametrize("spec", EXAMPLES, ids=lambda path: path.stem)
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("spec", EXAMPLES, ids=lambda path: path.stem)]
 
 
 def test_nothing_collides_and_all_is_on_the_page(spec):

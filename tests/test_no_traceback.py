@@ -10,6 +10,8 @@ import yaml
 from attnfig.errors import Report, reporting
 from tests.support.figures import EXAMPLES, attempt, draw, output, shapes
 
+pytestmark = pytest.mark.slow
+
 VALUES = [
     *(
         "",

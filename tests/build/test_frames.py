@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import attnfig
+from attnfig.scene import owned
 from tests.support import pdfs
 from tests.support.figures import ROOT, draw, messages, shapes
 
@@ -142,7 +143,10 @@ def test_panels_sweep_together_and_stand_still():
           - sweep: [{temperature: 1}, {temperature: 0.5}, {temperature: 0.25}]
     """)
     assert len({(frame.scene.width, frame.scene.height) for frame in (drawn, *drawn.frames)}) == 1
-    a, b = ([frame.scene.items[n] for frame in drawn.frames] for n in (0, 2))
+    a, b = (
+        [[leaf for leaf, owners in owned(frame.scene.items) if id in owners] for frame in drawn.frames]
+        for id in "ab"
+    )
     assert a[0] != a[1] == a[2]
     assert b[0] != b[1] != b[2]
     for id in ("a/vector-1", "b/vector-2"):

@@ -7,6 +7,8 @@ import pytest
 from tests.support import pdfs
 from tests.support.processes import running, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def watch(figures):

@@ -193,3 +193,33 @@ def test_the_references_links_lead_to_headings():
     for page, anchor in set(links):
         headings = re.findall("^#+ (.*)", (ROOT / "docs" / (page or "reference.md")).read_text("utf-8"), re.M)
         assert [heading.lower().replace(" ", "-") for heading in headings].count(anchor) == 1, (page, anchor)
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "kind: flow\nstack: [{block: A}, @]",
+        "kind: flow\nstack: [{row: [{residual: [@]}]}]",
+        "kind: flow\nstack: [{block: A, side_input: @}]",
+        "kind: multi-head\nedit: {concat: {after: @}}",
+        "kind: panels\npanels: [{kind: panels, panels: [{kind: flow, stack: [@]}]}]",
+    ],
+)
+@pytest.mark.parametrize(
+    ("figure", "is_right"),
+    [
+        ("{id: it, kind: mask, length: 4, mask: causal, width: 4cm}", True),
+        ("{kind: panels, panels: [{kind: heatmap, weights: [[1]]}]}", True),
+        ("{kind: mask, length: 4, mask: causal, lenght: 4}", False),
+        ("{kind: mask, length: [4], mask: causal}", False),
+        ("{kind: mask, length: 4, mask: causal, theme: dark}", False),
+        ("{kind: maks}", False),
+    ],
+)
+def test_the_schema_and_the_program_agree_on_a_nested_figure(around, figure, is_right):
+    spec = around.replace("@", figure)
+    assert (not faults(spec), attempt(spec)[0] is not None) == (is_right, is_right)
+
+
+def test_the_schema_takes_a_nested_figure_by_extends():
+    assert not faults("kind: flow\nstack: [{id: it, extends: map.yaml, layer: 3}]")

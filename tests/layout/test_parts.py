@@ -2,12 +2,27 @@
 
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
+from attnfig.scene import Text
 from attnfig.themes import Theme, color_names
 from attnfig.themes.color import contrast
 from tests.support import pdfs
-from tests.support.figures import ROOT, draw, messages, output, shapes, texts, wire, wires, words
+from tests.support.figures import (
+    ROOT,
+    attempt,
+    draw,
+    messages,
+    output,
+    parts,
+    shapes,
+    texts,
+    wire,
+    wires,
+    words,
+)
+from tests.support.pictures import Picture, same
 
 PARTS = [
     ("kind: self-attention", "score-j"),
@@ -54,6 +69,54 @@ def test_a_nudged_frame_takes_its_contents_along():
         after["decoder"].box.left - after["encoder"].box.left
         > before["decoder"].box.left - before["encoder"].box.left + 10
     )
+
+
+def test_a_nudged_matrix_moves_whole():
+    spec = "kind: heatmap\nqueries: [p, q]\nkeys: [x, y]\nweights: [[1, 0], [0.4, 0.6]]"
+    before, after = Picture(spec), Picture(f"{spec}\nedit: {{weights: {{nudge: [0, -6mm]}}}}")
+    was, now = (
+        picture.shapes["weights"].box.top - picture.shapes["color-bar"].box.top for picture in (before, after)
+    )
+    assert (now - was) * after.drawn.scene.unit == pytest.approx(6 / 25.4 * 72)
+    for said in ("p", "q", "x", "y", "Query", "Key"):
+        old, new = (np.subtract(one.label(said), one.shapes["weights"].box.center) for one in (before, after))
+        assert new == pytest.approx(old), said
+    for query, key, tick in (("p", "x", "1"), ("p", "y", "0"), ("q", "x", "0.4"), ("q", "y", "0.6")):
+        assert same(after.color(after.label(key).x, after.label(query).y), after.bar_color(tick)), tick
+
+
+def test_a_nudge_over_stacked_copies_is_a_warning():
+    spec = (
+        "kind: flow\nstack: [{copies: $h$, stack: [{block: A}]}, {block: B}]\nedit: {b: {nudge: [0, -5mm]}}"
+    )
+    assert any('warning: "b" overlaps the copies' in message for message in messages(spec))
+
+
+def test_a_bar_a_highlight_and_an_axis_title_take_their_edits():
+    spec = "kind: heatmap\ntokens: [a, b]\nweights: [[0.9, 0.1], [0.2, 0.8]]\nhighlight: {query: b, key: a}\n"
+    edits = """edit:
+      color-bar: {label: probability}
+      highlight-1: {label: our cell, fill: '#f00'}
+      query-label: {fill: '#f00', nudge: [5mm, 0]}
+    """
+    before, after = draw(spec), attempt(spec + edits)[0]
+    assert not any("changes nothing" in message for message in messages(spec + edits))
+    assert set(words(after)) == set(words(before)) - {"weight"} | {"probability", "our cell"}
+    (old,), (new,) = (parts(drawn, Text, "query-label") for drawn in (before, after))
+    assert shapes(after)["highlight-1"].style.stroke.hex == new.color.hex == "#ff0000"
+    was, now = (
+        shapes(drawn)["weights"].box.left - text.box.left for drawn, text in ((before, old), (after, new))
+    )
+    assert (was - now) * after.scene.unit == pytest.approx(5 / 25.4 * 72)
+
+
+@pytest.mark.parametrize("id", ["color-bar", "weights"])
+def test_an_emphasized_bar_has_the_colors_of_its_cells(id):
+    picture = Picture(f"kind: overlay\nweights: [0.1, 0.2, 0.3, 0.4]\nemphasize: {id}")
+    box = picture.shapes["weights"].box
+    cell = picture.color(box.right - box.width / 4, box.bottom - box.height / 4)
+    assert same(cell, picture.bar_color("0.4"))
+    assert np.ptp(cell) > 40
 
 
 def test_a_nudge_into_another_part_is_a_warning_at_the_edit():

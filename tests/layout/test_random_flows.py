@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.figures import draw, shapes, wires
 
+pytestmark = pytest.mark.slow
+
 WORDS = ["a", "Norm", "Linear", "attention", "projection", "$x_i$", r"$\dfrac{a}{b}$", "internationalization"]
 
 

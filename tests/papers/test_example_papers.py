@@ -11,6 +11,8 @@ import pytest
 from tests.support import pdfs
 from tests.support.figures import ROOT
 
+pytestmark = pytest.mark.slow
+
 LATEXMK = ["latexmk", "-interaction=nonstopmode"]
 # The folder, the command, the file that it must do without, and the suffix of the figures.
 BUILDS = [

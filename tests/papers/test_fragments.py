@@ -14,7 +14,7 @@ from tests.support import pdfs
 from tests.support.figures import ROOT, draw, output
 from tests.support.papers import CHINESE, example, run_latex, share_of, shown_in, strays, write_fragment
 
-pytestmark = pytest.mark.needs("pdflatex", "pdffonts")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("pdflatex", "pdffonts")]
 
 IN_FIGURE = r"\begin{figure}\centering @\end{figure}"
 # The class, its language, what the fragments stand in, and the font that they must take.

@@ -15,6 +15,8 @@ from tests.support import pdfs
 from tests.support.figures import ROOT, draw, output
 from tests.support.tools import OLD_TYPSTS
 
+pytestmark = pytest.mark.slow
+
 OLD = [pytest.param(name, marks=pytest.mark.needs(name)) for name in ("typst-0.13", "typst-0.14")]
 FORMATS = ["typ-plain", pytest.param("typ", marks=pytest.mark.needs("cetz"))]
 STARTERS = sorted((ROOT / "src/attnfig/diagrams/starters").glob("*.yaml"))

@@ -11,6 +11,8 @@ from tests.support import pdfs
 from tests.support.figures import draw, output, shapes
 from tests.support.papers import run_latex
 
+pytestmark = pytest.mark.slow
+
 SPEC = """\
 kind: scaled-dot-product
 raw:

@@ -10,6 +10,8 @@ from tests.support import pdfs
 from tests.support.figures import ROOT, draw, output
 from tests.support.papers import example, share_of
 
+pytestmark = pytest.mark.slow
+
 FORMATS = ["typ-plain", pytest.param("typ", marks=pytest.mark.needs("cetz"))]
 OPINIONS = """
 #set text(

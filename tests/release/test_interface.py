@@ -43,6 +43,7 @@ def test_each_format_has_its_name(release, tmp_path):
     assert names == sorted(f"a{suffix}" for suffix in formats.values())
 
 
+@pytest.mark.slow
 def test_output_names_node_names_and_numbers(example, tmp_path):
     spec, released = example
     assert set(released["outputs"]) - set(interface.outputs(spec, tmp_path / "out")) == set()
@@ -53,6 +54,7 @@ def test_output_names_node_names_and_numbers(example, tmp_path):
         assert tables[name][1:] == pytest.approx(sums, rel=1e-6, abs=1e-6), name
 
 
+@pytest.mark.slow
 def test_ids(example):
     spec, released = example
     overrides = ["--set", f"emphasize={json.dumps(released['ids'])}"]

@@ -1,13 +1,20 @@
 """Draws specs in memory, and looks things up in the result."""
 
+import json
 import re
 from pathlib import Path
 from textwrap import dedent
 
+import yaml
+
 from attnfig import pipeline
+from attnfig.diagrams import starter
+from attnfig.engines.measuring import TypstMeasurer
 from attnfig.errors import Report, Source, reporting
+from attnfig.layout.context import MIN_TEXT_PT, Context
 from attnfig.scene import Leaf, Shape, Text, leaves, owned
 from attnfig.scene import Path as Wire
+from attnfig.themes import Theme
 from tests.support.tools import need
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,7 +29,8 @@ EXAMPLES = [spec for spec in _SPECS if spec not in _BASES]
 
 
 def attempt(spec, *overrides):
-    """The drawn figure or None, and the report. `spec` is a path or YAML."""
+    """The drawn figure or None, and the report. `spec` is a path, YAML, or a dict of keys."""
+    spec = json.dumps(spec) if isinstance(spec, dict) else spec
     name, text = (
         (str(spec), spec.read_text("utf-8")) if isinstance(spec, Path) else ("spec.yaml", dedent(spec))
     )
@@ -36,7 +44,7 @@ def attempt(spec, *overrides):
 
 def draw(spec, *overrides):
     """A figure that must come without an error or a warning."""
-    if re.search("[\u4e00-\u9fff]", spec.read_text("utf-8") if isinstance(spec, Path) else spec):
+    if re.search("[\u4e00-\u9fff]", spec.read_text("utf-8") if isinstance(spec, Path) else str(spec)):
         need("cjk")
     drawn, report = attempt(spec, *overrides)
     found = [d.render("spec") for d in report.diagnostics if d.severity != "note"]
@@ -50,6 +58,16 @@ def messages(spec, *overrides):
 
 def output(drawn, format, engine="embedded", dpi=300):
     return pipeline.Renderer(drawn, engine, dpi).output(format)
+
+
+def tree(drawn):
+    """A figure's frames, at its own size. Unlike the scene, they have lattices and empty parts."""
+    context = Context(Theme(), TypstMeasurer(drawn.fonts), Report(), drawn.scene.font_size, MIN_TEXT_PT)
+    return drawn.figure.element().layout(context)
+
+
+def starter_keys(kind):
+    return yaml.safe_load(starter(kind))
 
 
 def shapes(drawn):

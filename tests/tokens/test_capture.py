@@ -15,6 +15,8 @@ from attnfig.data.attention import Request, open_attention
 from attnfig.data.capture import capture
 from attnfig.errors import Problem, Report
 
+pytestmark = pytest.mark.slow
+
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DECODER = "distilbert/distilgpt2"
 TRANSLATOR = "google-t5/t5-small"

@@ -1,0 +1,132 @@
+"""Seeded random figures of every kind inside one another, with wires between random parts.
+
+ATTNFIG_SEEDS=1000 tries more of them.
+"""
+
+import os
+import random
+from collections import Counter
+from itertools import combinations, pairwise
+
+import pytest
+
+from attnfig.diagrams import KINDS
+from attnfig.layout.elements import figure
+from attnfig.layout.frame import is_public
+from attnfig.scene import leaves
+from tests.support.figures import attempt, shapes, starter_keys, tree, wires
+
+pytestmark = pytest.mark.slow
+
+LEAF_KINDS = [kind for kind in KINDS if kind not in ("flow", "panels")]
+
+
+class Generator:
+    def __init__(self, seed):
+        self.random, self.n_ids, self.n_figures = random.Random(seed), 0, 0
+
+    def sometimes(self, chance, **keys):
+        return {key: value for key, value in keys.items() if self.random.random() < chance}
+
+    def one_of(self, *choices):
+        return self.random.choice(choices)
+
+    def some(self, make, depth):
+        return [make(depth) for _ in range(1 if self.is_full() else self.one_of(1, 2, 2, 3))]
+
+    def is_full(self):
+        """More figures would only make the test slower."""
+        return self.n_figures >= 3
+
+    def named(self, keys):
+        self.n_ids += 1
+        return {"id": f"n{self.n_ids}", **keys}
+
+    def figure(self, depth):
+        if depth and not self.is_full() and self.random.random() < 0.3:
+            return self.container(depth - 1)
+        self.n_figures += 1
+        return starter_keys(self.one_of(*LEAF_KINDS)) | self.sometimes(0.15, width="8cm")
+
+    def container(self, depth):
+        if self.random.random() < 0.35:
+            columns = self.sometimes(0.4, columns=self.one_of(1, 2))
+            return {"kind": "panels", "panels": self.some(self.figure, depth), **columns}
+        stack = self.some(self.item, depth)
+        if not self.n_figures:
+            stack.insert(self.random.randint(0, len(stack)), self.named(self.figure(depth)))
+        return {"kind": "flow", "direction": self.one_of("up", "down", "left", "right"), "stack": stack}
+
+    def item(self, depth):
+        groups = ["stack", "row", "residual"] if depth else []
+        form = self.one_of("block", *groups, *([] if self.is_full() else ["figure", "side_input"]))
+        if form == "figure":
+            return self.named(self.figure(depth))
+        if form in groups:
+            title = self.sometimes(0.5 if form == "stack" else 0, title="Group")
+            return {form: self.some(self.item, depth - 1), **title}
+        block = {"block": self.one_of("Norm", "Feed-forward", "$W_Q$")}
+        if form == "side_input":
+            block["side_input"] = self.named({"side": self.one_of("left", "right"), **self.figure(0)})
+        return self.named(block)
+
+    def end(self, parts):
+        """A part, or a cell, a token or a run of it."""
+        lattices = {id: frame.lattice for id, frames in parts.items() for frame in frames if frame.lattice}
+        if not lattices or self.random.random() < 0.5:
+            return self.one_of(*parts)
+        id, lattice = self.one_of(*lattices.items())
+        return ".".join([id, *(self.run(len(edges) - 1) for edges in (lattice.ys, lattice.xs))])
+
+    def run(self, size):
+        first = self.random.randrange(size)
+        return self.one_of(f"{first}", f"{first}", f"{first}-{min(first + 2, size - 1)}")
+
+    def spec(self):
+        keys = self.container(2)
+        free = drawn_without_fault(keys)
+        if self.random.random() < 0.4:
+            keys["width"] = f"{free.scene.width * free.scene.unit * self.random.uniform(0.75, 1.1):.0f}pt"
+        parts = {
+            id: frames for id, frames in tree(free).parts().items() if is_public(id) and any(leaves(frames))
+        }
+        pairs = [(self.end(parts), self.end(parts)) for _ in range(self.one_of(1, 2))]
+        wires = [
+            {"from": a, "to": b} | self.sometimes(0.3, label="why", dashed=True) for a, b in pairs if a != b
+        ]
+        return keys | {"wires": wires}
+
+
+def drawn_without_fault(keys):
+    """Only a width may be too little. Any other warning is an overlap or a wire astray."""
+    drawn, report = attempt(keys)
+    said = [one.message for one in report.diagnostics if one.severity != "note"]
+    assert not [message for message in said if "cannot fit its width" not in message], keys.get("wires")
+    return drawn
+
+
+@pytest.fixture
+def layouts(monkeypatch):
+    """Counts how often each figure is laid out for each room."""
+    counts, annotate = Counter(), figure.apply_annotations
+
+    def counted(spec, frame, context):
+        counts[id(spec), context.room, context.tightness, context.flatness, context.sweep_frame] += 1
+        return annotate(spec, frame, context)
+
+    monkeypatch.setattr(figure, "apply_annotations", counted)
+    return counts
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ATTNFIG_SEEDS", 30))))
+def test_nothing_overlaps_and_nothing_is_laid_out_twice(seed, layouts):
+    keys = Generator(seed).spec()
+    layouts.clear()
+    drawn = drawn_without_fault(keys)
+    assert set(layouts.values()) == {1}
+    # Drawing ran the product's own check. This one is apart from it.
+    solids = [shape for shape in shapes(drawn).values() if shape.body == "solid"]
+    assert not [(a.id, b.id) for a, b in combinations(solids, 2) if a.box.overlaps(b.box)]
+    blocks = [shape for shape in solids if shape.label and shape.outline == "rectangle"]
+    for a, b in (run for path in wires(drawn) for run in pairwise(path.points)):
+        assert not [block.id for block in blocks if block.box.grown(-0.2).is_cut_by(a, b)]
