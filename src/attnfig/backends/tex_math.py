@@ -1,6 +1,7 @@
 """Writes a formula as LaTeX that sets the same in any paper, whatever its class and its babel language."""
 
 from collections.abc import Callable
+from string import ascii_letters
 
 from attnfig.text.maths import Formula, commands
 from attnfig.text.maths.spacing import SCALES, atom_of, cell_level, fraction_levels, script_level
@@ -19,6 +20,7 @@ from attnfig.text.maths.tree import (
     Style,
     Symbol,
     Words,
+    base_of,
     walk,
 )
 
@@ -28,14 +30,7 @@ SETUP = r"\scriptspace=0.4pt \nulldelimiterspace=1pt \mathsurround=0pt \everymat
 They give TeX the paddings that Typst cannot change, and keep \\text light in a bold label, as Typst does.
 """
 
-_SPACES = {
-    Space(3): r"\,",
-    Space(4): r"\:",
-    Space(5): r"\;",
-    Space(-3): r"\!",
-    Space(18, True): r"\quad",
-    Space(36, True): r"\qquad",
-}
+_SPACES = {commands.SPACES[name]: "\\" + name for name in (",", ":", ";", "!", "quad", "qquad")}
 _PACKAGES = {
     **dict.fromkeys(("dfrac", "tfrac", "binom", "dbinom", "tbinom", "overset", "underset"), "amsmath"),
     **dict.fromkeys(("boxed", "dddot", "ddddot", "overleftrightarrow"), "amsmath"),
@@ -66,20 +61,15 @@ def render(formula: Formula, escape: Callable[[str], str], packages: set[str]) -
 
 
 def _ends_in_command(text: str) -> bool:
-    stem = text.rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    stem = text.rstrip(ascii_letters)
     return stem != text and stem.endswith("\\")
-
-
-def _base(node: Node | None) -> Node | None:
-    return node.base if isinstance(node, Scripts) else node
 
 
 def _is_accent(node: Node) -> bool:
     """Whether TeX, which drops the braces around a lone accent, would see this node as one."""
+    node = base_of(node)
     if isinstance(node, Group):
         return len(node.body) == 1 and _is_accent(node.body[0])
-    if isinstance(node, Scripts):
-        return _is_accent(node.base)
     return isinstance(node, Command) and node.name in commands.ACCENTS
 
 
@@ -110,7 +100,7 @@ class _Writer:
                 level = node.level
             text = self.node(node, level)
             atom = node.atom if isinstance(node, Symbol) and level < 2 else "ord"
-            following = _base(row[index + 1]) if index + 1 < len(row) else None
+            following = base_of(row[index + 1]) if index + 1 < len(row) else None
             after = following.char if isinstance(following, Symbol) else ""
             if text == "." and after.isdigit():
                 text = "{.}"  # Spanish babel would print a comma.
@@ -181,7 +171,7 @@ class _Writer:
             self.packages.add("bm")
             return rf"\bm{{{body}}}"
         if node.alphabet == "bb" and not (body.isalpha() and body.isupper()):
-            return "{" + "".join(self.blackboard(symbol.char) for symbol in node.symbols) + "}"
+            return "{" + "".join(map(self.blackboard, node.text)) + "}"
         if node.alphabet in _ALPHABET_PACKAGES:
             self.packages.add(_ALPHABET_PACKAGES[node.alphabet])
         if self.crowded and node.alphabet in _TEXT_FONTS:
@@ -269,9 +259,8 @@ class _Writer:
 
     def sized(self, node: Sized) -> str:
         side = {"open": "l", "close": "r", "rel": "m"}.get(node.atom, "")
-        return self.delimiter(
-            "\\" + (commands.SIZES[node.size - 1] + side if node.size else "middle"), node.symbol
-        )
+        name = commands.SIZES[node.size - 1] + side if node.size else "middle"
+        return self.delimiter("\\" + name, node.symbol)
 
     def fenced(self, node: Fenced, level: int) -> str:
         left, right = self.delimiter(r"\left", node.left), self.delimiter(r"\right", node.right)

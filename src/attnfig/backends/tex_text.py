@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from attnfig.backends import tex_math
 from attnfig.backends.dialect import number
 from attnfig.text import maths
 from attnfig.text.label import Line, letters
+from attnfig.text.maths.commands import TEXT_ACCENTS
 from attnfig.text.measure import Face, Fonts
 
 # Safe in every font encoding. Babel redefines \%, and Computer Modern has \$ only as a bitmap.
@@ -49,13 +50,7 @@ _TABLE = r"""
     ø:o Ø:O ł:l Ł:L đ:dj Đ:DJ ð:dh Ð:DH þ:th Þ:TH ŋ:ng Ŋ:NG ı:i
 """
 _COMMANDS = {pair[0]: pair[2:] for pair in _TABLE.split()}
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328\u0323",
-        "`'^~=u.\"rHvckd",
-        strict=True,
-    )
-)
+_ACCENTS = {mark: name for name, mark in TEXT_ACCENTS.items()} | {"\u0328": "k", "\u0323": "d"}
 # Typst sets full-width punctuation half as wide next to more punctuation and at the end of a line.
 _OPENING, _CLOSING = "《（『「【〖〔〈［｛", "，。．、：；？！》）』」】〗〕〉］｝"
 _HALF_WIDTH = re.compile(f"(?<=[{_CLOSING}])(?=[{_OPENING}{_CLOSING}])|(?<=[{_OPENING}])(?=[{_OPENING}])")
@@ -86,33 +81,31 @@ class TexText:
             self.escape(run) if isinstance(run, str) else self._formula(run) for run in line.runs
         )
         last = line.runs[-1] if line.runs else ""
-        after = _KERN if isinstance(last, str) and last.endswith(tuple(_CLOSING)) else ""
-        source = source + after.rstrip()
+        if isinstance(last, str) and last.endswith(tuple(_CLOSING)):
+            source += _KERN.rstrip()
         return rf"\textbf{{{source}}}" if line.bold else source
 
     def needing_font(self, text: str) -> list[str]:
         """The clusters that TeX has no command for."""
-        clusters = _clusters(_EMOJI_STYLE.sub("", text))
-        return [cluster for _, cluster in clusters if self._known(cluster) is None]
+        return [cluster for cluster in _clusters(_EMOJI_STYLE.sub("", text)) if self._known(cluster) is None]
 
     def escape(self, text: str) -> str:
         text = _EMOJI_STYLE.sub("", text)
         clusters = _clusters(text)
         words = _greek_words(text)
-        known = [None if start in words else self._known(cluster) for start, cluster in clusters]
-        foreign = [cluster[0] for (_, cluster), source in zip(clusters, known, strict=True) if source is None]
-        faces = self.fonts.installed_faces(foreign) if foreign else {}
-        setters = [
-            faces[c[0]] if source is None else None for (_, c), source in zip(clusters, known, strict=True)
-        ]
+        starts = list(accumulate(map(len, clusters), initial=0))
+        known = [None if starts[i] in words else self._known(cluster) for i, cluster in enumerate(clusters)]
+        foreign = {i: clusters[i][0] for i, source in enumerate(known) if source is None}
+        faces = self.fonts.installed_faces(foreign.values()) if foreign else {}
+        setters = [faces[foreign[i]] if i in foreign else None for i in range(len(clusters))]
         for i in range(1, len(setters) - 1):
             # A space stays inside a right-to-left run, or its words would come out in the wrong order.
-            if known[i] == " " and setters[i - 1] == setters[i + 1] and _is_right_to_left(clusters[i - 1][1]):
+            if known[i] == " " and setters[i - 1] == setters[i + 1] and _is_right_to_left(clusters[i - 1]):
                 setters[i] = setters[i - 1]
         pieces = []
         for face, group in groupby(range(len(clusters)), setters.__getitem__):
             if face:
-                pieces.append(self._in_font("".join(clusters[i][1] for i in group), face))
+                pieces.append(self._in_font("".join(clusters[i] for i in group), face))
             else:
                 pieces.append(_unligated("".join(known[i] or "" for i in group)))
         return "".join(pieces)
@@ -162,14 +155,14 @@ class TexText:
         return rf"{{\{name} {text}}}"
 
 
-def _clusters(text: str) -> list[tuple[int, str]]:
-    """Each character with the marks and joiners that follow it, and where it starts."""
-    clusters: list[tuple[int, str]] = []
-    for position, char in enumerate(text):
+def _clusters(text: str) -> list[str]:
+    """Each character with the marks and joiners that follow it."""
+    clusters: list[str] = []
+    for char in text:
         if clusters and (unicodedata.category(char).startswith("M") or char in "\u200c\u200d"):
-            clusters[-1] = (clusters[-1][0], clusters[-1][1] + char)
+            clusters[-1] += char
         else:
-            clusters.append((position, char))
+            clusters.append(char)
     return clusters
 
 
@@ -184,9 +177,5 @@ def _is_right_to_left(text: str) -> bool:
 
 def _unligated(source: str) -> str:
     """Keeps TeX from merging dashes, commas and spaces."""
-    source = re.sub(
-        _LIGATURE,
-        lambda found: found[0] + r"\kern0pt{}",
-        source,
-    )
+    source = re.sub(_LIGATURE, lambda found: found[0] + r"\kern0pt{}", source)
     return re.sub("(?<= ) ", r"\\ ", source)

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from attnfig.backends.dialect import Anchor, Dialect, Statement, hex_rows, number
 from attnfig.backends.templating import render
-from attnfig.backends.typst_text import TypstText, array, string
-from attnfig.backends.typst_version import version_check
+from attnfig.backends.typst_syntax import array, string, version_check
+from attnfig.backends.typst_text import TypstText
 from attnfig.scene import EM, Box, Color, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
 from attnfig.scene.primitives import Curve
 from attnfig.text.measure import Fonts

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 from attnfig.backends import typst_math
+from attnfig.backends.typst_syntax import array, string
 from attnfig.text.label import Line
 from attnfig.text.measure import MATH_FAMILY
 
@@ -18,16 +19,6 @@ _PLAIN = re.compile(
 _UNJOINED = "f+[bhjkt]|[–—-]-+|,,+|''+|``+|[!?][`‘]|‘‘+|’’+"
 _ITALIC = '#text(style: "italic")[{}];'
 _LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
-
-
-def string(text: str) -> str:
-    escaped = (c if c.isprintable() else f"\\u{{{ord(c):x}}}" for c in re.sub(r'["\\]', r"\\\g<0>", text))
-    return f'"{"".join(escaped)}"'
-
-
-def array(entries: Iterable[str]) -> str:
-    listed = list(entries)
-    return f"({', '.join(listed)}{',' * (len(listed) == 1)})"
 
 
 class TypstText:

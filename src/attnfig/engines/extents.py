@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import typst
 
-from attnfig.backends.typst_text import TypstText, array
+from attnfig.backends.typst_syntax import array
+from attnfig.backends.typst_text import TypstText
 from attnfig.engines.embedded import query
 from attnfig.text.measure import Extent
 

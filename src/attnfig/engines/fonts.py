@@ -12,7 +12,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import typst
 
-from attnfig.backends.typst_text import TypstText, string
+from attnfig.backends.typst_syntax import string
+from attnfig.backends.typst_text import TypstText
 from attnfig.engines.embedded import font_set
 from attnfig.engines.extents import extents_of
 from attnfig.errors import Mark, Problem, Report, closest, name_character

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from attnfig.backends.typst_version import OLDEST_TYPST
+from attnfig.backends.typst_syntax import OLDEST_TYPST
 from attnfig.engines.failure import Failure, line_of
 from attnfig.engines.programs import empty_folder, run
 from attnfig.errors import Problem

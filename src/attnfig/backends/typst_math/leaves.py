@@ -1,23 +1,13 @@
 """Turns the nodes that hold no others into Typst: symbols, letters, names, text and delimiters."""
 
 from attnfig.backends.typst_math.pieces import Piece, em, join
-from attnfig.backends.typst_math.prelude import HELPERS, PADDED
+from attnfig.backends.typst_math.prelude import HELPERS, PADDED, called_by
+from attnfig.backends.typst_syntax import string
 from attnfig.text.maths import commands
-from attnfig.text.maths.spacing import (
-    SCALES,
-)
+from attnfig.text.maths.spacing import SCALES
 from attnfig.text.maths.symbols import CHARACTERS
-from attnfig.text.maths.tree import (
-    Letters,
-    Name,
-    Symbol,
-    Words,
-)
-from attnfig.text.maths.widths import (
-    delimiter_excess,
-    letter_excess,
-    symbol_excess,
-)
+from attnfig.text.maths.tree import Letters, Name, Symbol, Words
+from attnfig.text.maths.widths import delimiter_excess, letter_excess, symbol_excess
 
 _NAMED_OPERATORS = {*commands.NAMES} - {"injlim", "projlim", "argmax", "argmin"}
 _ESCAPED = frozenset("()[]{}√⟨⟩⟦⟧⌜⌝⌞⌟")
@@ -34,11 +24,6 @@ _CLASSES = {
 }
 
 
-def _string(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(char if char.isprintable() else f"\\u{{{ord(char):x}}}" for char in escaped) + '"'
-
-
 class Leaves:
     """`level` is TeX's style: display (0), text (1), script (2) or scriptscript (3).
 
@@ -51,11 +36,14 @@ class Leaves:
 
     def use(self, name: str) -> str:
         if name not in self.helpers:
-            definition, needs = HELPERS[name]
-            for need in needs:
-                self.use(need)
-            self.helpers[name] = definition
+            for other in called_by(name):
+                self.use(other)
+            self.helpers[name] = HELPERS[name]
         return name
+
+    def wrapped(self, helper: str, body: Piece, *options: str) -> Piece:
+        """A call of a helper that makes an ordinary atom, as wide as its body."""
+        return Piece(f"{self.use(helper)}({', '.join((body.text, *options))})", excess=body.excess)
 
     def symbol(self, symbol: Symbol, level: int) -> Piece:
         char, text = symbol.char, symbol.typst
@@ -79,21 +67,19 @@ class Leaves:
         return Piece(text, kind, kind, symbol_excess(symbol, level, char in PADDED) * SCALES[level])
 
     def letters(self, node: Letters, level: int) -> Piece:
-        chars = "".join(symbol.char for symbol in node.symbols)
-        alphabet, bold = node.alphabet, node.bold
+        chars, alphabet, bold = node.text, node.alphabet, node.bold
         excess = sum(letter_excess(char, alphabet, level) for char in chars) * SCALES[level]
         if alphabet == "it" or (alphabet == "rm" and len(chars) > 1):
             italic = alphabet == "it"
             correction = letter_excess(chars[-1], "it", level) * italic
             style = ', weight: "bold"' * bold + ', style: "italic"' * italic
-            return Piece(f"{self.use('rm')}({_string(chars)}{style})", excess=correction * SCALES[level])
+            return Piece(f"{self.use('rm')}({string(chars)}{style})", excess=correction * SCALES[level])
         if alphabet in ("bb", "scr") and len(chars) > 1 and excess:
             singles = [self.letters(node._replace(symbols=(symbol,)), level) for symbol in node.symbols]
-            letters = join(singles, [0] * (len(singles) + 1), level)
-            return Piece(f"{self.use('unit')}({letters.text})", excess=letters.excess)
+            return self.wrapped("unit", join(singles, [0] * (len(singles) + 1), level))
         text = " ".join(symbol.typst for symbol in node.symbols)
         if alphabet in ("sf", "tt") and len(chars) > 1:
-            text = f"{self.use(alphabet)}({_string(chars)})"
+            text = f"{self.use(alphabet)}({string(chars)})"
         elif alphabet == "sf":
             text = f"sans(upright({text}))"
         elif alphabet == "scr":
@@ -104,13 +90,13 @@ class Leaves:
 
     def name(self, node: Name, level: int) -> Piece:
         if level >= 2:
-            return Piece(" thin ".join(f"{self.use('rm')}({_string(word)})" for word in node.text.split()))
+            return Piece(" thin ".join(f"{self.use('rm')}({string(word)})" for word in node.text.split()))
         if node.text in _NAMED_OPERATORS and commands.NAMES[node.text] == node:
             return Piece(node.text, "op", "op")
-        return Piece(f"op({' thin '.join(map(_string, node.text.split()))})", "op", "op")
+        return Piece(f"op({' thin '.join(map(string, node.text.split()))})", "op", "op")
 
     def words(self, node: Words) -> Piece:
-        text = _string(node.text)
+        text = string(node.text)
         if node.family == "tt":
             return Piece(f"{self.use('tt')}({text})")
         if node.family == "sf":

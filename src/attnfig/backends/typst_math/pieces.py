@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from attnfig.text.maths.extent import is_character
 from attnfig.text.maths.spacing import SCALES
-from attnfig.text.maths.tree import Letters, Name, Node, Row, Scripts, Space, Symbol, Words
+from attnfig.text.maths.tree import Letters, Name, Node, Row, Scripts, Space, Symbol, Words, base_of
 
 _TOLERANCE = 0.07
 """The drift, in ems of the label, that is let pass: about 0.5 pt at 8 pt."""
@@ -45,7 +45,7 @@ def pair_brackets(row: Row, pieces: dict[int, Piece], level: int) -> None:
     opened: list[int] = []
     for index, piece in pieces.items():
         node = row[index]
-        if piece.text[0] != "\\" or not isinstance(node.base if isinstance(node, Scripts) else node, Symbol):
+        if piece.text[0] != "\\" or not isinstance(base_of(node), Symbol):
             continue
         if piece.text[1:] in _BRACKETS.values():
             opened.append(index)
@@ -154,5 +154,5 @@ def _separator(before: Piece, after: Piece, is_spaced: bool) -> str:
 
 
 def _is_digit(node: Node) -> bool:
-    base = node.base if isinstance(node, Scripts) else node
+    base = base_of(node)
     return isinstance(base, Symbol) and base.char in "0123456789"

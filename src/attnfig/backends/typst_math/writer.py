@@ -34,10 +34,7 @@ from attnfig.text.maths.tree import (
     Words,
     walk,
 )
-from attnfig.text.maths.widths import (
-    rough_width,
-    subscript_excess,
-)
+from attnfig.text.maths.widths import rough_width, subscript_excess
 
 _MAX_BOXES = 2
 """How deep to nest boxes that only fine-tune positions. Each takes some of Typst's 64 nested show rules."""
@@ -54,6 +51,8 @@ _ACCENTS = {
 }
 _CLASS_NAMES = {"ord": "normal", "op": "large", "rel": "relation"}
 _SPANS = {"rightarrow": "->", "leftarrow": "<-", "leftrightarrow": "<->"}
+_STACKED = (*commands.ARROWS, *commands.BRACES, "overset", "underset", "dddot", "ddddot")
+"""The commands that are written with something attached already."""
 _ARROWS = frozenset("←→↔⇐⇒⇔⟵⟶⟷⟸⟹⟺↦⟼")
 
 
@@ -100,9 +99,8 @@ class _Writer(Leaves):
                 before, self.in_call = self.in_call, True
                 rest = self.run(row[index + 1 :], spaces[index + 1 :], node.level, middle)
                 self.in_call = before
-                pieces[index] = Piece(
-                    f"{self.use('unit')}({_STYLES[node.level]}({rest.text}))", excess=rest.excess
-                )
+                styled = rest._replace(text=f"{_STYLES[node.level]}({rest.text})")
+                pieces[index] = self.wrapped("unit", styled)
                 spaces[-1] = 0
                 break
             if isinstance(node, Sized) and not node.size:
@@ -144,7 +142,7 @@ class _Writer(Leaves):
         if not row or (is_atom and kind == body.left):
             return body
         if kind == "ord" and not is_atom:
-            return Piece(f"{self.use('unit')}({body.text})", excess=body.excess)
+            return self.wrapped("unit", body)
         return Piece(f'class("{_CLASS_NAMES[kind]}", {body.text})', kind, kind, body.excess)
 
     def script(self, row: Row, level: int, lifted: bool = False) -> Piece:
@@ -194,22 +192,14 @@ class _Writer(Leaves):
         name = node.name if isinstance(node, Command) else ""
         is_fenced = isinstance(node, Fenced | MathTable) or name.endswith("binom")
         if is_fenced and self.boxes < _MAX_BOXES:
-            body = self.boxed((node,), level)
-            return Piece(f"{self.use('inbox')}({body.text})", excess=body.excess)
+            return self.wrapped("inbox", self.boxed((node,), level))
         before, self.in_call = self.in_call, True
         piece = self.node(node, level)
         self.in_call = before
         if name in commands.BRACES and limits:
             return piece
-        if is_fenced or name in (
-            *commands.ARROWS,
-            *commands.BRACES,
-            "overset",
-            "underset",
-            "dddot",
-            "ddddot",
-        ):
-            return Piece(f"{self.use('unit')}({piece.text})", excess=piece.excess)
+        if is_fenced or name in _STACKED:
+            return self.wrapped("unit", piece)
         if limits or piece.left == "rel" or (piece.left == "op" and level == 0):
             return piece._replace(text=f"{'limits' if limits else 'scripts'}({piece.text})")
         return piece
@@ -269,11 +259,15 @@ class _Writer(Leaves):
         height, depth = (side / SCALES[level] for side in tex.extent(row, level))
         if name == "vphantom":
             return Piece(f"{self.use('strut')}(#{em(height)}, #{em(depth)})")
-        text = body.text if name == "smash" else f"std.hide({body.text})"
+        if name != "smash":
+            body = body._replace(text=f"std.hide({body.text})")
         if name == "phantom":
-            return Piece(f"{self.use('unit')}({text})", excess=body.excess)
-        inset = f"#(top: {-height:.2f}em, bottom: {-depth:.2f}em)"
-        return Piece(f"{self.use('inbox')}({text}, inset: {inset})", excess=body.excess)
+            return self.wrapped("unit", body)
+        return self.padded(body, -height, -depth)
+
+    def padded(self, body: Piece, top: float, bottom: float) -> Piece:
+        """The piece in a box with so many ems above and below it. Negative ones take room away."""
+        return self.wrapped("inbox", body, f"inset: #(top: {top:.2f}em, bottom: {bottom:.2f}em)")
 
     def fraction(self, node: Command, outer: int) -> Piece:
         level, inner = fraction_levels(node.name, outer)
@@ -304,16 +298,11 @@ class _Writer(Leaves):
         only = node.args[1][0] if len(node.args[1]) == 1 else None
         if isinstance(only, Symbol) and only.char in _ARROWS:
             # TeX's arrows count as no higher than an equals sign.
-            base = Piece(f"{self.use('inbox')}({base.text}, inset: #(top: -0.14em))", excess=base.excess)
+            base = self.wrapped("inbox", base, "inset: #(top: -0.14em)")
         elif not isinstance(only, Symbol):
-            base = Piece(f"{self.use('unit')}({base.text})", excess=base.excess)
-        left, right = _as_base(only, base)
-        return Piece(
-            f"limits({base.text}){'^' if node.name == 'overset' else '_'}{script.text}",
-            left,
-            right,
-            base.excess,
-        )
+            base = self.wrapped("unit", base)
+        sign = "^" if node.name == "overset" else "_"
+        return Piece(f"limits({base.text}){sign}{script.text}", *_as_base(only, base), base.excess)
 
     def negation(self, row: Row, level: int) -> Piece:
         (symbol,) = row
@@ -339,10 +328,9 @@ class _Writer(Leaves):
         box = tex.table_extent(node)
         if inner == 2:
             # Typst makes every row as tall as a bracket, so take from the gaps what it adds.
-            spare = [
-                (max(0.525 - height, 0), max(0.175 - depth, 0)) for height, depth in tex.row_extents(node)
-            ]
-            filled = sum(map(sum, (*tex.row_extents(node), *spare))) - spare[0][0] - spare[-1][1]
+            extents = tex.row_extents(node)
+            spare = [(max(0.525 - height, 0), max(0.175 - depth, 0)) for height, depth in extents]
+            filled = sum(map(sum, (*extents, *spare))) - spare[0][0] - spare[-1][1]
             gap = (box.height + box.depth - filled) / max(len(rows) - 1, 1)
             options = f"style: script, pitch: #0em, row-gap: #{em(gap)}, column-gap: #0.28em, "
         if {0, len(node.columns)} & {*node.bars} or {0, len(rows)} & {*node.lines}:
@@ -352,23 +340,19 @@ class _Writer(Leaves):
             options += f"augment: #(hline: ({hline}), vline: ({vline})), "
         body = Piece(f"{self.use('cells')}({options}{'; '.join(rows)}{';' * (len(rows) == 1)})")
         if name == "substack":
-            top, bottom = (-side / SCALES[level] for side in (spare[0][0], spare[-1][1]))
-            return Piece(
-                f"{self.use('inbox')}({body.text}, inset: #(top: {top:.2f}em, bottom: {bottom:.2f}em))"
-            )
+            return self.padded(body, -spare[0][0] / SCALES[level], -spare[-1][1] / SCALES[level])
         if name == "smallmatrix":
             return join([body], [1 / 6, 1 / 6], level)
         if name == "array":
             # Typst pads outside an outer rule, and runs the horizontal rules on through the padding.
             edges = ((-0.48 if at in node.bars else 0.5) / SCALES[level] for at in (0, len(node.columns)))
             inset = "#(left: {:.2f}em, right: {:.2f}em, y: 0.02em)".format(*edges)
-            return Piece(f"{self.use('inbox')}({body.text}, inset: {inset}, clip: #true)")
+            return self.wrapped("inbox", body, f"inset: {inset}", "clip: #true")
         if not (fence := commands.ENVIRONMENTS.get(name)):
             return body
         left, right = (COMMANDS[char] if char in "{}" else CHARACTERS[char] for char in (fence[0], fence[-1]))
-        return self.fence(
-            left, body, NULL if name == "cases" else right, tex.delimiter_size(box, level), level
-        )
+        size = tex.delimiter_size(box, level)
+        return self.fence(left, body, NULL if name == "cases" else right, size, level)
 
     def cell(self, row: Row, align: str, environment: str) -> str:
         level = cell_level(environment)

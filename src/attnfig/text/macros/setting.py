@@ -39,13 +39,6 @@ _STYLE_OF = {command: style for style, names in _STYLES.items() for command in t
 _WITH_ARGUMENT = {name for name in _STYLE_OF if name.startswith((r"\text", r"\emph")) or name.endswith("box")}
 _VISIBLE = {"textbf", "textit", "textsf", "texttt"}
 _SCRIPTS = {r"\textsuperscript": "^", r"\textsubscript": "_"}
-_ACCENTS = dict(
-    zip(
-        "`'^~=u.\"rHvc",
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        strict=True,
-    )
-)
 _SYMBOLS = {
     **commands.TEXT_SYMBOLS,
     **dict.fromkeys(("quad", "qquad", "enspace", "space"), " "),
@@ -145,9 +138,9 @@ def _text(tokens: list[Token], styles: tuple[str, ...], depth: int = 0) -> list[
             stream.put(_branches(stream, token)[1])
         elif text == r"\xspace":
             pieces.append(_Span(" " * stream.peek().text.isalnum(), styles))
-        elif text[0] == "\\" and name in _ACCENTS:
+        elif text[0] == "\\" and name in commands.TEXT_ACCENTS:
             letter = "".join(piece.text for piece in _text(_argument(stream, token), (), depth + 1))
-            pieces.append(_Span(unicodedata.normalize("NFC", letter + _ACCENTS[name]), styles))
+            pieces.append(_Span(unicodedata.normalize("NFC", letter + commands.TEXT_ACCENTS[name]), styles))
         elif text[0] == "\\" and name in _SYMBOLS:
             pieces.append(_Span(_SYMBOLS[name], styles))
         elif (text in ("^", "_") and token.via) or is_command(text):

@@ -1,5 +1,7 @@
 """The allow-list of commands other than symbols."""
 
+from typing import Any, get_args
+
 from attnfig.text.maths.tree import Atom, Name, Space
 
 ACCENTS = {
@@ -33,16 +35,7 @@ LINES = {
 }
 """Marks that are as wide as their argument."""
 
-CLASSES: dict[str, Atom] = {
-    "mathord": "ord",
-    "mathop": "op",
-    "mathbin": "bin",
-    "mathrel": "rel",
-    "mathopen": "open",
-    "mathclose": "close",
-    "mathpunct": "punct",
-    "mathinner": "inner",
-}
+CLASSES: dict[str, Atom] = {"math" + atom: atom for atom in get_args(Atom)}
 
 ARROWS = {
     "xrightarrow": "→",
@@ -88,32 +81,34 @@ SYNONYMS = {
 
 ALPHABETS = {
     "mathnormal": ("", False),
-    "mathrm": ("rm", False),
     "mathbf": ("rm", True),
-    "mathit": ("it", False),
-    "mathsf": ("sf", False),
-    "mathtt": ("tt", False),
-    "mathcal": ("cal", False),
-    "mathscr": ("scr", False),
-    "mathfrak": ("frak", False),
-    "mathbb": ("bb", False),
+    **{"math" + name: (name, False) for name in ("rm", "it", "sf", "tt", "cal", "scr", "frak", "bb")},
 }
 """Each font command's alphabet, and whether it is bold."""
 
 SWITCHES = {name: "math" + name for name in ("rm", "bf", "it", "sf", "tt", "cal")}
 
-TEXT_STYLES: dict[str, tuple[str | None, bool | None, bool | None]] = {
-    "text": (None, None, None),
-    "textnormal": ("", False, False),
-    "textrm": ("", None, None),
-    "textsf": ("sf", None, None),
-    "texttt": ("tt", None, None),
-    "textbf": (None, True, None),
-    "textmd": (None, False, None),
-    "textit": (None, None, True),
-    "textup": (None, None, False),
+TEXT_STYLES: dict[str, dict[str, Any]] = {
+    "text": {},
+    "textnormal": {"family": "", "bold": False, "italic": False},
+    "textrm": {"family": ""},
+    "textsf": {"family": "sf"},
+    "texttt": {"family": "tt"},
+    "textbf": {"bold": True},
+    "textmd": {"bold": False},
+    "textit": {"italic": True},
+    "textup": {"italic": False},
 }
-"""What each text command sets of family, bold and italic."""
+"""The fields of `Words` that each text command sets."""
+
+TEXT_ACCENTS = dict(
+    zip(
+        "`'^~=u.\"rHvc",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        strict=True,
+    )
+)
+"""The accents of text, such as \\' and \\v, and their combining characters."""
 
 TEXT_SYMBOLS = {
     **{char: char for char in "#$%&_{} "},
@@ -173,8 +168,10 @@ _COLON_SIGNS = {
     **{f"{name}colon": rf"{sign}\mkern-1.2mu\vcentcolon" for name, sign in _BESIDE_COLON.items()},
     **{f"{name.title()}colon": rf"{sign}\mkern-1.2mu\dblcolon" for name, sign in _BESIDE_COLON.items()},
 }
+_NEGATED = ("leqq", "geqq", "leqslant", "geqslant", "subseteqq", "supseteqq")
 
 MACROS = {
+    **{f"n{name}": rf"\not\{name}" for name in _NEGATED},
     **{name: rf"\mathrel{{{body}}}" for name, body in _COLON_SIGNS.items()},
     "iff": r"\;\Longleftrightarrow\;",
     "implies": r"\;\Longrightarrow\;",
@@ -188,12 +185,6 @@ MACROS = {
     "mathstrut": r"\vphantom{(}",
     "idotsint": r"\int\cdots\int",
     "bigtimes": r"\mathop{\times}",
-    "nleqq": r"\not\leqq",
-    "ngeqq": r"\not\geqq",
-    "nleqslant": r"\not\leqslant",
-    "ngeqslant": r"\not\geqslant",
-    "nsubseteqq": r"\not\subseteqq",
-    "nsupseteqq": r"\not\supseteqq",
     "varliminf": r"\mathop{\underline{\mathrm{lim}}}",
     "varlimsup": r"\mathop{\overline{\mathrm{lim}}}",
     "varinjlim": r"\mathop{\underrightarrow{\mathrm{lim}}}",

@@ -136,7 +136,7 @@ def _node(node: Node, level: int, cramped: bool) -> Extent:
         case Symbol():
             return _characters(node.char, level, False)
         case Letters():
-            return _characters("".join(symbol.char for symbol in node.symbols), level, node.alphabet != "")
+            return _characters(node.text, level, node.alphabet != "")
         case Name() | Words():
             return _characters(node.text, level, True)
         case Group():

@@ -31,6 +31,8 @@ from attnfig.text.maths.tree import (
 )
 
 _PRIMES = {"'": 1, "’": 1, "′": 1, "″": 2, "‴": 3}
+_ATTACHING = {"^", "_", *_PRIMES}
+_LIMITS = ("\\limits", "\\nolimits")
 _INFIX = {"\\over": "frac", "\\choose": "binom"}
 _STRAY = {
     "}": ("} has no matching {", r"write \} for a brace"),
@@ -96,11 +98,7 @@ class _Parser(Scanner):
                 infix, nodes = (_INFIX[token], _merge(nodes)), []
             elif canonical(token) in commands.SWITCHES:
                 self.alphabet = commands.ALPHABETS[commands.SWITCHES[canonical(self.take())]]
-            elif (
-                token in ("^", "_", "\\limits", "\\nolimits")
-                or token in _PRIMES
-                or script_character(token)[0]
-            ):
+            elif token in _ATTACHING or token in _LIMITS or script_character(token)[0]:
                 nodes.append(self.scripts(nodes.pop() if nodes and _takes_scripts(nodes[-1]) else Group(())))
             else:
                 nodes += self.item()
@@ -114,6 +112,16 @@ class _Parser(Scanner):
         self.close(opener, closer, start)
         return row
 
+    def group(self, opener: str, closer: str) -> Row:
+        """An enclosed row that lies one level deeper."""
+        self.descend()
+        row = self.enclosed(opener, closer)
+        self.depth -= 1
+        return row
+
+    def optional(self) -> Row:
+        return self.group("[", "]") if self.accept("[") else ()
+
     def close(self, opener: str, closer: str, start: int) -> None:
         token = self.take()
         if token == closer:
@@ -125,7 +133,7 @@ class _Parser(Scanner):
 
     def argument(self, command: str) -> Row:
         token = self.peek()
-        if not token or token in _STRAY or token in ("^", "_") or token in _PRIMES:
+        if not token or token in _STRAY or token in _ATTACHING:
             raise self.error(f"{command} needs an argument")
         self.descend()
         row = self.enclosed("{", "}") if self.accept("{") else self.item()
@@ -138,7 +146,7 @@ class _Parser(Scanner):
         while True:
             token = self.peek()
             sign = token if token in ("^", "_") else script_character(token)[0]
-            if token in ("\\limits", "\\nolimits"):
+            if token in _LIMITS:
                 self.take()
                 if not _is_operator(base):
                     raise self.error(f"{token} must follow an operator", r"wrap it in \mathop{…}")
@@ -165,10 +173,7 @@ class _Parser(Scanner):
         """What the next token and its arguments stand for."""
         token = self.take()
         if token == "{":
-            self.descend()
-            row = self.enclosed("{", "}")
-            self.depth -= 1
-            return (_unit(row),)
+            return (_unit(self.group("{", "}")),)
         if token[0] == "\\":
             return self.command(token)
         return (self.character(token),)
@@ -252,7 +257,7 @@ class _Parser(Scanner):
 
     def unknown(self, token: str) -> MathError:
         name = token[1:]
-        if token in _INFIX or name in (*commands.SWITCHES, "limits", "nolimits"):
+        if token in _INFIX or token in _LIMITS or name in commands.SWITCHES:
             return self.error(f"{token} cannot be an argument", "put the argument in braces")
         hint = suggest(name, _command_names(), "\\")
         if len(name) == 1 and name in "RNZQCE":
@@ -260,14 +265,6 @@ class _Parser(Scanner):
         elif name.lower() in ("softmax", "relu", "attn", "attention", "diag", "tr", "sign", "concat"):
             hint = f"write \\operatorname{{{name}}}"
         return self.error(f"{token} is not allowed in maths", hint)
-
-    def optional(self) -> Row:
-        if not self.accept("["):
-            return ()
-        self.descend()
-        row = self.enclosed("[", "]")
-        self.depth -= 1
-        return row
 
     def delimiter(self, command: str) -> Symbol:
         start = self.start
@@ -306,14 +303,13 @@ class _Parser(Scanner):
         text = ""
         for node in row:
             if isinstance(node, Letters) and node.alphabet == "rm" and not node.bold:
-                text += "".join(symbol.char for symbol in node.symbols)
+                text += node.text
             elif isinstance(node, Symbol) and node.tex == "-":
                 text += "-"
             elif isinstance(node, Space) and node == commands.SPACES[","]:
                 text += " "
             else:
-                operator = Command("mathop", (row,))
-                return operator if limits else Command("operatorname", (row,))
+                return Command("mathop" if limits else "operatorname", (row,))
         return Name(text, limits) if text.strip() == text != "" else Command("mathop", (row,))
 
     def negation(self) -> Node:
@@ -327,13 +323,7 @@ class _Parser(Scanner):
 
     def text(self, command: str, outer: Words) -> list[Node]:
         """The argument of a text command, or with no command the rest of a group in text."""
-        family, bold, italic = commands.TEXT_STYLES[canonical(command) or "text"]
-        style = Words(
-            "",
-            outer.family if family is None else family,
-            outer.bold if bold is None else bold,
-            outer.italic if italic is None else italic,
-        )
+        style = outer._replace(**commands.TEXT_STYLES[canonical(command) or "text"])
         if command and not self.accept("{"):
             if not self.peek().isalnum():
                 raise self.error(f"{command} needs an argument")

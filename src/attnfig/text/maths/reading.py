@@ -19,6 +19,7 @@ from attnfig.text.maths.tree import (
     Space,
     Symbol,
     Words,
+    base_of,
     walk,
 )
 
@@ -41,7 +42,7 @@ def _row(row: Row, tight: bool = False) -> str:
     out = ""
     for index, node in enumerate(row):
         text = _node(node)
-        base = node.base if isinstance(node, Scripts) else node
+        base = base_of(node)
         atom = base.atom if isinstance(base, Symbol) else "op" if isinstance(base, Name) else "ord"
         infix = index < len(row) - 1 and out[-1:] not in " ([{"
         if not tight and (atom == "rel" or (atom == "bin" and infix)):
@@ -72,10 +73,9 @@ def _node(node: Node) -> str:
     match node:
         case Symbol():
             return node.char
-        case Letters():
-            text = "".join(symbol.char for symbol in node.symbols)
-            return text.translate(_BLACKBOARD) if node.alphabet == "bb" else text
-        case Name() | Words():
+        case Letters(alphabet="bb"):
+            return node.text.translate(_BLACKBOARD)
+        case Letters() | Name() | Words():
             return node.text
         case Space():
             return " " if node.mu > 0 else ""

@@ -1,5 +1,6 @@
 """Cuts maths into tokens: a command with its backslash, or one character."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -8,6 +9,7 @@ from attnfig.text.maths.tree import Space
 
 MAX_DEPTH = 40
 MAX_SPACE_EM = 20
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\?.", re.S)
 
 
 class MathError(ValueError):
@@ -55,18 +57,11 @@ class Scanner:
 
     def take_raw(self) -> str:
         """The next token, be it a space, or "" at the end."""
-        source = self.source
-        start = self.start = self.position
-        end = start + 1
-        if source[start:end] == "\\":
-            while end < len(source) and source[end].isascii() and source[end].isalpha():
-                end += 1
-            if end == start + 1:
-                if end == len(source):
-                    raise self.error("maths ends with a lone backslash", r"write \backslash for the sign")
-                end += 1
-        token = source[start:end]
-        self.position = start + len(token)
+        found = _TOKEN.match(self.source, self.position)
+        token = found[0] if found else ""
+        self.start, self.position = self.position, self.position + len(token)
+        if token == "\\":
+            raise self.error("maths ends with a lone backslash", r"write \backslash for the sign")
         if token[-1:].isspace():
             return token[:-1] + " "
         if token and unicodedata.category(token[-1]) in ("Cc", "Cs"):
@@ -84,10 +79,7 @@ class Scanner:
         return token
 
     def accept(self, token: str) -> bool:
-        if self.peek() != token:
-            return False
-        self.take()
-        return True
+        return self.peek() == token and bool(self.take())
 
     def word(self, command: str) -> str:
         """A braced argument that is not maths, such as the name of an environment."""

@@ -13,7 +13,9 @@ from attnfig.text.maths.tree import (
     Space,
     Style,
     Symbol,
+    base_of,
 )
+from attnfig.text.maths.widths import by_char
 
 SCALES = (1.0, 1.0, 0.7, 0.5)
 """The size of type in each style."""
@@ -22,17 +24,8 @@ MU = (1 / 18, 1 / 18, 0.0455, 0.0409)
 """One mu in each style, in ems of the label."""
 
 # The kerns of Computer Modern's maths italic, in mu.
-_BEFORE_STOP = {
-    **dict.fromkeys("fjrCHKMNSTXZδνστ", -1.0),
-    **dict.fromkeys("FJPU", -2.0),
-    **dict.fromkeys("VWY", -3.0),
-}
-_BEFORE_SLASH = {
-    **dict.fromkeys("CT", -0.5),
-    **dict.fromkeys("FHJKMPSUZ", -1.0),
-    **dict.fromkeys("NX", -1.5),
-    **dict.fromkeys("VWY", -2.0),
-}
+_BEFORE_STOP = by_char({-1: "fjrCHKMNSTXZδνστ", -2: "FJPU", -3: "VWY"})
+_BEFORE_SLASH = by_char({-0.5: "CT", -1: "FHJKMPSUZ", -1.5: "NX", -2: "VWY"})
 _PAIRS = {"df": -3, "dj": -2, "dY": 1, "dZ": -1, "/A": -1, "/M": -1, "/N": -1, "/Y": 1, "/Z": -1}
 
 
@@ -147,7 +140,7 @@ def _between(left: Atom, right: Atom, level: int) -> int:
 
 
 def _kern(left: Node, right: Node) -> float:
-    right = right.base if isinstance(right, Scripts) else right
+    right = base_of(right)
     if not (isinstance(left, Symbol) and isinstance(right, Symbol)):
         return 0
     table = {",": _BEFORE_STOP, ".": _BEFORE_STOP, "/": _BEFORE_SLASH}.get(right.char, {})

@@ -4,6 +4,8 @@ An entry is a character, its LaTeX command and, if it has a well-known one, its 
 share a character, typing that character means the first.
 """
 
+from string import ascii_letters, digits
+
 from attnfig.text.maths.tree import Atom, Symbol
 
 _GREEK = """
@@ -139,6 +141,22 @@ varbigtriangledown bigtriangledown, _ mathunderscore, arrowvert vert, Arrowvert 
 Coloneq Coloneqq, eqcolon eqqcolon
 """
 
+# Commands for the characters that can also be typed.
+_SPELLED_OUT = """
+ordinarycolon :, vert |, lbrack [, rbrack ], lparen (, rparen ), lt <, gt >, llbracket ⟦, rrbracket ⟧,
+omicron o, lgroup (, rgroup )
+"""
+
+# The characters that both dialects write as they are.
+_AS_TYPED: dict[Atom, str] = {
+    "ord": ascii_letters + digits + "|.@",
+    "bin": "+",
+    "rel": "=<>:",
+    "punct": ",;",
+    "open": "([",
+    "close": ")]!?",
+}
+
 NULL = Symbol("", ".", "")
 """The empty delimiter of `\\left.` and `\\right.`."""
 
@@ -146,24 +164,9 @@ COMMANDS: dict[str, Symbol] = {}
 """Symbols by the name of their command."""
 
 CHARACTERS: dict[str, Symbol] = {
-    "+": Symbol("+", "+", "+", "bin"),
+    **{char: Symbol(char, char, char, atom) for atom, chars in _AS_TYPED.items() for char in chars},
     "-": Symbol("−", "-", "-", "bin"),
-    "=": Symbol("=", "=", "=", "rel"),
-    "<": Symbol("<", "<", "<", "rel"),
-    ">": Symbol(">", ">", ">", "rel"),
-    ":": Symbol(":", ":", ":", "rel"),
-    ",": Symbol(",", ",", ",", "punct"),
-    ";": Symbol(";", ";", ";", "punct"),
-    "(": Symbol("(", "(", "(", "open"),
-    "[": Symbol("[", "[", "[", "open"),
-    ")": Symbol(")", ")", ")", "close"),
-    "]": Symbol("]", "]", "]", "close"),
-    "!": Symbol("!", "!", "!", "close"),
-    "?": Symbol("?", "?", "?", "close"),
     "/": Symbol("/", "/", "\\/"),
-    "|": Symbol("|", "|", "|"),
-    ".": Symbol(".", ".", "."),
-    "@": Symbol("@", "@", "@"),
     # stmaryrd, which has these two, is not part of a usual TeX installation.
     "⟦": Symbol("⟦", r"\mathopen{[\![}", "⟦", "open"),
     "⟧": Symbol("⟧", r"\mathclose{]\!]}", "⟧", "close"),
@@ -172,41 +175,18 @@ CHARACTERS: dict[str, Symbol] = {
 
 
 def _fill() -> None:
-    for char in "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789":
-        CHARACTERS[char] = Symbol(char, char, char)
     tables = {"": _LATEX, "amsmath": _AMSMATH, "amssymb": _AMSSYMB}
     for package, table in tables.items():
         for atom, entries in table.items():
-            for entry in entries.split(","):
-                char, name, *typst = entry.split()
-                symbol = COMMANDS[name] = Symbol(
-                    char, "\\" + name, typst[0] if typst else char, atom, package
-                )
+            for char, name, *typst in map(str.split, entries.split(",")):
+                COMMANDS[name] = Symbol(char, "\\" + name, typst[0] if typst else char, atom, package)
                 if not char.isascii():
-                    CHARACTERS.setdefault(char, symbol)
+                    CHARACTERS.setdefault(char, COMMANDS[name])
     for name, symbol in _COLONS.items():
         COMMANDS[name] = CHARACTERS[symbol.char] = symbol
-    typed = {
-        "ordinarycolon": ":",
-        "vert": "|",
-        "lbrack": "[",
-        "rbrack": "]",
-        "lparen": "(",
-        "rparen": ")",
-        "lt": "<",
-        "gt": ">",
-    }
-    for name, char in {
-        **typed,
-        "llbracket": "⟦",
-        "rrbracket": "⟧",
-        "omicron": "o",
-        "lgroup": "(",
-        "rgroup": ")",
-    }.items():
+    for name, char in map(str.split, _SPELLED_OUT.split(",")):
         COMMANDS[name] = CHARACTERS[char]
-    for entry in _ALIASES.split(","):
-        alias, name = entry.split()
+    for alias, name in map(str.split, _ALIASES.split(",")):
         COMMANDS[alias] = COMMANDS[name]
     for char, same in zip("*−–·•\u00b5∆⨯\u2329\u232aο\u2126∊", "∗--⋅∙μΔ×⟨⟩oΩ∈", strict=True):
         CHARACTERS[char] = CHARACTERS[same]

@@ -52,17 +52,11 @@ def read_table(scanner: Scanner, read_cell: Callable[[], Row], name: str, column
         if last:
             break
         scanner.take()
-        _refuse_row_gap(scanner)
+        # LaTeX reads \\[2pt] as a length, so it must not be set as the start of the next row.
+        if scanner.source.startswith("[", scanner.position):
+            hint = "remove it, or put a space before a [ that starts a row"
+            raise scanner.error("a length after \\\\ is not allowed in maths", hint)
     if name != "array":
         columns = columns[: max(map(len, rows))]
     padded = tuple((*cells, *[()] * (len(columns) - len(cells))) for cells in rows)
     return MathTable(name, columns, padded, lines=tuple(sorted(lines)))
-
-
-def _refuse_row_gap(scanner: Scanner) -> None:
-    """LaTeX reads \\\\[2pt] as a length, so it must not be set as the start of the next row."""
-    if scanner.source.startswith("[", scanner.position):
-        raise scanner.error(
-            "a length after \\\\ is not allowed in maths",
-            "remove it, or put a space before a [ that starts a row",
-        )

@@ -28,6 +28,10 @@ class Letters(NamedTuple):
     alphabet: str
     bold: bool
 
+    @property
+    def text(self) -> str:
+        return "".join(symbol.char for symbol in self.symbols)
+
 
 class Name(NamedTuple):
     """An upright operator name. A space in it is a thin one; `limits` puts scripts below it in display."""
@@ -123,6 +127,11 @@ class Formula(NamedTuple):
 
     source: str
     body: Row
+
+
+def base_of(node: Node) -> Node:
+    """The node without its scripts."""
+    return node.base if isinstance(node, Scripts) else node
 
 
 def children(node: Node) -> tuple[Row, ...]:

@@ -7,18 +7,18 @@ the character. The tests compare every symbol in both engines, and name any whos
 from attnfig.text.maths.tree import Command, Letters, Name, Node, Row, Scripts, Symbol, Words, children
 
 
-def _table(groups: dict[int, str]) -> dict[str, int]:
+def by_char(groups: dict[float, str]) -> dict[str, float]:
     return {char: value for value, chars in groups.items() for char in chars}
 
 
 # Mostly italic corrections, which do not come before a subscript.
-_LETTERS = _table(
+_LETTERS = by_char(
     {-3: "c", -2: "dR", -1: "bopIJTρϱϕℓ∂", 1: "gryzMVWYζηθνξπϖσςτ", 2: "fklvwBDOβυψ", 3: "Xω", 4: "j"}
 )
-_SMALL_LETTERS = _table({2: "kqrCEHIKNPSUZγν", 3: "gwyDFMOVWδζηθξπϖσςτ", 4: "fvzYβυψω", 5: "BX", 6: "j"})
-_SCRIPT = _table({-3: "DRV", 0: "BEGW", 6: "CY", 13: "FILMOTZ", 18: "AP", 22: "KQU", 29: "HNSX", 44: "J"})
-_STRUCK_TWICE = _table({-8: "r", 4: "hnt", 8: "acefiluz023456789", 12: "dgoqsvwxy", 20: "m"})
-_SIGNS = _table(
+_SMALL_LETTERS = by_char({2: "kqrCEHIKNPSUZγν", 3: "gwyDFMOVWδζηθξπϖσςτ", 4: "fvzYβυψω", 5: "BX", 6: "j"})
+_SCRIPT = by_char({-3: "DRV", 0: "BEGW", 6: "CY", 13: "FILMOTZ", 18: "AP", 22: "KQU", 29: "HNSX", 44: "J"})
+_STRUCK_TWICE = by_char({-8: "r", 4: "hnt", 8: "acefiluz023456789", 12: "dgoqsvwxy", 20: "m"})
+_SIGNS = by_char(
     {
         -22: "Ⓢ",
         -16: "⋔⇈⇊",
@@ -46,16 +46,16 @@ _VARIANTS = {
     r"\nshortparallel": -17,
 }
 # What TeX's fonts for scripts add to a sign. Typst only scales it down, unless it is one of these.
-_OPTICAL = _table({0: "ℜℑℵ∂∞∇.,:∶;!?@#&%$ℶℷℸϰð", 6: "⟨⟩⌊⌋⌈⌉†‡♭♮♯≀", 24: "⟵⟶⟷⟸⟹⟺⟼", 9: "{}\\∘∙⋆∥∖"})
+_OPTICAL = by_char({0: "ℜℑℵ∂∞∇.,:∶;!?@#&%$ℶℷℸϰð", 6: "⟨⟩⌊⌋⌈⌉†‡♭♮♯≀", 24: "⟵⟶⟷⟸⟹⟺⟼", 9: "{}\\∘∙⋆∥∖"})
 _SMALLER = (0, 0, 1, 2.8)
 
 # Typst tucks a subscript under these letters, by alphabet and boldness.
 _TUCKS = {
-    ("", False): _table({3: "KT", 5: "BIJN", 6: "OUΘ", 8: "CDY", 10: "FGPVWΦ", 12: "ΥΨ", 18: "Γ"}),
-    ("", True): _table({4: "DGJOUVY", 8: "FPWΘ", 10: "Φ", 15: "ΥΨ", 18: "Γ"}),
-    ("rm", True): _table({4: "CDG", 7: "JOU", 12: "T", 15: "Y", 18: "FW", 21: "VP"}),
-    ("cal", False): _table({4: "V", 8: "OY", 10: "P", 15: "F"}),
-    ("bb", False): _table({3: "T", 6: "Y", 10: "W", 12: "PV"}),
+    ("", False): by_char({3: "KT", 5: "BIJN", 6: "OUΘ", 8: "CDY", 10: "FGPVWΦ", 12: "ΥΨ", 18: "Γ"}),
+    ("", True): by_char({4: "DGJOUVY", 8: "FPWΘ", 10: "Φ", 15: "ΥΨ", 18: "Γ"}),
+    ("rm", True): by_char({4: "CDG", 7: "JOU", 12: "T", 15: "Y", 18: "FW", 21: "VP"}),
+    ("cal", False): by_char({4: "V", 8: "OY", 10: "P", 15: "F"}),
+    ("bb", False): by_char({3: "T", 6: "Y", 10: "W", 12: "PV"}),
 }
 
 # From \big to \Bigg, and beyond.
