@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from attnfig.backends.formats import COMMENT_SIGNS, OF_CONTENT
 from attnfig.diagrams.figure import Resolved
+from attnfig.engines import pictures
+from attnfig.engines.embedded import compile_source
 from attnfig.engines.fonts import FontBook
 from attnfig.errors import Report
 from attnfig.scene import Scene
@@ -97,18 +99,15 @@ class Renderer:
 
     def _compile_frames(self) -> None:
         """Together, and by one engine, even if the early frames have no label that asks for it."""
-        from attnfig.backends.tikz import write_tikz
         from attnfig.engines.latex import pick_engine
         from attnfig.engines.latex_pages import compile_pages
 
         frames = [frame for frame in self.frames if frame._latex_pdf is None and frame.scene != self.scene]
         if not frames:
             return
-        unicode = self._document.needs_unicode
-        sources = [write_tikz(frame.scene, self.fonts, True, frame.name) for frame in frames]
-        engine = pick_engine(
-            self.engine, next((s.needs_unicode for s in sources if s.needs_unicode), unicode)
-        )
+        sources = [frame._tikz(standalone=True, name=frame.name) for frame in frames]
+        reasons = (source.needs_unicode for source in (*sources, self._document))
+        engine = pick_engine(self.engine, next(filter(None, reasons), None))
         assets = {name: png for source in sources for name, png in source.assets.items()}
         with self._blaming_raw():
             pdfs = compile_pages([source.text for source in sources], assets, engine)
@@ -126,8 +125,6 @@ class Renderer:
             from attnfig.backends.stamp import stamped
 
             return stamped(self._source(format), COMMENT_SIGNS[format]).encode()
-        from attnfig.engines import pictures
-
         if format == "png":
             pictures.check_png_size(
                 self.scene.width * self.scene.unit, self.scene.height * self.scene.unit, self.dpi
@@ -147,9 +144,7 @@ class Renderer:
         if format == "glsl":
             return self.figure.glsl()
         if format in ("tex", "tikz"):
-            from attnfig.backends.tikz import write_tikz
-
-            source = write_tikz(self.scene, self.fonts, format == "tex", self.name)
+            source = self._tikz(standalone=format == "tex", name=self.name)
             self.assets |= source.assets
             return source.text
         return self._typst(self.scene, on_cetz=format == "typ")
@@ -157,17 +152,15 @@ class Renderer:
     def _picture(self, format: Literal["pdf", "svg", "png"]) -> bytes:
         scene = self.scene._replace(pixel=72 / self.dpi) if format == "png" else self.scene
         if self.engine == "embedded":
-            from attnfig.engines.embedded import compile_source
-
             return compile_source(self._typst(scene, on_cetz=False), format, self.fonts.loaded, self.dpi)
         if self.engine == "typst":
             from attnfig.engines.system_typst import compile_cetz
 
             return compile_cetz(self._typst(scene, on_cetz=True), format, self.dpi)
-        from attnfig.engines.pictures import pdf_to_png, pdf_to_svg
-
         pdf = self._latex_pdf = self._latex_pdf or self._compile_latex()
-        return pdf if format == "pdf" else pdf_to_svg(pdf) if format == "svg" else pdf_to_png(pdf, self.dpi)
+        if format == "pdf":
+            return pdf
+        return pictures.pdf_to_svg(pdf) if format == "svg" else pictures.pdf_to_png(pdf, self.dpi)
 
     def _typst(self, scene: Scene, on_cetz: bool) -> str:
         from attnfig.backends.typst import write_cetz, write_plain
@@ -183,9 +176,12 @@ class Renderer:
     @cached_property
     def _document(self) -> TikzSource:
         """What a TeX engine is given."""
+        return self._tikz(standalone=True, name="figure")
+
+    def _tikz(self, standalone: bool, name: str) -> TikzSource:
         from attnfig.backends.tikz import write_tikz
 
-        return write_tikz(self.scene, self.fonts, standalone=True, name="figure")
+        return write_tikz(self.scene, self.fonts, standalone, name)
 
     def _compile_latex(self) -> bytes:
         from attnfig.engines.latex import compile_latex, pick_engine

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import unicodedata
 from abc import ABC, abstractmethod
@@ -24,6 +25,7 @@ from attnfig.scene import (
     Style,
     Text,
     leaves,
+    texts,
 )
 
 K = TypeVar("K", bound=Hashable)
@@ -32,15 +34,16 @@ DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 """On and off, in the scene's units. Dots are round caps."""
 # Up to this many in a figure, cells are rectangles. More would be slow, and fill TeX's memory.
 _MOST_CELLS, _SMALL_GRID = 5000, 128
+_SHARP_SIZE = 1024
 _NAME = re.compile("[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
 _COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
 
-class Statement(NamedTuple):
+class Statement:
     """A template macro and its arguments, all formatted already."""
 
-    macro: str
-    values: dict[str, object]
+    def __init__(self, macro: str, **values: object) -> None:
+        self.macro, self.values = macro, values
 
 
 class Anchor(NamedTuple):
@@ -97,21 +100,14 @@ class Dialect(ABC):
         }
         self._drawn: set[str | None] = set()
         """TikZ and CeTZ know a node only once it is drawn."""
+        self._places = self.addition.places if self.addition else ()
         self.node_names = node_names([*(place.id for place in self._places), *self.shapes])
         styles = [part.style for part in parts if isinstance(part, Shape | Path | Strokes)]
         self.style_names = _unique_names(((style, style.name) for style in styles), "style")
         self.n_cells = sum(len(part.cells) for part in parts if isinstance(part, Grid))
-        texts = [p if isinstance(p, Text) else p.label for p in parts if isinstance(p, Text | Shape)]
-        colors = [
-            scene.ink,
-            *(c for s in self.style_names for c in (s.fill, s.stroke)),
-            *(t and t.color for t in texts),
-        ]
+        paints = [color for style in self.style_names for color in (style.fill, style.stroke)]
+        colors = [scene.ink, *paints, *(text.color for text in texts(parts))]
         self.color_names: dict[Color, str] = _unique_names(((c, c.name) for c in colors if c), "color")
-
-    @property
-    def _places(self) -> tuple[Shape, ...]:
-        return self.addition.places if self.addition else ()
 
     def unseen_nodes(self) -> Iterator[tuple[str, Shape]]:
         """What an addition may name besides the drawn nodes: groups, points, later parts and ids as typed."""
@@ -129,7 +125,7 @@ class Dialect(ABC):
         for item in items:
             if isinstance(item, Group):
                 if comment := re.sub(r"[^A-Za-z0-9 ,()-]", "", item.comment).strip():
-                    yield Statement("group", {"comment": comment})
+                    yield Statement("group", comment=comment)
                 yield from self.statements(item.items, item.id or owner)
             elif isinstance(item, Shape):
                 self._drawn.add(item.id)
@@ -146,10 +142,8 @@ class Dialect(ABC):
             elif isinstance(item, Picture):
                 yield self.picture(item)
             elif self.n_cells > _MOST_CELLS and len(item.cells) > _SMALL_GRID:
-                from attnfig.backends.raster import grid_png
-
                 cell = min(item.box.width / item.n_columns, item.box.height / item.n_rows) * self.scene.unit
-                yield self.picture(Picture(item.box, grid_png(item), smooth=cell < self.scene.pixel))
+                yield self.picture(Picture(item.box, _grid_png(item), smooth=cell < self.scene.pixel))
             else:
                 yield self.grid(item)
 
@@ -172,10 +166,11 @@ class Dialect(ABC):
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]: ...
 
     @abstractmethod
-    def absolute(self, point: Point) -> str: ...
-
-    @abstractmethod
     def anchored(self, anchor: Anchor) -> str: ...
+
+    def absolute(self, point: Point) -> str:
+        """With y upwards, as TikZ and CeTZ have it."""
+        return f"({number(point.x)}, {number(self.scene.height - point.y)})"
 
     def within(self, point: Point, id: str | None) -> str:
         """From the center of a node, if there is one, so that the point moves with it."""
@@ -199,14 +194,25 @@ class Dialect(ABC):
         return [self.touching(first, path.start), *map(self.absolute, between), self.touching(last, path.end)]
 
     def dash_pt(self, style: Style) -> list[str]:
-        return (
-            [number(length * self.scene.unit) + "pt" for length in DASHES[style.dash]] if style.dash else []
-        )
+        return [number(length * self.scene.unit) + "pt" for length in DASHES.get(style.dash or "", ())]
 
 
 def hex_rows(grid: Grid) -> list[list[str]]:
     colors = [grid.palette[index][1:] for index in grid.cells]
     return [colors[start : start + grid.n_columns] for start in range(0, len(colors), grid.n_columns)]
+
+
+def _grid_png(grid: Grid) -> bytes:
+    """Each cell is several pixels where there is room, since some viewers blur an image that they enlarge."""
+    from PIL import Image
+
+    image = Image.frombytes("P", (grid.n_columns, grid.n_rows), grid.cells)
+    image.putpalette(bytes.fromhex("".join(color[1:] for color in grid.palette)))
+    factor = -(-_SHARP_SIZE // max(image.size))
+    enlarged = image.resize((image.width * factor, image.height * factor), Image.Resampling.NEAREST)
+    output = io.BytesIO()
+    enlarged.save(output, "PNG", compress_level=3)
+    return output.getvalue()
 
 
 def _background(scene: Scene) -> Color | None:

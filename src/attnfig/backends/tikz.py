@@ -83,10 +83,10 @@ def write_tikz(scene: Scene, fonts: Fonts, standalone: bool, name: str) -> TikzS
         checksum=digest(dialect.assets.values(), 16),
         raw=dialect.raw(),
     )
-    images = {f"{folder}/{file}": png for file, png in dialect.assets.items()}
-    return TikzSource(
-        source, reason, {path: stamped_png(png, PurePath(path)) for path, png in images.items()}
-    )
+    images = {
+        f"{folder}/{file}": stamped_png(png, PurePath(folder, file)) for file, png in dialect.assets.items()
+    }
+    return TikzSource(source, reason, images)
 
 
 class _Tikz(Dialect):
@@ -137,9 +137,6 @@ class _Tikz(Dialect):
     def _corners(self, radius: float) -> str:
         return f"rounded corners={number(radius * self.scene.unit)}pt" if radius > 0.05 else "sharp corners"
 
-    def absolute(self, point: Point) -> str:
-        return f"({number(point.x)}, {number(self.scene.height - point.y)})"
-
     def anchored(self, anchor: Anchor) -> str:
         shifts = [f"{axis}shift={number(d)}pt" for axis, d in (("x", anchor.dx), ("y", -anchor.dy)) if d]
         return f"({'[' + ', '.join(shifts) + ']' if shifts else ''}{anchor.node}.{anchor.name})"
@@ -149,7 +146,7 @@ class _Tikz(Dialect):
         options = [self.style(shape.style)]
         if shape.outline == "circle" and not shape.id:
             yield Statement(
-                "dot", {"options": options, "at": self.absolute(box.center), "radius": number(box.width / 2)}
+                "dot", options=options, at=self.absolute(box.center), radius=number(box.width / 2)
             )
             return
         options += _outline(shape)
@@ -162,9 +159,7 @@ class _Tikz(Dialect):
             options += self._text_options(label)
             body, label = self._body(label), None
         name = self.node_names[shape.id] if shape.id else None
-        yield Statement(
-            "shape", {"options": options, "name": name, "at": self.absolute(box.center), "body": body}
-        )
+        yield Statement("shape", options=options, name=name, at=self.absolute(box.center), body=body)
         if label:
             yield from self.text(label, shape.id)
 
@@ -174,7 +169,7 @@ class _Tikz(Dialect):
         has_corners = len(path.points) > 2 or not path.is_wire
         options += [self._corners(path.radius)] if has_corners and path.radius < path.style.radius else []
         options += [] if path.style.stroke else ["draw=none"]
-        options += [f"opacity={number(path.opacity)}"] if path.opacity != 1 else []
+        options += _opacity(path.opacity)
         stops = self.stops(path, owner)
         ends = [*stops[1:], "cycle"] if path.closed else stops[1:]
         steps = [f"{self._segment(curve)} {end}" for curve, end in zip(path.curves, ends, strict=True)]
@@ -185,47 +180,42 @@ class _Tikz(Dialect):
                 steps[-2:] = [f"|- {stops[-1]}"]
             elif math.dist(corner, (b.x, a.y)) < EPSILON:
                 steps[-2:] = [f"-| {stops[-1]}"]
-        return Statement("path", {"options": options, "stops": [stops[0], *steps]})
+        return Statement("path", options=options, stops=[stops[0], *steps])
 
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
         for part in [text] if _is_regular(text) else [text._replace(lines=(row,)) for row in text.lines]:
             options = [f"anchor={_BASE[part.align]}", *self._text_options(part)]
             options += ["rotate=90"] if part.turned else []
             at = self.within(part.origin(part.lines[-1]), owner)
-            yield Statement("text", {"options": options, "at": at, "body": self._body(part)})
+            yield Statement("text", options=options, at=at, body=self._body(part))
 
     def grid(self, grid: Grid) -> Statement:
         box = grid.box
         width, height = box.width / grid.n_columns, box.height / grid.n_rows
-        values: dict[str, object] = {
-            "corners": [self.absolute(Point(box.left, box.top)), self.absolute(Point(box.right, box.bottom))],
-            "steps": [number(width, 4), number(-height, 4)],
-            "reach": [number(width + 0.9), number(-height - 0.9)],
-            "rows": [",".join(row).upper() for row in hex_rows(grid)],
-        }
-        return Statement("grid", values)
+        return Statement(
+            "grid",
+            corners=[self.absolute(Point(box.left, box.top)), self.absolute(Point(box.right, box.bottom))],
+            steps=[number(width, 4), number(-height, 4)],
+            reach=[number(width + 0.9), number(-height - 0.9)],
+            rows=[",".join(row).upper() for row in hex_rows(grid)],
+        )
 
     def picture(self, picture: Picture) -> Statement:
         file, box = f"{len(self.assets) + 1}.png", picture.box
         self.assets[file] = picture.png
         at = self.absolute(Point(box.left, box.bottom))
-        return Statement(
-            "picture", {"at": at, "width": number(box.width), "height": number(box.height), "file": file}
-        )
+        return Statement("picture", at=at, width=number(box.width), height=number(box.height), file=file)
 
     def strokes(self, strokes: Strokes) -> Iterator[Statement]:
         self.n_strokes += len(strokes.curves)
         if self.n_strokes > _MOST_STROKES:
             hint = "show fewer with min_weight or top_k, or include the PDF of the embedded engine"
             raise Problem(f"TeX's memory holds at most {_MOST_STROKES:,} lines", hint=hint)
-        options = [
-            self.style(strokes.style),
-            *([f"opacity={number(strokes.opacity)}"] if strokes.opacity != 1 else []),
-        ]
+        options = [self.style(strokes.style), *_opacity(strokes.opacity)]
         curves = [f"{self.absolute(c[0])} {self._segment(c)} {self.absolute(c[-1])}" for c in strokes.curves]
         # TikZ takes quadratic time over one long path.
         for start in range(0, len(curves), 8):
-            yield Statement("path", {"options": options, "stops": curves[start : start + 8]})
+            yield Statement("path", options=options, stops=curves[start : start + 8])
 
     def _segment(self, curve: Curve) -> str:
         """What stands between its ends."""
@@ -244,6 +234,10 @@ class _Tikz(Dialect):
             source += r" \\" + (f"[{number(extra)}pt]" if extra > 0.01 else "")
             source += " {}" + line if line.startswith(("[", "*")) else " " + line
         return source
+
+
+def _opacity(opacity: float) -> list[str]:
+    return [f"opacity={number(opacity)}"] if opacity != 1 else []
 
 
 def _outline(shape: Shape) -> list[str]:

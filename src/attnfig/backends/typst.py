@@ -44,8 +44,7 @@ class _Typst(Dialect):
             "setup": self.labels.setup(fonts.families, "10 * tenth"),
             "has_maths": self.labels.has_maths,
             "statements": statements,
-            "used": (used := {statement.macro for statement in statements}),
-            "has_marks": bool(used & {"grid", "picture", "strokes"}),
+            "marks": {statement.macro for statement in statements} & {"grid", "picture", "strokes"},
         }
 
     def color(self, color: Color | None) -> str:
@@ -64,13 +63,9 @@ class _Typst(Dialect):
     def shape(self, shape: Shape) -> Iterator[Statement]:
         options = ["round: true"] if shape.outline == "circle" else []
         options += [f"opacity: {number(shape.fill_opacity * 100)}%"] if shape.fill_opacity != 1 else []
-        values: dict[str, object] = {
-            "name": string(self.node_names[shape.id]) if shape.id else None,
-            "place": self.place(shape),
-            "style": self.style_names[shape.style],
-            "options": options,
-        }
-        yield Statement("shape", values)
+        name = string(self.node_names[shape.id]) if shape.id else None
+        style = self.style_names[shape.style]
+        yield Statement("shape", name=name, place=self.place(shape), style=style, options=options)
         if shape.label:
             yield from self.text(shape.label, shape.id)
 
@@ -82,9 +77,7 @@ class _Typst(Dialect):
         if len(path.points) > 2 and path.radius < path.style.radius:
             options.append(f"radius: {number(max(0, path.radius - 0.01))}")
         options += [f"opacity: {number(path.opacity * 100)}%"] if path.opacity != 1 else []
-        return Statement(
-            "path", {"style": self.style_names[path.style], "stops": self.stops(path, owner) + options}
-        )
+        return Statement("path", style=self.style_names[path.style], stops=self.stops(path, owner) + options)
 
     def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
         options = [f"side: {text.align}"] if text.align != "center" else []
@@ -94,32 +87,30 @@ class _Typst(Dialect):
         for row in text.lines:
             if (line := row.line).runs:
                 arguments = [self.labels.line(line), *options, *(["weight: 700"] if line.bold else [])]
-                yield Statement("text", {"at": self.within(text.origin(row), owner), "arguments": arguments})
+                yield Statement("text", at=self.within(text.origin(row), owner), arguments=arguments)
 
     def _frame(self, box: Box) -> list[str]:
         return [self.absolute(Point(box.left, box.top)), number(box.width), number(box.height)]
 
     def grid(self, grid: Grid) -> Statement:
-        return Statement(
-            "grid", {"frame": self._frame(grid.box), "rows": [" ".join(row) for row in hex_rows(grid)]}
-        )
+        return Statement("grid", frame=self._frame(grid.box), rows=[" ".join(row) for row in hex_rows(grid)])
 
     def picture(self, picture: Picture) -> Statement:
         frame = [*self._frame(picture.box), *["smooth: true"] * picture.smooth]
-        return Statement("picture", {"frame": frame, "data": base64.b64encode(picture.png).decode()})
+        return Statement("picture", frame=frame, data=base64.b64encode(picture.png).decode())
 
     def strokes(self, strokes: Strokes) -> Iterator[Statement]:
         yield self._curves(strokes, strokes.curves)
 
     def _curves(self, part: Path | Strokes, curves: Iterable[Curve], closed: bool = False) -> Statement:
         arrays = [array(number(n) for point in curve for n in point) for curve in curves]
-        values: dict[str, object] = {
-            "origin": self.absolute(Point(0, 0)),
-            "style": self.style_names[part.style],
-            "opacity": number(part.opacity * 100),
-            "curves": [*arrays, "closed: true"] if closed else arrays,
-        }
-        return Statement("strokes", values)
+        return Statement(
+            "strokes",
+            origin=self.absolute(Point(0, 0)),
+            style=self.style_names[part.style],
+            opacity=number(part.opacity * 100),
+            curves=[*arrays, "closed: true"] if closed else arrays,
+        )
 
 
 class _Plain(_Typst):
@@ -148,13 +139,8 @@ class _Cetz(_Typst):
             "center": self.absolute(Point(self.scene.width / 2, self.scene.height / 2)),
         }
 
-    def absolute(self, point: Point) -> str:
-        return f"({number(point.x)}, {number(self.scene.height - point.y)})"
-
     def anchored(self, anchor: Anchor) -> str:
         name = string(f"{anchor.node}.{anchor.name}")
-        return (
-            f"(rel: ({number(anchor.dx)}, {number(-anchor.dy)}), to: {name})"
-            if anchor.dx or anchor.dy
-            else name
-        )
+        if not (anchor.dx or anchor.dy):
+            return name
+        return f"(rel: ({number(anchor.dx)}, {number(-anchor.dy)}), to: {name})"

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from attnfig.backends.dialect import node_names
 from attnfig.backends.formats import OF_CONTENT
-from attnfig.engines.failure import Failure
+from attnfig.engines.programs import Failure
 from attnfig.errors import Mark, Problem, Report, choices_hint
 from attnfig.scene import Addition, Scene
 

@@ -3,12 +3,27 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
 import typst
 
+from attnfig.backends.typst_syntax import array
+from attnfig.backends.typst_text import TypstText
 from attnfig.errors import Problem
+from attnfig.text.measure import Extent
+
+# Typst reports only a height. Beside a strut that stands on the baseline, the rest of that height is
+# the descent; beside one that hangs from it, the ascent.
+_MEASURE = """
+set text(top-edge: "bounds", bottom-edge: "bounds")
+context metadata(contents.map(body => {
+  let standing = measure(box(height: 500em) + body)
+  let hanging = measure(box(height: 500em, baseline: 500em) + body)
+  (standing.width.pt() / 10, hanging.height.pt() / 10 - 500, standing.height.pt() / 10 - 500)
+}))
+"""
 
 
 @cache
@@ -43,3 +58,12 @@ def query(source: str, fonts: typst.Fonts) -> Any:
         return json.loads(_compiler(source, fonts).query("metadata", "value", one=True))
     except RuntimeError as error:
         raise Problem(f"Typst could not set a label: {error}") from None
+
+
+def extents_of(
+    contents: list[str], writer: TypstText, families: Sequence[str], fonts: typst.Fonts
+) -> list[Extent]:
+    """`writer` is the one that wrote the contents, so it knows the definitions that they need."""
+    statements = [*writer.setup(families, "10pt"), f"let contents = {array(contents)}", _MEASURE]
+    answer = query("#{" + "\n".join(statements) + "}", fonts)
+    return [Extent(*(round(n, 4) for n in sizes)) for sizes in answer]

@@ -14,8 +14,7 @@ import typst
 
 from attnfig.backends.typst_syntax import string
 from attnfig.backends.typst_text import TypstText
-from attnfig.engines.embedded import font_set
-from attnfig.engines.extents import extents_of
+from attnfig.engines.embedded import extents_of, font_set
 from attnfig.errors import Mark, Problem, Report, closest, name_character
 from attnfig.text.measure import MATH_FAMILY, Face
 
@@ -34,6 +33,8 @@ GENERIC = {
 CJK_SERIF = ("Noto Serif CJK SC", "Source Han Serif SC", "Noto Serif SC", "Songti SC", "SimSun")
 CJK_SANS = ("Noto Sans CJK SC", "Source Han Sans SC", "Noto Sans SC", "PingFang SC", "Microsoft YaHei")
 _BROAD = ("CMU Serif", "Noto Serif", "Liberation Serif", "Times New Roman", "DejaVu Serif", "DejaVu Sans")
+_REGIONS = {"JP": "[\u3040-\u30ff]", "KR": "[\uac00-\ud7ff]"}
+"""Kana and Hangul tell which forms of the Han characters a text wants."""
 _NO_GLYPH = "\U0010fffd"
 _CJK = re.compile("[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 # TeX's engines cannot draw the glyphs of color fonts.
@@ -150,13 +151,7 @@ class FontBook:
             font.family for font in font_set(True).fonts() if font.path and _SAFE_NAME.fullmatch(font.family)
         }
         cjk = [*CJK_SANS, *CJK_SERIF] if self.generic == "sans" else [*CJK_SERIF, *CJK_SANS]
-        region = (
-            "JP"
-            if re.search("[\u3040-\u30ff]", text)
-            else "KR"
-            if re.search("[\uac00-\ud7ff]", text)
-            else "SC"
-        )
+        region = next((code for code, script in _REGIONS.items() if re.search(script, text)), "SC")
         cjk = [*(name.replace("SC", region) for name in cjk), *cjk]
         likely = [*cjk, *_BROAD] if _CJK.search(text) else [*_BROAD, *cjk]
         return [name for name in dict.fromkeys([*likely, *sorted(names)]) if name in names]

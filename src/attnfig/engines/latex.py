@@ -7,8 +7,7 @@ import shutil
 from collections.abc import Mapping
 
 from attnfig.engines import LATEX_ENGINES
-from attnfig.engines.failure import Failure, line_of
-from attnfig.engines.programs import INSTALL, empty_folder, run
+from attnfig.engines.programs import INSTALL, Failure, folder_with, line_of, run
 from attnfig.errors import Problem
 
 # Dates and random ids are left out, so that the same source gives the same bytes.
@@ -44,12 +43,8 @@ def pick_engine(wanted: str, needs_unicode: str | None) -> str:
 
 
 def compile_latex(source: str, assets: Mapping[str, bytes], engine: str) -> bytes:
-    with empty_folder() as folder:
-        for name, content in assets.items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_bytes(content)
-        setup = _REPEATABLE[engine] + _SEARCHABLE.get(engine, "")
-        (folder / "figure.tex").write_text(setup + source, encoding="utf-8")
+    setup = _REPEATABLE[engine] + _SEARCHABLE.get(engine, "")
+    with folder_with({**assets, "figure.tex": (setup + source).encode()}) as folder:
         options = ["-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode"]
         result = run(engine, [*options, "figure.tex"], folder, _ENVIRONMENT)
         log_file, pdf = folder / "figure.log", folder / "figure.pdf"

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from attnfig.backends.typst_text import TypstText
-from attnfig.engines.extents import extents_of
+from attnfig.engines.embedded import extents_of
 from attnfig.engines.fonts import FontBook
-from attnfig.text.code_points import with_code_points
+from attnfig.engines.missing import with_code_points
 from attnfig.text.label import Line
 from attnfig.text.measure import Extent
 
@@ -29,10 +29,9 @@ class TypstMeasurer:
             shared = _measured(self.fonts.families, self.fonts.loaded)
             if len(shared) > _MOST_SHARED:
                 shared.clear()
-            self._known.update((line, extent) for line in new if (extent := shared.get(printed[line])))
-            if new := [line for line in new if line not in self._known]:
-                for line, extent in zip(new, self._extents([printed[line] for line in new]), strict=True):
-                    self._known[line] = shared[printed[line]] = extent
+            if unmeasured := [line for line in printed.values() if line not in shared]:
+                shared.update(zip(unmeasured, self._extents(unmeasured), strict=True))
+            self._known.update((line, shared[printed[line]]) for line in new)
         return [self._known[line] for line in lines]
 
     def _extents(self, lines: list[Line]) -> list[Extent]:

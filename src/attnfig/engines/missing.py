@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from itertools import chain
 
 from attnfig.engines.fonts import FontBook, font_advice
 from attnfig.errors import Mark, Report, name_character
-from attnfig.scene import Group, Leaf, Scene, Shape, Text, leaves
-from attnfig.text.code_points import with_code_points
-from attnfig.text.label import Label
+from attnfig.scene import Group, Leaf, Scene, Shape, Text, texts
+from attnfig.text.label import Label, Line
 
 _MOST_NAMED = 5
 KEYCAP = "\u20e3"
@@ -40,6 +39,29 @@ def code_point_note(chars: Sequence[str]) -> str:
     return f"{name_character(chars[0])} and {len(chars) - 1:,} more, so their code points are printed"
 
 
+def with_code_points(line: Line, missing: Set[str]) -> Line:
+    """The line as it is printed, with such as <U+1F999>. Formulas stay, since tokens hold none."""
+    if not missing:
+        return line
+    runs = (_spelled(run, missing) if isinstance(run, str) else run for run in line.runs)
+    return line._replace(runs=tuple(runs))
+
+
+def _spelled(text: str, missing: Set[str]) -> str:
+    """An emoji of several characters is spelled out whole, since a part of it would be another emoji."""
+    if missing.isdisjoint(text):
+        return text
+    from uniseg.graphemecluster import grapheme_clusters
+
+    printed = ""
+    for cluster in grapheme_clusters(text):
+        is_printable = missing.isdisjoint(cluster)
+        for char in cluster:
+            stays = is_printable or char == " " or (char.isalnum() and char not in missing)
+            printed += char if stays else f"<U+{ord(char):04X}>"
+    return printed
+
+
 def with_missing_spelled(scene: Scene, fonts: FontBook) -> Scene:
     """Puts in the code points that the measurer has left room for."""
     missing = {*fonts.missing}
@@ -63,10 +85,10 @@ def missing_in_latex(scenes: Iterable[Scene], fonts: FontBook, engine: str) -> l
     """
     from attnfig.backends.tex_text import TexText
 
-    parts = (leaf.label if isinstance(leaf, Shape) else leaf for s in scenes for leaf in leaves(s.items))
-    runs = (run for part in parts if isinstance(part, Text) for row in part.lines for run in row.line.runs)
-    texts = dict.fromkeys(run for run in runs if isinstance(run, str) and not run.isascii())
-    clusters = dict.fromkeys(chain.from_iterable(map(TexText(fonts).needing_font, texts)))
+    lines = (row.line for scene in scenes for text in texts(scene.items) for row in text.lines)
+    runs = (run for line in lines for run in line.runs)
+    strings = dict.fromkeys(run for run in runs if isinstance(run, str) and not run.isascii())
+    clusters = dict.fromkeys(chain.from_iterable(map(TexText(fonts).needing_font, strings)))
     missing = fonts.missing_in_latex(clusters)
     if engine == "pdflatex":
         missing += [char for char in "".join(clusters) if unicodedata.category(char) in ("So", "Sk", "Me")]

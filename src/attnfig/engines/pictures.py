@@ -31,16 +31,14 @@ def pdf_to_png(pdf: bytes, dpi: float) -> bytes:
 
 def pdf_to_svg(pdf: bytes) -> bytes:
     """On white, as Typst's SVG is, so that the figure can be read on a dark page."""
-    from attnfig.engines.programs import empty_folder, run
+    from attnfig.engines.programs import folder_with, run
 
-    with empty_folder() as folder:
-        (folder / "figure.pdf").write_bytes(pdf)
+    with folder_with({"figure.pdf": pdf}) as folder:
         result = run("pdftocairo", ["-svg", "figure.pdf", "figure.svg"], folder)
         if result.returncode:
             raise Problem(f"pdftocairo failed: {result.stderr.strip()}")
-        return _inserted(
-            (folder / "figure.svg").read_bytes(), "", '<rect width="100%" height="100%" fill="#fff"/>'
-        )
+        svg = (folder / "figure.svg").read_bytes()
+    return _inserted(svg, "", '<rect width="100%" height="100%" fill="#fff"/>')
 
 
 def with_alt(svg: bytes, alt: str) -> bytes:

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from attnfig.engines.failure import Failure
 from attnfig.errors import Problem
 
 TIMEOUT = 120
@@ -26,6 +25,20 @@ INSTALL = {
 }
 
 
+class Failure(Problem):
+    """An engine's complaint about the source that it was given."""
+
+    def __init__(self, message: str, hint: str | None = None, line: str | None = None) -> None:
+        super().__init__(message, hint=hint)
+        self.line = line
+        """The line of the source at which it stopped, if it says."""
+
+
+def line_of(source: str, number: str | None) -> str | None:
+    lines = source.split("\n")
+    return lines[int(number) - 1] if number and 0 < int(number) <= len(lines) else None
+
+
 def require(program: str) -> str:
     path = shutil.which(program)
     if path is None:
@@ -35,9 +48,12 @@ def require(program: str) -> str:
 
 
 @contextmanager
-def empty_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="attnfig-") as name:
-        yield Path(name)
+def folder_with(files: Mapping[str, bytes]) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="attnfig-") as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        yield Path(folder)
 
 
 def run(

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 
 from attnfig.backends.typst_syntax import OLDEST_TYPST
-from attnfig.engines.failure import Failure, line_of
-from attnfig.engines.programs import empty_folder, run
+from attnfig.engines.programs import Failure, folder_with, line_of, run
 from attnfig.errors import Problem
 
 _UPGRADE = "upgrade typst, or leave out --engine to use the embedded one"
@@ -21,8 +20,7 @@ def check_version(banner: str) -> None:
 
 
 def compile_cetz(source: str, format: str, dpi: float) -> bytes:
-    with empty_folder() as folder:
-        (folder / "figure.typ").write_text(source, encoding="utf-8")
+    with folder_with({"figure.typ": source.encode()}) as folder:
         output = folder / f"figure.{format}"
         options = ["--creation-timestamp=0", f"--ppi={dpi:g}", "--diagnostic-format=short"]
         result = run("typst", ["compile", *options, "figure.typ", output.name], folder)

@@ -84,11 +84,8 @@ class Box(NamedTuple):
         return min(gaps, key=lambda side: abs(gaps[side]))
 
     def edges(self) -> list[tuple[Point, Point]]:
-        xs, ys = (
-            (self.left, self.right, self.right, self.left),
-            (self.top, self.top, self.bottom, self.bottom),
-        )
-        corners = [Point(x, y) for x, y in zip(xs, ys, strict=True)]
+        left, top, right, bottom = self
+        corners = [Point(left, top), Point(right, top), Point(right, bottom), Point(left, bottom)]
         return [(corners[i - 1], corners[i]) for i in range(4)]
 
     def moved(self, dx: float, dy: float) -> Box:
@@ -127,10 +124,10 @@ class Box(NamedTuple):
                 first, last = max(first, enters), min(last, leaves)
             elif not low <= a <= high:
                 return None
+        if first > last:
+            return None
         length = math.dist(start, end)
-        return (
-            None if first > last else (start.towards(end, first * length), start.towards(end, last * length))
-        )
+        return start.towards(end, first * length), start.towards(end, last * length)
 
     def is_cut_by(self, a: Point, b: Point) -> bool:
         """Whether the segment passes through the inside."""

@@ -64,10 +64,8 @@ class Text(NamedTuple):
         width = max(row.extent.width for row in self.lines) * self.size * factor
         before = width * {"left": 0, "center": 0.5, "right": 1}[self.align]
         first, last = self.lines[0], self.lines[-1]
-        top, bottom = (
-            first.baseline - first.extent.ascent * self.size,
-            last.baseline + last.extent.descent * self.size,
-        )
+        top = first.baseline - first.extent.ascent * self.size
+        bottom = last.baseline + last.extent.descent * self.size
         if self.turned:
             return Box(top, self.x + before - width, bottom, self.x + before)
         return Box(self.x - before, top, self.x - before + width, bottom)
@@ -299,6 +297,12 @@ def owned(items: Iterable[Item], owners: tuple[str, ...] = ()) -> Iterator[tuple
             yield from owned(item.items, (item.id, *owners) if item.id else owners)
         else:
             yield item, owners
+
+
+def texts(items: Iterable[Item]) -> Iterator[Text]:
+    """The free text, and the labels of shapes."""
+    parts = (leaf.label if isinstance(leaf, Shape) else leaf for leaf in leaves(items))
+    return (part for part in parts if isinstance(part, Text))
 
 
 def named_shapes(items: Iterable[Item]) -> dict[str, Shape]:

@@ -75,13 +75,9 @@ class Theme:
         """
         if fill is None:
             return self.ink
-        bias = (
-            1
-            if not flip_early
-            else 1.2
-            if luminance(self.background.hex) > luminance(self.ink.hex)
-            else 1 / 1.2
-        )
+        bias = 1.0
+        if flip_early:
+            bias = 1.2 if luminance(self.background.hex) > luminance(self.ink.hex) else 1 / 1.2
         flips = bias * contrast(self.background.hex, fill.hex) > contrast(self.ink.hex, fill.hex)
         return self.background if flips else self.ink
 

@@ -144,6 +144,6 @@ HELPERS = {
 
 
 def called_by(name: str) -> list[str]:
-    """The other helpers that a helper's definition names."""
-    words = re.findall(r"[\w.-]+", HELPERS[name].replace(".with(", "("))
+    """The other helpers that a helper's definition names. A name after a dot is one of Typst's own."""
+    words = re.findall(r"\.?[\w-]+", HELPERS[name])
     return [other for other in HELPERS if other in words and other != name]
