@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from attnfig.diagrams import KINDS
-from attnfig.diagrams.schema import spec_schema
+from attnfig.diagrams.schema import written_out_schema
+from attnfig.diagrams.schema_templates import TEMPLATE_KEYS
 
 WEIGHTED = ("heatmap", "lines", "head-grid", "shaded-text", "overlay")
 PAGES = {
@@ -29,7 +30,7 @@ HEADINGS = {
 # A bound as large as this only keeps out nonsense.
 UNBOUNDED = 10**6
 
-SCHEMA = spec_schema()
+SCHEMA = written_out_schema()
 # An item that is a whole figure has the keys of its kind, which have their own section.
 DEFINITIONS = SCHEMA["definitions"] | {"Item": SCHEMA["definitions"]["Item"]["else"]}
 
@@ -170,6 +171,9 @@ def reference():
         "## Keys of every kind",
         "[Specs](specs.md) and [Style](style.md) show them in use.",
         key_table(common, ["kind"]),
+        "## Keys of any mapping in a list",
+        "[Components](components.md) shows them in use. A `use` may also stand for a mapping outside a list.",
+        key_table(TEMPLATE_KEYS),
         *kind_sections(common),
         *mapping_sections(),
     ]

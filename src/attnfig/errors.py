@@ -33,6 +33,8 @@ class Mark(NamedTuple):
     source: Source
     line: int
     column: int
+    used_at: tuple[Mark, ...] = ()
+    """For a place in a component or a parameter: where that was used, from the inside out."""
 
     def excerpt(self) -> list[str]:
         """The line, cut to a readable length, and a caret under the place."""
@@ -58,6 +60,8 @@ class Diagnostic(NamedTuple):
         mark = self.mark
         place = f"{mark.source.name}:{mark.line}:{mark.column}" if mark else name
         lines = [f"{place}: {self.severity}: {self.message}", *(mark.excerpt() if mark else [])]
+        for use in mark.used_at if mark else ():
+            lines.append(f"  used at {use.source.name}:{use.line}:{use.column}")
         if self.hint:
             lines.append(f"  hint: {self.hint}")
         return "\n".join(lines)

@@ -12,8 +12,8 @@ MAX_CHARACTERS, MAX_DEPTH = 2000, 40
 LARGEST = 2**63 - 1
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
-_FUNCTIONS = ("abs", "min", "max")
-_WORDS = ("q", "k", "and", "or", "not", *_FUNCTIONS)
+FUNCTIONS = ("abs", "min", "max")
+_WORDS = ("q", "k", "and", "or", "not", *FUNCTIONS)
 _SIGNS = (*COMPARISONS, "+", "-", "*", "//", "%", "(", ")", ",")
 _TOKEN = re.compile(r"[0-9][\w.]*|[A-Za-z_]\w*|\*\*|//|&&|\|\||<<|>>|=[<>]|[<>=!]=|\S", re.ASCII)
 _GRAMMAR = "use whole numbers, q, k, + - * // %, abs, min, max, comparisons, and, or, not and parentheses"
@@ -37,7 +37,7 @@ class Token(NamedTuple):
 
 
 class Leaf(NamedTuple):
-    """A number, q or k."""
+    """A number or a name."""
 
     token: Token
 
@@ -72,6 +72,15 @@ def parse(text: str) -> Node:
     return _condition(tree, "a mask")
 
 
+def parse_sum(text: str, names: Collection[str]) -> Node:
+    """The tree of arithmetic alone, in these names."""
+    parser = _Parser(text, names)
+    tree = parser.sum()
+    if parser.next.text or len(text) > MAX_CHARACTERS:
+        raise parser.unexpected("an operator")
+    return tree
+
+
 def n_operations(node: Node) -> int:
     if isinstance(node, Leaf):
         return 0
@@ -93,7 +102,7 @@ def _condition(node: Node, user: str) -> Node:
     )
 
 
-def _tokens(text: str) -> Iterator[Token]:
+def _tokens(text: str, names: Collection[str]) -> Iterator[Token]:
     """Lazily, so that the first fault in the text is the one that is reported."""
     for found in _TOKEN.finditer(text):
         word, position = found[0], found.start()
@@ -104,7 +113,7 @@ def _tokens(text: str) -> Iterator[Token]:
                 raise ExpressionError(f'"{shown}" is not a whole number', position, hint)
             if len(word.lstrip("0")) > 19 or int(word) > LARGEST:
                 raise ExpressionError(f"{shown} does not fit in 64 bits", position)
-        elif word not in _WORDS and word not in _SIGNS:
+        elif word not in (*_WORDS, *_SIGNS, *names):
             is_name = word.isascii() and word.isidentifier()
             meant = _MEANT.get(word) or (closest(shown, _WORDS) if is_name else None)
             what = f'"{shown}"' if word.isascii() and word.isprintable() else name_character(word)
@@ -120,8 +129,8 @@ def _tokens(text: str) -> Iterator[Token]:
 class _Parser:
     """A method for each precedence, from the loosest to the tightest."""
 
-    def __init__(self, text: str) -> None:
-        self.tokens = _tokens(text)
+    def __init__(self, text: str, names: Collection[str] = ("q", "k")) -> None:
+        self.names, self.tokens = names, _tokens(text, names)
         self.next = next(self.tokens)
         self.depth = 0
 
@@ -173,14 +182,14 @@ class _Parser:
         if text in ("+", "-"):
             sign = self.take()
             return Call(sign, (self.nested(sign, self.factor),))
-        if text in _FUNCTIONS:
+        if text in FUNCTIONS:
             return self.call(self.take())
         if text == "(":
             opener = self.take()
             node = self.nested(opener, self.disjunction)
             self.close(opener)
             return node
-        if text in ("q", "k") or text.isdecimal():
+        if text in self.names or text.isdecimal():
             return Leaf(self.take())
         raise self.unexpected("a number, q or k")
 

@@ -9,7 +9,7 @@ import yaml
 from attnfig.diagrams import KINDS, load_kind
 from attnfig.diagrams.figure import Resolved
 from attnfig.errors import Problem
-from attnfig.spec.nodes import mark_of
+from attnfig.spec.nodes import has_key, mark_of
 
 if TYPE_CHECKING:
     from attnfig.text.macros import Macros
@@ -30,6 +30,8 @@ def _in_full(figure: Resolved) -> dict[str, Any]:
     written = spec.as_written.items()
     keys = {key: value for key, value in written if value is not None and not key.startswith("<")}
     keys.pop("macros", None)
+    if not has_key(spec.as_written, "extends"):  # What an inner figure extends may still use them.
+        keys.pop("components", None)
     if spec.macros:
         keys = _without_macros(keys, spec.macros)
     if kind.expand:
@@ -65,6 +67,7 @@ class _Dumper(yaml.SafeDumper):
             flat = not any(isinstance(entry, dict) for entry in data)
             entries = [*map(self.represent_data, data)]
             return yaml.SequenceNode(self.DEFAULT_SEQUENCE_TAG, entries, flow_style=flat)
+        data = "~" if data is None else data
         text = str(data).lower() if isinstance(data, bool) else str(data)
         quoted = getattr(data, "quoted", False) or not text or "$" in text
         style = '"' if "\n" in text else "'" if quoted else None

@@ -10,7 +10,7 @@ from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, Stopped, choices_hint, closest, reporting
 from attnfig.layout.elements.figure import FigureElement
 from attnfig.spec.common import MAX_FRAMES, Figure
-from attnfig.spec.nodes import Mapping, Scalar, mark_of, merged
+from attnfig.spec.nodes import Mapping, Scalar, has_key, mark_of, merged
 from attnfig.spec.validation import validate
 from attnfig.spec.venues import NAMED_WIDTHS
 from attnfig.text.label import expanding
@@ -55,8 +55,14 @@ def resolve_spec(data: Mapping, report: Report) -> Resolved:
 
 
 def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: count[int]) -> Resolved:
-    """`outer` are the figures that this one lies in. It takes the macros and the venue of the last."""
-    kind, whole = load_kind(_kind_of(data)), outer[-1] if outer else None
+    """`outer` are the figures that this one lies in. The last gives its macros, components and venue."""
+    whole = outer[-1] if outer else None
+    components = whole.components if whole else None
+    if has_key(data, "components", "use", "for"):
+        from attnfig.spec.components import written_out
+
+        data, components = written_out(data, components or {}, report)
+    kind = load_kind(_kind_of(data))
     macros = whole.macros if whole else None
     if data.get("macros") is not None:
         from attnfig.spec.macros import read_macros
@@ -64,8 +70,8 @@ def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: cou
         macros = read_macros(data["macros"], macros, report)
     with expanding(macros):
         spec = validate(kind.model_for(data), data, report)
-    if macros:
-        spec = spec.model_copy(update={"macros": macros})
+    if macros or components:
+        spec = spec.model_copy(update={"macros": macros, "components": components})
     if spec.venue or (spec.width and spec.width.text in NAMED_WIDTHS) or (whole and whole.venue):
         from attnfig.diagrams.venue_rules import settled
 

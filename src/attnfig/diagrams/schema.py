@@ -12,6 +12,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from attnfig.diagrams import KINDS, load_kind
+from attnfig.diagrams.schema_templates import with_templates
 from attnfig.spec.common import Figure, Model
 from attnfig.spec.forms import NAMED, Schema, any_of, described, matching, ref, with_keys
 from attnfig.spec.items import OWN_KEYS
@@ -68,6 +69,11 @@ def definitions_of(models: Iterable[type[Model]]) -> dict[str, Schema]:
 
 
 def spec_schema() -> Schema:
+    return with_templates(written_out_schema())
+
+
+def written_out_schema() -> Schema:
+    """Of a spec that has no `for` and no `use`."""
     plain = {name: load_kind(name).model for name in KINDS}
     with_data = {name: load_kind(name).model_for({"data": ""}) for name in KINDS}
     models: set[type[Figure]] = {Figure, *plain.values(), *with_data.values()}

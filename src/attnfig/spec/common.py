@@ -205,6 +205,12 @@ _VERSION = {"title": "a version", **matching(r"[0-9]+\.[0-9]+\.[0-9]+")}
 _FAMILY = {"title": "a family", "type": "string"}
 _GROUPS = list_of("text", list_of("text", least=1), least=1, most=MAX_FRAMES)
 _MACROS = any_of("path", mapping_of("text", "a mapping of names to definitions"))
+_COMPONENT = with_keys(
+    {
+        "params": described("Each parameter, with its default.", {"type": ["object", "null"]}),
+        "body": described("What a use stands for. <name> is replaced by its value.", {"type": "object"}),
+    }
+) | {"type": ["object", "null"]}
 
 
 class Figure(Model):
@@ -242,6 +248,10 @@ class Figure(Model):
         description="LaTeX macros for labels: a mapping, a .tex file of definitions, or a list of those.",
     )
     """Once the spec is resolved, these are the `Macros` that were read."""
+    components: Annotated[Any, written_as(mapping_of(_COMPONENT, "a mapping of names to components"))] = (
+        Field(None, description="Parts to use by name, each as {params, body}.")
+    )
+    """Once the spec is resolved, these are all the `Components` that it may use."""
     raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
     cetz_version: Annotated[str, parser(_cetz_version, _VERSION)] = Field(
         CETZ_VERSION, description="The CeTZ that the .typ file imports: the default or a later one."

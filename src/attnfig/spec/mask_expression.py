@@ -66,12 +66,12 @@ def _mark_in(text: Scalar, position: int) -> Mark | None:
 
 def _typed_characters(start: Mark, quoted: bool) -> Iterator[tuple[str, Mark]]:
     """Those that are not white space, from behind the quote or the line with | or >."""
-    source, line, column = start
+    source, line, column, _ = start
     if quoted:
         is_block = source.line(line)[column - 1 : column] in ("|", ">")
         line, column = (line + 1, 1) if is_block else (line, column + 1)
     for number in range(line, len(source.lines) + 1):
         for place, character in enumerate(source.line(number)[column - 1 :], column):
             if not character.isspace():
-                yield character, Mark(source, number, place)
+                yield character, start._replace(line=number, column=place)
         column = 1

@@ -64,6 +64,13 @@ def as_typed(value: Sequence | Mapping) -> str | None:
     return None
 
 
+def has_key(value: Any, *names: str) -> bool:
+    """Whether one of these is a key anywhere inside it."""
+    if isinstance(value, Mapping):
+        return any(key in names or has_key(entry, *names) for key, entry in value.items())
+    return isinstance(value, Sequence) and any(has_key(item, *names) for item in value)
+
+
 def in_quotes(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 

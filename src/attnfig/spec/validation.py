@@ -26,6 +26,7 @@ _SYNONYMS = {
     "row": "stack",
     "box": "block",
 }
+_MISPLACED = {"for": "it repeats a mapping that stands in a list", "with": 'it goes beside "use"'}
 _EXPECTED = {
     "list_type": ("a list", "write [a, b], or one item to a line after a hyphen"),
     "dict_type": ("a mapping", "write {key: value}, or one key to a line"),
@@ -130,6 +131,7 @@ def _diagnostic(error: ErrorDetails, model: type[Model], spec: Mapping) -> Diagn
         keys = _model_at(model, location[:-1]).keys()
         guess = _SYNONYMS[key] if _SYNONYMS.get(key) in keys else closest(key, keys)
         hint = f'did you mean "{guess}"?' if guess else choices_hint(key, keys, "keys")
+        hint = _MISPLACED.get(key, hint)
         if ":" in key:
             hint = "put a space after the colon"
         typed = parent.key(key) if isinstance(parent, Mapping) else None
