@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
-from attnfig.diagrams import KINDS, kind_name, starter
+from attnfig.diagrams import KINDS
 from attnfig.engines import ENGINES
 from attnfig.errors import Problem, Report, choices_hint, reporting
 from attnfig.streams import say
@@ -179,27 +179,40 @@ def expand(spec: str, overrides: tuple[str, ...]) -> None:
     _pipe(spec, overrides, lambda data, report: expand(data, report).encode())
 
 
+def _list_starters(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from attnfig.build.starters import recipes
+
+        click.echo(f"Kinds:\n{_columns(KINDS, '  ')}\n\nRecipes:\n{_columns(recipes(), '  ')}".encode())
+        context.exit()
+
+
 @attnfig.command()
-@click.argument("kind")
+@click.argument("name")
 @click.argument("path", required=False, type=click.Path(allow_dash=True, path_type=Path))
-@click.option("--force", is_flag=True, help="Overwrite the file if it exists.")
-def new(kind: str, path: Path | None, force: bool) -> None:
-    """Write a commented starter spec to PATH, by default KIND.yaml. PATH may be - for standard output."""
-    from attnfig.build.writing import write_all
+@click.option("--force", is_flag=True, help="Overwrite files that exist.")
+@click.option("--list", is_flag=True, is_eager=True, expose_value=False, callback=_list_starters,
+              help="List the kinds and the recipes.")  # fmt: skip
+def new(name: str, path: Path | None, force: bool) -> None:
+    """Write the commented spec of a kind or a recipe to PATH, by default NAME.yaml.
+
+    PATH may be - for standard output.
+    """
+    from attnfig.build.starters import find_starter
 
     try:
-        kind = kind_name(kind)
+        starter = find_starter(name)
     except Problem as problem:
-        raise click.BadParameter(f"{problem}; {problem.diagnostic.hint}", param_hint="KIND") from None
+        raise click.BadParameter(f"{problem}; {problem.diagnostic.hint}", param_hint="NAME") from None
     if path == Path("-"):
-        click.echo(starter(kind).encode(), nl=False)
+        click.echo(starter.spec.encode(), nl=False)
+        for file in starter.files:
+            click.echo(f"note: it needs {file.name}, which attnfig new {starter.name} writes too", err=True)
         return
-    path = (path or Path()) / f"{kind}.yaml" if path is None or path.is_dir() else path
+    path = (path or Path()) / f"{starter.name}.yaml" if path is None or path.is_dir() else path
     with _reported(str(path)):
-        if path.exists() and not force:
-            raise Problem("the file exists", hint="give another name, or use --force to overwrite it")
-        write_all({path: starter(kind).encode()})
-        say(f"wrote {path}; build it with: attnfig build {path}")
+        written = starter.write(path, force)
+        say(f"wrote {' and '.join(map(str, written))}; build it with: attnfig build {path}")
 
 
 @attnfig.command()
@@ -243,8 +256,7 @@ def capture(model: str, text: str, path: Path, target: str | None, force: bool) 
 @attnfig.command()
 def kinds() -> None:
     """List the kinds of figure."""
-    for name, summary in KINDS.items():
-        click.echo(f"{name:<{max(map(len, KINDS))}}  {summary}")
+    click.echo(_columns(KINDS))
 
 
 @attnfig.command()
@@ -260,6 +272,11 @@ def doctor() -> None:
     for name, found, detail in findings:
         click.echo(f"{name:<12} {'ok' if found else 'missing':<8} {detail}")
     sys.exit(0 if findings[0].found else 1)
+
+
+def _columns(summaries: dict[str, str], indent: str = "") -> str:
+    width = max(map(len, summaries))
+    return "\n".join(f"{indent}{name:<{width}}  {summary}" for name, summary in summaries.items())
 
 
 @contextmanager
