@@ -60,7 +60,7 @@ PREAMBLE = r"""% \newcommand{\commented}{x}
 \newcommand{\pdata}{p_{\rm{data}}}
 \def\figref#1{figure~\ref{#1}}
 \def\upto#1..#2;{#1-#2}
-\newcommand{\red}[1]{\textcolor{red}{#1}}
+\newcommand{\red}[1]{\colorbox{red}{#1}}
 \newcommand{\redq}{\red{\vq}}
 \DeclareMathAlphabet{\mathodd}{U}{odd}{m}{n}
 \let\ab\allowbreak
@@ -149,7 +149,7 @@ def line_of(name):
     [
         (r"see \figref{a}", ["figref"], r"\ref is not allowed"),
         (r"$\upto 1..2;$", ["upto"], "delimited"),
-        (r"$x + \redq$", ["redq", "red"], r"\textcolor is not allowed"),
+        (r"$x + \redq$", ["redq", "red"], r"\colorbox is not allowed"),
         (r"$\mathodd{A}$", ["mathodd"], "no alphabet"),
         (r"$\norm$", ["norm"], "needs 1 argument"),
         (r"$\ping$", ["ping"], r"\ping -> \pong -> \ping"),

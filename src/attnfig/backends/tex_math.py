@@ -69,7 +69,7 @@ def _is_accent(node: Node) -> bool:
     """Whether TeX, which drops the braces around a lone accent, would see this node as one."""
     node = base_of(node)
     if isinstance(node, Group):
-        return len(node.body) == 1 and _is_accent(node.body[0])
+        return not node.color and len(node.body) == 1 and _is_accent(node.body[0])
     return isinstance(node, Command) and node.name in commands.ACCENTS
 
 
@@ -140,6 +140,9 @@ class _Writer:
                 return "\\" + commands.STYLES[node.level]
             case Words():
                 return self.words(node)
+            case Group() if node.color:
+                # Without the outer braces, a script would attach to the end of the color.
+                return rf"{{\textcolor[HTML]{{{node.hex[1:].upper()}}}{{{self.row(node.body, level)}}}}}"
             case Group():
                 return "{" + self.row(node.body, level) + "}"
             case Scripts():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from attnfig.errors import Report
 from attnfig.layout.frame import Frame
 from attnfig.layout.paragraph import Paragraph, stacked
+from attnfig.layout.text_colors import in_theme
 from attnfig.scene import EM
 from attnfig.spec.common import Edit
 from attnfig.text.label import Label
@@ -59,6 +60,7 @@ class Context:
     shares_legend: bool = False
     stands_alone: bool = True
     """Whether there is no title, caption or other figure that it could move against."""
+    show_small_print: bool = True
     singles_out: bool = False
     """Whether parts are revealed or emphasized, so that it pays to keep even the smallest apart."""
 
@@ -122,4 +124,5 @@ class Context:
             )
             self.report.note(f"{label.stray} is outside maths, so it prints as typed", label.mark, hint)
         lines = [part for line in label.lines for part in wrap(line, limit / size, self.measurer)]
-        return stacked(lines, self.measurer.measure(lines), size, maths)
+        colored = [in_theme(line, self.theme, label.mark) for line in lines]
+        return stacked(colored, self.measurer.measure(lines), size, maths)

@@ -37,6 +37,7 @@ _DEFINITIONS = (
     """let unit(body) = if sys.version >= version(0, 15) { math.class("normal", h(0pt) + body) } else {
   math.attach(h(0pt) + body)
 }""",
+    "let colored(body, hex) = unit(text(fill: rgb(hex), body))",
     # 0 at full size, 1 in a script and 2 in a script's script.
     "let script-depth() = int(calc.round((1 - 1em.to-absolute() / text.size) * 4))",
     # An equation of its own, at the size of what surrounds it.

@@ -121,6 +121,9 @@ class _Writer(Leaves):
                 return self.name(node, level)
             case Words():
                 return self.words(node)
+            case Group() if node.color:
+                body = self.argument(node.body, level)
+                return Piece(f'{self.use("colored")}({body.text}, #"{node.hex}")', excess=body.excess)
             case Group():
                 return self.group(node.body, level)
             case Scripts():

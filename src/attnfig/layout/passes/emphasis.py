@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from attnfig.layout.frame import Frame, is_public, wires_in
+from attnfig.layout.text_colors import in_one_color
 from attnfig.scene import (
     Color,
     Grid,
@@ -123,7 +124,7 @@ class _Emphasis:
         if isinstance(leaf, Text):
             # Text on colors keeps its contrast in any case, and so does what belongs to no shape.
             stays = is_kept or owner in self.on_colors or owner not in self.shapes
-            return leaf if stays else leaf._replace(color=theme.muted)
+            return leaf if stays else in_one_color(leaf, theme.muted)
         if isinstance(leaf, Path):
             is_bright = leaf.net in self.nets if leaf.net else is_kept
             return (
@@ -160,7 +161,7 @@ class _Emphasis:
                 style=style._replace(fill=Color(f"gray-{style.fill.name}", gray(style.fill.hex)))
             )
         style = self._faded(style, "frame" if shape.body == "frame" else "block") if style.stroke else style
-        return shape._replace(style=style, label=shape.label and shape.label._replace(color=self.theme.muted))
+        return shape._replace(style=style, label=shape.label and in_one_color(shape.label, self.theme.muted))
 
     def _faded(self, style: Style, name: str) -> Style:
         theme = self.theme

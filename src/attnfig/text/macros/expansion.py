@@ -103,5 +103,7 @@ def _awaits_argument(done: list[Token]) -> bool:
 def n_arguments(command: str) -> int:
     """Of a built-in command."""
     name = canonical(command)
+    if name == "textcolor":
+        return 2
     takes_one = name in commands.ALPHABETS or name in commands.TEXT_STYLES
     return commands.ARITY.get(name, int(takes_one or name in ("bm", "operatorname", "ensuremath", "textsc")))

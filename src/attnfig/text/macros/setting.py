@@ -134,6 +134,10 @@ def _text(tokens: list[Token], styles: tuple[str, ...], depth: int = 0) -> list[
         elif text in _SCRIPTS:
             words = _in_maths(_text(_argument(stream, token), styles, depth + 1), token)
             pieces.append(_Span("", (), [token._replace(text=_SCRIPTS[text]), *_grouped(words, token)]))
+        elif text == r"\textcolor":
+            color = _grouped(_argument(stream, token), token)
+            words = _in_maths(_joined(_text(_argument(stream, token), styles, depth + 1)), token)
+            pieces.append(_Span("", (), [token, *color, *_grouped(words, token)]))
         elif text == r"\ifmmode":
             stream.put(_branches(stream, token)[1])
         elif text == r"\xspace":

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from attnfig.errors import Mark
 
 _TYPED = re.compile(r"\\[A-Za-z]+|\\.|#[1-9]|.", re.S)
-_DEFINED = r"(\\[A-Za-z@]+)\s*|(\\\S|#[1-9#])|(\\?\s)\s*|(.)"
+# The # of a color such as #1f77b4 starts no argument.
+_SLOT = r"(?!(?<=\\textcolor\{)#(?:[0-9A-Fa-f]{3}){1,2}\})#[1-9#]"
+_DEFINED = rf"(\\[A-Za-z@]+)\s*|(\\\S|{_SLOT})|(\\?\s)\s*|(.)"
 _COMMENT = r"%[^\n]*\n?[ \t]*|"
 
 

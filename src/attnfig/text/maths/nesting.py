@@ -44,7 +44,8 @@ def _is_narrow_accent(node: Node) -> bool:
 
 def _stacks(row: Row) -> bool:
     """Whether any accents in this row lie on one another. amsmath takes it that they do, and fails if not."""
-    if len(row) == 1 and (isinstance(row[0], Group | Scripts) or _is_narrow_accent(row[0])):
+    is_direct = len(row) == 1 and not (isinstance(row[0], Group) and row[0].color)
+    if is_direct and (isinstance(row[0], Group | Scripts) or _is_narrow_accent(row[0])):
         base, *scripts = children(row[0])
         return _stacks(base) and not any(_is_narrow_accent(node) for rest in scripts for node in walk(rest))
     return not any(map(_is_narrow_accent, walk(row)))

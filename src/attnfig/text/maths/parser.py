@@ -11,6 +11,7 @@ from attnfig.text.maths import commands
 from attnfig.text.maths.letters import restyle, script_character, styled_letter
 from attnfig.text.maths.nesting import check_nesting
 from attnfig.text.maths.scanner import MathError, Scanner, canonical, suggest
+from attnfig.text.maths.spacing import atom_of, has_limits
 from attnfig.text.maths.symbols import CHARACTERS, COMMANDS, DELIMITERS, NULL
 from attnfig.text.maths.tables import read_environment, read_table
 from attnfig.text.maths.tree import (
@@ -50,7 +51,9 @@ _REFUSED = {
     '"': r"write '' for a double prime, or put the quotation mark in \text{…}",
     "`": r"put the quotation mark in \text{…}",
 }
-_OTHER_COMMANDS = "left right middle begin end limits nolimits operatorname substack not pmod pod dots bm"
+_OTHER_COMMANDS = (
+    "left right middle begin end limits nolimits operatorname substack not pmod pod dots bm textcolor"
+)
 
 
 def parse(source: str) -> Formula:
@@ -248,6 +251,8 @@ class _Parser(Scanner):
             return self.operator_name(token)
         if name == "not":
             return self.negation()
+        if name == "textcolor":
+            return _colored(self.color(), self.argument(token))
         if name in ("left", "begin", "substack"):
             self.descend()
             node = self.fenced() if name == "left" else self.table(name)
@@ -259,7 +264,7 @@ class _Parser(Scanner):
         name = token[1:]
         if token in _INFIX or token in _LIMITS or name in commands.SWITCHES:
             return self.error(f"{token} cannot be an argument", "put the argument in braces")
-        hint = suggest(name, _command_names(), "\\")
+        hint = r"write \textcolor{COLOR}{…}" if name == "color" else suggest(name, _command_names(), "\\")
         if len(name) == 1 and name in "RNZQCE":
             hint = f"write \\mathbb{{{name}}}"
         elif name.lower() in ("softmax", "relu", "attn", "attention", "diag", "tr", "sign", "concat"):
@@ -312,6 +317,13 @@ class _Parser(Scanner):
                 return Command("mathop" if limits else "operatorname", (row,))
         return Name(text, limits) if text.strip() == text != "" else Command("mathop", (row,))
 
+    def color(self) -> str:
+        if self.peek() == "[":
+            raise self.error(r"\textcolor takes no color model", r"write \textcolor{#rrggbb}{…}")
+        if (color := self.word(r"\textcolor")).lower() in ("", "none"):
+            raise self.error(r"\textcolor needs a color", r"to leave a gap, write \phantom{…}")
+        return color
+
     def negation(self) -> Node:
         start = self.start
         row = self.argument("\\not")
@@ -342,6 +354,10 @@ class _Parser(Scanner):
                 self.alphabet = before
             elif token == "{" or name in commands.TEXT_STYLES:
                 nodes += self.text(token if name else "", style)
+            elif name == "textcolor":
+                color = self.color()
+                nodes.append(Group(_merge(self.text(r"\text", style)), color))
+                continue
             elif name in ("quad", "qquad", "enspace"):
                 nodes.append(commands.SPACES[name])
             elif name and name not in commands.TEXT_SYMBOLS:
@@ -373,6 +389,14 @@ def _unit(row: Row) -> Node:
         if isinstance(node, Letters | Words | Group) or (isinstance(node, Symbol) and node.atom == "ord"):
             return node
     return Group(row)
+
+
+def _colored(color: str, row: Row) -> Node:
+    """A lone sign or operator keeps its class, so that the color does not change the space round it."""
+    group, atom = Group(row, color), atom_of(row[0]) if len(row) == 1 else "ord"
+    if atom == "op" and not has_limits(Scripts(row[0]), 0):
+        return Command("operatorname", ((group,),))
+    return group if atom == "ord" else Command(f"math{atom}", ((group,),))
 
 
 def _merge(nodes: list[Node]) -> Row:

@@ -1,6 +1,6 @@
 """The tree of a formula.
 
-Only `Words.text` holds free text, which a back end must escape. Every other string in a tree comes from
+Only `Words.text` holds free text, which a back end must escape. Every other string that is written comes from
 the allow-list, or is made of ASCII letters and digits.
 """
 
@@ -63,7 +63,11 @@ class Words(NamedTuple):
 
 
 class Group(NamedTuple):
+    """Braces, or a \\textcolor. `color` is as typed. Only `hex`, which the layout sets, is written."""
+
     body: "Row"
+    color: str = ""
+    hex: str = "#000000"
 
 
 class Scripts(NamedTuple):
