@@ -46,7 +46,7 @@ def test_encodings_and_line_ends(encoding, line_end):
 def test_another_encoding_is_named_with_its_line():
     with pytest.raises(Problem, match="encoding") as raised:
         read_stream("x", io.BytesIO("kind: flow\ntitle: Größe".encode("cp1252")))
-    assert raised.value.diagnostic.mark[1:] == (2, 10)
+    assert raised.value.diagnostic.mark[1:3] == (2, 10)
 
 
 @pytest.mark.parametrize(

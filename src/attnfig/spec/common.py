@@ -259,6 +259,9 @@ class Figure(Model):
     index_base: Annotated[int, integer(0, 1)] = Field(
         0, description="1 prints layers and heads from 1. Keys and ids still count from 0."
     )
+    show_small_print: Switch = Field(
+        True, description="false leaves out the small print, also that of the figures inside this one."
+    )
     wires: list[Wire] = Field([], max_length=MAX_WIRES, description="Extra wires, routed round the parts.")
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
     edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")

@@ -9,11 +9,13 @@ import numpy as np
 from pydantic import Field, PlainValidator, model_validator
 
 from attnfig.compute.mask import Flags, Positions, tabulated
+from attnfig.compute.tree import subtrees
 from attnfig.errors import Problem, Report
 from attnfig.spec.common import Model
 from attnfig.spec.fields import Listed, Switch, integer, listed
 from attnfig.spec.forms import any_of, choices
 from attnfig.spec.mask_expression import Expression, to_expression
+from attnfig.spec.mask_tree import Tree
 from attnfig.spec.nodes import as_typed, in_place_of, mark_of
 
 _Count = Annotated[int, integer(0, 10**9)]
@@ -40,6 +42,9 @@ class Mask(Model):
     )
     block: _Size | None = Field(None, description="The size of blocks that do not see each other.")
     padding: _Count = Field(0, description="So many last keys are seen by no query.")
+    tree: Tree | None = Field(
+        None, description="Each position's parent. A query sees itself and its ancestors."
+    )
     expression: Annotated[Expression, PlainValidator(to_expression)] | None = Field(
         None, alias="<expression>"
     )
@@ -91,6 +96,7 @@ class Mask(Model):
             if self.block
             else np.searchsorted(np.cumsum(self.documents or ()), positions, "right")
         )
+        starts, ends = subtrees(self.tree or ())
 
         def sees(q: Positions, k: Positions) -> Flags:
             seen = (parts[q] == parts[k]) & (k < n_keys - self.padding)
@@ -101,6 +107,8 @@ class Mask(Model):
                     q % self.dilation == k % self.dilation
                 )
                 seen &= near | (k < self.sinks) | is_global[q] | is_global[k]
+            if self.tree:
+                seen &= (starts[k] <= starts[q]) & (starts[q] < ends[k])
             return np.asarray(seen)
 
         return tabulated(sees, n_queries, n_keys, offset)
@@ -109,6 +117,9 @@ class Mask(Model):
         if self.documents and (total := sum(self.documents)) != length:
             message = f"the documents add up to {total:,} positions, but there are {length:,}"
             raise Problem(message, self.location_of("documents"), "give the length of each document")
+        if self.tree and len(self.tree) != length:
+            message = f"the tree has {len(self.tree):,} positions, but there are {length:,}"
+            raise Problem(message, self.location_of("tree"), "give the parent of each position")
         for position, typed in zip(
             self.global_positions, listed(self.as_written.get("global")), strict=False
         ):
@@ -145,7 +156,7 @@ class Mask(Model):
     def depends_on_query(self) -> bool:
         if self.expression:
             return "q" in self.expression.text
-        return bool(self.causal or self.window or self.documents or self.block)
+        return bool(self.causal or self.window or self.documents or self.block or self.tree)
 
     @property
     def is_just_causal(self) -> bool:
@@ -172,6 +183,8 @@ class Mask(Model):
             yield _listing(self.documents, f"document{'s' * (len(self.documents) > 1)} of", "documents")
         if self.block:
             yield f"blocks of {self.block}"
+        if self.tree:
+            yield "ancestors in a tree"
         if self.padding:
             yield f"padding of {self.padding}"
 

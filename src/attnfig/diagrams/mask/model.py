@@ -7,15 +7,21 @@ from pydantic import Field
 from attnfig.spec.fields import Switch
 from attnfig.spec.marks import CellChoices, Spans
 from attnfig.spec.mask import RULE_KEYS, MaskField
-from attnfig.spec.positions import OverPositions
+from attnfig.spec.positions import OverPositions, SideLength
 from attnfig.spec.query_offset import QueryOffset
 
 
 class MaskFigure(OverPositions):
-    defines_parts = frozenset({"length", "tokens", "mask", "highlight", "spans", "query_offset", *RULE_KEYS})
+    defines_parts = frozenset(
+        {"length", "tokens", "mask", "highlight", "spans", "n_queries", "query_offset", *RULE_KEYS}
+    )
 
     mask: MaskField
+    n_queries: SideLength | None = Field(
+        None, description="The number of rows. By default they run from query_offset to the last position."
+    )
     query_offset: QueryOffset = None
+    show_ticks: Switch = Field(True, description="The numbers and titles of the axes. Tokens always stay.")
     show_legend: Switch = Field(True, description="The key under the cells, which also counts them.")
     highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
     spans: Spans = Field([], description="Brackets along an axis.")

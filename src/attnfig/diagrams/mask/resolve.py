@@ -14,7 +14,7 @@ from attnfig.diagrams.mask.model import MaskFigure
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import axis_of
 from attnfig.diagrams.weights.marks import marks_of
-from attnfig.errors import Report
+from attnfig.errors import Problem, Report
 from attnfig.layout.elements.marks import Marks
 from attnfig.spec.query_offset import first_position
 
@@ -36,15 +36,15 @@ class Content(NamedTuple):
 
 def resolve(spec: MaskFigure, report: Report) -> Content:
     length = spec.n_positions
-    offset = _offset(spec, report)
-    allowed = spec.mask.allowed(length - offset, length, offset)
+    positions = _query_positions(spec, report)
+    allowed = spec.mask.allowed(len(positions), length, positions.start)
     spec.mask.note_idle_rules(length, length, report)
     tokens = dict(enumerate(spec.tokens or ()))
-    queries = axis_of("queries", tokens, range(offset, length), False, False)
+    queries = axis_of("queries", tokens, positions, False, False)
     keys = axis_of("keys", tokens, range(length), False, False)
     marks = marks_of(spec.highlight, spec.spans, queries, keys, report)
     remarks = [] if spec.title else [f"Mask: {spec.mask.describe()}."]
-    if len(blind := np.flatnonzero(~allowed.any(axis=1)) + offset):
+    if len(blind := np.flatnonzero(~allowed.any(axis=1)) + positions.start):
         who = f"query {blind[0]} sees" if len(blind) == 1 else f"{len(blind):,} queries, from {blind[0]}, see"
         report.note(f"{who} no key", spec.location_of("mask"), "the softmax of such a row is undefined")
     size = math.ceil(length / _MOST_PIXELS)
@@ -57,13 +57,17 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
     return Content(spec, allowed, n_allowed, pixels, queries.labels, keys.labels, marks, remarks)
 
 
-def _offset(spec: MaskFigure, report: Report) -> int:
-    """The queries run from this position to the last one."""
-    offset, length = spec.query_offset, spec.n_positions
+def _query_positions(spec: MaskFigure, report: Report) -> range:
+    """Without `n_queries`, they run to the last position."""
+    length, offset = spec.n_positions, spec.query_offset
+    n_queries = spec.n_queries or max(1, length - (offset if isinstance(offset, int) else 0))
+    if n_queries > length:
+        message = f"there are {n_queries:,} queries, but only {length:,} positions"
+        raise Problem(message, spec.location_of("n_queries"), "length counts the keys")
     if offset is None:
-        return 0
-    n_queries = length if offset == "end" else max(1, length - offset)
-    return first_position(offset, n_queries, length, spec.location_of("query_offset"), report)
+        return range(n_queries)
+    first = first_position(offset, n_queries, length, spec.location_of("query_offset"), report)
+    return range(first, first + n_queries)
 
 
 def tables(content: Content) -> dict[str, Table]:

@@ -50,6 +50,8 @@ class FigureElement(NamedTuple):
             own = replace(
                 context, edits=self.spec.edit, applied=set(), figures=self.figures, singles_out=singles_out
             )
+            if "show_small_print" in self.spec.model_fields_set:
+                own = replace(own, show_small_print=self.spec.show_small_print)
             with scratch_report(own) as own:
                 body = self.bodies[min(context.sweep_frame, len(self.bodies) - 1)].layout(own)
                 context.laid_out[key] = apply_annotations(self.spec, with_guides(body, own), own), own.report

@@ -63,6 +63,7 @@ def attention_matrix(
     context: Context,
     bars: Sequence[Guide] = (),
     entries: Sequence[LegendEntry] = (),
+    show_ticks: bool = True,
 ) -> Frame:
     """`sides` has the labels by role, the rows' first.
 
@@ -73,7 +74,7 @@ def attention_matrix(
     outlines, highlights = marks.outlines(cells.lattice, context, bool(cells.scale and cells.scale.diverging))
     labels = [Frame([outline(box, context)], AXES)]
     for on_top, (role, tokens) in enumerate(sides.items()):
-        labels.append(_axis(role, tokens, bool(on_top), marks, cells.lattice, context))
+        labels.append(_axis(role, tokens, bool(on_top), marks, cells.lattice, context, show_ticks))
     matrix = with_labels(cells, [*labels, Frame(outlines, cells.id, "Highlights")])
     small_print = SmallPrint([*remarks, *thinning_remark([*sides.values()][1], cell, context)])
     guides = [*bars, Legend([*entries, *highlights]), small_print]
@@ -83,16 +84,22 @@ def attention_matrix(
 
 
 def _axis(
-    role: str, labels: Sequence[str], on_top: bool, marks: Marks, lattice: Lattice, context: Context
+    role: str,
+    labels: Sequence[str],
+    on_top: bool,
+    marks: Marks,
+    lattice: Lattice,
+    context: Context,
+    show_ticks: bool,
 ) -> Frame:
     """Its labels, the brackets beyond them, and its title in the color of its role."""
     side: Side = "top" if on_top else "left"
     id, box, keep = _ROWS_OF_TOKENS[role], lattice.box, marks.singled_out(on_top)
     items: list[Item]
     if positions := _positions(labels):
-        items = [numbers(id, box, positions, side, context, keep, across=True)]
+        items = [numbers(id, box, positions, side, context, keep, across=True)] if show_ticks else []
     else:
         items = edge_labels(id, box, labels, side, context, keep)
     brackets = marks.brackets_along(items, on_top, lattice, context)
     title = axis_title(role, box, [*items, *brackets], side, context.theme.edge(role), context)
-    return Frame([Frame(items, AXES), *brackets, title], comment=f"The {role} axis")
+    return Frame([Frame(items, AXES), *brackets, *[title] * show_ticks], comment=f"The {role} axis")

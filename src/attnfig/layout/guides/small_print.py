@@ -23,7 +23,7 @@ class SmallPrint(NamedTuple):
     id: str | None = None
 
     def drawn(self, above: Box, center: float, context: Context) -> Frame:
-        if not self.remarks:
+        if not (self.remarks and context.show_small_print):
             return Frame(())
         limit = min(context.room, max(above.width, 190)) / SLACK - 1
         sources = [one.source if isinstance(one, Label) else literal(one).source for one in self.remarks]
