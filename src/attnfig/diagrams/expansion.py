@@ -26,7 +26,7 @@ def expanded(figure: Resolved) -> str:
 
 
 def _in_full(figure: Resolved) -> dict[str, Any]:
-    kind, spec, _, figures = figure
+    kind, spec, figures = figure.kind, figure.spec, figure.figures
     written = spec.as_written.items()
     keys = {key: value for key, value in written if value is not None and not key.startswith("<")}
     keys.pop("macros", None)

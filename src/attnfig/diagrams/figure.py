@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 from attnfig.diagrams import KINDS, Kind, kind_name, load_kind
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report, Stopped, choices_hint, closest, reporting
+from attnfig.layout.context import Element
 from attnfig.layout.elements.figure import FigureElement
 from attnfig.spec.common import MAX_FRAMES, Figure
 from attnfig.spec.nodes import Mapping, Scalar, has_key, mark_of, merged
@@ -25,6 +27,8 @@ class Resolved(NamedTuple):
     """Of the finished figure, and then of each frame of its sweep."""
     figures: dict[str, Resolved]
     """Those inside it."""
+    insets: Sequence[Element | None]
+    """The item of each zoom, unless the kind places them itself."""
 
     def at(self, frame: int) -> Resolved:
         """As it is in one frame of a sweep. A figure with fewer frames holds its last."""
@@ -34,7 +38,9 @@ class Resolved(NamedTuple):
     def element(self) -> FigureElement:
         kind, figures = self.kind, {id: figure.element() for id, figure in self.figures.items()}
         bodies = [*map(kind.compose, self.contents)]
-        return FigureElement(self.spec, bodies, figures, kind.scale(self.contents[0]), kind.shares_legend)
+        return FigureElement(
+            self.spec, bodies, figures, kind.scale(self.contents[0]), kind.shares_legend, self.insets
+        )
 
     def tables(self) -> dict[str, Table]:
         inner = {
@@ -68,6 +74,10 @@ def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: cou
         from attnfig.spec.macros import read_macros
 
         macros = read_macros(data["macros"], macros, report)
+    if kind.model.makes_room or data.get("zooms"):
+        from attnfig.spec.items import with_edits_lifted
+
+        data = with_edits_lifted(data)
     with expanding(macros):
         spec = validate(kind.model_for(data), data, report)
     if macros or components:
@@ -81,14 +91,20 @@ def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: cou
         raise Problem(
             f"the sweep has {len(frames):,} frames; the limit is {MAX_FRAMES}", spec.location_of("sweep")
         )
-    specs, figures = _with_edits(dict(kind.figures(content)), spec, report), {}
+    specs, insets = dict(kind.figures(content)), list[Any]()
+    if spec.zooms and not spec.makes_room:
+        from attnfig.diagrams.flow import resolve_insets
+
+        insets, zoomed = resolve_insets(spec, report)
+        specs |= zoomed
+    specs, figures = _with_edits(specs, spec, report), {}
     for id, inner in specs.items():
         _check_nesting(inner, [*outer, spec], next(n_figures))
         with reporting(report):
             figures[id] = _resolved(inner, report, [*outer, spec], n_figures)
     if len(figures) < len(specs):
         raise Stopped
-    return Resolved(kind, spec, [content, *frames], figures)
+    return Resolved(kind, spec, [content, *frames], figures, insets)
 
 
 def _with_edits(specs: dict[str, Mapping], whole: Figure, report: Report) -> dict[str, Mapping]:

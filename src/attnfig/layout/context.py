@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from attnfig.errors import Report
 from attnfig.layout.frame import Frame
+from attnfig.layout.look import Look, NamedStyle, changes_of, known, without_hues
 from attnfig.layout.paragraph import Paragraph, stacked
 from attnfig.layout.text_colors import in_theme
 from attnfig.scene import EM
 from attnfig.spec.common import Edit
+from attnfig.spec.looks import LOOK_KEYS, Looks
 from attnfig.text.label import Label
 from attnfig.text.measure import Measurer
 from attnfig.text.wrap import wrap
@@ -54,8 +56,14 @@ class Context:
     """The id and the key of each edit that an element has taken. A pass sees to the others."""
     figures: Mapping[str, FigureElement] = field(default_factory=dict)
     """Those nested in it, by id."""
+    insets: Sequence[Element | None] = ()
+    """For each of its zooms, the item to place."""
 
     # From the figures round that one.
+    styles: Mapping[str, NamedStyle] = field(default_factory=dict)
+    is_nested: bool = False
+    least_pitch: float = 0
+    """Of the cells of a matrix that has to line up with others."""
     shared_scale: Scale | None = None
     shares_legend: bool = False
     stands_alone: bool = True
@@ -66,6 +74,8 @@ class Context:
 
     # For the whole page.
     laid_out: dict[Hashable, tuple[Frame, Report]] = field(default_factory=dict)
+    styles_in_use: dict[str, tuple[int, Label, Look, str]] = field(default_factory=dict)
+    """For each entry of the legend: its rank, its text, its look and the sort of part that has it."""
     highlights: dict[Hashable, int] = field(default_factory=dict)
     """The number of each label's color, so that a color has one meaning in all panels."""
 
@@ -92,8 +102,27 @@ class Context:
 
     def paint_of(self, id: str, default: L) -> L | str:
         """A part's paint, after the spec's edits."""
-        self.applied.add((id, "fill"))
-        return (id in self.edits and self.edits[id].fill) or default
+        self.applied.update((id, key) for key in ("fill", "role", "paint of style"))
+        return (id in self.edits and self.look_of(None, self.edits[id], sort="shape").paint) or default
+
+    def look_of(self, id: str | None, own: Looks | None, cell: Sequence[Looks] = (), sort: str = "") -> Look:
+        """Its styles, its own keys, the edit of `id`, and then the layers of one `cell` of it.
+
+        A later layer's style replaces the first one's. With a `sort` of part, the styles enter the legend.
+        """
+        layers = [layer for layer in (own, self.edits.get(id or ""), *cell) if layer]
+        self.applied.update((id, key) for key in LOOK_KEYS if id)
+        look, styles = Look(), without_hues(self.styles) if self.theme.is_gray else self.styles
+        for number, layer in enumerate(layers):
+            is_replaced = number == 0 and layer is own and any(later.style for later in layers[1:])
+            for name in () if is_replaced else known(layer.style or (), self.styles, self.report):
+                changes, legend = styles[name]
+                look = look._replace(**changes)
+                if legend and sort:
+                    use = [*self.styles].index(name), legend, Look(**changes), sort
+                    self.styles_in_use.setdefault(legend.source, use)
+            look = look._replace(**changes_of(layer))
+        return look
 
     def h_gap(self, loose: float, tight: float) -> float:
         """A horizontal size that gives way when the figure has to be narrower."""

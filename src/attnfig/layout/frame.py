@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from attnfig.errors import Mark
@@ -25,6 +26,8 @@ class Lattice(NamedTuple):
     ys: Sequence[float]
     allowed: Any = None
     """An array that is false for the masked cells, if there are any."""
+    cell_size: Point | None = None
+    """Set where each cell is a frame of its own. Any gap then follows the cell, up to the next line."""
 
     @staticmethod
     def over(box: Box, n_rows: int, n_columns: int, allowed: Any = None) -> Lattice:
@@ -35,17 +38,21 @@ class Lattice(NamedTuple):
         return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
 
     def block(self, rows: range, columns: range) -> Lattice:
-        allowed = (
-            None
-            if self.allowed is None
-            else self.allowed[rows.start : rows.stop, columns.start : columns.stop]
-        )
-        return Lattice(
-            self.xs[columns.start : columns.stop + 1], self.ys[rows.start : rows.stop + 1], allowed
-        )
+        allowed = self.allowed
+        if allowed is not None:
+            allowed = allowed[rows.start : rows.stop, columns.start : columns.stop]
+        xs, ys = [*self.xs[columns.start : columns.stop + 1]], [*self.ys[rows.start : rows.stop + 1]]
+        if self.cell_size:
+            xs[-1], ys[-1] = xs[-2] + self.cell_size.x, ys[-2] + self.cell_size.y
+        return Lattice(xs, ys, allowed, self.cell_size)
 
     def cell(self, row: int, column: int) -> Box:
-        return Box(self.xs[column], self.ys[row], self.xs[column + 1], self.ys[row + 1])
+        return self.block(range(row, row + 1), range(column, column + 1)).box
+
+    def middles(self, axis: int) -> list[float]:
+        """Of the rows, for axis 0, or of the columns."""
+        lines = (self.ys, self.xs)[axis]
+        return [a + (self.cell_size[1 - axis] if self.cell_size else b - a) / 2 for a, b in pairwise(lines)]
 
 
 def edges(start: float, length: float, count: int) -> list[float]:
@@ -65,6 +72,8 @@ class Frame(Group):
     """Set where colors stand for values: on cells, and on the bar that explains them."""
     lattice: Lattice | None = None
     ports: Mapping[str, tuple[Point, Side]] = field(default_factory=dict)
+    hub: Point | None = None
+    """The center of the circle that its parts stand on."""
     handle: str | None = None
     """The part that stands for all of this frame in a nudge, as a matrix does for its axes."""
 
@@ -99,6 +108,10 @@ class Frame(Group):
         """Whether it is a block of cells that a spec has named, such as `weights.0.1-2`."""
         return self.lattice is not None and "." in (self.id or "")
 
+    @property
+    def is_wire(self) -> bool:
+        return self.comment == "Wire"
+
     def frames(self) -> Iterator[Frame]:
         """This one and all inside it, in the order that they are drawn."""
         yield self
@@ -131,6 +144,7 @@ class Frame(Group):
             stand_in=[leaf.moved(dx, dy) for leaf in self.stand_in],
             lattice=lattice,
             ports={name: (point.moved(dx, dy), side) for name, (point, side) in self.ports.items()},
+            hub=self.hub and self.hub.moved(dx, dy),
             pin=self.pin and self.pin.moved(dx, dy),
             axis=None if self.axis is None else self.axis + dx,
             floor=None if self.floor is None else self.floor + dy,

@@ -311,3 +311,16 @@ def named_shapes(items: Iterable[Item]) -> dict[str, Shape]:
 
 def bounds(items: Iterable[Item]) -> Box:
     return Box.around(item.box for item in leaves(items))
+
+
+def polyline(path: Path, count: int = 16) -> list[Point]:
+    """Points along a path, with each curve in so many straight steps."""
+    points = [path.points[0]]
+    for curve in path.curves:
+        shares = (n / count for n in range(1, count + 1)) if len(curve) == 4 else ()
+        weights = (((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in shares)
+        points += [
+            Point(*(sum(w * v for w, v in zip(four, axis, strict=True)) for axis in zip(*curve, strict=True)))
+            for four in weights
+        ] or curve[1:]
+    return points

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
+from pydantic import Field, PlainValidator
 
-from attnfig.errors import Mark, Problem
+from attnfig.errors import Problem
 from attnfig.spec.fields import (
+    Id,
     Ids,
     LabelField,
     Length,
@@ -27,7 +28,6 @@ from attnfig.spec.fields import (
 )
 from attnfig.spec.forms import (
     NUMERAL,
-    Form,
     Schema,
     any_of,
     choices,
@@ -39,52 +39,16 @@ from attnfig.spec.forms import (
     with_keys,
     written_as,
 )
+from attnfig.spec.looks import Looks, Style
+from attnfig.spec.model import Model as Model
 from attnfig.spec.nodes import mark_of
+from attnfig.spec.relations import Mark, Wire, Zoom
 from attnfig.spec.venues import NAMED_WIDTHS, to_venue, to_width, venue_names
 from attnfig.themes import ThemeName, color_names
 
 FORMAT_VERSION = 1
 CETZ_VERSION = "0.3.4"
 MAX_FRAMES, MAX_WIRES = 100, 2000
-
-
-class Model(BaseModel):
-    # Schemas are built on first use, so a spec pays only for its own kind.
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-    shorthand: ClassVar[Form | None] = None
-    """For the JSON Schema: what `expand_shorthand` takes in place of the mapping."""
-
-    as_written: Any = Field(None, alias="<as written>", exclude=True, repr=False)
-    """The mapping that it was made from, which knows where each value stands."""
-
-    @property
-    def mark(self) -> Mark | None:
-        return mark_of(self.as_written)
-
-    def location_of(self, key: str) -> Mark | None:
-        return mark_of(self.as_written.get(key)) or self.mark if isinstance(self.as_written, dict) else None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _placed(cls, data: Any) -> Any:
-        """A key with no value is as good as absent."""
-        data = cls.expand_shorthand(data)
-        if not isinstance(data, dict):
-            return data
-        known = cls.keys()
-        kept = {key: value for key, value in data.items() if value is not None or key not in known}
-        return {**kept, "<as written>": data}
-
-    @classmethod
-    def expand_shorthand(cls, data: Any) -> Any:
-        """Turns a model's shorthand, if it has one, into its mapping."""
-        return data
-
-    @classmethod
-    def keys(cls) -> list[str]:
-        names = (field.alias or name for name, field in cls.model_fields.items())
-        return [name for name in names if not name.startswith("<")]
 
 
 def _version(value: Any) -> int:
@@ -141,22 +105,6 @@ class Callout(Model):
     fill: Paint | None = Field(None, description="The note's color, by default a tint of its target's.")
 
 
-def _source(value: Any) -> str:
-    if isinstance(value, list):
-        raise Problem("a wire has one source", hint='only "to" takes a list; write a wire for each source')
-    return to_text(value)
-
-
-class Wire(Model):
-    source: Annotated[str, parser(_source, "text")] = Field(
-        alias="from", description="Where it starts: an id, a port as ID.PORT, or cells."
-    )
-    to: Ids = Field(min_length=1, description="Where it ends: an id, a port or cells, or a list of them.")
-    label: LabelField | None = Field(None, description="A label beside the wire.")
-    dashed: Switch = Field(False, description="Draws it dashed.")
-    side: SideField | None = Field(None, description="The flank that it keeps to.")
-
-
 def _nudge(value: Any) -> tuple[float, float]:
     if not (isinstance(value, list) and len(value) == 2):
         raise Problem("a nudge is two lengths", hint="write [2mm, 0]: to the right, and up")
@@ -169,9 +117,8 @@ def _nudge(value: Any) -> tuple[float, float]:
 Nudge = Annotated[tuple[float, float], parser(_nudge, list_of("length", {"enum": [0]}, least=2, most=2))]
 
 
-class Edit(Model):
+class Edit(Looks):
     label: LabelField | None = Field(None, description="Replaces the part's label, or a stack's title.")
-    fill: Paint | None = Field(None, description="Replaces the part's color.")
     nudge: Nudge | None = Field(
         None, description="How far to move it after the layout, to the right and up. Its wires follow."
     )
@@ -216,6 +163,9 @@ _COMPONENT = with_keys(
 class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
     """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
+
+    makes_room: ClassVar[bool] = False
+    """Whether its layout keeps room for wires, marks and zooms, and so draws them itself."""
 
     kind: TextField = Field(description="The kind of figure.")
     version: Annotated[int, parser(_version, {"enum": [FORMAT_VERSION]}, matching(NUMERAL))] = Field(
@@ -263,6 +213,15 @@ class Figure(Model):
         True, description="false leaves out the small print, also that of the figures inside this one."
     )
     wires: list[Wire] = Field([], max_length=MAX_WIRES, description="Extra wires, routed round the parts.")
+    marks: list[Mark] = Field([], max_length=200, description="Braces, brackets, arrows and frames on parts.")
+    zooms: list[Zoom] = Field([], max_length=20, description="Parts that are opened up beside the figure.")
+    styles: dict[Id, Style] = Field(
+        {}, max_length=100, description="Looks by name, also for the figures inside."
+    )
+    show_legend: Switch = Field(
+        True, description="The legend of the styles in use, and any of the kind's own."
+    )
+    legend_side: SideField = Field("bottom", description="Where the legend of the styles goes.")
     callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
     edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
     emphasize: Ids = Field(
@@ -271,7 +230,3 @@ class Figure(Model):
     reveal: Annotated[Literal["steps"] | Groups, parser(_reveal, choices("steps"), _GROUPS)] | None = Field(
         None, description="Frames for slides: steps, or a list of id groups that appear one after another."
     )
-
-    def unrouted_wires(self) -> list[Wire]:
-        """Those that are routed after the layout, since the kind keeps no room for them."""
-        return self.wires

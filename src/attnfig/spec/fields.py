@@ -29,6 +29,7 @@ from attnfig.spec.forms import (
 )
 from attnfig.spec.nodes import Mapping, Scalar, Sequence, as_typed, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
+from attnfig.themes import color_names
 
 T = TypeVar("T")
 
@@ -144,9 +145,11 @@ def to_switch(value: Any, *others: str) -> bool | str:
 
 
 def to_paint(value: Any) -> str:
-    """A role's name, or else the color in hex."""
+    """The name of a theme's color, `none`, or else the color in hex. Any `!20` stays on its end."""
     name = to_text(value).strip().lower()
-    if name in ROLES:
+    if tinted := re.fullmatch(r"([^!]+?) *! *(100|[0-9]{1,2})", name):
+        return f"{to_paint(tinted[1])}!{int(tinted[2])}"
+    if name in (*ROLES, "none") or name in color_names():
         return name
     if re.fullmatch("#([0-9a-f]{3}){1,2}", name):
         return name if len(name) == 7 else "#" + "".join(digit * 2 for digit in name[1:])
@@ -154,7 +157,7 @@ def to_paint(value: Any) -> str:
 
     if name in ImageColor.colormap:
         return "#{:02x}{:02x}{:02x}".format(*ImageColor.getrgb(name))
-    hint = f"write '#rrggbb' in quotes, a CSS name such as teal, or a role: {', '.join(ROLES)}"
+    hint = f"write '#rrggbb' in quotes, a CSS name such as teal or teal!20, or a role: {', '.join(ROLES)}"
     raise Problem(f'"{value}" is not a color', hint=hint)
 
 
@@ -197,7 +200,10 @@ def located(convert: Callable[[Any], T], value: Any) -> T:
 def _colors() -> Schema:
     from PIL import ImageColor
 
-    return any_of(choices(*ROLES, *ImageColor.colormap), matching("#(?:[0-9A-Fa-f]{3}){1,2}"))
+    return any_of(
+        choices(*color_names(), "none", *ImageColor.colormap),
+        matching("#(?:[0-9A-Fa-f]{3}){1,2}|[#0-9A-Za-z]+ *! *[0-9]{1,3}"),
+    )
 
 
 # An editor reads a spec with an ordinary YAML parser, so text may reach it as any of these.
@@ -221,7 +227,10 @@ named(
 named("scores", "rows of numbers", "A masked score is -inf.", list_of(SCORE, "scores", least=1))
 named("length", "a length", "A number with cm, mm, in or pt, such as 8cm.", _LENGTH)
 named(
-    "color", "a color", "A role such as attention, a CSS name such as teal, or '#rrggbb' in quotes.", _colors
+    "color",
+    "a color",
+    "A role such as attention, a CSS name such as teal, '#rrggbb' in quotes, or none. teal!20 is a tint.",
+    _colors,
 )
 
 LISTED = also(lambda schema: schema["items"], listed)

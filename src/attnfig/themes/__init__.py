@@ -32,7 +32,7 @@ def color_names() -> tuple[str, ...]:
 
 
 class Theme:
-    """A paint is the name of one of the theme's colors, or a color in hex."""
+    """A paint is one of the theme's names, a color in hex, or `none`. `!20` takes a fifth of it."""
 
     def __init__(self, name: ThemeName = "paper", colors: Mapping[str, str] | None = None) -> None:
         data = read_data(name)
@@ -44,8 +44,8 @@ class Theme:
         self.ramps: dict[str, list[str]] = {name: data[name] for name in _RAMPS}
         self._series: list[str] = data["series"]
         self._edge: str | None = data.get("edge")
-        for key, paint in (colors or {}).items():
-            self._colors[key] = data["colors"].get(paint, paint)
+        for key, hex in {key: self.fill(paint).hex for key, paint in (colors or {}).items()}.items():
+            self._colors[key] = hex
             self._edges.pop(key, None)
         if colors and "attention" in colors and "weight" not in colors:
             self._colors["weight"] = self._colors["attention"]
@@ -54,11 +54,21 @@ class Theme:
         """Whether it has no hues to tell things apart by."""
 
     def fill(self, paint: str) -> Color:
+        if "!" in paint:
+            return self._tinted(self.fill(paint.partition("!")[0]), paint)
+        if paint == "none":
+            return Color("blank", self._colors["background"])
         if paint.startswith("#"):
             return Color(f"color-{paint[1:]}", paint)
         return Color(paint, self._colors[paint])
 
+    def _tinted(self, color: Color, paint: str) -> Color:
+        percent = int(paint.partition("!")[2] or 100)
+        return Color(f"{color.name}-{percent}", mix(self._colors["background"], color.hex, percent / 100))
+
     def edge(self, paint: str) -> Color:
+        if paint == "none" or "!" in paint:
+            return self.edge("block" if paint == "none" else paint.partition("!")[0])
         fill = self.fill(paint)
         if paint not in self._edges:
             self._edges[paint] = self._edge or edge_of(fill.hex, self.background.hex)
@@ -66,7 +76,10 @@ class Theme:
 
     def line(self, paint: str) -> Color:
         """A role's fill is too pale for a line, but a color that was spelled out is used as it is."""
-        return self.fill(paint) if paint.startswith("#") else self.edge(paint)
+        if "!" in paint:
+            return self._tinted(self.line(paint.partition("!")[0]), paint)
+        is_exact = paint.startswith("#") or paint in ("none", "ink", "muted", "background")
+        return self.fill(paint) if is_exact else self.edge(paint)
 
     def ink_on(self, fill: Color | None, flip_early: bool = False) -> Color:
         """Text flips to the background's color where that is easier to read.

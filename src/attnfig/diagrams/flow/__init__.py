@@ -10,13 +10,15 @@ from attnfig.diagrams.flow.edits import edited
 from attnfig.diagrams.flow.implied import completed
 from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
 from attnfig.diagrams.flow.names import by_id, named, wire_ends
-from attnfig.errors import Report
+from attnfig.errors import Problem, Report
 from attnfig.layout.elements.flow.diagram import FlowElement
-from attnfig.layout.relations.links import links_of
-from attnfig.spec.common import Wire
+from attnfig.layout.passes.parts import End
+from attnfig.layout.relations.links import branches_of
+from attnfig.spec.common import Figure
 from attnfig.spec.items import Item
 from attnfig.spec.nesting import inner_spec
 from attnfig.spec.nodes import Mapping, mark_of
+from attnfig.spec.relations import Wire
 from attnfig.spec.validation import validate
 
 
@@ -25,24 +27,70 @@ class Content(NamedTuple):
     figures: dict[str, Mapping]
 
 
-def resolve(spec: FlowFigure, stack: list[Item], wires: list[Wire], report: Report) -> Content:
-    root, known = edited(named(Item.model_construct(stack=stack), report), spec.edit, report)
-    check_size(sum(not item.children for item in root.walk()), spec.mark)
-    root = named(completed(root, {wire.source for wire in wires}), report, groups=True)
-    items = by_id(root)
+def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> Content:
+    """`flow` is the spec itself, or what a preset stands for."""
+    # The items of zooms are named last, so that a zoom renumbers no id.
+    root = named(flow.body, report)
+    zoomed = _insets(spec, root, report)
+    whole = Item.model_construct(grid=[[root, *zoomed]])
+    whole, known = edited(whole, spec.edit, [wire.id for wire in wires if wire.id], report)
+    check_size(sum(not item.children for item in whole.walk()), spec.mark)
+    sources = {name for wire in wires for name in wire.source}
+    places = [item and completed(item, sources, is_wired=flow.wired) for item in (whole.grid or [[]])[0]]
+    if places[0] is None:
+        raise Problem("the edits remove everything", spec.location_of("edit"))
+    for number, item in enumerate(places):
+        places[number] = item and named(item, report, groups=True, others=[*filter(None, places[:number])])
+    items = by_id(*filter(None, places))
     gone = known - items.keys()
     for id, edit in spec.edit.items():
-        if id in gone and (edit.label or edit.fill or edit.nudge):
+        if id in gone and (edit.label or edit.looks() or edit.nudge):
             report.warn(f'"{id}" is removed, so the rest of its edit changes nothing', mark_of(id))
-    links = links_of(wires, lambda name, leaving: wire_ends(name, leaving, items, gone, report))
-    figures = {id: inner_spec(item.figure, spec, report) for id, item in items.items() if item.figure}
-    removed = [id for id in spec.edit if "." not in id and id not in items]
-    return Content(FlowElement(root, links, spec.direction, removed), figures)
+    for id in (wire.id for wire in wires if wire.id in items):
+        report.error(f'the id "{id}" is already used', mark_of(id), "give the wire another")
+    branches = branches_of(
+        wires, lambda name, leaving, wire: wire_ends(name, leaving, wire, items, gone, report)
+    )
+    insets = iter(places[1:])
+    zooms = [
+        zoom.model_copy(update={"to": next(insets)}) if isinstance(zoom.to, Item) else zoom
+        for zoom in spec.zooms
+    ]
+    zooms = [zoom for zoom in zooms if zoom.to and End(zoom.at).item not in gone]
+    marks = [mark for mark in spec.marks if not any(End(name).item in gone for name in mark.at)]
+    removed = [
+        id for id in spec.edit if "." not in id and id not in items and id not in (wire.id for wire in wires)
+    ]
+    return Content(
+        FlowElement(places[0] or root, spec.direction, branches, marks, zooms, removed),
+        _figures(items, spec, report),
+    )
+
+
+def _insets(spec: Figure, root: Item | None, report: Report) -> list[Item]:
+    found = [root] if root else []
+    for item in (zoom.to for zoom in spec.zooms if isinstance(zoom.to, Item)):
+        found.append(named(item, report, others=found))
+    return found[bool(root) :]
+
+
+def _figures(items: dict[str, Item], spec: Figure, report: Report) -> dict[str, Mapping]:
+    return {id: inner_spec(item.figure, spec, report) for id, item in items.items() if item.figure}
+
+
+def resolve_insets(spec: Figure, report: Report) -> tuple[list[FlowElement | None], dict[str, Mapping]]:
+    """For a kind that is no flow: the item of each zoom that has one, and the figures in those."""
+    items: list[Item] = []
+    for item in _insets(spec, None, report):
+        items.append(named(completed(item, ()), report, groups=True, others=items))
+    elements = map(FlowElement, items)
+    insets = [next(elements) if isinstance(zoom.to, Item) else None for zoom in spec.zooms]
+    return insets, _figures(by_id(*items), spec, report)
 
 
 KIND = Kind(
     Flow,
-    lambda spec, report: resolve(spec, spec.stack, spec.wires, report),
+    lambda spec, report: resolve(spec, spec, spec.wires, report),
     lambda content: content.element,
     figures=lambda content: content.figures,
     expand=lambda spec, keys, figures: keys,
@@ -54,7 +102,7 @@ def preset(model: type[FlowFigure], rewrite: Callable[[Any], dict[str, Any]]) ->
 
     def resolve_preset(spec: FlowFigure, report: Report) -> Content:
         flow = validate(Flow, Mapping(kind="flow", **rewrite(spec)), report)
-        return resolve(spec, flow.stack, [*flow.wires, *spec.wires], report)
+        return resolve(spec, flow, [*flow.wires, *spec.wires], report)
 
     def expand(spec: FlowFigure, keys: dict[str, Any], figures: dict[str, Any]) -> dict[str, Any]:
         shared, flow = {key: keys[key] for key in keys if key in FlowFigure.keys()}, rewrite(spec)  # noqa: SIM118

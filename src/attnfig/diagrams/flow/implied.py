@@ -10,30 +10,58 @@ from attnfig.spec.items import Item
 from attnfig.text.label import parse_label
 
 
-def completed(item: Item, sources: Collection[str], fed: bool = False, read: bool = False) -> Item:
+def completed(
+    item: Item, sources: Collection[str], fed: bool = False, read: bool = False, is_wired: bool = True
+) -> Item:
     """`fed` and `read` tell whether a wire enters the item, and whether one leaves it.
 
-    `sources` are the ids that extra wires start from.
+    `sources` are the ids that extra wires start from. Without `is_wired`, only residuals imply wires.
     """
+    wired = item.wired if is_wired else False
+    fed, read = fed and wired in (True, "in"), read and wired in (True, "out")
+    item = item.model_copy(update={"wired": wired, "implied": (fed, read)})
     read = read or item.id in sources
-    if item.row:
-        if all(branch.ellipsis for branch in item.row):
-            raise Problem("this row has nothing but dots", item.mark, "put an item before or after the ...")
-        item = item.model_copy(update={"row": [completed(branch, sources, fed, read) for branch in item.row]})
-    elif item.children:
-        parts = _zipped(item.children)
-        looped = item.residual is not None
+    if item.row and all(branch.ellipsis for branch in item.row):
+        raise Problem("this row has nothing but dots", item.mark, "put an item before or after the ...")
+    if item.stack or item.residual:
+        parts, looped = (
+            _zipped(item.children) if item.gap is None else item.children,
+            item.residual is not None,
+        )
+        gives = [fed or looped, *(part.wired in (True, "out") for part in parts)]
+        takes = [*(part.wired in (True, "in") for part in parts), read or looped]
         parts = [
-            completed(
-                part, sources, fed or looped or position > 0, read or looped or position < len(parts) - 1
-            )
-            for position, part in enumerate(parts)
+            completed(part, sources, gives[n], takes[n + 1], is_wired or looped)
+            for n, part in enumerate(parts)
         ]
-        item = item.model_copy(update={item.form: parts, "join": _join(item) if looped else None})
+        item = item.model_copy(update={item.sort: parts, "join": _join(item) if looped else None})
+    elif item.children:
+        is_row = item.row is not None
+        item = item.with_children(
+            lambda child: [completed(child, sources, fed and is_row, read and is_row, is_wired)]
+        )
+    elif item.sort in ("cells", "image", "bars"):
+        from attnfig.diagrams.flow.tables import with_table
+
+        item = with_table(item)
+    for key in ("join", "side_input"):
+        if part := getattr(item, key):
+            item = item.model_copy(update={key: _attached(part, is_wired or key == "join")})
     # A residual needs a wire to branch from, and a shape needs one to label.
     before = [_blank()] if item.residual and not fed else []
     after = [_blank()] if (item.shape or (item.join and item.join.shape)) and not read else []
-    return Item.model_construct(stack=[*before, item, *after]) if before or after else item
+    if not (before or after):
+        return item
+    place = {key: getattr(item, key) for key in ("wired", "colspan", "rowspan", "align")}
+    return Item.model_construct(stack=[*before, item.model_copy(update={"wired": True}), *after], **place)
+
+
+def _attached(item: Item, is_wired: bool) -> Item:
+    """A join, or a side input, whose wires run across the flow."""
+    if item.stack:
+        return item.with_children(lambda part: [_attached(part, is_wired)])
+    done = completed(item, (), True, True, is_wired)
+    return done if item.figure else done.model_copy(update={"implied": (False, False)})
 
 
 def _blank() -> Item:
@@ -58,16 +86,22 @@ def _zipped(items: list[Item]) -> list[Item]:
                 a if a.ellipsis else Item.model_construct(stack=[*_opened(a), *_opened(b)])
                 for a, b in zip(last.row, item.row, strict=True)
             ]
-            result[-1] = item.model_copy(update={"row": branches, "align": item.align or last.align})
+            result[-1] = item.model_copy(
+                update={"row": branches, "align": item.align or last.align, "is_level": True}
+            )
         else:
             result.append(item)
     return result
 
 
 def _pair_off(one: Item, other: Item) -> bool:
-    """A row with an id or a shape stays itself, since those belong to it as a whole."""
+    """A row with an id, a name or a shape stays itself, since those belong to it as a whole."""
     dots = [[branch.ellipsis for branch in row.children] for row in (one, other)]
-    return dots[0] == dots[1] and not (one.id or other.id or one.shape)
+    return dots[0] == dots[1] and not (one.shape or any(_is_a_whole(row) for row in (one, other)))
+
+
+def _is_a_whole(row: Item) -> bool:
+    return bool(row.id or row.label or row.faded or row.gap is not None or row.wired is not True)
 
 
 def _opened(item: Item) -> list[Item]:

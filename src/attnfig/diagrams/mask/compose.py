@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from attnfig.diagrams.mask.regions import Regions
 from attnfig.diagrams.mask.resolve import ALLOWED, MASKED, Content
 from attnfig.layout.context import Context
 from attnfig.layout.elements.axes import AXES
@@ -26,10 +27,11 @@ class MaskElement(NamedTuple):
     content: Content
 
     def layout(self, context: Context) -> Frame:
-        spec, allowed, n_allowed, pixels, rows, columns, marks, remarks = self.content
+        spec, allowed, n_allowed, pixels, rows, columns, marks, remarks, _ = self.content
         theme, paint, length = context.theme, context.paint_of("mask", "weight"), len(columns)
         on, off = theme.fill(paint).hex, theme.fill("frame").hex
         cells = Cells("mask", pixels, (off, mix(on, off, 0.4), on), masked=pixels == MASKED)
+        regions = Regions(spec.regions, self.content.in_regions, pixels.shape, context)
         # The legend counts the cells, so among panels no two say the same.
         counts = {ALLOWED: f"{n_allowed:,} allowed", MASKED: f"{allowed.size - n_allowed:,} masked"}
         entries = [_entry(cells, sort, text, context) for sort, text in counts.items() if spec.show_legend]
@@ -39,7 +41,9 @@ class MaskElement(NamedTuple):
             # Small masks are ruled, so that their cells can be counted.
             lines = rules_between(box, len(rows), length) if cell >= _SMALLEST_RULED_CELL else ()
             rules = [Frame([Strokes(lines, theme.cell_rule())], AXES)] if lines else []
-            frame = cells.drawn(box, context, rules=rules, comment="Cells")
+            frame = regions.painted(cells).drawn(
+                box, context, rules=rules + regions.drawn(box), comment="Cells"
+            )
             frame = replace(frame, paint=paint, lattice=Lattice.over(box, len(rows), length, allowed))
             sides = {"query": rows, "key": columns}
             return attention_matrix(frame, sides, marks, remarks, context, entries=entries, show_ticks=spec.show_ticks)

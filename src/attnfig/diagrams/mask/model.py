@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pydantic import Field
 
+from attnfig.spec.cells import Regions
 from attnfig.spec.fields import Switch
 from attnfig.spec.marks import CellChoices, Spans
 from attnfig.spec.mask import RULE_KEYS, MaskField
@@ -23,5 +24,8 @@ class MaskFigure(OverPositions):
     query_offset: QueryOffset = None
     show_ticks: Switch = Field(True, description="The numbers and titles of the axes. Tokens always stay.")
     show_legend: Switch = Field(True, description="The key under the cells, which also counts them.")
+    regions: Regions = Field(
+        [], description="Looks for the allowed cells that meet an expression. A later one wins."
+    )
     highlight: CellChoices = Field([], description="Cells, rows or columns to outline.")
     spans: Spans = Field([], description="Brackets along an axis.")

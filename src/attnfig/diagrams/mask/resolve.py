@@ -32,6 +32,8 @@ class Content(NamedTuple):
     columns: list[str]
     marks: Marks
     remarks: list[str]
+    in_regions: list[Flags]
+    """For each of the spec's regions, the pixels that hold an allowed cell of it."""
 
 
 def resolve(spec: MaskFigure, report: Report) -> Content:
@@ -54,7 +56,13 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
         side = math.ceil(length / pixels.shape[1])
         remarks.append(f"A pixel holds up to {side} × {side} cells; a pale one is partly masked.")
     n_allowed = int(np.count_nonzero(allowed))
-    return Content(spec, allowed, n_allowed, pixels, queries.labels, keys.labels, marks, remarks)
+    in_regions = []
+    for region in spec.regions:
+        met = allowed & region.where.allowed(*allowed.shape, positions.start)
+        in_regions.append(pooled(met, size, np.logical_or))
+        if not in_regions[-1].any():
+            report.warn("no allowed cell meets this region", region.location_of("where"))
+    return Content(spec, allowed, n_allowed, pixels, queries.labels, keys.labels, marks, remarks, in_regions)
 
 
 def _query_positions(spec: MaskFigure, report: Report) -> range:

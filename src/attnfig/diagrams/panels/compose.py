@@ -23,7 +23,7 @@ class LetteredPanels(NamedTuple):
     def layout(self, context: Context) -> Frame:
         """What a figure further out shares already is left to that one."""
         spec, captions = self.content.spec, {}
-        for position, (id, figure) in enumerate(context.figures.items()):
+        for position, (id, figure) in enumerate((id, context.figures[id]) for id in self.content.figures):
             title = context.label_of(id, figure.spec.title or parse_label(""))
             captions[id] = parse_label(f"({letters(position)}) {title.source}", title.mark)
         grid = FigureGrid(captions, spec.columns)

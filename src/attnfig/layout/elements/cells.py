@@ -68,7 +68,7 @@ class Cells(NamedTuple):
 
 
 def rules_between(box: Box, n_rows: int, n_columns: int) -> tuple[tuple[Point, Point], ...]:
-    xs, ys, _ = Lattice.over(box, n_rows, n_columns)
+    xs, ys, *_ = Lattice.over(box, n_rows, n_columns)
     level = ((Point(box.left, y), Point(box.right, y)) for y in ys[1:-1])
     return *level, *((Point(x, box.top), Point(x, box.bottom)) for x in xs[1:-1])
 

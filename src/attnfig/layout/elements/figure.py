@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from attnfig.layout.context import Context, Element
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.guides import with_guides
+from attnfig.layout.look import named_styles
 from attnfig.layout.paragraph import SLACK
 from attnfig.layout.passes.annotations import apply_annotations
 from attnfig.layout.passes.fitting import MARGIN, Attempt, in_width, scratch_report, warn_of_width
@@ -31,6 +32,7 @@ class FigureElement(NamedTuple):
     scale: Scale | None
     """The one that it can share with other panels."""
     shares_legend: bool
+    insets: Sequence[Element | None]
 
     @property
     def n_frames(self) -> int:
@@ -44,7 +46,14 @@ class FigureElement(NamedTuple):
 
     def layout(self, context: Context) -> Frame:
         """Remembered, so that no figure is laid out twice for the same room."""
-        key = id(self), context.room, context.tightness, context.flatness, context.sweep_frame
+        key = (
+            id(self),
+            context.room,
+            context.tightness,
+            context.flatness,
+            context.sweep_frame,
+            context.least_pitch,
+        )
         if key not in context.laid_out:
             singles_out = context.singles_out or bool(self.spec.reveal or self.spec.emphasize)
             own = replace(
@@ -53,6 +62,8 @@ class FigureElement(NamedTuple):
             if "show_small_print" in self.spec.model_fields_set:
                 own = replace(own, show_small_print=self.spec.show_small_print)
             with scratch_report(own) as own:
+                styles = named_styles(self.spec.styles, context.styles, own.report)
+                own = replace(own, styles=styles, insets=self.insets)
                 body = self.bodies[min(context.sweep_frame, len(self.bodies) - 1)].layout(own)
                 context.laid_out[key] = apply_annotations(self.spec, with_guides(body, own), own), own.report
         frame, report = context.laid_out[key]
@@ -72,7 +83,7 @@ class FigureElement(NamedTuple):
 
     def nested(self, context: Context, title: Label | None = None) -> Attempt:
         """As a part of another figure, in the context's room or its own `width` if that is less."""
-        context = replace(context, stands_alone=False)
+        context = replace(context, stands_alone=False, is_nested=True)
         if (width := self.spec.width) is None:
             return self.attempt(context, title)
         own = context.in_units(width.points)

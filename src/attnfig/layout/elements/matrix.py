@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.axes import AXES, axis_ids, axis_title, numbers
 from attnfig.layout.elements.cells import outline
+from attnfig.layout.elements.clearance import with_clearance
 from attnfig.layout.elements.marks import Marks
 from attnfig.layout.elements.tokens import edge_labels, thinning_remark, upright_pitch
 from attnfig.layout.frame import Frame, Lattice, extent
 from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, LegendEntry
 from attnfig.layout.guides.small_print import SmallPrint
-from attnfig.scene import Box, Item, Shape, Side
+from attnfig.scene import Item, Side
 
 _CELL, _SIDE = 14.0, 330.0
 _MOST_SPELLED_OUT = 64
@@ -41,18 +41,6 @@ def _positions(labels: Sequence[str]) -> range | None:
 def with_labels(cells: Frame, labels: Sequence[Item]) -> Frame:
     """Cells and what stands round them, as one whole: a nudge moves it all, and wires stop outside it."""
     return Frame([with_clearance(cells, extent([cells, *labels])), *labels], handle=cells.id)
-
-
-def with_clearance(cells: Frame, whole: Box) -> Frame:
-    """Wires touch the cells where a side is bare, and keep a little off the labels elsewhere."""
-
-    def cleared(item: Item) -> Item:
-        if not isinstance(item, Shape) or item.id != cells.id:
-            return item
-        edges = zip(item.box, whole.grown(2), strict=True)
-        return item._replace(clearance=Box(*(own if abs(own - outer) < 4 else outer for own, outer in edges)))
-
-    return replace(cells, items=[*map(cleared, cells.items)])
 
 
 def attention_matrix(

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from attnfig.layout.context import Context
-from attnfig.layout.frame import Frame
+from attnfig.layout.frame import Frame, Lattice
+from attnfig.layout.look import Look
 from attnfig.layout.paragraph import SLACK, Paragraph
-from attnfig.scene import Box, Color, Leaf, Path, Point, Shape, Style, Text
+from attnfig.scene import Box, Color, Leaf, Path, Point, Shape, Side, Style, Text
+from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.text.label import Label, parse_label
 
 BLOCK_HEIGHT = 20.0
@@ -19,6 +22,8 @@ PLAIN = Style("plain")
 _DOT, _DOT_PITCH = 1.5, 4.2
 _JOINT = 3.0
 _LEADING = 0.5
+NARROW_END = 0.42
+"""Of a trapezoid, as a share of its wide end."""
 
 # Operators are strokes, in a circle of radius 1, so that they are centered in any font.
 _SIGNS: dict[str, list[list[tuple[float, float]]]] = {
@@ -33,6 +38,7 @@ class Node(NamedTuple):
     """A part that knows the least size it needs, but not yet its place."""
 
     id: str
+    """Empty for a cell."""
     width: float
     height: float
     style: Style
@@ -44,8 +50,11 @@ class Node(NamedTuple):
     turned: bool = False
     """Whether its label reads upwards."""
     paint: str | None = None
+    look: Look = Look()
     figure: Frame | None = None
-    """A whole figure that stands in its place, centered on the origin."""
+    """A figure, a grid or cells that stand in its place, centered on the origin."""
+    lattice: Lattice | None = None
+    """Of the matrix that such a figure lines up by."""
     axis: Point = Point(0, 0)
     """From its center to where the lines meet that wires come in on."""
 
@@ -62,7 +71,7 @@ class Node(NamedTuple):
             )
         rise = (self.subtitle.height + _LEADING) / 2 if self.subtitle else 0
         label = self.label.at(center.moved(0, -rise), self.ink) if self.label.lines else None
-        items: list[Leaf] = [Shape(self.id, box, self.style, label, self.outline)]
+        items: list[Leaf] = [Shape(self.id or None, box, self.style, label, self.outline)]
         if self.subtitle:
             items.append(self.subtitle.at(center.moved(0, (self.label.height + _LEADING) / 2), self.ink))
         pen = Style("sign", None, self.ink, self.style.width, radius=box.width / 4)
@@ -70,7 +79,29 @@ class Node(NamedTuple):
             items.append(
                 Path(tuple(box.center.moved(x * box.width / 2, y * box.width / 2) for x, y in stroke), pen)
             )
-        return Frame(items, self.id, paint=self.paint)
+        return Frame(items, self.id or None, paint=self.paint)
+
+    def shaped(self, box: Box, ahead: Side, label_at: Point | None = None) -> Frame:
+        """In the form that its look asks for. A trapezoid narrows or widens towards `ahead`."""
+        form = self.look.form
+        if form == "circle":
+            return self._replace(outline="circle").drawn(
+                Box.at(box.center, *[min(box.width, box.height)] * 2), label_at
+            )
+        if form == "pill":
+            style = self.style._replace(
+                name=f"{self.style.name}-pill", radius=min(box.width, box.height) / 2 - 0.02
+            )
+            return self._replace(style=style).drawn(box, label_at)
+        if form not in ("narrowing", "widening"):
+            return self.drawn(box, label_at)
+        narrow = ahead if form == "narrowing" else OPPOSITE[ahead]
+        half = (box.height if OUTWARD[narrow].x else box.width) / 2
+        ends = (narrow, -NARROW_END), (narrow, NARROW_END), (OPPOSITE[narrow], 1), (OPPOSITE[narrow], -1)
+        style = self.style._replace(name=f"{self.style.name}-trapezoid", radius=0)
+        body = Path(tuple(box.anchor(side, share * half) for side, share in ends), style, closed=True)
+        frame = self._replace(style=PLAIN).drawn(box, label_at)
+        return replace(frame, items=[body, *frame.items])
 
     def at(self, center: Point) -> Frame:
         return self.drawn(self.box_at(center))

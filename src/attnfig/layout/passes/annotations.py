@@ -1,4 +1,4 @@
-"""The keys that work on any part of any kind: `edit`, `wires`, `emphasize`, `callouts` and `reveal`."""
+"""The keys that work on any part of any kind: marks, zooms, wires, edits, emphasis, callouts and reveal."""
 
 from __future__ import annotations
 
@@ -14,8 +14,27 @@ from attnfig.spec.common import Figure
 
 def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
     """Each pass is imported only if the spec asks for it, which keeps a simple build quick to start."""
-    wires, groups = spec.unrouted_wires(), spec.reveal if isinstance(spec.reveal, tuple) else ()
-    if spec.edit or wires or spec.emphasize or spec.callouts or groups:
+    wires, groups = (
+        [] if spec.makes_room else spec.wires,
+        spec.reveal if isinstance(spec.reveal, tuple) else (),
+    )
+    if spec.marks and not spec.makes_room:
+        from attnfig.layout.relations.marks import with_marks
+
+        frame = with_marks(frame, spec.marks, context)
+    for zoom, element in zip(spec.zooms, context.insets, strict=False):
+        from attnfig.layout.relations.zooms import with_zoom
+
+        inset = element.layout(context) if element else None
+        frame = replace(
+            with_zoom(frame, zoom, inset, context), order=[*frame.order, *(inset.order if inset else ())]
+        )
+    if wires:
+        from attnfig.layout.relations.links import branches_of
+        from attnfig.layout.relations.wires import with_wires
+
+        frame, _ = with_wires(frame, branches_of(wires), context)
+    if spec.edit or spec.emphasize or spec.callouts or groups:
         from attnfig.layout.passes.parts import Parts
 
         parts = Parts(frame, context)
@@ -32,10 +51,6 @@ def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
         targets = [
             [end for name in callout.at for end in parts.pointed_at(name)] for callout in spec.callouts
         ]
-        if wires:
-            from attnfig.layout.relations.links import links_of, resolved
-
-            links = resolved(links_of(wires), parts)
         frame = parts.frame
         if context.report.n_errors:
             return frame
@@ -43,10 +58,6 @@ def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
             from attnfig.layout.passes.edits import edited
 
             frame = edited(frame, edits, context)
-        if wires:
-            from attnfig.layout.relations.wires import Wirer
-
-            frame = frame.plus(Wirer(frame, context).drawn(links))
         if emphasized:
             from attnfig.layout.passes.emphasis import emphasize
 
@@ -55,6 +66,10 @@ def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
             from attnfig.layout.relations.callouts import with_callouts
 
             frame = with_callouts(frame, [*zip(spec.callouts, targets, strict=True)], context)
+    if context.styles_in_use and spec.show_legend and not context.is_nested:
+        from attnfig.layout.guides.styles import with_style_legend
+
+        frame = with_style_legend(frame, spec.legend_side, context)
     return replace(frame, reveal=_steps(spec, groups, frame) if spec.reveal or context.figures else ())
 
 

@@ -21,15 +21,22 @@ def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Contex
         room = room.shared_with(shape.box.grown(-shape.style.width / 2))
     box = block.box.shared_with(room)
     ink = leaves(item for item in matrix.items if not (isinstance(item, Frame) and item.is_block))
-    colors = [piece for leaf in ink for piece in _clipped(leaf, box, room)]
+    colors = [piece for leaf in ink if not block.cell_size for piece in _clipped(leaf, box, room)]
     # A head in a grid has no colors of its own, so a copy of its hatching would lie on the original.
     colors = [] if all(isinstance(piece, Strokes) for piece in colors) else colors
     cover = Shape(None, box.grown(0.1), Style("blank", context.theme.background), body="trim")
-    is_colored = matrix.scale or colors
+    is_colored = (matrix.scale or colors) and not block.cell_size
     part = Frame(
         colors, id, paint=matrix.paint, scale=matrix.scale, lattice=block, stand_in=[cover] * bool(is_colored)
     )
-    outline = Frame([Shape(id, block.box, PLAIN, body="trim")], after=[id])
+    # Where the block reaches the edge of the cells, wires stop outside the labels there.
+    whole = named_shapes([matrix]).get(owner)
+    edges = zip(block.box, whole.box, whole.clearance, strict=True) if whole and whole.clearance else ()
+    clearance = [outer if abs(own - edge) < 0.01 else own for own, edge, outer in edges]
+    outline = Frame(
+        [Shape(id, block.box, PLAIN, body="trim", clearance=Box(*clearance) if clearance else None)],
+        after=[id],
+    )
     return _replaced(root, matrix, _inserted(matrix, part).plus(outline))
 
 
@@ -56,7 +63,9 @@ def _inserted(holder: Frame, part: Frame) -> Frame:
         if isinstance(item, Frame) and item.lattice:
             if item.is_block and item.lattice.box.contains(box):
                 return _replaced(holder, item, _inserted(item, part))
-            (inside if box.contains(item.lattice.box) else crossing).append(item)
+            (inside if box.contains(item.lattice.box) else crossing if item.id else under).append(item)
+        elif holder.lattice and holder.lattice.cell_size:
+            (over if isinstance(item, Frame) and named_shapes([item]) else under).append(item)
         elif isinstance(item, Text) or (
             isinstance(item, Frame) and item.id and not (holder.scale or part.stand_in)
         ):

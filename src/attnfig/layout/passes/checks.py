@@ -11,6 +11,7 @@ from attnfig.layout.frame import is_public, wires_in
 from attnfig.scene import Box, Item, Path, Point, Shape, Text, named_shapes, owned
 from attnfig.scene.geometry import distance_to, shared_length
 from attnfig.scene.index import Index
+from attnfig.scene.primitives import polyline
 
 _TOLERANCE = 0.1
 
@@ -62,7 +63,7 @@ def collisions(items: Sequence[Item]) -> list[Collision]:
             bodies.add(leaf.box, body)
     for wire in wires:
         ends = [shapes[id] for id in (wire.start, wire.end) if id]
-        for a, b in pairwise(wire.points):
+        for a, b in pairwise(polyline(wire)):
             found += _run_faults(_Segment(a, b, wire), ends, bodies, segments)
             segments.add(Box.through(a, b), _Segment(a, b, wire))
     for wire in wires:
@@ -80,12 +81,16 @@ def _run_faults(
     for body in bodies.near(box):
         # A wire has to cross the matrix that it ends in.
         holds_end = body.sort == "solid" and any(
-            end.body == "trim" and body.leaf.box.contains(end.box) for end in ends
+            end.body == "trim"
+            and (body.leaf.box.contains(end.box) or (end.id or "").partition(".")[0] in body.owners)
+            for end in ends
         )
         if body.sort in ("text", "solid") and not holds_end and _is_cut(body.leaf, a, b):
             yield Collision(f"{_name(wire)} passes through {body.name}", body.id)
     for other in segments.near(box.grown(1)):
-        if other.path.net != wire.net and shared_length(a, b, other.a, other.b, within=1) > 1:
+        # Curves that end in one point come together before they reach it.
+        is_apart = other.path.net == wire.net or other.path.controls or wire.controls
+        if not is_apart and shared_length(a, b, other.a, other.b, within=1) > 1:
             yield Collision(f"{_name(wire)} runs along {_name(other.path)}", wire.start or wire.end)
 
 

@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from attnfig.layout.context import Context
+from attnfig.layout.dress import dressed, faded
 from attnfig.layout.frame import Frame, has_ink, is_public
+from attnfig.layout.look import Look
 from attnfig.layout.paragraph import CENTERED
 from attnfig.layout.passes.nudge import nudged
 from attnfig.scene import Color, Grid, Leaf, Path, Point, Shape, Strokes, Text, leaves
+from attnfig.spec.looks import Looks
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import Label
 
@@ -22,16 +25,19 @@ def edited(frame: Frame, edits: Sequence[tuple[str, str]], context: Context) -> 
     """`edits` pair the id of each part with the name that the spec gives it by."""
     for id, name in edits:
         edit = context.edits[name]
-        for key in ("fill", "label", "nudge"):
-            if getattr(edit, key) is None or (id, key) in context.applied:
+        for key in (*edit.looks(), "label", "nudge"):
+            if getattr(edit, key) is None or {(id, key), (name, key)} & context.applied:
                 continue
             try:
                 if key == "nudge" and edit.nudge:
                     frame = _moved(frame, id, Point(*map(context.in_units, edit.nudge)), name, context)
-                elif key == "fill" and edit.fill:
-                    frame = _painted(frame, id, edit.fill, context)
-                elif edit.label:
+                elif key == "label" and edit.label:
                     frame = _relabeled(frame, id, edit.label, context)
+                else:
+                    look = context.look_of(
+                        None, Looks.model_construct(**{key: getattr(edit, key)}), sort="shape"
+                    )
+                    frame = _restyled(frame, id, look, (id, "paint of style") in context.applied, context)
             except _Refused as reason:
                 context.report.warn(
                     f'"{name}" {reason}, so its "{key}" changes nothing', edit.location_of(key)
@@ -50,6 +56,38 @@ def _moved(root: Frame, id: str, shift: Point, name: str, context: Context) -> F
         raise _Refused("is the whole figure")
     marked = root.rebuilt(lambda frame: replace(frame, mark=mark_of(name)) if frame.id == id else frame)
     return nudged(marked, id, Point(shift.x, -shift.y))
+
+
+def _restyled(root: Frame, id: str, look: Look, is_painted: bool, context: Context) -> Frame:
+    """A look on a group goes to each part in it. `is_painted` tells that the element took the paint."""
+    frame = _painted(root, id, look.paint, context) if look.paint and not is_painted else root
+
+    def own(frame: Frame) -> Frame:
+        # Cells that are named have copies of the colors and the rules, and their outline lies apart.
+        return (
+            dressed(frame, look._replace(faded=False), context)
+            if not frame.is_block or look.color or look.bold
+            else frame
+        )
+
+    def change(frame: Frame) -> Frame:
+        if id not in (frame.id, *frame.after[: "." in id]):
+            return frame
+        if "." in id and frame.id != id and (look.outline or look.dash or look.thickness):
+            frame = frame.mapped(
+                lambda leaf: (
+                    leaf._replace(style=context.theme.wire()._replace(name="cell", radius=0))
+                    if isinstance(leaf, Shape) and leaf.id == id
+                    else leaf
+                )
+            )
+        frame = frame.rebuilt(own)
+        return faded(frame, context) if look.faded else frame
+
+    frame = frame.rebuilt(change)
+    if not (look.paint and is_painted) and [*leaves([frame])] == [*leaves([root])]:
+        raise _Refused("has nothing of the sort" if look != Look() else "is so already")
+    return frame
 
 
 def _painted(root: Frame, id: str, paint: str, context: Context) -> Frame:

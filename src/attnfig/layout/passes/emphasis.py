@@ -59,6 +59,9 @@ class _Emphasis:
         # A joint is as bright as the wires that meet in it, and a fan is bright or faded as a whole.
         wires = wires_in([figure])
         self.nets = {wire.net for wire in wires if wire.start in self.kept or wire.end in self.kept}
+        self.nets |= {
+            wire.net for wire in wires_in(frame for frame in frames if frame.id in named and frame.is_wire)
+        }
         self.joints = {point for w in wires if w.net in self.nets for point in (w.points[0], w.points[-1])}
         self.lit = self.kept | {frame.id for frame in frames if frame.id and self._holds_named(frame)}
         # A bar always has the colors of its cells, so each keeps them for the other's sake.
@@ -97,6 +100,14 @@ class _Emphasis:
                 and not (is_attendant and _is_dot(item))
             ):
                 items.append(self._stressed(item, is_accent))
+            elif isinstance(item, Path) and is_kept and (item.closed or frame.is_wire) and item.style.stroke:
+                items.append(
+                    item._replace(
+                        style=item.style._replace(
+                            name=f"stressed-{item.style.name}", width=item.style.width * _HEAVIER
+                        )
+                    )
+                )
             elif isinstance(item, Strokes) and frame.after and not frame.id:
                 # A sample in a legend also explains the lines that stay.
                 items.append(item)

@@ -64,7 +64,7 @@ def fit_to_width(draw: Callable[[float], Frame], size: float, n_cells: float, co
 
     def corrected(tried: list[tuple[float, Frame, float]]) -> float | None:
         if not tried:
-            return size
+            return max(size, context.least_pitch)
         last, _, excess = tried[-1]
         is_done = context.room == math.inf or abs(excess) <= 0.005 or len(tried) > 6
         return None if is_done else max(last - excess / n_cells, 20 / n_cells)

@@ -45,6 +45,12 @@ def _stretched(path: Path, follows: list[bool], shift: Point, shapes: dict[str, 
     points = [
         point.moved(*shift) if moves else point for point, moves in zip(path.points, follows, strict=True)
     ]
+    if path.controls:
+        handles = (
+            point.moved(*shift) if moves else point
+            for point, moves in zip(path.controls[0], follows, strict=True)
+        )
+        return path._replace(points=tuple(points), controls=(tuple(handles),))
     last = len(points) - 1
     jogs: dict[int, list[Point]] = {}
     for i in range(last):

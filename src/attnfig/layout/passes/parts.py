@@ -103,19 +103,12 @@ class Parts:
             raise Problem(
                 f'"{id}" has no cells', hint="only matrices, rows of tokens and groups of parts have"
             )
-        if len(indices) > 2:
-            raise Problem("a cell has at most two numbers, a row and a column", hint=f"write {id}.0.1")
-        # One number counts along a strip, and in a matrix it is a row.
-        whole = [f"0-{size - 1}" for size in sizes]
-        both = (
-            indices if len(indices) == 2 else [whole[0], *indices] if sizes[0] == 1 else [*indices, whole[1]]
-        )
-        rows, columns = (_runs(index, size, id, sizes) for index, size in zip(both, sizes, strict=True))
-        if self._n_added + len(rows) * len(columns) > MAX_CELL_PARTS:
-            hint = f"name a run of cells as one part, as in {id}.{whole[sizes[0] == 1]}"
+        blocks = blocks_of(id, indices, sizes)
+        if self._n_added + len(blocks) > MAX_CELL_PARTS:
+            hint = f"name a run of cells as one part, as in {id}.0-{sizes[sizes[0] == 1] - 1}"
             raise Problem(f"a figure can name at most {MAX_CELL_PARTS} cells or runs", hint=hint)
         found = []
-        for block in product(rows, columns):
+        for block in blocks:
             spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in block)
             found.append(name := ".".join([id, *spans]))
             if name not in self._by_id:
@@ -137,6 +130,19 @@ def _members(frame: Frame) -> Iterable[str]:
             yield from (
                 [item.id or ""] if is_public(item.id) and "." not in (item.id or "") else _members(item)
             )
+
+
+def blocks_of(id: str, indices: list[str], sizes: list[int]) -> list[tuple[range, range]]:
+    """The rows and the columns of each block that the numbers after a part's id stand for."""
+    if len(indices) > 2 or not all(map(_INDEX.fullmatch, indices)):
+        raise Problem(
+            f'"{".".join(indices)}" is no cell of "{id}"',
+            hint="write a number, a run such as 2-5, or ROW.COLUMN",
+        )
+    # One number counts along a strip, and in a matrix it is a row.
+    whole = [f"0-{size - 1}" for size in sizes]
+    both = indices if len(indices) == 2 else [whole[0], *indices] if sizes[0] == 1 else [*indices, whole[1]]
+    return [*product(_runs(both[0], sizes[0], id, sizes), _runs(both[1], sizes[1], id, sizes))]
 
 
 def _runs(index: str, size: int, id: str, sizes: list[int]) -> list[range]:

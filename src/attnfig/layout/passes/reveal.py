@@ -78,7 +78,8 @@ class _Revealer:
             if isinstance(item, Frame):
                 items.append(self.shown(item, due, now))
             elif isinstance(item, Path) and item.net:
-                items += self.wiring.shown(item, now)
+                # A wire with an id of its own may be held back.
+                items += self.wiring.shown(item, now) if not (frame.is_wire and now < own) else ()
             elif isinstance(item, Shape) and item.body == "joint":
                 # A dot is there once three ways meet in it.
                 items += [item] * ((self.wiring.arms(item.box.center) or [own])[:3][-1] <= now)

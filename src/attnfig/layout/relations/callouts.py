@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
-from attnfig.layout.frame import Frame, extent
+from attnfig.layout.frame import Frame, extent, has_ink
 from attnfig.layout.paragraph import SLACK, Paragraph
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.arrows import arrow
@@ -55,7 +55,9 @@ def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], cont
         paints = {parts[name][0].paint or "block" for name in found}
         paint = callout.fill or (paints.pop() if len(paints) == 1 else "block")
         targets = [*found.values()]
-        if len(targets) > 1 or any(parts[name][0].is_nested or name not in shapes for name in found):
+        if len(targets) > 1 or any(
+            _is_unseen(shape, parts[name][0]) or name not in shapes for name, shape in found.items()
+        ):
             targets = [*lassos(id, targets, figure, context.theme.lasso(paint))]
             figure = figure.plus(*(Frame([t], t.id, after=[*found]) for t in targets if t.id not in shapes))
         edge = next((side for side in OUTWARD for end in ends if end.port == side), None)
@@ -63,6 +65,11 @@ def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], cont
             _Note(id, callout.model_copy(update={"side": callout.side or edge}), targets, paint, [*found])
         )
     return figure.plus(Frame([*_Placer(figure, notes, context).drawn()], comment="Callouts"))
+
+
+def _is_unseen(shape: Shape, part: Frame) -> bool:
+    """Whether it is only the box round a grid or a figure, so that a leader would end on nothing."""
+    return not has_ink(shape) and not part.lattice and (part.is_nested or shape.body == "trim")
 
 
 def _shapes_of(id: str, frames: list[Frame], shapes: dict[str, Shape]) -> dict[str, Shape]:

@@ -1,82 +1,114 @@
-"""The wires of a spec, gathered into one tree for each source."""
+"""The wires of a spec, paired off and gathered into one tree for each source."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
+from attnfig.errors import Problem
 from attnfig.layout.context import Context
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.parts import End, Parts
-from attnfig.scene import Side
-from attnfig.spec.common import Wire
+from attnfig.spec.common import MAX_WIRES
+from attnfig.spec.relations import Wire
 from attnfig.text.label import Label
 
 _LABEL_LINE = 70.0
 
 
 class Branch(NamedTuple):
-    """One wire of the spec."""
+    """What one wire of the spec joins."""
 
+    sources: list[End]
     targets: list[End]
+    wire: Wire
     label: Label | None
-    side: Side | None
 
-    def paragraph(self, context: Context) -> Paragraph | None:
-        if self.label is None or not self.label.lines:
-            return None
-        return context.paragraph(self.label, context.h_gap(_LABEL_LINE, 30), context.small)
+    def paragraph(self, context: Context, bold: bool = False) -> Paragraph | None:
+        label = context.label_of(self.wire.id, self.label) if self.wire.id else self.label
+        label = label.bolded() if label and bold else label
+        return (
+            context.paragraph(label, context.h_gap(_LABEL_LINE, 30), context.small)
+            if label and label.lines
+            else None
+        )
 
 
 class Link(NamedTuple):
-    """The wires from one source, which are drawn as one tree."""
+    """The wires from one source that look alike, which are drawn as one tree."""
 
     source: End
-    dashed: bool
     branches: list[Branch]
+
+    @property
+    def wire(self) -> Wire:
+        return self.branches[0].wire
 
     @property
     def targets(self) -> list[End]:
         return [target for branch in self.branches for target in branch.targets]
 
 
-def links_of(
-    wires: Iterable[Wire], ends: Callable[[str, bool], list[End]] = lambda name, _: [End(name)]
-) -> list[Link]:
-    """`ends` gives what a name stands for, and is told whether the wire leaves it."""
-    trees: dict[tuple[End, bool], list[Branch]] = {}
-    for wire in wires:
-        sources, targets = ends(wire.source, True), [end for name in wire.to for end in ends(name, False)]
-        for source in sources if targets else ():
-            trees.setdefault((source, wire.dashed), []).append(Branch(targets, wire.label, wire.side))
-    return [Link(source, dashed, branches) for (source, dashed), branches in trees.items()]
+def branches_of(
+    wires: Iterable[Wire], ends: Callable[[str, bool, Wire], list[End]] = lambda name, *_: [End(name)]
+) -> list[Branch]:
+    """A chain's label is on its first link.
 
-
-def resolved(links: Iterable[Link], parts: Parts) -> list[Link]:
-    """With a shape at each end. Where `*` makes both ends lists of one length, they pair off."""
-
-    def shapes(end: End) -> list[End]:
-        return (
-            [end]
-            if end.port
-            else [one._replace(id=parts.shape_of(one.id)) for one in parts.pointed_at(end.id)]
-        )
-
+    `ends` gives what a name stands for, and is told whether the wire leaves it.
+    """
     found = []
-    for source, dashed, branches in links:
-        sources = shapes(source)
-        branches = [
-            branch._replace(targets=[one for end in branch.targets for one in shapes(end)])
-            for branch in branches
-        ]
-        for number, one in enumerate(sources):
-            paired = (
-                b._replace(targets=[b.targets[number]]) if len(b.targets) == len(sources) else b
-                for b in branches
+    for wire in wires:
+        for number, (sources, targets) in enumerate(
+            pairwise([wire.source, *([name] for name in wire.via), wire.to])
+        ):
+            starts, stops = (
+                [end for name in names for end in ends(name, names is sources, wire)]
+                for names in (sources, targets)
             )
-            found.append(
-                Link(
-                    one, dashed, [b._replace(label=None if number else b.label) for b in paired if b.targets]
-                )
+            found += [Branch(starts, stops, wire, None if number else wire.label)] * bool(starts and stops)
+    return found
+
+
+def trees(branches: Iterable[Branch]) -> list[Link]:
+    links: dict[Hashable, Link] = {}
+    for branch in branches:
+        wire = branch.wire
+        look = {key: value for key, value in wire.looks().items() if value is not False}
+        for source in branch.sources:
+            key = source, repr(look), wire.id, wire.route, wire.tips, wire.weight
+            links.setdefault(key, Link(source, [])).branches.append(branch)
+    return [*links.values()]
+
+
+def resolved(branches: Iterable[Branch], parts: Parts) -> list[Link]:
+    """With a shape at each end, now that `*` can be spelled out."""
+
+    def shapes(ends: list[End]) -> list[End]:
+        found = (one for end in ends for one in ([end] if end.port else parts.pointed_at(end.id)))
+        return [end._replace(id=parts.shape_of(end.id)) for end in found]
+
+    paired: list[Branch] = []
+    for branch in branches:
+        paired += _paired(branch._replace(sources=shapes(branch.sources), targets=shapes(branch.targets)))
+        if (count := sum(len(one.targets) for one in paired)) > MAX_WIRES:
+            raise Problem(
+                f"the lists make {count:,} wires or more; the limit is {MAX_WIRES:,}", branch.wire.mark
             )
-    return [link for link in found if link.branches]
+    return trees(paired)
+
+
+def _paired(branch: Branch) -> Iterator[Branch]:
+    """A branch for each source. Of a list, only the first has the label."""
+    sources, targets, wire, label = branch
+    is_list = len(wire.source) > 1 or "*" in wire.source[0]
+    allowed = wire.mask.allowed(len(targets), len(sources)) if wire.mask and sources and targets else None
+    for k, source in enumerate(sources):
+        if allowed is not None:
+            own = [target for q, target in enumerate(targets) if allowed[q, k]]
+        else:
+            own = [targets[k]] if is_list and len(sources) == len(targets) else targets
+        # In a list joined to itself, nothing needs a wire to where it is.
+        if own := [target for target in own if target != source or len(targets) == 1]:
+            yield Branch([source], own, wire, label)
+            label = None if is_list else label

@@ -18,6 +18,7 @@ from attnfig.layout.paragraph import room_for
 from attnfig.scene import Box, Grid, Item, Leaf, Path, Picture, Point, Shape, Text, leaves, named_shapes
 from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, Side, shared_length, simplified
 from attnfig.scene.index import Index
+from attnfig.scene.primitives import polyline
 
 TRACK = 11.0
 _NARROW_TRACK = 7.0
@@ -95,7 +96,14 @@ class Router:
     def terminals(self, shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
         """Where a wire can meet that side of a shape."""
         if holder := self._holders.get(shape.id):
-            return [*self._ways_out(shape, side, Box.around([holder, shape.box]), cost)]
+            return [
+                *self._ways_out(
+                    shape,
+                    side,
+                    Box.around([holder, shape.clearance or shape.box if self._for_wires else shape.box]),
+                    cost,
+                )
+            ]
         if self._for_wires and shape.clearance:
             shape = shape._replace(box=shape.box._replace(**{side: getattr(shape.clearance, side)}))
         return _terminals(shape, side, cost)
@@ -124,8 +132,19 @@ class Router:
             price += 2000 * (is_cut or is_taken)
         return price
 
-    def is_free(self, box: Box) -> bool:
-        return not any(box.overlaps(other.grown(0.5)) for other, _ in self._index.near(box))
+    def is_free(self, box: Box, frames: bool = True) -> bool:
+        """Without `frames`, their outlines may be crossed."""
+        near = (
+            other
+            for other, kind in self._index.near(box.grown(0 if frames else 2))
+            if frames or kind in ("solid", "wire")
+        )
+        return not any(box.overlaps(other.grown(0.5)) for other in near)
+
+    def n_hits(self, a: Point, b: Point) -> int:
+        """How many solids a straight run cuts, at any angle."""
+        near = (box for box, kind in self._index.near(Box.through(a, b).grown(2)) if kind == "solid")
+        return sum(box.grown(-0.2).is_cut_by(a, b) for box in near)
 
     def cost(self, a: Point, b: Point) -> float:
         """Of one straight run; infinite if it is blocked."""
@@ -260,7 +279,11 @@ def _obstacles(item: Leaf, for_wires: bool) -> Iterator[tuple[Box, _Kind]]:
         yield room_for(item), "solid"
     elif isinstance(item, Path):
         if item.net:
-            yield from ((Box.through(a, b), "wire") for a, b in pairwise(item.points))
+            for a, b in pairwise(polyline(item)):
+                # A slanted run is a chain of small boxes, since the box round it all would be mostly empty.
+                count = math.ceil(min(abs(a.x - b.x), abs(a.y - b.y)) / 3) or 1
+                steps = (a.towards(b, math.dist(a, b) * n / count) for n in range(1, count))
+                yield from ((Box.through(*ends), "wire") for ends in pairwise([a, *steps, b]))
     elif not isinstance(item, Shape):
         if for_wires and isinstance(item, Grid | Picture):
             yield item.box, "solid"

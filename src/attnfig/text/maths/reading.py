@@ -101,7 +101,9 @@ def _node(node: Node) -> str:
 def _command(name: str, args: tuple[Row, ...]) -> str:
     first = _row(args[0])
     if mark := commands.ACCENTS.get(name) or commands.LINES.get(name):
-        return "".join(char + mark for char in first) if name.endswith("line") else first + mark
+        if not name.endswith("line"):
+            return first + mark
+        return "".join(char if unicodedata.combining(char) else char + mark for char in first)
     if name.endswith("frac"):
         return f"{_operand(args[0])}/{_operand(args[1])}"
     if name.endswith("binom"):

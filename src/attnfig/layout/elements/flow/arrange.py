@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
 
 from attnfig.layout.context import Context
+from attnfig.layout.dress import faded
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.framing import draw_frame
-from attnfig.layout.elements.flow.leaves import Leaves
+from attnfig.layout.elements.flow.leaves import Leaves, name_side
 from attnfig.layout.elements.flow.linker import Linker
+from attnfig.layout.elements.flow.nested import composite
 from attnfig.layout.elements.flow.order import dots_follow
+from attnfig.layout.elements.flow.placing import Drawn, Placed, grid_tracks, in_grid, in_ring
 from attnfig.layout.elements.flow.ports import Ports
 from attnfig.layout.elements.flow.reserve import Reserve
 from attnfig.layout.elements.flow.rows import DOTS, side_by_side
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
 from attnfig.layout.elements.flow.sizes import Column, Sizes
-from attnfig.layout.frame import Frame, is_public
-from attnfig.scene import Box, Shape
+from attnfig.layout.elements.nodes import Node
+from attnfig.layout.frame import Frame, extent, is_public
+from attnfig.layout.relations.marks import drawn_mark, name_beside
+from attnfig.scene import Box, Point, Shape, leaves
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
+from attnfig.spec.relations import Mark
 
 _MOST_STRETCH = 3.3
 """A block that widens to take several wires takes its siblings along, up to this many times their width."""
@@ -27,21 +33,89 @@ _MOST_PASSES = 5
 
 class Arranger:
     def __init__(
-        self, root: Item, context: Context, axes: Axes, reserve: Reserve, turned: list[Item]
+        self,
+        root: Item,
+        context: Context,
+        axes: Axes,
+        reserve: Reserve,
+        turned: list[Item],
+        marks: Mapping[str, list[Mark]],
     ) -> None:
-        """`turned` are the blocks that may stand on their ends."""
-        self.root, self.context, self.axes, self.reserve = root, context, axes, reserve
+        """`turned` blocks may stand on their ends. `marks` go by the item that holds their parts."""
+        self.root, self.context, self.axes, self.reserve, self.marks = root, context, axes, reserve, marks
         self.linker = Linker(context, axes, reserve.everywhere)
         self.ports = Ports(context, axes, reserve.ports)
-        self.leaves = Leaves(context, axes, self.linker, self.ports)
+        self.leaves = Leaves(context, axes, self.linker, self.ports, self._placed)
+        self._dots_follow = dots_follow(root)
+        self._branches: dict[str, list[Segment | None]] = {}
+        self._level: set[str] = set()
         for block in turned:
             self.leaves.turn(block)
         self.sizes = Sizes(root, self.leaves)
-        self._dots_follow = dots_follow(root)
-        self._branches: dict[str, list[Segment | None]] = {}
 
-    def arranged(self) -> Segment:
-        return self._column(self.root, [], self.sizes.columns([self.root], level=False)[0])
+    def arranged(self, item: Item) -> Segment:
+        """An item by itself, with no wire coming in."""
+        return self._column(
+            item, [], self.sizes.columns([item], level=False)[0] if item.children else Column(item, 0)
+        )
+
+    def _alone(self, item: Item) -> Drawn:
+        segment = self.arranged(item)
+        return Drawn(Frame(segment.items()), segment.core)
+
+    def _placed(self, item: Item) -> Node:
+        """A grid or a ring, in its frame if it has one."""
+        crossings, extra, context = self.reserve.crossings, self.reserve.everywhere, self.context
+        if item.ring:
+            frame, core = in_ring(item, [*map(self._alone, item.children)], crossings, extra, context)
+        else:
+            self._line_up(item)
+            places = [
+                Placed(child, (rows, columns), self._alone(child)) for child, rows, columns in item.places()
+            ]
+            rows, columns = grid_tracks(item, places, crossings, extra, context)
+            for number, (child, spans, _) in enumerate(places):
+                wide, high = (
+                    self.leaves.stretches(child)[:: -1 if self.axes.horizontal else 1]
+                    if child.block
+                    else (False, False)
+                )
+                width = columns.length(spans[1]) if wide and not {"left", "right"} & {*child.align} else 0
+                height = (
+                    rows.length(spans[0])
+                    if high and len(spans[0]) > 1 and not {"top", "bottom"} & {*child.align}
+                    else 0
+                )
+                if width or height:
+                    self.leaves.fill(child, width, height)
+                    places[number] = Placed(child, spans, self._alone(child))
+            frame, core = in_grid(places, (rows, columns))
+        look = context.look_of(item.id, item) if item.framed else context.look_of(None, item)
+        if item.framed:
+            segment = Segment(self.axes)
+            segment.draw([frame])
+            segment.inlets = segment.outlets = [Port(segment.high, 0)]
+            draw_frame(segment, item, context, self._across(8, 8, 5))
+            items, core = segment.items(), segment.core
+        else:
+            box = extent([frame])
+            items = [Shape(item.id, core, nodes.PLAIN, body="trim", clearance=Box.around([core, box])), frame]
+        whole = Frame(
+            items, item.id, item.id if is_public(item.id) else "", paint=look.paint, waits=item.framed
+        )
+        return composite(faded(whole, context) if look.faded else whole, core, context)
+
+    def _line_up(self, grid: Item) -> None:
+        """Items that share a column or a row, with as many cells along it, get their largest pitch."""
+        for axis in (1, 0):
+            alike: dict[tuple[range, int], list[tuple[Item, float]]] = {}
+            for item, *spans in grid.places():
+                if not item.align and (found := self.leaves.pitch(item, axis)) and found[0] > 1:
+                    alike.setdefault((spans[axis], found[0]), []).append((item, found[1]))
+            for peers in alike.values():
+                largest = max(pitch for _, pitch in peers)
+                for item in (item for item, pitch in peers if pitch < largest - 0.01):
+                    self.leaves.set_pitch(item, axis, largest)
 
     def _across(self, sideways: float, loose: float, tight: float) -> float:
         """A gap across the flow. It gives way to the width of an upright flow, or the height of another."""
@@ -59,11 +133,17 @@ class Arranger:
 
     def _segment(self, item: Item, feed: list[Port], column: Column) -> Segment:
         """`feed` are the wires that are coming, so that a block can widen to take them."""
+        feed = [port for port in feed if port.is_wired and item.wired in (True, "in")]
         if item.row:
-            gaps = [self._across(11, 14, 6) + self.reserve.gutters.get(branch.id, 0) for branch in item.row]
-            segment = side_by_side(
-                self._laid_branches(item, len(feed)), gaps, item.align, column, self.context
+            gutters = [self.reserve.gutters.get(branch.id, 0) for branch in item.row]
+            gutters = (
+                gutters if any(branch.children for branch in item.row) else [max(gutters)] * len(gutters)
             )
+            gaps = [
+                self._across(11, 14, 6) + gutter if item.gap is None else self.context.in_units(item.gap)
+                for gutter in gutters
+            ]
+            segment = side_by_side(self._laid_branches(item, len(feed)), gaps, item, column, self.context)
         elif item.stack:
             segment = self._stack(item, feed, column)
         elif item.residual:
@@ -76,25 +156,65 @@ class Arranger:
                 self.leaves.refit(item, max(width, feed[-1].u - feed[0].u if feed else 0))
             elif self.axes.horizontal and item.block is not None and len(feed) > 1:
                 self.sizes.narrow(item, feed[-1].u - feed[0].u + nodes.BLOCK_HEIGHT)
-            segment = self.leaves.segment(item, feed, width, self.sizes.length(item))
+            segment = self.leaves.segment(item, feed, width, self.sizes.length(item), item.id in self._level)
             if (
                 item.block
+                and self.leaves.stretches(item)[0]
                 and not self.axes.horizontal
                 and 2 * segment.half_width <= _MOST_STRETCH * column.natural
             ):
                 column.share("width", 2 * segment.half_width)
-        if item.children and is_public(item.id):
-            paint = self.context.paint_of(item.id, item.paint) if item.framed else None
-            segment.enclose(Frame((), item.id, item.id, item.mark, paint, waits=item.framed))
+        if item.stack or item.row or item.residual:
+            self._finish_group(segment, item)
+        if item.wired is not True:
+            segment.inlets = [
+                port._replace(is_wired=port.is_wired and item.wired == "in") for port in segment.inlets
+            ]
+            segment.outlets = [
+                port._replace(is_wired=port.is_wired and item.wired == "out") for port in segment.outlets
+            ]
+        for mark in self.marks.get(item.id, ()):
+            free = self.axes.flanks[1] if any(item.implied) else None
+            if any(leaves([drawn := drawn_mark(mark, Frame(segment.items()), self.context, free)])):
+                segment.draw([drawn])
         if item.shape and item.shape.lines:
             self._draw_shape(segment, item)
         return segment
+
+    def _finish_group(self, segment: Segment, item: Item) -> None:
+        """Gives a stack, a row or a residual its name and its frame in the tree."""
+        context, axes = self.context, self.axes
+        around = axes.box(segment.low, segment.high, segment.start, segment.end)
+        segment.core = segment.core if item.framed else around
+        if label := (context.label_of(item.id, item.label) if item.label else None):
+            side = name_side(item, axes)
+            name = Frame(name_beside(label, segment.core, around, side, context))
+            ports = {
+                axes.behind: segment.inlets * item.implied[0],
+                axes.ahead: segment.outlets * item.implied[1],
+            }.get(side)
+            if ports and name.items:
+                # It steps aside for the wires.
+                low = axes.place(Point(*extent([name])[:2]))[0]
+                name = name.moved(*axes.point(ports[-1].u + 4 - low, 0))
+            segment.draw(name.items)
+        look = context.look_of(item.id if item.framed else None, item)
+        if look.faded:
+            segment.redraw(faded(Frame(segment.items()), context).items)
+        if is_public(item.id):
+            segment.enclose(
+                Frame((), item.id, item.id, item.mark, look.paint, waits=item.framed or bool(label))
+            )
 
     def _laid_branches(self, row: Item, n_wires: int) -> list[Segment | None]:
         """Remembered, or nested rows would be laid out again for every pass of every column round them."""
         if row.id not in self._branches:
             branches = [branch for branch in row.children if not branch.ellipsis]
-            columns = self.sizes.columns(branches, level=row.align in (None, "start"))
+            columns = self.sizes.columns(
+                branches, level=not {"center", "end"} & {*row.align}, alike=not row.is_level
+            )
+            if row.is_level:
+                self._level.update(_unlike(branches))
             feed = [Port(0, 0)] if n_wires else []
             laid = {b.id: self._column(b, feed, column) for b, column in zip(branches, columns, strict=True)}
             if len(laid) > 1 and n_wires in (1, len(laid)):
@@ -111,22 +231,28 @@ class Arranger:
 
     def _with_one_inlet(self, segment: Segment) -> Segment:
         """The segment with the fan to its inlets as a part of it."""
-        if len(segment.inlets) == 1:
+        if len(segment.inlets) == 1 or not any(port.is_wired for port in segment.inlets):
             return segment
         fanned = self._joint(-6, -9)
         fanned.head = segment.head + self.linker.append(fanned, segment)[1]
         fanned.start += 4
         return fanned
 
-    def _extend(self, stack: Segment, items: Iterable[Item], column: Column) -> None:
-        for item in items:
+    def _extend(self, stack: Segment, group: Item, column: Column) -> None:
+        """By all but the first of the group's items."""
+        for item in group.children[1:]:
             segment = self._segment(item, stack.outlets, column)
-            if 1 < (n_wires := len(stack.outlets)) != len(segment.inlets) > 1:
-                message = f"{n_wires} wires meet {len(segment.inlets)} inputs, so they are joined into one"
+            n_wires, n_inputs = (
+                sum(port.is_wired for port in ports) for ports in (stack.outlets, segment.inlets)
+            )
+            if 1 < n_wires != n_inputs > 1 and len(stack.outlets) != len(segment.inlets):
+                message = f"{n_wires} wires meet {n_inputs} inputs, so they are joined into one"
                 self.context.report.note(
                     message, item.mark, "to pair them off, give each pair a stack in one row"
                 )
-            _, dv = self.linker.append(stack, segment)
+            _, dv = self.linker.append(
+                stack, segment, None if group.gap is None else self.context.in_units(group.gap)
+            )
             stack.levels = (
                 stack.levels
                 and segment.levels
@@ -137,7 +263,7 @@ class Arranger:
         stack = self._segment(item.children[0], feed, column)
         if item.framed and len(feed) == 1:
             stack = self._with_one_inlet(stack)
-        self._extend(stack, item.children[1:], column)
+        self._extend(stack, item, column)
         stack.high += self.reserve.lanes.get(item.id, 0)
         if item.framed:
             draw_frame(stack, item, self.context, self._across(10, 10, 6))
@@ -149,7 +275,7 @@ class Arranger:
         fork = stack.inlets[0]
         first = self._segment(item.children[0], [fork], column)
         stack.head = first.head + self.linker.append(stack, first)[1]
-        self._extend(stack, item.children[1:], column)
+        self._extend(stack, item, column)
         stack.high += self.reserve.lanes.get(item.id, 0)
         join = self._segment(item.join, stack.outlets, column)
         join.circle, join.before = None, join.before - (5 if item.join.block else 3) * (len(join.inlets) == 1)
@@ -191,3 +317,10 @@ class Arranger:
 def _depth(item: Item) -> int:
     """How deeply residuals nest in it."""
     return (item.residual is not None) + max(map(_depth, item.children), default=0)
+
+
+def _unlike(branches: list[Item]) -> Iterator[str]:
+    """The ids of the items that stand level with one of another sort."""
+    for level in zip(*(branch.in_order() for branch in branches), strict=False):
+        if len({item.sort for item in level}) > 1:
+            yield from (item.id for item in level)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from attnfig.layout.context import Context
-from attnfig.scene import Point, Shape, Text
+from attnfig.scene import Path, Point, Shape, Text
 from attnfig.text.label import Label, parse_label
 
 _COPY_STEP = 3.0
@@ -18,11 +18,12 @@ def times(count: Label, before: bool = False) -> Label:
 
 
 def copies_of(
-    front: Shape, count: Label, horizontal: bool, context: Context
-) -> tuple[list[Shape], list[Text]]:
+    front: Shape | Path, count: Label, horizontal: bool, context: Context
+) -> tuple[list[Shape | Path], list[Text]]:
     """Two more of the shape behind it, up and to the right, and their count at the far corner."""
-    boxes = [front.box.moved(step * _COPY_STEP, -step * _COPY_STEP) for step in (2, 1)]
-    copies = [Shape(None, box, front.style, body="copy") for box in boxes]
+    bare = front._replace(id=None, label=None, body="copy") if isinstance(front, Shape) else front
+    copies = [bare.moved(step * _COPY_STEP, -step * _COPY_STEP) for step in (2, 1)]
+    boxes = [copy.box for copy in copies]
     if not count.lines:
         return copies, []
     paragraph, corner = context.paragraph(times(count, before=True)), Point(boxes[0].right, boxes[0].top)

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.arrange import Arranger
 from attnfig.layout.elements.flow.order import along_the_flow
-from attnfig.layout.elements.flow.reserve import Reserve, reserves
+from attnfig.layout.elements.flow.reserve import Reserve, reserves, trails_of
 from attnfig.layout.elements.flow.segment import Axes, middle
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.passes.checks import collisions
 from attnfig.layout.passes.fitting import in_turn
-from attnfig.layout.passes.parts import Parts
-from attnfig.layout.relations.links import Link, resolved
-from attnfig.layout.relations.wires import Wirer
+from attnfig.layout.passes.parts import End
+from attnfig.layout.relations.links import Branch, trees
+from attnfig.layout.relations.marks import with_marks
+from attnfig.layout.relations.wires import with_wires
+from attnfig.layout.relations.zooms import with_zoom
 from attnfig.spec.items import DirectionName, Item
+from attnfig.spec.relations import Mark, Zoom
 from attnfig.text.label import Label
 
 _LONG_ROW = 4
@@ -26,16 +30,20 @@ _LONG_ROW = 4
 class FlowElement(NamedTuple):
     root: Item
     """Every item has an id. Those of unnamed groups are private."""
-    links: list[Link]
-    direction: DirectionName
-    removed: list[str]
+    direction: DirectionName = "up"
+    branches: Sequence[Branch] = ()
+    marks: Sequence[Mark] = ()
+    zooms: Sequence[Zoom] = ()
+    removed: Sequence[str] = ()
     """The ids that are edited, and are no longer there."""
 
     def layout(self, context: Context) -> Frame:
         context.applied.update((id, "remove") for id in self.removed)
-        axes = Axes(self.direction)
-        labels = (label for item in self.root.walk() for label in _labels(item))
-        context.prepare([*labels, *(branch.label for link in self.links for branch in link.branches)])
+        axes, links = Axes(self.direction), trees(self.branches)
+        labels = (
+            label for item in self._insets(self.root) for part in item.walk() for label in _labels(part)
+        )
+        context.prepare([*labels, *(branch.label for branch in self.branches)])
         best = self._with_room_for_wires(axes, [], context)
         # The last resort for a width is to stand blocks on their ends.
         if (
@@ -48,25 +56,61 @@ class FlowElement(NamedTuple):
                 self._with_room_for_wires(axes, turned, context),
                 key=lambda frame: extent([frame]).width,
             )
-        return replace(best, horizontal=axes.horizontal, order=along_the_flow(self.root, self.links))
+        return replace(
+            best, order=[group for item in self._insets(self.root) for group in along_the_flow(item, links)]
+        )
+
+    def _insets(self, *others: Item) -> list[Item]:
+        return [*others, *(zoom.to for zoom in self.zooms if isinstance(zoom.to, Item))]
 
     def _with_room_for_wires(self, axes: Axes, turned: list[Item], context: Context) -> Frame:
+        trails, marks = trails_of(self.root, self._insets()), dict[str, list[Mark]]()
+        for mark in self.marks:
+            marks.setdefault(
+                _holder([trails.get(End(name).item, []) for name in mark.at], self._insets()), []
+            ).append(mark)
+
         def attempt(reserve: Reserve) -> tuple[tuple[int, int], Frame]:
             """With its number of collisions, and of labels that stand away from their wires."""
-            whole = Arranger(self.root, context, axes, reserve, turned).arranged()
-            frame = Frame(
-                whole.items(),
-                axis=None if axes.horizontal else (middle(whole.inlets) + middle(whole.outlets)) / 2,
-            )
-            if not self.links:
+            arranger = Arranger(self.root, context, axes, reserve, turned, marks)
+            whole = arranger.arranged(self.root)
+            is_centered = axes.horizontal or not (self.root.stack or self.root.row) or self.zooms
+            axis = None if is_centered else (middle(whole.inlets) + middle(whole.outlets)) / 2
+            frame = Frame(whole.items(), axis=axis, horizontal=axes.horizontal)
+            for zoom in self.zooms:
+                inset = Frame(arranger.arranged(zoom.to).items()) if isinstance(zoom.to, Item) else None
+                frame = with_zoom(frame, zoom, inset, context)
+            frame = with_marks(frame, marks.get("", ()), context)
+            if not self.branches:
                 return (0, 0), frame
-            links = resolved(self.links, parts := Parts(frame, context))
-            wirer = Wirer(parts.frame, context, axes.ahead)
-            frame = parts.frame.plus(wirer.drawn(links))
-            return (len(collisions([frame])), wirer.n_strays), frame
+            frame, n_strays = with_wires(
+                frame, self.branches, context, axes.ahead, _unordered(self.root, *self._insets())
+            )
+            return (len(collisions([frame])), n_strays), frame
 
-        tried = in_turn(attempt, reserves(self.root, self.links, context, axes), lambda one: one[0] == (0, 0))
+        tried = in_turn(
+            attempt, reserves(trails, trees(self.branches), context, axes), lambda one: one[0] == (0, 0)
+        )
         return min(tried, key=lambda one: one[0])[1]
+
+
+def _holder(trails: list[list[Item]], insets: list[Item]) -> str:
+    """The innermost item that is laid out with all these in it, and so can make room. Empty if none is."""
+    shared: list[Item] = [
+        items[0] for items in zip(*trails, strict=False) if all(item is items[0] for item in items)
+    ]
+    if len(shared) == 1 and any(trail[1] is inset for trail in trails if trail[1:] for inset in insets):
+        return ""
+    for outer, inner in pairwise(shared):
+        if inner is outer.side_input:
+            return outer.id
+    return shared[-1].id if shared else ""
+
+
+def _unordered(*roots: Item) -> set[str]:
+    """The items that stand directly in a grid or a ring, where wires have no direction to keep to."""
+    holders = (item for root in roots for item in root.walk() if item.grid or item.ring)
+    return {child.id for holder in holders for child in (holder, *holder.children)}
 
 
 def _side_by_side(item: Item, axes: Axes, in_long_row: bool = False) -> Iterator[Item]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from attnfig.layout.context import Context
+from attnfig.layout.dress import dressed
 from attnfig.layout.elements.flow.copies import copies_of, times
 from attnfig.layout.elements.flow.segment import Segment, flank
+from attnfig.layout.frame import Frame
 from attnfig.layout.paragraph import SLACK
-from attnfig.scene import Box, Point, Shape
+from attnfig.scene import Box, Leaf, Point, Shape
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 
@@ -16,13 +18,14 @@ _SHORTEST_TITLE_LINE = 62.0
 
 def draw_frame(segment: Segment, item: Item, context: Context, pad: float) -> None:
     """`pad` is the room at its flanks."""
+    look, drawn = context.look_of(item.id, item, sort="outline"), list[Leaf]()
     axes, theme = segment.axes, context.theme
     ends = context.h_gap(_PAD, 6) if axes.horizontal else context.v_gap(_PAD, 6)
     start = segment.start - ends - segment.before * (1 if segment.before > 0 else 0.3)
     end = segment.end + max(3, ends + min(0, segment.after) / 2)
     box = axes.box(segment.low - pad, segment.high + pad, start, end)
-    style = theme.frame(context.paint_of(item.id, item.paint))
-    if (heading := context.label_of(item.id, item.title)) and heading.lines:
+    style = theme.frame(look.paint)
+    if (heading := item.title if item.label else context.label_of(item.id, item.title)) and heading.lines:
         # The title stands in the top left corner, and stops short of the wires that cross the top.
         crossing = segment.outlets if axes.ahead == "top" else segment.inlets
         right = (box.right if axes.horizontal else crossing[0].u) - _INSET
@@ -34,9 +37,10 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float) -> No
             box.left - wider, box.top - title.height + min(1, top_pad - 7), box.right + wider, box.bottom
         )
         corner = Point(box.left + _INSET, box.top + 4 + title.height / 2)
-        segment.draw([title.at(corner, theme.ink_on(style.fill), "left")])
+        drawn.append(title.at(corner, theme.ink_on(style.fill), "left"))
     frame = Shape(item.id, box, style, body="frame")
-    segment.draw([frame], under=True)
+    segment.draw(dressed(Frame([frame, *drawn]), look._replace(faded=False), context).items, under=True)
+    segment.core = box
     if item.copies:
         copies, count = copies_of(frame, item.copies, axes.horizontal, context)
         segment.draw(copies, under=True)

@@ -1,23 +1,32 @@
-"""One text, block, operator or figure of a flow, with its side input and its caption."""
+"""One item of a flow that a stack takes as a whole, with its side input, its name and its caption."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from attnfig.layout.context import Context
+from attnfig.layout.dress import dressed
 from attnfig.layout.elements import nodes
+from attnfig.layout.elements.clearance import with_clearance
 from attnfig.layout.elements.flow.copies import copies_of
 from attnfig.layout.elements.flow.linker import Linker
-from attnfig.layout.elements.flow.nested import figure_node
+from attnfig.layout.elements.flow.nested import composite, figure_node
 from attnfig.layout.elements.flow.ports import Ports
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
 from attnfig.layout.elements.nodes import Node
-from attnfig.layout.frame import Frame
-from attnfig.scene import Box, Shape
+from attnfig.layout.frame import Frame, extent
+from attnfig.layout.paragraph import SLACK
+from attnfig.layout.relations.marks import name_beside
+from attnfig.scene import Box, Path, Shape, Side, Text, named_shapes
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 from attnfig.text.label import parse_label
+
+if TYPE_CHECKING:
+    from attnfig.layout.elements.flow.cell_items import CellItem
 
 _SYMBOL = 24.0
 """A block that is no wider holds a symbol or a short number."""
@@ -26,50 +35,122 @@ _TURNED_LINE, _TALL_LINE = 125.0, 64.0
 
 
 class Leaves:
-    def __init__(self, context: Context, axes: Axes, linker: Linker, ports: Ports) -> None:
-        self.context, self.axes, self.linker, self.ports = context, axes, linker, ports
+    def __init__(
+        self, context: Context, axes: Axes, linker: Linker, ports: Ports, placed: Callable[[Item], Node]
+    ) -> None:
+        """`placed` lays out a grid or a ring, which a stack then treats as one thing."""
+        self.context, self.axes, self.linker, self.ports, self._placed = context, axes, linker, ports, placed
         self._nodes: dict[str, Node] = {}
+        self._cells: dict[str, CellItem] = {}
+        self._filled: dict[str, tuple[float, float]] = {}
 
     def node(self, item: Item) -> Node:
         if item.id not in self._nodes:
-            if item.op is not None:
-                node = nodes.operator(self.context, item.id, item.op, item.paint)
-            elif item.block is not None:
-                node = self._block(item)
-            elif item.figure is not None:
-                node = figure_node(item.id, self.context)
+            if item.sort in ("text", "block", "op"):
+                node = self._shape(item)
+            elif item.cells:
+                frame = self.cells(item).drawn(self.axes.horizontal)
+                node = composite(frame, named_shapes([frame])[item.id].box, self.context)._replace(
+                    lattice=frame.lattice
+                )
             else:
-                node = nodes.text(self.context, item.id, item.text or parse_label(""), item.paint)
+                node = (
+                    figure_node(item, any(item.implied), self.context) if item.figure else self._placed(item)
+                )
             self._nodes[item.id] = node
         return self._nodes[item.id]
 
+    def cells(self, item: Item) -> CellItem:
+        from attnfig.layout.elements.flow.cell_items import CellItem
+
+        if item.id not in self._cells:
+            self._cells[item.id] = CellItem(item, self.context)
+        return self._cells[item.id]
+
+    def pitch(self, item: Item, axis: int) -> tuple[int, float] | None:
+        """Of an item with cells: how many it has along the axis, and how far apart they are."""
+        if item.cells:
+            return item.cells.shape[axis], self.cells(item).pitch(axis)
+        if item.figure and (lattice := self.node(item).lattice):
+            lines = (lattice.ys, lattice.xs)[axis]
+            return len(lines) - 1, lines[1] - lines[0]
+        return None
+
+    def set_pitch(self, item: Item, axis: int, pitch: float) -> None:
+        if item.cells:
+            self.cells(item).stretch(axis, pitch)
+            self._nodes.pop(item.id, None)
+        else:
+            self._nodes[item.id] = figure_node(item, False, replace(self.context, least_pitch=pitch))
+
+    def fill(self, block: Item, width: float, height: float) -> None:
+        """Makes a block as large as its place in a grid."""
+        self._filled[block.id] = width, height
+        self._nodes[block.id] = self._shape(block, room=width)
+
+    def stretches(self, item: Item) -> tuple[bool, bool]:
+        """Whether it may be made larger than its label needs, across the flow and along it."""
+        look = self.node(item).look
+        is_free = item.block is not None and look.form != "circle"
+        wide, high = is_free and not look.width, is_free and not look.height and look.form != "bar"
+        return (high, wide) if self.axes.horizontal else (wide, high)
+
     def turn(self, item: Item) -> None:
         """Stands a block on its end, unless its label is a mere symbol."""
-        node = self._block(item, room=_TURNED_LINE)
-        if node.width > _SYMBOL:
+        node = self._shape(item, room=_TURNED_LINE)
+        if node.width > _SYMBOL and not (node.look.form or node.look.width or node.look.height):
             self._nodes[item.id] = nodes.turned(node)
 
     def narrow(self, item: Item, height: float) -> bool:
         """Wraps the label of a block that will be this tall anyway. Tells whether that saves any width."""
-        node = self._block(item, line=_TALL_LINE)
+        node = self._shape(item, line=_TALL_LINE)
         saves = not self.node(item).turned and node.height <= height and node.width < self.node(item).width
         if saves:
             self._nodes[item.id] = node
         return saves
 
-    def _block(self, item: Item, room: float = 0, line: float = math.inf) -> Node:
-        assert item.block is not None
-        return nodes.block(self.context, item.id, item.block, item.paint, False, item.subtitle, room, line)
+    def _shape(self, item: Item, room: float = 0, line: float = math.inf) -> Node:
+        """A text, a block or an op, in the size that its label and its look give it."""
+        context = self.context
+        look = context.look_of(item.id, item, sort="text" if item.sort == "text" else "shape")
+        width, height = (length and context.in_units(length.points) for length in (look.width, look.height))
+        label = context.label_of(item.id, item.block or item.text or parse_label(""))
+        own = replace(context, edits={})
+        if item.op is not None:
+            node = nodes.operator(own, item.id, context.label_of(item.id, item.op), look.paint)
+            width = height = width or height
+        elif item.block is None:
+            node = nodes.text(
+                own, item.id, label.bolded() if look.bold else label, look.paint, room=width or room
+            )
+        else:
+            line = (width - 5) / SLACK if width else min(line, 45) if look.form == "circle" else line
+            node = nodes.block(
+                own,
+                item.id,
+                label.bolded() if look.bold else label,
+                look.paint,
+                False,
+                item.subtitle,
+                width or room,
+                line,
+            )
+            node = _for_form(node, look.form, self.axes.horizontal)
+            if look.form == "circle":
+                width = height = width or height
+        filled = self._filled.get(item.id, (0, 0))
+        return node._replace(
+            width=width or max(node.width, filled[0]), height=height or max(node.height, filled[1]), look=look
+        )
 
     def widen(self, item: Item, width: float) -> None:
-        self._nodes[item.id] = self.node(item)._replace(width=width)
+        if not (self.node(item).look.width or self.node(item).look.form == "circle"):
+            self._nodes[item.id] = self.node(item)._replace(width=width)
 
     def refit(self, item: Item, width: float) -> None:
         """Wraps a label anew, now that there is more room for it than a tight layout would give."""
-        if item.block is not None and not self.node(item).turned:
-            self._nodes[item.id] = self._block(item, room=width)
-        elif item.text is not None:
-            self._nodes[item.id] = nodes.text(self.context, item.id, item.text, item.paint, room=width)
+        if item.sort in ("block", "text") and not self.node(item).turned:
+            self._nodes[item.id] = self._shape(item, room=max(width, self._filled.get(item.id, (0, 0))[0]))
 
     def size(self, item: Item) -> tuple[float, float]:
         """The least that it needs, across and along."""
@@ -78,74 +159,95 @@ class Leaves:
         least, depth = self.ports.needs(item)
         return max(across, least), along + depth
 
-    def segment(self, item: Item, feed: list[Port], across: float, along: float) -> Segment:
+    def segment(
+        self, item: Item, feed: list[Port], across: float, along: float, is_level: bool = False
+    ) -> Segment:
         """A block fills the size it is given, and widens to take several wires straight in.
         Anything else keeps its own size, in the middle of that length.
         """
-        if item.text is not None and not feed and not item.side_input:
-            return self._source(item, along)
-        segment, node = Segment(self.axes), self.node(item)
+        segment, node, axes = Segment(self.axes), self.node(item), self.axes
         segment.cover(0, 0, -along / 2, along / 2)
-        offsets = [0.0]
-        if item.block is None:
-            across, along = self.size(item)
-        else:
-            across, offsets = self.ports.inlets(item, feed, max(across, self.size(item)[0]))
-        box = self.axes.box(-across / 2, across / 2, -along / 2, along / 2)
-        box = box.moved(*self.axes.point(-self.axes.place(node.axis)[0], 0))
-        _, depth = self.ports.needs(item)
-        frame = node.drawn(box, box.center.moved(*self.axes.point(0, depth / 2)))
-        items = [*frame.items, *self.ports.labels(item, node, -along / 2 + depth / 2 + 1.5)]
-        if item.copies:
-            copies, count = copies_of(
-                Shape(None, box, node.style), item.copies, self.axes.horizontal, self.context
-            )
-            items = [*copies, *items, *count]
-        segment.draw([replace(frame, items=items, mark=item.mark, ports=self.ports.places(item, box))])
-        segment.inlets = [Port(u, -along / 2, item.id) for u in offsets]
-        segment.outlets = [Port(0, along / 2, item.id, across / 2 if item.block is not None else 0)]
+        (own_across, own_along), (widens, lengthens) = self.size(item), self.stretches(item)
+        is_source = item.text is not None and not (feed or item.side_input or is_level)
+        # A text that starts a path stands at the end of its length, so that the first arrows are equal.
+        v, along = (along - own_along) / 2 * is_source, along if lengthens and not is_level else own_along
+        across, offsets = max(across, own_across) if widens else own_across, [0.0]
+        if widens or item.ports:
+            across, offsets = self.ports.inlets(item, feed if widens else [], across)
+        elif item.lanes and node.lattice and node.figure:
+            offsets = (node.figure.lattice or node.lattice).middles(0 if axes.horizontal else 1)
+        box = axes.box(-across / 2, across / 2, v - along / 2, v + along / 2).moved(
+            *axes.point(-axes.place(node.axis)[0], 0)
+        )
+        frame = self._drawn(item, box)
+        segment.draw([frame])
+        start, end = self._reach(frame, axes.behind, axes.ahead, along=1)
+        segment.inlets = [Port(u, start, item.id, is_wired=not self.ports.is_taken(item)) for u in offsets]
+        segment.outlets = [Port(0, end, item.id, across / 2 if item.block is not None else 0)]
         if item.lanes:
-            segment.outlets = [Port(u, along / 2, item.id, across / 2 - abs(u)) for u in offsets]
-        segment.levels, segment.half_width = [Port(0, 0, item.id)], across / 2
+            segment.outlets = [Port(u, end, item.id, across / 2 - abs(u)) for u in offsets]
+        segment.levels, segment.half_width, segment.core = [Port(0, v, item.id)], across / 2, box
         segment.before = self.ports.approach(item)
         if item.side_input:
-            self._draw_side_input(segment, item.side_input, Port(0, 0, item.id), across / 2)
+            sign = flank(item.side_input.side, 1)
+            edge = self._reach(frame, *axes.flanks, along=0)[sign > 0]
+            self._draw_side_input(
+                segment, item.side_input, Port(edge, 0, item.id, is_wired=item.wired in (True, "in")), sign
+            )
             segment.before -= min(3, -along / 2 - segment.start)
             segment.after -= min(3, segment.end - along / 2)
-        elif item.op is not None and not item.subtitle:
+        elif (item.op is not None or node.look.form == "circle") and not item.subtitle:
             segment.circle = Port(0, 0, item.id, across / 2)
         self._draw_caption(segment, item, box, -flank(item.side_input.side, 1) if item.side_input else 1)
         return segment
 
-    def _source(self, item: Item, along: float) -> Segment:
-        """A text that starts a path stands at the end of its length, so that the first arrows are equal."""
-        segment, (across, own) = Segment(self.axes), self.size(item)
-        start, end = along / 2 - own, along / 2
-        segment.cover(0, 0, -end, end)
-        segment.draw(
-            [
-                replace(
-                    self.node(item).drawn(self.axes.box(-across / 2, across / 2, start, end)), mark=item.mark
-                )
-            ]
-        )
-        segment.inlets, segment.outlets = [Port(0, start, item.id)], [Port(0, end, item.id)]
-        segment.levels, segment.half_width = [Port(0, (start + end) / 2, item.id)], across / 2
-        return segment
+    def _drawn(self, item: Item, box: Box) -> Frame:
+        """In its look, with its ports, its copies and its name."""
+        node, axes, context = self.node(item), self.axes, self.context
+        _, depth = self.ports.needs(item)
+        frame = node.shaped(box, axes.ahead, box.center.moved(*axes.point(0, depth / 2)))
+        items = [
+            *frame.items,
+            *self.ports.labels(item, node, axes.place(box.anchor(axes.behind))[1] + depth / 2 + 1.5),
+        ]
+        count: list[Text] = []
+        if item.copies and item.block is not None:
+            body = next(leaf for leaf in frame.items if isinstance(leaf, Shape | Path))
+            copies, count = copies_of(body, item.copies, axes.horizontal, context)
+            items = [*copies, *items]
+        frame = dressed(
+            replace(frame, items=items, mark=item.mark, ports=self.ports.places(item, box)),
+            node.look,
+            context,
+        ).plus(*count)
+        label = context.label_of(item.id, item.label) if item.label or item.cells else None
+        if label:
+            frame = frame.plus(*name_beside(label, box, extent([frame]), name_side(item, axes), context))
+            frame = with_clearance(frame, extent([frame]))
+        return frame
 
-    def _draw_side_input(self, segment: Segment, side_input: Item, target: Port, half: float) -> None:
-        sign = flank(side_input.side, 1)
-        target = target.moved(sign * half, 0)
-        edge = max(half, segment.high if sign > 0 else -segment.low)
+    def _reach(self, frame: Frame, low: Side, high: Side, along: int) -> tuple[float, float]:
+        """Where wires stop on two opposite sides of an item."""
+        shape = next(item for item in frame.items if isinstance(item, Shape) and item.id == frame.id)
+        box = shape.clearance or shape.box
+        return self.axes.place(box.anchor(low))[along], self.axes.place(box.anchor(high))[along]
+
+    def _draw_side_input(self, segment: Segment, side_input: Item, target: Port, sign: int) -> None:
+        edge = max(abs(target.u), segment.high if sign > 0 else -segment.low)
         for item in reversed(side_input.in_order()):
-            across, _ = self.size(item)
-            near = edge + (self.context.v_gap if self.axes.horizontal else self.context.h_gap)(15, 10)
-            node = self.node(item)
-            box = node.box_at(self.axes.point(sign * (near + across / 2), -self.axes.place(node.axis)[1]))
-            segment.draw([replace(node.drawn(box), mark=item.mark)])
-            segment.draw([self.linker.path(self.linker.net(), Port(sign * near, 0, item.id), target)])
-            edge = near + across
-            target = Port(sign * edge, 0, item.id)
+            node, gap = (
+                self.node(item),
+                (self.context.v_gap if self.axes.horizontal else self.context.h_gap)(15, 10),
+            )
+            box = node.box_at(self.axes.point(0, -self.axes.place(node.axis)[1]))
+            frame = self._drawn(item, box)
+            near, far = self._reach(frame, *self.axes.flanks, along=0)[::sign]
+            shift = sign * (edge + gap) - near
+            segment.draw([frame.moved(*self.axes.point(shift, 0))])
+            if target.is_wired and item.wired in (True, "out"):
+                segment.draw([self.linker.path(self.linker.net(), Port(near + shift, 0, item.id), target)])
+            edge, box = sign * (far + shift), box.moved(*self.axes.point(shift, 0))
+            target = Port(far + shift, 0, item.id, is_wired=item.wired in (True, "in"))
         self._draw_caption(segment, item, box, sign)
 
     def _draw_caption(self, segment: Segment, item: Item, box: Box, sign: int) -> None:
@@ -153,3 +255,31 @@ class Leaves:
             caption = self.context.paragraph(item.subtitle, self.context.h_gap(100, 0))
             outward = OUTWARD[self.axes.flanks[sign > 0]]
             segment.draw([Frame([caption.beside(box, outward, 3.5, self.context.theme.ink)], item.id)])
+
+
+def name_side(item: Item, axes: Axes) -> Side:
+    """Below, unless an implied wire runs there."""
+    is_taken = {axes.behind: item.implied[0], axes.ahead: item.implied[1]}.get("bottom")
+    return item.label_side or ("left" if is_taken else "bottom")
+
+
+def _for_form(node: Node, form: str | None, horizontal: bool) -> Node:
+    """With the size that a label needs in that form."""
+    if form == "circle":
+        text = node.label.height + (node.subtitle.height if node.subtitle else 0)
+        side = max(
+            18, math.hypot(max(node.label.width, node.subtitle.width if node.subtitle else 0), text) + 4
+        )
+        return node._replace(width=side, height=side)
+    if form == "bar":
+        return node._replace(
+            height=max(8, node.label.height + (node.subtitle.height if node.subtitle else 0) + 2.5)
+        )
+    if form in ("narrowing", "widening"):
+        # The label has to fit where the trapezoid is narrower.
+        return (
+            node._replace(height=max(40, node.height / 0.6))
+            if horizontal
+            else node._replace(width=max(44, node.width / 0.7))
+        )
+    return node._replace(width=node.width + 5) if form == "pill" else node

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from itertools import compress
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements import nodes
@@ -31,18 +33,26 @@ class Linker:
         points = (self.axes.point(stop.u, stop.v) for stop in stops)
         return arrow(points, self.style, net, stops[0].id, stops[-1].id, tip)
 
-    def append(self, stack: Segment, segment: Segment) -> tuple[float, float]:
+    def append(self, stack: Segment, segment: Segment, gap: float | None = None) -> tuple[float, float]:
         """Puts the segment after the stack so far, on the axis of its outlets. Returns its shift."""
-        sources = stack.outlets
-        du = middle(sources) - middle(segment.inlets)
-        level = stack.end + max(5, self._turn + stack.after)
-        pairs = (
-            list(zip(sources, segment.inlets, strict=False)) if len(sources) == len(segment.inlets) else []
+        du = middle(stack.outlets) - middle(segment.inlets)
+        ends = [[port.is_wired for port in ports] for ports in (stack.outlets, segment.inlets)]
+        if len(ends[0]) == len(ends[1]):
+            ends = [[a and b for a, b in zip(*ends, strict=True)]] * 2
+        sources, inlets = (
+            [*compress(ports, wired)]
+            for ports, wired in zip((stack.outlets, segment.inlets), ends, strict=True)
         )
+        if not (sources and inlets):
+            dv = stack.end - segment.start + (max(6, self.gap - 5 + segment.before) if gap is None else gap)
+            stack.outlets, stack.after = stack.put(segment, du, dv)[1], segment.after
+            return du, dv
+        level = stack.end + max(5, self._turn + stack.after)
+        pairs = list(zip(sources, inlets, strict=False)) if len(sources) == len(inlets) else []
         jogs = [
             (source, target.u + du) for source, target in pairs if abs(source.u - target.u - du) > EPSILON
         ]
-        many_to_many = not pairs and min(len(sources), len(segment.inlets)) > 1
+        many_to_many = not pairs and min(len(sources), len(inlets)) > 1
         circle = (
             segment.circle if segment.circle and _can_flank(sources, segment.circle.moved(du, 0)) else None
         )
@@ -51,8 +61,11 @@ class Linker:
         else:
             n_levels = 2 if many_to_many else max(1, len(jogs))
             start = level + _STAGGER * (n_levels - 1) + max(6, max(8, self.gap - 2) + segment.before)
+        if gap is not None:
+            # Wires that turn need their room all the same.
+            start = max(stack.end + max(gap, 5), start if not (circle or (pairs and not jogs)) else -math.inf)
         dv = start - segment.start
-        targets, stack.outlets = stack.put(segment, du, dv)
+        targets, stack.outlets = [port.moved(du, dv) for port in inlets], stack.put(segment, du, dv)[1]
         stack.after = segment.after
         if circle:
             stack.draw(self._into_sides(sources, targets[0], circle.moved(du, dv)))

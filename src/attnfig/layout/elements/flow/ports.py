@@ -31,6 +31,10 @@ class Ports:
         pitch, depth = self._room(item)
         return 2 * max(abs(offset) for offset in self._spread(item, pitch).values()) + pitch, depth
 
+    def is_taken(self, item: Item) -> bool:
+        """Whether extra wires feed all its ports, so that the main path has none to enter by."""
+        return bool(item.ports) and not self._free(item)
+
     def approach(self, item: Item) -> float:
         """The room that extra wires need before the block."""
         return (TRACK + 3) * len(set(self.wired.get(item.id, {}).values()))
@@ -62,7 +66,7 @@ class Ports:
         """Evenly spaced, with the free ports about the block's axis so that the main path stays straight."""
         names = list(item.ports)
         free = [names.index(name) for name in self._free(item)]
-        # With no free port the main wire, if there is one, comes in between two ports.
+        # With no free port the block's axis runs between two.
         center = (free[0] + free[-1]) / 2 if free else len(names) // 2 - 0.5
         return {name: (position - center) * pitch for position, name in enumerate(names)}
 

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.segment import Axes
+from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.relations.router import TRACK
 from attnfig.spec.items import Item
 
 if TYPE_CHECKING:
     from attnfig.layout.relations.links import Link
+
+
+class Crossing(NamedTuple):
+    """A wire between two items, as a grid or a ring needs to know it."""
+
+    source: str
+    target: str
+    route: str
+    label: Paragraph | None
+    fans: bool
+    """Whether it is one of many between cells, which then spread sideways."""
 
 
 class Reserve(NamedTuple):
@@ -21,12 +33,13 @@ class Reserve(NamedTuple):
     """Beside a stack or a residual that holds both ends of a wire."""
     gutters: dict[str, float]
     """After a branch of a row, where a wire crosses to another."""
+    crossings: list[Crossing]
     everywhere: float = 0
     """Added to every gap."""
 
 
-def reserves(root: Item, links: list[Link], context: Context, axes: Axes) -> Iterator[Reserve]:
-    """Ever more room, to be tried until the wires and their labels fit."""
+def trails_of(root: Item, insets: Sequence[Item]) -> dict[str, list[Item]]:
+    """By id, the items that lead down to each. The items of zooms count as lying in the root."""
     trails: dict[str, list[Item]] = {}
 
     def visit(item: Item, trail: list[Item]) -> None:
@@ -35,31 +48,55 @@ def reserves(root: Item, links: list[Link], context: Context, axes: Axes) -> Ite
             visit(part, trails[item.id])
 
     visit(root, [])
-    reserve = Reserve({}, {}, {})
+    for inset in insets:
+        visit(inset, [root])
+    return trails
+
+
+def reserves(
+    trails: dict[str, list[Item]], links: list[Link], context: Context, axes: Axes
+) -> Iterator[Reserve]:
+    """Ever more room, to be tried until the wires and their labels fit."""
+    reserve, root = Reserve({}, {}, {}, []), next(iter(trails.values()))[0]
     for link in links:
         labels = [paragraph for branch in link.branches if (paragraph := branch.paragraph(context))]
         room = TRACK + max((axes.size(label.width, label.height)[0] + 4 for label in labels), default=0)
         source, *targets = (trails[end.item] for end in (link.source, *link.targets))
         places = {place for target in targets for place in _places(source, target)}
+        # A straight wire or a curve takes no lane.
+        places = {place for place in places if place[0] or link.wire.route == "elbow"}
         for is_gutter, id in places - {(False, root.id)}:
             table = reserve.gutters if is_gutter else reserve.lanes
             table[id] = table.get(id, 0) + room
         for target in link.targets:
+            fans = (
+                "." in link.source.id
+                and "." in target.id
+                and (link.wire.route == "curve" or bool(link.wire.mask) or len(link.targets) > 1)
+            )
+            label = max(labels, key=lambda label: label.width, default=None)
+            reserve.crossings.append(Crossing(link.source.item, target.item, link.wire.route, label, fans))
             if target.port:
                 reserve.ports.setdefault(target.id, {})[target.port] = link.source.id
     yield reserve
     lanes, gutters = ({id: room + 2 * TRACK for id, room in table.items()} for table in reserve[1:3])
     for everywhere in (0, 6, 16):
-        yield Reserve(reserve.ports, lanes, gutters, everywhere)
+        yield Reserve(reserve.ports, lanes, gutters, reserve.crossings, everywhere)
 
 
 def _places(one: list[Item], other: list[Item]) -> Iterator[tuple[bool, str]]:
     """From the trails that lead down to a wire's two ends: whether each place is a gutter, and its id."""
     depth = sum(a is b and bool(a.children) for a, b in zip(one, other, strict=False))
     holder = one[depth - 1]
-    if holder.row and depth < min(len(one), len(other)):
+    if (
+        holder.row
+        and depth < min(len(one), len(other))
+        and all(trail[depth] in holder.row for trail in (one, other))
+    ):
         ids = [branch.id for branch in holder.row]
         first, last = sorted(ids.index(trail[depth].id) for trail in (one, other))
-        yield from ((True, ids[first]), (True, ids[max(first, last - 1)]))
+        # Past a run of single items, a wire goes over or under them all and needs no gutter.
+        if last - first < 2 or any(branch.children for branch in holder.row):
+            yield from ((True, ids[first]), (True, ids[max(first, last - 1)]))
     else:
         yield False, holder.id

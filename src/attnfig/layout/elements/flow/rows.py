@@ -10,7 +10,7 @@ from attnfig.layout.elements.flow.segment import Segment
 from attnfig.layout.elements.flow.sizes import Column
 from attnfig.layout.frame import Frame
 from attnfig.scene.geometry import OUTWARD
-from attnfig.spec.items import AlignName
+from attnfig.spec.items import Item
 
 DOTS = 16.0
 
@@ -18,7 +18,7 @@ DOTS = 16.0
 def side_by_side(
     branches: list[Segment | None],
     gaps: list[float],
-    align: AlignName | None,
+    item: Item,
     column: Column,
     context: Context,
 ) -> Segment:
@@ -26,8 +26,8 @@ def side_by_side(
     segments = [segment for segment in branches if segment]
     axes = segments[0].axes
     row = Segment(axes)
-    places = _places(branches, gaps, column, even=not context.tightness)
-    shifts = {segment: -_level_of(segment, align) for segment in segments}
+    places = _places(branches, gaps, column, is_set=item.gap is not None, even=not context.tightness)
+    shifts = {segment: -_level_of(segment, item.align) for segment in segments}
     for segment, u in zip(branches, places, strict=True):
         if segment:
             inlets, outlets = row.put(segment, u, shifts[segment])
@@ -54,23 +54,29 @@ def side_by_side(
     return row
 
 
-def _level_of(segment: Segment, align: AlignName | None) -> float:
-    return {"center": (segment.start + segment.end) / 2, "end": segment.end}.get(
-        align or "start", segment.head
+def _level_of(segment: Segment, align: tuple[str, ...]) -> float:
+    return (
+        segment.end
+        if "end" in align
+        else (segment.start + segment.end) / 2
+        if "center" in align
+        else segment.head
     )
 
 
-def _places(branches: list[Segment | None], gaps: list[float], column: Column, even: bool) -> list[float]:
+def _places(
+    branches: list[Segment | None], gaps: list[float], column: Column, is_set: bool, even: bool
+) -> list[float]:
     """The branches' axes: a gap apart, and evenly spaced where that takes little more room.
 
     A row of short texts spreads out to the width of the blocks round it.
     """
     extents = [(segment.low, segment.high) if segment else (-DOTS / 2, DOTS / 2) for segment in branches]
     steps = [
-        max(high - low + gap, column.natural / len(branches))
+        max(high - low + gap, 0 if is_set else column.natural / len(branches))
         for gap, ((_, high), (low, _)) in zip(gaps, pairwise(extents), strict=False)
     ]
-    if even and steps and all(branches) and max(steps) < 1.3 * min(steps):
+    if even and not is_set and steps and all(branches) and max(steps) < 1.3 * min(steps):
         steps = [max(steps)] * len(steps)
     if column.has_lanes:
         steps = [column.share(("step", len(steps), n), step) for n, step in enumerate(steps)]

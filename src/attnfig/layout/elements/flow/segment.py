@@ -55,6 +55,8 @@ class Port(NamedTuple):
     id: str | None = None
     half_width: float = 0
     """Of the block that it is on, so that the next block can line up with its edges."""
+    is_wired: bool = True
+    """Otherwise it only says where the segment's axis is."""
 
     def moved(self, du: float, dv: float) -> Port:
         return self._replace(u=self.u + du, v=self.v + dv)
@@ -92,6 +94,8 @@ class Segment:
         """The middles of its items, if it is a plain run of them."""
         self.circle: Port | None = None
         """The center of the operator that it starts with, if wires may enter that from the sides."""
+        self.core = Box(0, 0, 0, 0)
+        """The item itself, without its name and its marks."""
         self._parts: list[Item | _Inset] = []
 
     def cover(self, low: float, high: float, start: float, end: float) -> None:
@@ -114,6 +118,9 @@ class Segment:
         return [port.moved(du, dv) for port in segment.inlets], [
             port.moved(du, dv) for port in segment.outlets
         ]
+
+    def redraw(self, items: Iterable[Item]) -> None:
+        self._parts = [*items]
 
     def enclose(self, frame: Frame) -> None:
         """Puts all that is drawn so far into a frame."""

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.leaves import Leaves
 from attnfig.scene.geometry import EPSILON
-from attnfig.spec.items import Item
+from attnfig.spec.items import LEAF_FORMS, Item
 
 _ALIKE = 1.7
 """Siblings are made equal unless one is more than this many times another."""
@@ -15,7 +15,6 @@ _ALIKE_ALONG = 1.35
 """The same for the widths in a sideways flow, where every bit adds to the length of the figure."""
 _UNEVEN = 0.8
 """The tightness from which blocks side by side give up being equally wide."""
-_LEAF_FORMS = ("text", "block", "op")
 
 
 class Column:
@@ -55,8 +54,11 @@ class Sizes:
     def length(self, item: Item) -> float:
         return self._lengths.get(item.id) or self.leaves.size(item)[1]
 
-    def columns(self, branches: list[Item], level: bool) -> list[Column]:
-        """For columns that stand side by side. With `level`, their first items line up one by one."""
+    def columns(self, branches: list[Item], level: bool, alike: bool = True) -> list[Column]:
+        """For columns that stand side by side. With `level`, their first items line up one by one.
+
+        That holds for items that are alike, or without `alike` for any.
+        """
         may_widen = self.context.tightness < _UNEVEN
         widths = [self._width(branch) for branch in branches]
         widths = _evened(widths) if self.horizontal or may_widen else widths
@@ -70,23 +72,23 @@ class Sizes:
                 for block in blocks:
                     self.leaves.refit(block, width)
         if level or all(len(branch.in_order()) == 1 for branch in branches):
-            self._level(branches)
+            self._level(branches, alike)
         return [Column(branch, width) for branch, width in zip(branches, widths, strict=True)]
 
     def _width(self, item: Item) -> float:
-        widths = [self.leaves.size(block)[0] for block in _blocks(item)]
+        widths = [self.leaves.size(block)[0] for block in _blocks(item) if self.leaves.stretches(block)[0]]
         least = nodes.least_height(self.context) if self.horizontal else self.context.h_gap(44, 0)
         if self.horizontal and not any(self.leaves.node(block).turned for block in _blocks(item)):
             # One block with ports or many lines is not to make them all tall.
             return max([least, *(width for width in widths if width <= _ALIKE * least)]) if widths else 0
         return max(least, *widths) if widths else 0
 
-    def _level(self, branches: list[Item]) -> None:
+    def _level(self, branches: list[Item], only_alike: bool) -> None:
         """Gives like items that stand side by side one length, so that those after them line up too."""
         runs = [list(_leading_leaves(branch)) for branch in branches]
         for position in range(max(map(len, runs))):
-            for form in _LEAF_FORMS:
-                alike = [run[position] for run in runs if position < len(run) and run[position].form == form]
+            for sorts in ([sort] for sort in LEAF_FORMS) if only_alike else [LEAF_FORMS]:
+                alike = [run[position] for run in runs if position < len(run) and run[position].sort in sorts]
                 if alike:
                     self._lengths.update(dict.fromkeys((i.id for i in alike), max(map(self.length, alike))))
 
@@ -102,7 +104,7 @@ def _blocks(item: Item) -> Iterator[Item]:
 
 def _leading_leaves(branch: Item) -> Iterator[Item]:
     for item in branch.in_order():
-        if item.form not in _LEAF_FORMS:
+        if item.sort not in LEAF_FORMS:
             return
         yield item
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from attnfig.layout.elements.matrix import with_clearance
+from attnfig.layout.elements.clearance import with_clearance
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.elements.sheet.look import Look
 from attnfig.layout.elements.sheet.matrix import Flank, SheetMatrix

@@ -1,0 +1,345 @@
+"""The items that are made of cells: strips and tables, pictures cut into patches, and bars."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, product
+from typing import TYPE_CHECKING
+
+from attnfig.errors import Problem
+from attnfig.layout.context import Context
+from attnfig.layout.dress import dressed
+from attnfig.layout.elements import nodes
+from attnfig.layout.elements.clearance import with_clearance
+from attnfig.layout.elements.flow.copies import copies_of
+from attnfig.layout.elements.flow.placing import gaps_of
+from attnfig.layout.elements.tokens import LABEL_GAP, TokenRow
+from attnfig.layout.frame import Frame, Lattice, extent
+from attnfig.layout.look import Look
+from attnfig.layout.numerals import number_text
+from attnfig.layout.paragraph import Paragraph
+from attnfig.layout.passes.parts import blocks_of
+from attnfig.scene import Box, Color, Item, Picture, Point, Shape, Side, Strokes, Style
+from attnfig.spec import items
+from attnfig.spec.cells import GAP, Cell
+from attnfig.spec.common import Edit
+from attnfig.spec.looks import LOOK_KEYS, Looks
+from attnfig.spec.nodes import mark_of
+from attnfig.text.label import Label, parse_label
+
+if TYPE_CHECKING:
+    from attnfig.compute.scale import Scale
+
+_PICTURE, _PATCH, _TALLEST_BAR = 60.0, 17.0, 26.0
+_WIDEST_UPRIGHT = 46.0
+Place = tuple[int, int]
+
+
+class CellItem:
+    """Measured once, and drawn at whatever pitch lines it up with its neighbors."""
+
+    def __init__(self, item: items.Item, context: Context) -> None:
+        assert item.cells
+        self.item, self.context, self.shape = item, context, item.cells.shape
+        self.look = context.look_of(item.id, item, sort="shape")
+        self.cells: dict[Place, Cell] = {
+            (i, j): cell for i, row in enumerate(item.cells.rows) for j, cell in enumerate(row)
+        }
+        self.scale, self.shades = self._shading()
+        self.looks = self._looks()
+        labels = {place: cell for place, cell in self.cells.items() if isinstance(cell, Label) and cell.lines}
+        context.prepare([*labels.values(), *(item.row_labels or ()), *(item.column_labels or ())])
+        size = context.h_gap(10, context.small) if len(labels) < 40 else context.small
+        self.texts = {
+            place: context.paragraph(label.bolded() if self.looks[place].bold else label, size=size)
+            for place, label in labels.items()
+        }
+        self.sides = [self._side_labels(given) for given in (item.row_labels, item.column_labels)]
+        # Each of these has the rows' first.
+        default = 1.5 if item.image and (item.flatten or item.transpose) else 3 if item.bars else 0
+        self.gaps = [
+            gaps_of(item, key, count, context) or [default] * (count - 1)
+            for key, count in zip(("row_gap", "column_gap"), self.shape, strict=True)
+        ]
+        self.size = self._size()
+
+    def _side_labels(self, labels: Sequence[Label] | None) -> dict[int, Paragraph]:
+        return {
+            n: self.context.paragraph(label, size=self.context.small)
+            for n, label in enumerate(labels or ())
+            if label.lines
+        }
+
+    def _shading(self) -> tuple[Scale | None, dict[Place, Color]]:
+        if not self.item.weights:
+            return None, {}
+        import numpy as np
+
+        from attnfig.compute.scale import Scale
+        from attnfig.layout.palette import palette_of, shades_of
+
+        values = np.array(self.item.weights)
+        least, most = float(values.min()), float(np.abs(values).max()) or 1
+        scale = Scale("linear", -most if least < 0 else 0, most, least, most, least < 0)
+        palette, shades = palette_of(scale, self.context.theme), shades_of(values, scale)
+        return scale, {
+            place: Color(f"shade-{palette[shades[place]][1:]}", palette[shades[place]])
+            for place in self.cells
+        }
+
+    def _looks(self) -> dict[Place, Look]:
+        """Regions come after the item's own keys, then its edits, and then the figure's."""
+        item, context = self.item, self.context
+        layers: dict[Place, list[Looks]] = {place: [] for place in self.cells}
+        for region in item.regions:
+            met = region.where.allowed(*self.shape, 0)
+            if not met.any():
+                context.report.warn("no cell meets this region", region.location_of("where"))
+            for place in (place for place in layers if met[place]):
+                layers[place].append(region)
+        outer = {name: edit for name, edit in context.edits.items() if name.startswith(f"{item.id}.")}
+        context.applied.update(product(outer, (*LOOK_KEYS, "label")))
+        for name, edit in (*item.edit.items(), *outer.items()):
+            for place in self._places(name, name.split(".")[name in outer :], edit, is_own=name not in outer):
+                layers[place].append(edit)
+                self.cells[place] = edit.label or self.cells[place]
+        for own in layers.values():
+            if self.scale and (
+                layer := next((one for one in (item, *own) if context.look_of(None, one).paint), None)
+            ):
+                raise Problem(
+                    "a cell that is shaded by its weight takes no fill", layer.mark, "give it an outline"
+                )
+        looks = {
+            ids: context.look_of(item.id, item, cell=own, sort="shape")
+            for own in layers.values()
+            if (ids := (*map(id, own),)) or not own
+        }
+        return {place: looks[(*map(id, own),)] for place, own in layers.items()}
+
+    def _places(self, name: str, indices: list[str], edit: Edit, is_own: bool) -> Iterator[Place]:
+        try:
+            blocks = blocks_of(self.item.id, indices, [*self.shape])
+        except Problem as problem:
+            raise Problem(str(problem), mark_of(name), problem.diagnostic.hint) from None
+        for key in (key for key in ("width", "height", *["nudge"] * is_own) if getattr(edit, key)):
+            self.context.report.warn(
+                f'"{name}" is a cell, so its "{key}" changes nothing', edit.location_of(key)
+            )
+        return (place for rows, columns in blocks for place in product(rows, columns))
+
+    def _size(self) -> list[float]:
+        """The height and the width of one cell."""
+        item, context, (n_rows, n_columns) = self.item, self.context, self.shape
+        given = [length and context.in_units(length.points) for length in (self.look.height, self.look.width)]
+        if item.picture:
+            patch = item.picture[0][0].height / item.picture[0][0].width
+            whole = context.h_gap(_PICTURE, 40) / max(n_rows * patch, n_columns)
+            width = (
+                given[1]
+                or (given[0] and given[0] / patch)
+                or (context.h_gap(_PATCH, 10) if 1 in self.shape and item.patches else whole)
+            )
+            return [given[0] or width * patch, width]
+        side = context.h_gap(max(5, min(12, 200 / max(self.shape))), 5 if max(self.shape) > 12 else 8)
+        texts, pad = self.texts.values(), 5 * (self.look.form == "pill") + context.h_gap(6, 3)
+        height = max(
+            [side, *(text.height + 5 for text in texts), *(label.height for label in self.sides[0].values())]
+        )
+        width = max(
+            [side, *(max(text.width + pad, height if not context.tightness else 0) for text in texts)]
+        )
+        upright = max([0, *(label.width + 3 for label in self.sides[1].values())])
+        if item.bars:
+            values = (self._value(n).width + 1 for n in range(n_columns) if item.show_values)
+            height, width = _TALLEST_BAR, max([7, *values, upright - 3 if upright < 30 else context.small])
+        elif upright:
+            width = max(
+                width,
+                upright if upright <= (_WIDEST_UPRIGHT if texts else 2 * side) else 1.15 * context.small,
+            )
+        if not (texts or item.bars or any(given)) or self.look.form == "circle":
+            height = width = max(height, width)
+        return [
+            given[0] or (given[1] if not (texts or item.bars) else 0) or height,
+            given[1] or (given[0] if not (texts or item.bars) else 0) or width,
+        ]
+
+    def _value(self, column: int) -> Paragraph:
+        value = (self.item.bars or [[]])[0][column]
+        decimals = next(
+            (n for n in range(2) if all(round(one, n) == one for one in (self.item.bars or [[]])[0])), 2
+        )
+        return self.context.paragraph(parse_label(number_text(value, decimals)), size=self.context.smallest)
+
+    def pitch(self, axis: int) -> float:
+        return self.size[axis] + min(self.gaps[axis], default=0)
+
+    def stretch(self, axis: int, pitch: float) -> None:
+        """A cell that has a size of its own keeps it, and gets more space round it."""
+        extra = pitch - self.pitch(axis)
+        if (self.look.height, self.look.width)[axis] or (
+            self.item.picture and (self.look.height or self.look.width)
+        ):
+            self.gaps[axis] = [gap + extra for gap in self.gaps[axis]]
+            return
+        if (
+            self.item.picture
+            or self.look.form == "circle"
+            or not (self.texts or self.item.bars or extra > 6 or self.look.height or self.look.width)
+        ):
+            self.size[1 - axis] *= 1 + extra / self.size[axis]
+        self.size[axis] += extra
+
+    def drawn(self, horizontal: bool) -> Frame:
+        item, context = self.item, self.context
+        ys, xs = (
+            [*accumulate((self.size[axis] + gap for gap in self.gaps[axis]), initial=0)] for axis in (0, 1)
+        )
+        lattice = Lattice(
+            [*xs, xs[-1] + self.size[1]], [*ys, ys[-1] + self.size[0]], cell_size=Point(*self.size[::-1])
+        )
+        is_tiled = not any(gap for gaps in self.gaps for gap in gaps)
+        # The cells that stand out come last, so that their outlines are whole.
+        places = sorted(
+            self.cells,
+            key=lambda place: (
+                not self.looks[place].dash,
+                self.looks[place] != self.look,
+                bool(self.looks[place].thickness),
+            ),
+        )
+        cells = [
+            self._cell(place, lattice.block(*(range(n, n + 1) for n in place)), is_tiled)
+            for place in places
+            if self.cells[place] is not None
+        ]
+        box, parts = lattice.box, list[Item]()
+        if item.copies:
+            behind, count = copies_of(
+                Shape(None, box, context.theme.block(self.look.paint or "block")._replace(radius=0)),
+                item.copies,
+                horizontal,
+                context,
+            )
+            parts += *behind, *count
+        if item.bars:
+            zero = self._level(0, box)
+            cells.append(
+                Frame(
+                    [
+                        Strokes(
+                            ((Point(box.left - 2, zero), Point(box.right + 2, zero)),), context.theme.rule()
+                        )
+                    ]
+                )
+            )
+        frame = Frame(
+            [*parts, Shape(item.id, box, nodes.PLAIN, body="frame"), *cells],
+            item.id,
+            item.id,
+            paint=self.look.paint,
+            scale=self.scale,
+            lattice=lattice,
+        )
+        frame = dressed(frame, Look(badge=self.look.badge), context).plus(
+            *self._labels(lattice, extent([frame]))
+        )
+        return with_clearance(frame, extent([frame]))
+
+    def _cell(self, place: Place, lattice: Lattice, is_tiled: bool) -> Frame:
+        item, context, look, box = self.item, self.context, self.looks[place], lattice.box
+        look = look._replace(badge=None) if look.badge == self.look.badge else look
+        if self.cells[place] == GAP:
+            is_strip = 1 in self.shape
+            step = Point(
+                *(0.7 * (self.shape[axis] > 1 if is_strip else self._is_gap(place, axis)) for axis in (1, 0))
+            )
+            return Frame(
+                nodes.ellipsis(context, box.center, step if any(step) else Point(0.7, 0), 1.2),
+                lattice=lattice,
+            )
+        style = context.theme.block(look.paint or ("weight" if item.bars else "block"))
+        style = style._replace(
+            name=f"{style.name}-cell", radius=0 if is_tiled or item.bars or item.picture else 1.5
+        )
+        if place in self.shades:
+            style = context.theme.rule()._replace(name=self.shades[place].name, fill=self.shades[place])
+        parts: list[Item] = []
+        if item.bars:
+            box, parts = self._bar(place[1], box)
+        elif item.picture and not look.paint:
+            item.picture[place[0]][place[1]].save(png := io.BytesIO(), "PNG")
+            parts = [Picture(box, png.getvalue(), smooth=True)]
+            seam = context.theme.background if item.patches and is_tiled else None
+            style = Style(
+                "patch", None, context.theme.edge("block") if look.dash or look.thickness else seam, 0.5
+            )
+        node = nodes.Node(
+            "",
+            box.width,
+            box.height,
+            style,
+            self.texts.get(place, Paragraph((), 10)),
+            context.theme.ink_on(style.fill, place in self.shades),
+            look=look,
+        )
+        frame = node.shaped(box, "top") if box.height > 0.01 else Frame(())
+        frame = dressed(replace(frame, items=[*parts, *frame.items]), look, context)
+        return replace(
+            _with_even_dashes(frame) if is_tiled and look.dash and not look.form else frame, lattice=lattice
+        )
+
+    def _is_gap(self, place: Place, axis: int) -> bool:
+        """Whether the whole row or column through this place is dots, so that they continue the other one."""
+        return all(cell == GAP for other, cell in self.cells.items() if other[axis] == place[axis])
+
+    def _level(self, value: float, slot: Box) -> float:
+        low, high = min(0, *(self.item.bars or [[]])[0]), max(0, *(self.item.bars or [[]])[0])
+        return slot.bottom - (value - low) / (high - low or 1) * slot.height
+
+    def _bar(self, column: int, slot: Box) -> tuple[Box, list[Item]]:
+        top, bottom = sorted(self._level(value, slot) for value in (0, (self.item.bars or [[]])[0][column]))
+        box = slot._replace(top=top, bottom=bottom)
+        return box, [
+            self._value(column).beside(box, Point(0, -1), 0.5, self.context.theme.ink)
+        ] if self.item.show_values else []
+
+    def _labels(self, lattice: Lattice, around: Box) -> Iterator[Frame]:
+        """Each is a row of its own, since gaps may differ."""
+        box, columns = lattice.box, self.sides[1]
+        side: Side = self.item.column_label_side or ("bottom" if self.item.bars else "top")
+        is_turned = (
+            any(label.width + 2 > self.pitch(1) + 0.01 for label in columns.values()) and self.shape[1] > 1
+        )
+        lines = box.left - LABEL_GAP, around.top - 2.5 if side == "top" else around.bottom + 2.5
+        for axis, labels in enumerate(self.sides):
+            middles = lattice.middles(axis)
+            for n, label in labels.items():
+                row = TokenRow(
+                    None, {0: label}, (middles[n], middles[n]), side if axis else "left", [0] * is_turned
+                )
+                yield row.drawn(lines[axis], self.context)
+
+
+def _with_even_dashes(cell: Frame) -> Frame:
+    """Neighbors draw their common edge in the same direction, or each would fill the other's gaps."""
+    items: list[Item] = []
+    for item in cell.items:
+        if isinstance(item, Shape) and item.style.dash:
+            edges = tuple(tuple(sorted(edge)) for edge in item.box.edges())
+            bare = item.style._replace(name=f"bare-{item.style.name}", stroke=None, dash=None)
+            items += (
+                item._replace(style=bare),
+                Strokes(
+                    edges,
+                    item.style._replace(
+                        name=f"{item.style.name}-edge", fill=None, width=0.8 * item.style.width
+                    ),
+                ),
+            )
+        else:
+            items.append(item)
+    return replace(cell, items=items)

@@ -1,0 +1,145 @@
+"""The geometry of wires that do not go round things: straight ones, and curves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from itertools import product
+
+from attnfig.scene import Box, Path, Point, Shape, Side
+from attnfig.scene.geometry import OPPOSITE, OUTWARD
+
+Curve = tuple[Point, ...]
+"""Two points, or the four of a Bézier curve."""
+
+
+def stop(shape: Shape) -> Box:
+    return shape.clearance or shape.box
+
+
+def facing(one: Shape, other: Shape, aside: float = 0) -> Curve | None:
+    """Square to the edges that face each other, in the middle of where they overlap."""
+    a, b = (
+        Box.through(shape.box.center) if shape.outline == "circle" else shape.box for shape in (one, other)
+    )
+    for side in OUTWARD:
+        low, high = (
+            (max(a.top, b.top), min(a.bottom, b.bottom))
+            if OUTWARD[side].x
+            else (max(a.left, b.left), min(a.right, b.right))
+        )
+        start, end = getattr(stop(one), side), getattr(stop(other), OPPOSITE[side])
+        is_point = not (a.width and b.width)
+        if high - low >= (-0.01 if is_point else 3) and sum(OUTWARD[side]) * (end - start) > 0:
+            along = (low + high) / 2 + aside
+            ends = [Point(level, along) if OUTWARD[side].x else Point(along, level) for level in (start, end)]
+            return _on_circle(one, ends[1], ends[0]), _on_circle(other, ends[0], ends[1])
+    return None
+
+
+def straight(one: Shape, other: Shape, edges: tuple[Side | None, Side | None], aside: float) -> Curve:
+    """`edges` are those that the spec names. `aside` parts it from other wires between the same two."""
+    if edges == (None, None) and (square := facing(one, other, aside)):
+        return square
+    a, b = (
+        _anchor(shape, edge) if edge else shape.box.center
+        for shape, edge in zip((one, other), edges, strict=True)
+    )
+    first, last = sorted((a, b))
+    normal = Point(0, 0).towards(Point(first.y - last.y, last.x - first.x), aside)
+    a, b = a.moved(*normal), b.moved(*normal)
+    return a if edges[0] else _leaving(one, a, b), b if edges[1] else _leaving(other, b, a)
+
+
+def _anchor(shape: Shape, side: Side, along: float = 0) -> Point:
+    point = shape.box._replace(**{side: getattr(stop(shape), side)}).anchor(side, along)
+    return _on_circle(shape, point.moved(*(9 * step for step in OUTWARD[side])), point)
+
+
+def _leaving(shape: Shape, inside: Point, towards: Point) -> Point:
+    if shape.outline == "circle":
+        return _on_circle(shape, towards, inside)
+    return (stop(shape).clipped(inside, towards) or (inside, inside))[1]
+
+
+def _on_circle(shape: Shape, outside: Point, point: Point) -> Point:
+    """Where the line from `outside` through `point` meets a circle. On any other shape the point stays."""
+    if shape.outline != "circle" or not (length := math.dist(outside, point)):
+        return point
+    center = shape.box.center
+    ahead = (
+        (center.x - outside.x) * (point.x - outside.x) + (center.y - outside.y) * (point.y - outside.y)
+    ) / length
+    miss = math.dist(outside.towards(point, ahead), center)
+    return outside.towards(point, ahead - math.sqrt(max(0, (shape.box.width / 2) ** 2 - miss**2)))
+
+
+def curve(
+    one: Shape,
+    other: Shape,
+    edges: tuple[Side | None, Side | None],
+    aside: float,
+    cost: Callable[[Curve, Side, Side], float],
+) -> Curve:
+    """Of all the pairs of edges that the spec leaves open, between the one that costs least."""
+
+    def between(start: Side, end: Side) -> tuple[float, Curve]:
+        a, b = _anchor(one, start, aside), _anchor(other, end, aside)
+        reaches = []
+        for point, far, side in ((a, b, start), (b, a, end)):
+            ahead = (far.x - point.x) * OUTWARD[side].x + (far.y - point.y) * OUTWARD[side].y
+            bow = min(9 + 0.3 * math.dist(a, b), 60) + max(0, ahead)
+            reaches.append(
+                bow
+                if start == end or ahead <= 0
+                else max(6, (0.5 if end == OPPOSITE[start] else 0.58) * ahead)
+            )
+        if a == b:
+            # A loop.
+            a, b, reaches = _anchor(one, start, -4), _anchor(one, start, 4), [22, 22]
+        handles = (
+            point.moved(OUTWARD[side].x * reach, OUTWARD[side].y * reach)
+            for point, side, reach in zip((a, b), (start, end), reaches, strict=True)
+        )
+        found = (a, *handles, b)
+        return cost(found, start, end), found
+
+    return min(
+        between(start, end) for start, end in product(*([edge] if edge else OUTWARD for edge in edges))
+    )[1]
+
+
+def arc(one: Shape, other: Shape, hub: Point, aside: float) -> Curve | None:
+    """Along the circle that both stand on, the shorter way round."""
+    radius = math.dist(hub, one.box.center) + aside
+    first, last = (
+        math.atan2(shape.box.center.y - hub.y, shape.box.center.x - hub.x) for shape in (one, other)
+    )
+    sweep = math.pi - (math.pi - (last - first) + 1e-6) % math.tau
+
+    def at(angle: float, tangent: float = 0) -> Point:
+        cos, sin = math.cos(angle), math.sin(angle)
+        return hub.moved(radius * (cos - tangent * sin), radius * (sin + tangent * cos))
+
+    def is_in(shape: Shape, point: Point) -> bool:
+        is_round = shape.outline == "circle"
+        return (
+            math.dist(point, shape.box.center) < shape.box.width / 2
+            if is_round
+            else stop(shape).contains(Box.through(point))
+        )
+
+    steps = math.ceil(abs(sweep) * radius / 0.05)
+    free = [
+        angle
+        for n in range(steps)
+        if not any(is_in(shape, at(angle := first + sweep * n / steps)) for shape in (one, other))
+    ]
+    if len(free) < 2:
+        return None
+    handle = 4 / 3 * math.tan((free[-1] - free[0]) / 4)
+    return at(free[0]), at(free[0], handle), at(free[-1], -handle), at(free[-1])
+
+
+def shaped(path: Path, curve: Curve) -> Path:
+    return path._replace(points=(curve[0], curve[-1]), controls=(curve[1:3],) if len(curve) == 4 else ())

@@ -1,0 +1,69 @@
+"""A zoom: a frame round what a part holds, and a cone from the part to that frame."""
+
+from __future__ import annotations
+
+from attnfig.errors import Problem
+from attnfig.layout.context import Context
+from attnfig.layout.frame import Frame, extent, is_public
+from attnfig.layout.passes.parts import Parts
+from attnfig.scene import Box, Path, Point, Shape, Side, Strokes, Style, named_shapes
+from attnfig.scene.geometry import OPPOSITE, OUTWARD
+from attnfig.spec.nodes import mark_of
+from attnfig.spec.relations import Zoom
+
+_PAD = 7.0
+
+
+def with_zoom(figure: Frame, zoom: Zoom, inset: Frame | None, context: Context) -> Frame:
+    """`inset` is the item to place, or None if `to` names a part that has its place."""
+    parts = Parts(figure, context)
+    sources = [parts.shape_of(end.id) for end in parts.pointed_at(zoom.at)]
+    targets = [] if inset else [end.id for end in parts.find(zoom.to)]
+    if not sources or not (inset or targets):
+        return figure
+    figure, frames = parts.frame, parts.frame.parts()
+    source = Box.around(named_shapes([figure])[id].box for id in sources)
+    paint = frames[sources[0]][0].paint or "block"
+    outline = Style("zoom", None, context.theme.edge(paint), context.theme.rule().width, radius=5)
+    if inset:
+        for id in filter(is_public, inset.parts().keys() & frames.keys()):
+            raise Problem(
+                f'the id "{id}" is already used',
+                mark_of(zoom.as_written.get("to")),
+                "give the item in the zoom another id",
+            )
+        side = zoom.side or ("bottom" if figure.horizontal else "right")
+        inset = inset.moved(*_shift(extent([inset]).grown(_PAD), source, extent([figure]), side, context))
+        box = extent([inset]).grown(_PAD)
+        figure = figure.plus(
+            Frame([Shape(None, box, outline, body="frame"), inset], comment="Zoom", waits=True)
+        )
+        targets = [id for id in named_shapes([inset]) if is_public(id)][:1]
+    else:
+        box = extent(frame for id in targets for frame in frames[id] if not frame.pin).grown(4)
+        gaps = {
+            side: sum(OUTWARD[side]) * (getattr(box, OPPOSITE[side]) - getattr(source, side))
+            for side in OUTWARD
+        }
+        side = max(gaps, key=gaps.__getitem__)
+        figure = figure.plus(Frame([Shape(None, box, outline, body="trim")], after=targets))
+    (a, b), (d, c) = _ends(source, side, 1.5), _ends(box, OPPOSITE[side], 3)
+    # The cone is see-through, since it may have to cross frames and wires.
+    cone = Path((a, b, c, d), Style(f"{paint.lstrip('#')}-cone", outline.stroke), opacity=0.08, closed=True)
+    edges = Strokes(((a, d), (b, c)), outline._replace(name="cone-edge", dash="dashed", radius=0), 0.7)
+    return figure.plus(Frame([cone, edges], after=[*sources, *targets]))
+
+
+def _shift(inset: Box, source: Box, whole: Box, side: Side, context: Context) -> Point:
+    """Beyond the figure, and as nearly level with the part as it can be without sticking out."""
+    gap = context.h_gap(24, 10) if OUTWARD[side].x else context.v_gap(24, 12)
+    away = getattr(whole, side) + sum(OUTWARD[side]) * gap - getattr(inset, OPPOSITE[side])
+    if OUTWARD[side].y:
+        return Point(whole.center_within(source.center.x, inset.width) - inset.center.x, away)
+    turned = Box(whole.top, whole.left, whole.bottom, whole.right)
+    return Point(away, turned.center_within(source.center.y, inset.height) - inset.center.y)
+
+
+def _ends(box: Box, side: Side, corner: float) -> tuple[Point, Point]:
+    half = max(0, (box.height if OUTWARD[side].x else box.width) / 2 - corner)
+    return box.anchor(side, -half), box.anchor(side, half)
