@@ -46,7 +46,9 @@ class MaskElement(NamedTuple):
             )
             frame = replace(frame, paint=paint, lattice=Lattice.over(box, len(rows), length, allowed))
             sides = {"query": rows, "key": columns}
-            return attention_matrix(frame, sides, marks, remarks, context, entries=entries, show_ticks=spec.show_ticks)
+            return attention_matrix(
+                frame, sides, marks, remarks, context, entries=entries, show_ticks=spec.show_ticks
+            )
 
         plain = min(_CELL, min(max(128, 5.5 * length), 256) / length)
         cell = natural_cell(rows, columns, context) if spec.tokens else plain
