@@ -118,7 +118,7 @@ def _clipped(leaf: Item, box: Box, room: Box) -> Iterator[Leaf]:
 
 def _pixels(box: Box, whole: Box, width: int, height: int) -> tuple[tuple[int, int, int, int], Box]:
     """Those of an image that reach into the box, and the box that they fill."""
-    (xs, ys, _), inner = Lattice.over(whole, height, width), box.shared_with(whole).grown(-1e-6)
+    (xs, ys, *_), inner = Lattice.over(whole, height, width), box.shared_with(whole).grown(-1e-6)
     left, top = bisect(xs, inner.left) - 1, bisect(ys, inner.top) - 1
     right, bottom = bisect(xs, inner.right), bisect(ys, inner.bottom)
     return (left, top, right, bottom), Box(xs[left], ys[top], xs[right], ys[bottom])
