@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.flow.edits import edited
-from attnfig.diagrams.flow.implied import completed
+from attnfig.diagrams.flow.implied import as_inset, completed
 from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
 from attnfig.diagrams.flow.names import by_id, named, wire_ends
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.flow.diagram import FlowElement
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.links import branches_of
+from attnfig.scene import Side
 from attnfig.spec.common import Figure
 from attnfig.spec.items import Item
 from attnfig.spec.nesting import inner_spec
@@ -36,9 +37,12 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
     whole, known = edited(whole, spec.edit, [wire.id for wire in wires if wire.id], report)
     check_size(sum(not item.children for item in whole.walk()), spec.mark)
     sources = {name for wire in wires for name in wire.source}
-    places = [item and completed(item, sources, is_wired=flow.wired) for item in (whole.grid or [[]])[0]]
-    if places[0] is None:
+    body, *others = (whole.grid or [[]])[0]
+    if body is None:
         raise Problem("the edits remove everything", spec.location_of("edit"))
+    places: list[Item | None] = [completed(body, sources, is_wired=flow.wired)]
+    for item, side in zip(others, _sides(spec), strict=True):
+        places.append(item and as_inset(item, side, sources, flow.wired))
     for number, item in enumerate(places):
         places[number] = item and named(item, report, groups=True, others=[*filter(None, places[:number])])
     items = by_id(*filter(None, places))
@@ -74,6 +78,10 @@ def _insets(spec: Figure, root: Item | None, report: Report) -> list[Item]:
     return found[bool(root) :]
 
 
+def _sides(spec: Figure) -> list[Side]:
+    return [zoom.side or "right" for zoom in spec.zooms if isinstance(zoom.to, Item)]
+
+
 def _figures(items: dict[str, Item], spec: Figure, report: Report) -> dict[str, Mapping]:
     return {id: inner_spec(item.figure, spec, report) for id, item in items.items() if item.figure}
 
@@ -81,8 +89,8 @@ def _figures(items: dict[str, Item], spec: Figure, report: Report) -> dict[str, 
 def resolve_insets(spec: Figure, report: Report) -> tuple[list[FlowElement | None], dict[str, Mapping]]:
     """For a kind that is no flow: the item of each zoom that has one, and the figures in those."""
     items: list[Item] = []
-    for item in _insets(spec, None, report):
-        items.append(named(completed(item, ()), report, groups=True, others=items))
+    for item, side in zip(_insets(spec, None, report), _sides(spec), strict=True):
+        items.append(named(as_inset(item, side, ()), report, groups=True, others=items))
     elements = map(FlowElement, items)
     insets = [next(elements) if isinstance(zoom.to, Item) else None for zoom in spec.zooms]
     return insets, _figures(by_id(*items), spec, report)

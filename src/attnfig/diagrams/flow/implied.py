@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from attnfig.errors import Problem
 from attnfig.layout.elements.flow.segment import flank
+from attnfig.scene import Side
 from attnfig.spec.items import Item
 from attnfig.text.label import parse_label
 
@@ -54,6 +55,17 @@ def completed(
         return item
     place = {key: getattr(item, key) for key in ("wired", "colspan", "rowspan", "align")}
     return Item.model_construct(stack=[*before, item.model_copy(update={"wired": True}), *after], **place)
+
+
+def as_inset(item: Item, side: Side, sources: Collection[str], is_wired: bool = True) -> Item:
+    """The item of a zoom on that side. Its repeat mark keeps out of the cone, and residuals get both ends."""
+    if item.repeat and not item.side:
+        item = item.model_copy(update={"side": side})
+    parts = item.stack or [item]
+    if is_wired and (parts[0].residual or parts[-1].residual):
+        ends = [[_blank()] * (part.text is None) for part in (parts[0], parts[-1])]
+        item = Item.model_construct(stack=[*ends[0], item, *ends[1]])
+    return completed(item, sources, is_wired=is_wired)
 
 
 def _attached(item: Item, is_wired: bool) -> Item:

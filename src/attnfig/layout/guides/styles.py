@@ -23,7 +23,9 @@ def with_style_legend(figure: Frame, side: Side, context: Context) -> Frame:
         extent([figure]),
     )
     if side in ("top", "bottom"):
-        drawn = legend.drawn(box, box.center.x if figure.axis is None else figure.axis, context)
+        # One row may be a little wider than the figure.
+        wider = box.grown(0.2 * box.width)._replace(bottom=box.bottom)
+        drawn = legend.drawn(wider, box.center.x if figure.axis is None else figure.axis, context)
         return figure.plus(drawn.moved(0, 0 if side == "bottom" else box.top - _GAP - extent([drawn]).bottom))
     # One under another.
     rows, top = [], 0.0

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Sequence
 
 from attnfig.scene import Box, Path, Point, Shape, Side
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 
 Curve = tuple[Point, ...]
 """Two points, or the four of a Bézier curve."""
+Sides = tuple[Side, Side]
 
 
 def stop(shape: Shape) -> Box:
@@ -74,39 +74,47 @@ def _on_circle(shape: Shape, outside: Point, point: Point) -> Point:
     return outside.towards(point, ahead - math.sqrt(max(0, (shape.box.width / 2) ** 2 - miss**2)))
 
 
-def curve(
-    one: Shape,
-    other: Shape,
-    edges: tuple[Side | None, Side | None],
-    aside: float,
-    cost: Callable[[Curve, Side, Side], float],
-) -> Curve:
-    """Of all the pairs of edges that the spec leaves open, between the one that costs least."""
-
-    def between(start: Side, end: Side) -> tuple[float, Curve]:
-        a, b = _anchor(one, start, aside), _anchor(other, end, aside)
-        reaches = []
-        for point, far, side in ((a, b, start), (b, a, end)):
-            ahead = (far.x - point.x) * OUTWARD[side].x + (far.y - point.y) * OUTWARD[side].y
-            bow = min(9 + 0.3 * math.dist(a, b), 60) + max(0, ahead)
-            reaches.append(
-                bow
-                if start == end or ahead <= 0
-                else max(6, (0.5 if end == OPPOSITE[start] else 0.58) * ahead)
-            )
-        if a == b:
-            # A loop.
-            a, b, reaches = _anchor(one, start, -4), _anchor(one, start, 4), [22, 22]
-        handles = (
-            point.moved(OUTWARD[side].x * reach, OUTWARD[side].y * reach)
-            for point, side, reach in zip((a, b), (start, end), reaches, strict=True)
+def curve(one: Shape, other: Shape, sides: Sides, offsets: Sequence[float] = (0, 0)) -> Curve:
+    """It leaves and meets these sides squarely, so far from their middles."""
+    start, end = sides
+    a, b = _anchor(one, start, offsets[0]), _anchor(other, end, offsets[1])
+    if one == other and start == end:
+        a, b = _anchor(one, start, -4), _anchor(one, start, 4)
+        out, along = OUTWARD[start], Point(abs(OUTWARD[start].y), abs(OUTWARD[start].x))
+        return (
+            a,
+            *(p.moved(20 * out.x + d * along.x, 20 * out.y + d * along.y) for p, d in ((a, -7), (b, 7))),
+            b,
         )
-        found = (a, *handles, b)
-        return cost(found, start, end), found
+    handles = []
+    for shape, point, far, side in ((one, a, b, start), (other, b, a, end)):
+        out = OUTWARD[side]
+        ahead = (far.x - point.x) * out.x + (far.y - point.y) * out.y
+        bow = min(9 + 0.3 * math.dist(a, b), 60) + max(0, ahead)
+        reach = (
+            bow if start == end or ahead <= 0 else max(6, (0.55 if end == OPPOSITE[start] else 0.6) * ahead)
+        )
+        if shape.outline == "circle":
+            out = Point(0, 0).towards(point.moved(-shape.box.center.x, -shape.box.center.y), 1)
+        handles.append(point.moved(out.x * reach, out.y * reach))
+    return a, *handles, b
 
-    return min(
-        between(start, end) for start, end in product(*([edge] if edge else OUTWARD for edge in edges))
-    )[1]
+
+def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]]) -> list[float]:
+    """Where curves meet one side, given their other ends: apart and not crossing, if there is room."""
+    axis, count = abs(int(OUTWARD[side].x)), len(others)
+    pitch = min(10.0, 0.95 * (shape.box.width, shape.box.height)[axis] / count)
+    if shape.outline == "circle":
+        pitch = min(pitch * 1.35, 0.7 * shape.box.width / max(1, count - 1))
+
+    def place(number: int) -> tuple[float, float]:
+        far, far_side = others[number]
+        away = far.box.center[axis] - shape.box.center[axis]
+        # Arcs nest, so the nearest comes down on its own side.
+        return (math.copysign(1, away), -away) if far_side == side else (0, away)
+
+    ranks = sorted(range(count), key=place)
+    return [(ranks.index(number) - (count - 1) / 2) * pitch * (pitch >= 4) for number in range(count)]
 
 
 def arc(one: Shape, other: Shape, hub: Point, aside: float) -> Curve | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import count, pairwise, product
 
@@ -16,15 +15,15 @@ from attnfig.layout.passes.parts import End, Parts
 from attnfig.layout.relations import direct
 from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.elbows import Elbows
+from attnfig.layout.relations.lines import Lines
 from attnfig.layout.relations.links import Branch, Link, resolved
-from attnfig.scene import Box, Color, Item, Path, Point, Shape, Side, Style, named_shapes
-from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD
+from attnfig.scene import Box, Color, Item, Path, Point, Side, Style
+from attnfig.scene.geometry import EPSILON, OUTWARD
 from attnfig.scene.primitives import polyline
 
 _SHARES = sorted((step / 20 for step in range(1, 20)), key=lambda share: abs(share - 0.5))
 _BESIDE: dict[Side, float] = {"right": 4, "left": 4}
 _OVER: dict[Side, float] = {"top": 2.5, "bottom": 2.5}
-_SIDE_BY_SIDE = 5.0
 
 
 def with_wires(
@@ -47,29 +46,26 @@ class _Wirer:
     def __init__(
         self, figure: Frame, context: Context, ahead: Side | None, unordered: Container[str]
     ) -> None:
-        self.elbows = elbows = Elbows(figure, context.theme.wire(), ahead, unordered)
-        self.context, self.ahead = context, ahead
-        self.shapes, self.ports, self.router = elbows.shapes, elbows.ports, elbows.router
-        self.hubs = {
-            id: frame.hub
-            for frame in figure.frames()
-            if frame.hub
-            for item in frame.items
-            for id in [*named_shapes([item])]
-            if _is_whole(id, item)
-        }
+        self.elbows = Elbows(figure, context.theme.wire(), ahead, unordered)
+        self.context, self.router = context, self.elbows.router
+        self.lines = Lines(figure, self.elbows.ports, self.router, ahead)
         self.n_strays = 0
         """The labels that had to stand away from their wires."""
 
     def drawn(self, links: list[Link]) -> Frame:
         """Wires that cannot give way come first."""
         fixed = [link for link in links if link.wire.route != "elbow"]
-        pairs = [frozenset((link.source, target)) for link in fixed for target in link.targets]
-        self._n_side_by_side, self._n_drawn = Counter(pairs), Counter[frozenset[End]]()
-        paths = [
-            {end: self._direct(link, end, f"line {n} {m}") for m, end in enumerate(link.targets)}
-            for n, link in enumerate(fixed)
-        ]
+        curves = iter(
+            self.lines.curves([(link.wire, link.source, end) for link in fixed for end in link.targets])
+        )
+        paths: list[dict[End, Path]] = [{} for _ in fixed]
+        for number, link in enumerate(fixed):
+            for end, curve in zip(link.targets, curves, strict=False):
+                path = arrow(
+                    (curve[0], curve[-1]), nodes.PLAIN, f"line {number} {end}", link.source.id, end.id
+                )
+                paths[number][end] = direct.shaped(path, curve)
+            self.router.add([*paths[number].values()])
         frames = [self._finished(link, own, []) for link, own in zip(fixed, paths, strict=True)]
         for number, link in enumerate(
             sorted((link for link in links if link.wire.route == "elbow"), key=self.elbows.turn)
@@ -109,43 +105,6 @@ class _Wirer:
         frame = Frame(items, wire.id, "Wire" if wire.id else "", wire.mark, color)
         return faded(frame, context) if look.faded else frame
 
-    def _direct(self, link: Link, target: End, net: str) -> Path:
-        ends, pair = (link.source, target), frozenset((link.source, target))
-        aside = _SIDE_BY_SIDE * (self._n_drawn[pair] - (self._n_side_by_side[pair] - 1) / 2)
-        self._n_drawn[pair] += 1
-        one, other = (self._shape(end) for end in ends)
-        first, last = (
-            self.ports[end][1]
-            if end in self.ports
-            else next((side for side in OUTWARD if side == end.port), link.wire.side)
-            for end in ends
-        )
-        hub, line = self.hubs.get(one.id or ""), None
-        if link.wire.route == "straight" and one != other:
-            line = direct.straight(one, other, (first, last), aside)
-        elif hub and hub == self.hubs.get(other.id or "") and not (first or last) and one != other:
-            line = direct.arc(one, other, hub, aside)
-        line = line or direct.curve(one, other, (first, last), aside, self._cost)
-        path = direct.shaped(
-            arrow(line[::3] if len(line) > 2 else line, self.context.theme.wire(), net, one.id, other.id),
-            line,
-        )
-        self.router.add([path])
-        return path
-
-    def _shape(self, end: End) -> Shape:
-        """For a port, the sliver of the block that it is on."""
-        shape = self.shapes[end.id]
-        if end not in self.ports:
-            return shape
-        return shape._replace(box=Box.through(self.ports[end][0]), clearance=None)
-
-    def _cost(self, curve: direct.Curve, start: Side, end: Side) -> float:
-        """A curve should hit nothing, be short, and if it can, join facing edges along the flow."""
-        runs = [*pairwise(polyline(direct.shaped(Path(curve, nodes.PLAIN), curve), 10))]
-        cost = sum(math.dist(*run) + 300 * self.router.n_hits(*run) for run in runs)
-        return cost + 14 * (end != OPPOSITE[start]) + 8 * (self.ahead not in (start, OPPOSITE[start]))
-
     def _label(self, paragraph: Paragraph, ink: Color, paths: list[Path], link: Link) -> Frame:
         """Beside the first run that has room for it, or else as near to the wire as there is room."""
         for further in count(0, 8 if link.wire.route == "elbow" else 3):
@@ -179,10 +138,3 @@ def _spots(paths: list[Path], link: Link) -> Iterator[tuple[Point, Point, float]
         lean = 5 * min(abs(a.x - b.x), abs(a.y - b.y)) / max(abs(a.x - b.x), abs(a.y - b.y), EPSILON)
         for extra, (side, gap) in product((0, lean, 2 * lean), (_BESIDE if is_steep else _OVER).items()):
             yield spot, OUTWARD[side], gap + extra
-
-
-def _is_whole(id: str, item: Item) -> bool:
-    """Whether a shape is that of the whole item, and not of something in it."""
-    return named_shapes([item])[id].box.contains(
-        Box.around(shape.box for shape in named_shapes([item]).values())
-    )

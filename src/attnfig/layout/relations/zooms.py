@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
-from attnfig.layout.frame import Frame, extent, is_public
+from attnfig.layout.frame import Frame, extent, has_ink, is_public
 from attnfig.layout.passes.parts import Parts
 from attnfig.scene import Box, Path, Point, Shape, Side, Strokes, Style, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
@@ -33,25 +33,36 @@ def with_zoom(figure: Frame, zoom: Zoom, inset: Frame | None, context: Context) 
                 "give the item in the zoom another id",
             )
         side = zoom.side or ("bottom" if figure.horizontal else "right")
-        inset = inset.moved(*_shift(extent([inset]).grown(_PAD), source, extent([figure]), side, context))
-        box = extent([inset]).grown(_PAD)
-        figure = figure.plus(
-            Frame([Shape(None, box, outline, body="frame"), inset], comment="Zoom", waits=True)
+        own = _own_frame(inset)
+        inset = inset.moved(
+            *_shift(extent([inset]).grown(0 if own else _PAD), source, extent([figure]), side, context)
         )
+        box = _own_frame(inset) or extent([inset]).grown(_PAD)
+        outlines = [] if own else [Shape(None, box, outline, body="frame")]
+        figure = figure.plus(Frame([*outlines, inset], comment="Zoom", waits=True))
         targets = [id for id in named_shapes([inset]) if is_public(id)][:1]
     else:
-        box = extent(frame for id in targets for frame in frames[id] if not frame.pin).grown(4)
+        whole = Frame([frame for id in targets for frame in frames[id] if not frame.pin])
+        own = _own_frame(whole)
+        box = own or extent([whole]).grown(4)
         gaps = {
             side: sum(OUTWARD[side]) * (getattr(box, OPPOSITE[side]) - getattr(source, side))
             for side in OUTWARD
         }
         side = max(gaps, key=gaps.__getitem__)
-        figure = figure.plus(Frame([Shape(None, box, outline, body="trim")], after=targets))
+        figure = figure.plus(Frame([] if own else [Shape(None, box, outline, body="trim")], after=targets))
     (a, b), (d, c) = _ends(source, side, 1.5), _ends(box, OPPOSITE[side], 3)
     # The cone is see-through, since it may have to cross frames and wires.
     cone = Path((a, b, c, d), Style(f"{paint.lstrip('#')}-cone", outline.stroke), opacity=0.08, closed=True)
     edges = Strokes(((a, d), (b, c)), outline._replace(name="cone-edge", dash="dashed", radius=0), 0.7)
     return figure.plus(Frame([cone, edges], after=[*sources, *targets]))
+
+
+def _own_frame(item: Frame) -> Box | None:
+    """The outline that an item has round all its parts, if it has one. It then needs no second."""
+    shapes = [shape for shape in named_shapes([item]).values() if has_ink(shape)]
+    outlines = (shape.box for shape in shapes if shape.body == "frame" and shape.style.stroke)
+    return next((box for box in outlines if all(box.contains(shape.box) for shape in shapes)), None)
 
 
 def _shift(inset: Box, source: Box, whole: Box, side: Side, context: Context) -> Point:

@@ -143,6 +143,8 @@ class Arranger:
                 self._across(11, 14, 6) + gutter if item.gap is None else self.context.in_units(item.gap)
                 for gutter in gutters
             ]
+            if not item.align and any(self.sizes.is_tall(branch, item.row) for branch in item.row):
+                item = item.model_copy(update={"align": ("center",)})
             segment = side_by_side(self._laid_branches(item, len(feed)), gaps, item, column, self.context)
         elif item.stack:
             segment = self._stack(item, feed, column)

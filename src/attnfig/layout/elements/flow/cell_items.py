@@ -227,15 +227,12 @@ class CellItem:
             parts += *behind, *count
         if item.bars:
             zero = self._level(0, box)
-            cells.append(
-                Frame(
-                    [
-                        Strokes(
-                            ((Point(box.left - 2, zero), Point(box.right + 2, zero)),), context.theme.rule()
-                        )
-                    ]
-                )
+            rules = (
+                (Point(box.left - 2, zero), Point(box.right + 2, zero)),
+                (Point(box.left - 2, box.top), Point(box.left - 2, box.bottom)),
             )
+            cells.append(Frame([Strokes(rules, context.theme.rule())]))
+            box = box._replace(left=box.left - 2)
         frame = Frame(
             [*parts, Shape(item.id, box, nodes.PLAIN, body="frame"), *cells],
             item.id,
@@ -286,7 +283,7 @@ class CellItem:
             context.theme.ink_on(style.fill, place in self.shades),
             look=look,
         )
-        frame = node.shaped(box, "top") if box.height > 0.01 else Frame(())
+        frame = node.shaped(box, "top")
         frame = dressed(replace(frame, items=[*parts, *frame.items]), look, context)
         return replace(
             _with_even_dashes(frame) if is_tiled and look.dash and not look.form else frame, lattice=lattice
@@ -302,7 +299,8 @@ class CellItem:
 
     def _bar(self, column: int, slot: Box) -> tuple[Box, list[Item]]:
         top, bottom = sorted(self._level(value, slot) for value in (0, (self.item.bars or [[]])[0][column]))
-        box = slot._replace(top=top, bottom=bottom)
+        # A bar of no height still shows that it is there.
+        box = slot._replace(top=min(top, bottom - 0.6), bottom=bottom)
         return box, [
             self._value(column).beside(box, Point(0, -1), 0.5, self.context.theme.ink)
         ] if self.item.show_values else []

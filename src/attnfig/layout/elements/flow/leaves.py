@@ -93,7 +93,8 @@ class Leaves:
         look = self.node(item).look
         is_free = item.block is not None and look.form != "circle"
         wide, high = is_free and not look.width, is_free and not look.height and look.form != "bar"
-        return (high, wide) if self.axes.horizontal else (wide, high)
+        across, along = (high, wide) if self.axes.horizontal else (wide, high)
+        return across, along and look.form not in ("narrowing", "widening")
 
     def turn(self, item: Item) -> None:
         """Stands a block on its end, unless its label is a mere symbol."""

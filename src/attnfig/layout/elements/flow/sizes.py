@@ -83,10 +83,16 @@ class Sizes:
             return max([least, *(width for width in widths if width <= _ALIKE * least)]) if widths else 0
         return max(least, *widths) if widths else 0
 
+    def is_tall(self, branch: Item, branches: list[Item]) -> bool:
+        """Whether it is one item with a size of its own, beside stacks. It stands by their middles."""
+        look = self.leaves.node(branch).look if branch.block else None
+        has_size = branch.cells or (look and (look.width if self.horizontal else look.height))
+        return bool(has_size) and any(len(other.in_order()) > 1 for other in branches)
+
     def _level(self, branches: list[Item], only_alike: bool) -> None:
         """Gives like items that stand side by side one length, so that those after them line up too."""
-        runs = [list(_leading_leaves(branch)) for branch in branches]
-        for position in range(max(map(len, runs))):
+        runs = [[*_leading_leaves(branch)] for branch in branches if not self.is_tall(branch, branches)]
+        for position in range(max(map(len, runs), default=0)):
             for sorts in ([sort] for sort in LEAF_FORMS) if only_alike else [LEAF_FORMS]:
                 alike = [run[position] for run in runs if position < len(run) and run[position].sort in sorts]
                 if alike:
