@@ -112,7 +112,10 @@ class Context:
         """
         layers = [layer for layer in (own, self.edits.get(id or ""), *cell) if layer]
         self.applied.update((id, key) for key in LOOK_KEYS if id)
-        look, styles = Look(), without_hues(self.styles) if self.theme.is_gray else self.styles
+        look, styles = (
+            Look(),
+            without_hues(self.styles, sort == "line") if self.theme.is_gray else self.styles,
+        )
         for number, layer in enumerate(layers):
             is_replaced = number == 0 and layer is own and any(later.style for later in layers[1:])
             for name in () if is_replaced else known(layer.style or (), self.styles, self.report):

@@ -55,6 +55,8 @@ def dressed(frame: Frame, look: Look, context: Context) -> Frame:
     # A trapezoid is a path, and its shape only holds the label.
     bodies = [body for body in bodies if isinstance(body, Path)] or bodies
     fill = None if look.paint == "none" else next((body.style.fill for body in bodies), None)
+    labels = (item.label if isinstance(item, Shape) else item for item in frame.items)
+    texts = [label.box.grown(1) for label in labels if isinstance(label, Text)]
     items: list[Item] = []
     for item in frame.items:
         if isinstance(item, Shape) and item.label:
@@ -69,7 +71,7 @@ def dressed(frame: Frame, look: Look, context: Context) -> Frame:
                 else style
             )
             pattern = (
-                [*_pattern(_polygon(item), look.pattern, style, context)]
+                [*_pattern(_polygon(item), look.pattern, style, texts, context)]
                 if look.pattern and item.box == bodies[-1].box
                 else []
             )
@@ -88,7 +90,9 @@ def dressed(frame: Frame, look: Look, context: Context) -> Frame:
         else:
             items.append(item)
     if look.badge and bodies:
-        corner = max(_polygon(bodies[-1]), key=lambda point: point.x - point.y)
+        # On a trapezoid it takes a corner of the wide end, which is farther from the wire.
+        corners = [corner for corner, _ in bodies[-1].box.edges() if corner in _polygon(bodies[-1])]
+        corner = max(corners or _polygon(bodies[-1]), key=lambda point: point.x - point.y)
         items += badge(look.badge, corner.moved(-1, 1), context)
     frame = replace(frame, items=items)
     return faded(frame, context) if look.faded else frame
@@ -131,7 +135,9 @@ def _polygon(body: Shape | Path) -> Sequence[Point]:
     return [center.moved(radius * math.cos(angle), radius * math.sin(angle)) for center, angle in angles]
 
 
-def _pattern(polygon: Sequence[Point], name: str, style: Style, context: Context) -> Iterator[Strokes]:
+def _pattern(
+    polygon: Sequence[Point], name: str, style: Style, texts: Sequence[Box], context: Context
+) -> Iterator[Strokes]:
     """The lines lie on one lattice for the whole page, so the patterns of neighboring cells join up."""
     slope, pitch = (1, _HATCH * math.sqrt(2)) if name == "hatch" else (0, _DOTS)
     levels = [slope * point.x + point.y for point in polygon]
@@ -147,6 +153,8 @@ def _pattern(polygon: Sequence[Point], name: str, style: Style, context: Context
             lines.append(
                 (start, end) if name == "hatch" else (start.moved(1 + step % 2, 0), end.moved(-0.6, 0))
             )
+    for text in texts:
+        lines = [piece for line in lines for piece in _outside(line, text)]
     ink = style.stroke or context.theme.muted
     pen = Style(
         f"{ink.name}-{name}",
@@ -157,6 +165,12 @@ def _pattern(polygon: Sequence[Point], name: str, style: Style, context: Context
     )
     if lines:
         yield Strokes(tuple(lines), pen, 0.55)
+
+
+def _outside(line: tuple[Point, Point], box: Box) -> list[tuple[Point, Point]]:
+    inside = box.clipped(*line)
+    pieces = [(line[0], inside[0]), (inside[1], line[1])] if inside else [line]
+    return [piece for piece in pieces if math.dist(*piece) > 1]
 
 
 def badge(sign: str | Label, center: Point, context: Context) -> list[Leaf]:

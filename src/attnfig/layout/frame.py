@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -28,6 +28,8 @@ class Lattice(NamedTuple):
     """An array that is false for the masked cells, if there are any."""
     cell_size: Point | None = None
     """Set where each cell is a frame of its own. Any gap then follows the cell, up to the next line."""
+    holes: Collection[tuple[int, int]] = ()
+    """The rows and columns of the places that hold dots, or nothing."""
 
     @staticmethod
     def over(box: Box, n_rows: int, n_columns: int, allowed: Any = None) -> Lattice:
@@ -44,7 +46,8 @@ class Lattice(NamedTuple):
         xs, ys = [*self.xs[columns.start : columns.stop + 1]], [*self.ys[rows.start : rows.stop + 1]]
         if self.cell_size:
             xs[-1], ys[-1] = xs[-2] + self.cell_size.x, ys[-2] + self.cell_size.y
-        return Lattice(xs, ys, allowed, self.cell_size)
+        holes = {(i - rows.start, j - columns.start) for i, j in self.holes if i in rows and j in columns}
+        return Lattice(xs, ys, allowed, self.cell_size, holes)
 
     def cell(self, row: int, column: int) -> Box:
         return self.block(range(row, row + 1), range(column, column + 1)).box

@@ -73,23 +73,18 @@ def known(names: Iterable[str], styles: Mapping[str, NamedStyle], report: Report
     return [name for name in names if name in styles]
 
 
-def without_hues(styles: Mapping[str, NamedStyle]) -> dict[str, NamedStyle]:
+def without_hues(styles: Mapping[str, NamedStyle], is_line: bool) -> dict[str, NamedStyle]:
     """For a theme of grays. Styles that would then look alike get different shades, patterns and dashes."""
     found, counts = {}, dict[str, int]()
     for name, (changes, legend) in styles.items():
         hues = {key for key in ("paint", "color", "outline") if changes.get(key, "none") != "none"}
         rest = {key: value for key, value in changes.items() if key not in hues}
-        counts[repr(sorted(rest.items()))] = (
-            1 + (number := counts.get(repr(sorted(rest.items())), 0)) - (not hues)
-        )
+        sort = repr((sorted(rest.items()), "paint" in hues, bool(hues)))
+        number, counts[sort] = counts.get(sort, 0), counts.get(sort, 0) + 1
         gray: dict[str, Any] = dict.fromkeys(hues - {"paint"}, "ink")
-        if hues:
-            # The style may be used on a wire, or on a shape.
-            gray |= (
-                {"dash": _DASHES[number % 3], "thickness": "thick" if number % 6 >= 3 else None}
-                if gray
-                else {}
-            )
-            gray |= {"paint": _GRAYS[number % 6], "pattern": _PATTERNS[number % 6]} if "paint" in hues else {}
+        if "paint" in hues and not is_line:
+            gray |= {"paint": _GRAYS[number % 6], "pattern": _PATTERNS[number % 6]}
+        if hues - {"paint"} or (hues and is_line):
+            gray |= {"dash": _DASHES[number % 3], "thickness": "thick" if number % 6 >= 3 else None}
         found[name] = NamedStyle({key: value for key, value in gray.items() if value} | rest, legend)
     return found

@@ -66,7 +66,7 @@ def _labeled(cell: Cell, template: str, q: int, k: int) -> Cell:
 
 
 def _patches(item: Item) -> tuple[list[list[Cell]], list[list[Any]]]:
-    """In the whole picture, a patch that is not kept leaves a hole. In a row, the others close up."""
+    """In the whole picture, a patch that is not kept is gray. In a row, the others close up."""
     from attnfig.data.images import read_image
 
     assert item.image
@@ -93,7 +93,5 @@ def _patches(item: Item) -> tuple[list[list[Cell]], list[list[Any]]]:
         check_shape(len(numbers), len(numbers[0]))
     except Problem as problem:
         raise Problem(str(problem), item.location_of("patches"), "keep fewer of them") from None
-    cells: list[list[Cell]] = [
-        [parse_label("") if number in kept else None for number in row] for row in numbers
-    ]
-    return cells, [[patches[number] for number in row] for row in numbers]
+    cells: list[list[Cell]] = [[parse_label("")] * len(row) for row in numbers]
+    return cells, [[patches[number] if number in kept else None for number in row] for row in numbers]

@@ -149,5 +149,13 @@ def arc(one: Shape, other: Shape, hub: Point, aside: float) -> Curve | None:
     return at(free[0]), at(free[0], handle), at(free[-1], -handle), at(free[-1])
 
 
+def chord(one: Shape, other: Shape, hub: Point) -> Curve:
+    """Through a ring, and bent towards its middle."""
+    middle = Box.through(one.box.center, other.box.center).center
+    pull = middle.towards(hub, math.dist(middle, hub) / 2) if math.dist(middle, hub) > 1 else middle
+    a, b = (_leaving(shape, shape.box.center, pull) for shape in (one, other))
+    return a, *(end.towards(pull, 2 / 3 * math.dist(end, pull)) for end in (a, b)), b
+
+
 def shaped(path: Path, curve: Curve) -> Path:
     return path._replace(points=(curve[0], curve[-1]), controls=(curve[1:3],) if len(curve) == 4 else ())

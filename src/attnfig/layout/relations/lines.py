@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from attnfig.layout.frame import Frame
+from attnfig.layout.frame import Frame, wires_in
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations import direct
 from attnfig.layout.relations.direct import Curve, Sides
@@ -36,6 +36,8 @@ class Lines:
         self, figure: Frame, ports: Mapping[End, tuple[Point, Side]], router: Router, ahead: Side | None
     ) -> None:
         self.shapes, self.ports, self.router, self.ahead = named_shapes([figure]), ports, router, ahead
+        self.busy = [point for path in wires_in([figure]) for point in (path.points[0], path.points[-1])]
+        """Where other wires start and end."""
         rings = (frame for frame in figure.frames() if frame.hub)
         self.hubs = {id: ring.hub for ring in rings for item in ring.items for id in _wholes(Frame([item]))}
 
@@ -48,7 +50,9 @@ class Lines:
             (one, first), (other, last) = (self._end(end, wire) for end in ends)
             lines.append(_Line(wire, one, other, (first, last), aside))
         found = self._straight(lines) | self._arcs(lines)
-        found |= self._bent({n: line for n, line in enumerate(lines) if n not in found})
+        self.busy += (point for curve in found.values() for point in (curve[0], curve[-1]))
+        rest = {n: line for n, line in enumerate(lines) if n not in found}
+        found |= self._spread(rest, self._sides(rest))
         return [found[n] for n in range(len(lines))]
 
     def _end(self, end: End, wire: Wire) -> tuple[Shape, Side | None]:
@@ -67,40 +71,40 @@ class Lines:
         found: dict[int, Curve] = {}
         for fan in fans.values():
             plain = {n: direct.straight(*line[1:]) for n, line in fan.items()}
-            slanted = [(a, b) for a, b in plain.values() if min(abs(a.x - b.x), abs(a.y - b.y)) > 0.01]
-            if sum(self.router.n_hits(*run) for run in slanted):
-                tries = [plain, *(self._from_edges(fan, side) for side in OUTWARD)]
-                plain = min(
-                    tries, key=lambda curves: sum(self.router.n_hits(*run) for run in curves.values())
-                )
+            slanted = [fan[n] for n, (a, b) in plain.items() if min(abs(a.x - b.x), abs(a.y - b.y)) > 0.01]
+            is_of_cells = len(fan) > 1 and any(_is_cell(line.one) or _is_cell(line.other) for line in slanted)
+            if slanted and (side := _side_between(fan.values())):
+                from_edges = self._from_edges(fan, side)
+                hits = [sum(self.router.n_hits(*run) for run in one.values()) for one in (plain, from_edges)]
+                plain = from_edges if hits[1] < hits[0] + is_of_cells else plain
             found |= plain
         return found
 
     def _from_edges(self, fan: Mapping[int, _Line], side: Side) -> dict[int, Curve]:
-        def run(line: _Line) -> Curve:
-            edges = line.edges[0] or side, line.edges[1] or OPPOSITE[side]
-            is_square = line.edges == (None, None) and direct.facing(line.one, line.other)
-            return direct.straight(line.one, line.other, line.edges if is_square else edges, line.aside)
-
-        return {n: run(line) for n, line in fan.items()}
+        found = {}
+        for n, (_, one, other, (first, last), aside) in fan.items():
+            square = None if first or last else direct.facing(one, other, aside)
+            found[n] = square or direct.straight(one, other, (first or side, last or OPPOSITE[side]), aside)
+        return found
 
     def _arcs(self, lines: Sequence[_Line]) -> dict[int, Curve]:
-        """Curves between the items of a ring follow the ring, unless another item is in the way."""
+        """Curves between the items of a ring follow the ring, or past other items bend through it."""
         found: dict[int, Curve] = {}
         for n, (wire, one, other, edges, aside) in enumerate(lines):
             hub = self.hubs.get(one.id or "")
             is_free = wire.route == "curve" and edges == (None, None) and one != other
             if is_free and hub and hub == self.hubs.get(other.id or ""):
-                arc = direct.arc(one, other, hub, aside)
-                found |= {n: arc} if arc and not self._n_hits(arc) else {}
+                tries = direct.arc(one, other, hub, aside), direct.chord(one, other, hub)
+                if clear := [curve for curve in tries if curve and not self._n_hits(curve, 1)]:
+                    found[n] = clear[0]
         return found
 
-    def _bent(self, lines: Mapping[int, _Line]) -> dict[int, Curve]:
-        sides = self._sides(lines)
-        # Curves fan out from one point, but each that arrives has its own.
+    def _spread(self, lines: Mapping[int, _Line], sides: Mapping[int, Sides]) -> dict[int, Curve]:
+        """Wires fan out from one point, but each tip has its own."""
         slots: dict[tuple[Shape, Side], dict[Hashable, list[tuple[int, int]]]] = {}
         for (n, line), end in product(lines.items(), (0, 1)):
-            slot = (n, end) if end or line.aside or line.wire.tips == "both" else None
+            has_tip = line.wire.tips == "both" or (end and line.wire.tips == "end")
+            slot = (n, end) if has_tip or line.aside else None
             slots.setdefault(((line.one, line.other)[end], sides[n][end]), {}).setdefault(slot, []).append(
                 (n, end)
             )
@@ -137,12 +141,28 @@ class Lines:
         curve, (start, end) = direct.curve(line.one, line.other, sides), sides
         length = sum(math.dist(*run) for run in _runs(curve))
         is_across = self.ahead not in (start, OPPOSITE[start])
+        n_taken = sum(any(math.dist(point, other) < 5 for other in self.busy) for point in curve[::3])
+        cost = 300 * self._n_hits(curve) + 25 * n_taken
         if line.one == line.other:
-            return 300 * self._n_hits(curve) + 1000 * (start != end) + 8 * (start != "top")
-        return length + 300 * self._n_hits(curve) + 14 * (end != OPPOSITE[start]) + 8 * is_across
+            return cost + 1000 * (start != end) + 8 * (start != "top")
+        return cost + length + 14 * (end != OPPOSITE[start]) + 8 * is_across
 
-    def _n_hits(self, curve: Curve) -> int:
-        return sum(self.router.n_hits(*run) for run in _runs(curve))
+    def _n_hits(self, curve: Curve, skipped: int = 0) -> int:
+        """So many stretches at each end do not count."""
+        return sum(self.router.n_hits(*run) for run in _runs(curve)[skipped : 10 - skipped])
+
+
+def _is_cell(shape: Shape) -> bool:
+    return "." in (shape.id or "") and shape.outline != "circle"
+
+
+def _side_between(fan: Collection[_Line]) -> Side | None:
+    """The side of all the sources that all the targets lie beyond."""
+    ones, others = Box.around(line.one.box for line in fan), Box.around(line.other.box for line in fan)
+    gaps = {
+        side: sum(OUTWARD[side]) * (getattr(others, OPPOSITE[side]) - getattr(ones, side)) for side in OUTWARD
+    }
+    return max((side for side in gaps if gaps[side] > 4), key=gaps.__getitem__, default=None)
 
 
 def _runs(curve: Curve) -> list[tuple[Point, Point]]:

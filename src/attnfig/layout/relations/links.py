@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
+from attnfig.layout.frame import Lattice
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.parts import End, Parts
 from attnfig.spec.common import MAX_WIRES
@@ -95,7 +96,17 @@ def resolved(branches: Iterable[Branch], parts: Parts) -> list[Link]:
             raise Problem(
                 f"the lists make {count:,} wires or more; the limit is {MAX_WIRES:,}", branch.wire.mark
             )
-    return trees(paired)
+    # Dots count in the pairing of lists, but take no wire.
+    holes = {frame.id for frame in parts.frame.frames() if frame.is_block and _is_hole(frame.lattice)}
+    for number, (sources, targets, wire, label) in enumerate(paired):
+        if any("*" in name for name in (*wire.source, *wire.to)):
+            targets = [end for end in targets if not holes & {end.id, sources[0].id}]
+        paired[number] = Branch(sources, targets, wire, label)
+    return trees(branch for branch in paired if branch.targets)
+
+
+def _is_hole(block: Lattice | None) -> bool:
+    return block is not None and len(block.holes) == (len(block.xs) - 1) * (len(block.ys) - 1)
 
 
 def _paired(branch: Branch) -> Iterator[Branch]:

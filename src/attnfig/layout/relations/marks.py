@@ -160,7 +160,12 @@ def _along(mark: Mark, box: Box, side: Side, pen: Style, look: Look, context: Co
     return Frame(items)
 
 
+def frames_first(marks: Sequence[Mark]) -> list[Mark]:
+    """A frame has its place, and the other marks go beyond it."""
+    return sorted(marks, key=lambda mark: mark.form != "frame")
+
+
 def with_marks(figure: Frame, marks: Sequence[Mark], context: Context) -> Frame:
-    for mark in marks:
+    for mark in frames_first(marks):
         figure = figure.plus(drawn_mark(mark, figure, context))
     return figure

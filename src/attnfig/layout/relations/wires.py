@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import count, pairwise, product
 
@@ -23,6 +24,8 @@ from attnfig.scene.primitives import polyline
 
 _SHARES = sorted((step / 20 for step in range(1, 20)), key=lambda share: abs(share - 0.5))
 _BESIDE: dict[Side, float] = {"right": 4, "left": 4}
+_MANY = 12
+"""A fan of more lines is drawn thin."""
 _OVER: dict[Side, float] = {"top": 2.5, "bottom": 2.5}
 
 
@@ -55,21 +58,32 @@ class _Wirer:
     def drawn(self, links: list[Link]) -> Frame:
         """Wires that cannot give way come first."""
         fixed = [link for link in links if link.wire.route != "elbow"]
-        curves = iter(
-            self.lines.curves([(link.wire, link.source, end) for link in fixed for end in link.targets])
-        )
-        paths: list[dict[End, Path]] = [{} for _ in fixed]
+        shapes, elbows = self.elbows.shapes, [link for link in links if link.wire.route == "elbow"]
+        for link in elbows if fixed else ():
+            facing = (direct.facing(shapes[link.source.id], shapes[end.id]) for end in link.targets)
+            self.lines.busy += (point for line in facing for point in line or ())
+        wires = [(link.wire, link.source, end) for link in fixed for end in link.targets]
+        curves = self.lines.curves(wires)
+        self._n_lines = Counter(id(wire) for wire, *_ in wires)
+        # Curves that merge have one tip, on the shortest.
+        by_length = sorted(curves, key=lambda curve: -math.dist(curve[0], curve[-1]))
+        tipped = {curve[-1]: curve for curve in by_length}
+        paths, remaining = [dict[End, Path]() for _ in fixed], iter(curves)
         for number, link in enumerate(fixed):
-            for end, curve in zip(link.targets, curves, strict=False):
+            for end, curve in zip(link.targets, remaining, strict=False):
+                has_tip = len(curve) == 2 or tipped[curve[-1]] is curve
                 path = arrow(
-                    (curve[0], curve[-1]), nodes.PLAIN, f"line {number} {end}", link.source.id, end.id
+                    (curve[0], curve[-1]),
+                    nodes.PLAIN,
+                    f"line {number} {end}",
+                    link.source.id,
+                    end.id,
+                    has_tip,
                 )
                 paths[number][end] = direct.shaped(path, curve)
             self.router.add([*paths[number].values()])
         frames = [self._finished(link, own, []) for link, own in zip(fixed, paths, strict=True)]
-        for number, link in enumerate(
-            sorted((link for link in links if link.wire.route == "elbow"), key=self.elbows.turn)
-        ):
+        for number, link in enumerate(sorted(elbows, key=self.elbows.turn)):
             frames.append(self._finished(link, *self.elbows.tree(link, f"wire {number}")))
         return Frame(frames, comment="Extra wires")
 
@@ -77,6 +91,8 @@ class _Wirer:
         """In its look, with its labels."""
         wire, context = link.wire, self.context
         look = context.look_of(wire.id, wire, sort="line")
+        if self._n_lines[id(wire)] > _MANY and wire.weight is None:
+            look = look._replace(thickness=look.thickness or "thin")
         color, style = (
             look.color or look.paint,
             line_style(context.theme.wire(), look, context, look.color or look.paint),
@@ -90,7 +106,7 @@ class _Wirer:
             path._replace(
                 style=style,
                 opacity=opacity,
-                arrow=wire.tips != "none",
+                arrow=path.arrow and wire.tips != "none",
                 back_arrow=wire.tips == "both" and bool(path.start),
             )
             for path in paths.values()

@@ -135,7 +135,8 @@ class CellItem:
         item, context, (n_rows, n_columns) = self.item, self.context, self.shape
         given = [length and context.in_units(length.points) for length in (self.look.height, self.look.width)]
         if item.picture:
-            patch = item.picture[0][0].height / item.picture[0][0].width
+            first = next(patch for row in item.picture for patch in row if patch)
+            patch = first.height / first.width
             whole = context.h_gap(_PICTURE, 40) / max(n_rows * patch, n_columns)
             width = (
                 given[1]
@@ -239,7 +240,9 @@ class CellItem:
             item.id,
             paint=self.look.paint,
             scale=self.scale,
-            lattice=lattice,
+            lattice=lattice._replace(
+                holes=[place for place, cell in self.cells.items() if cell in (GAP, None)]
+            ),
         )
         frame = dressed(frame, Look(badge=self.look.badge), context).plus(
             *self._labels(lattice, extent([frame]))
@@ -267,13 +270,15 @@ class CellItem:
         parts: list[Item] = []
         if item.bars:
             box, parts = self._bar(place[1], box)
-        elif item.picture and not look.paint:
+        elif item.picture and not look.paint and item.picture[place[0]][place[1]]:
             item.picture[place[0]][place[1]].save(png := io.BytesIO(), "PNG")
             parts = [Picture(box, png.getvalue(), smooth=True)]
             seam = context.theme.background if item.patches and is_tiled else None
             style = Style(
                 "patch", None, context.theme.edge("block") if look.dash or look.thickness else seam, 0.5
             )
+        elif item.picture and not look.paint:
+            style = style._replace(name="hidden-patch", stroke=context.theme.background, width=0.5)
         node = nodes.Node(
             "",
             box.width,
