@@ -41,13 +41,12 @@ def straight(one: Shape, other: Shape, edges: tuple[Side | None, Side | None], a
     """`edges` are those that the spec names. `aside` parts it from other wires between the same two."""
     if edges == (None, None) and (square := facing(one, other, aside)):
         return square
+    first, last = sorted((one.box.center, other.box.center))
+    normal = Point(0, 0).towards(Point(first.y - last.y, last.x - first.x), aside)
     a, b = (
-        _anchor(shape, edge) if edge else shape.box.center
+        _anchor(shape, edge, aside) if edge else shape.box.center.moved(*normal)
         for shape, edge in zip((one, other), edges, strict=True)
     )
-    first, last = sorted((a, b))
-    normal = Point(0, 0).towards(Point(first.y - last.y, last.x - first.x), aside)
-    a, b = a.moved(*normal), b.moved(*normal)
     return a if edges[0] else _leaving(one, a, b), b if edges[1] else _leaving(other, b, a)
 
 

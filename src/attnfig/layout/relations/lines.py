@@ -72,8 +72,9 @@ class Lines:
         for fan in fans.values():
             plain = {n: direct.straight(*line[1:]) for n, line in fan.items()}
             slanted = [fan[n] for n, (a, b) in plain.items() if min(abs(a.x - b.x), abs(a.y - b.y)) > 0.01]
-            is_of_cells = len(fan) > 1 and any(_is_cell(line.one) or _is_cell(line.other) for line in slanted)
-            if slanted and (side := _side_between(fan.values())):
+            is_of_cells = len(fan) > 1 and any("." in f"{line.one.id}{line.other.id}" for line in slanted)
+            is_round = any(shape.outline == "circle" for line in slanted for shape in (line.one, line.other))
+            if slanted and not is_round and (side := _side_between(fan.values())):
                 from_edges = self._from_edges(fan, side)
                 hits = [sum(self.router.n_hits(*run) for run in one.values()) for one in (plain, from_edges)]
                 plain = from_edges if hits[1] < hits[0] + is_of_cells else plain
@@ -150,10 +151,6 @@ class Lines:
     def _n_hits(self, curve: Curve, skipped: int = 0) -> int:
         """So many stretches at each end do not count."""
         return sum(self.router.n_hits(*run) for run in _runs(curve)[skipped : 10 - skipped])
-
-
-def _is_cell(shape: Shape) -> bool:
-    return "." in (shape.id or "") and shape.outline != "circle"
 
 
 def _side_between(fan: Collection[_Line]) -> Side | None:

@@ -51,7 +51,7 @@ def drawn_mark(mark: Mark, figure: Frame, context: Context, free: Side | None = 
         or free
         or ("top" if mark.form == "frame" else "bottom" if box.width >= box.height else "right")
     )
-    pen, items = context.theme.wire()._replace(name="mark", radius=0), list[Item]()
+    pen, items = context.theme.wire()._replace(name="span-mark", radius=0), list[Item]()
     taken = [extent([leaf]) for leaf in leaves([figure]) if has_ink(leaf) and not _is_passed(leaf, box)]
     if mark.form == "frame":
         box = (

@@ -275,7 +275,7 @@ class CellItem:
             parts = [Picture(box, png.getvalue(), smooth=True)]
             seam = context.theme.background if item.patches and is_tiled else None
             style = Style(
-                "patch", None, context.theme.edge("block") if look.dash or look.thickness else seam, 0.5
+                "image-patch", None, context.theme.edge("block") if look.dash or look.thickness else seam, 0.5
             )
         elif item.picture and not look.paint:
             style = style._replace(name="hidden-patch", stroke=context.theme.background, width=0.5)
