@@ -158,6 +158,8 @@ class _Tikz(Dialect):
             options += [f"text height={height}pt"] if height != self.text_height else []
             options += self._text_options(label)
             body, label = self._body(label), None
+        elif box.height < float(self.text_height):
+            options.append("text height=0pt")  # Or the node would grow to hold a line.
         name = self.node_names[shape.id] if shape.id else None
         yield Statement("shape", options=options, name=name, at=self.absolute(box.center), body=body)
         if label:

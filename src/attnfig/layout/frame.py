@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -56,6 +57,12 @@ class Lattice(NamedTuple):
         """Of the rows, for axis 0, or of the columns."""
         lines = (self.ys, self.xs)[axis]
         return [a + (self.cell_size[1 - axis] if self.cell_size else b - a) / 2 for a, b in pairwise(lines)]
+
+    def filled_middles(self, axis: int) -> list[float]:
+        """Without those that are all holes, unless every one is."""
+        middles, depth = self.middles(axis), len(self.middles(1 - axis))
+        n_holes = Counter(hole[axis] for hole in self.holes)
+        return [middle for n, middle in enumerate(middles) if n_holes[n] < depth] or middles
 
 
 def edges(start: float, length: float, count: int) -> list[float]:

@@ -94,7 +94,7 @@ class Zoom(Model):
         description="What it holds: the id of another part, or an item to place beside the figure."
     )
     side: SideField | None = Field(
-        None, description="Where the item goes: by default right, or below a sideways figure."
+        None, description="Where the item goes: by default where its cone covers least."
     )
 
     @model_validator(mode="after")

@@ -12,7 +12,7 @@ from attnfig.layout.paragraph import SLACK
 from attnfig.layout.passes.parts import Parts
 from attnfig.layout.relations.arrows import arrow
 from attnfig.scene import Box, Item, Path, Point, Shape, Side, Style, leaves, named_shapes
-from attnfig.scene.geometry import OUTWARD
+from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.relations import Mark
 from attnfig.text.label import Label
 
@@ -45,11 +45,14 @@ def drawn_mark(mark: Mark, figure: Frame, context: Context, free: Side | None = 
         context.look_of(None, mark, sort="outline" if mark.form == "frame" else "line"),
     )
     edge = next((side for side in OUTWARD for end in ends if end.port == side), None)
-    side = (
-        mark.side
-        or edge
-        or free
-        or ("top" if mark.form == "frame" else "bottom" if box.width >= box.height else "right")
+    usual: Side = "top" if mark.form == "frame" else "bottom" if box.width >= box.height else "right"
+    asked = mark.side or edge or free
+    sides = (
+        [asked]
+        if asked
+        else [usual, *OUTWARD]
+        if mark.form in ("frame", "none")
+        else [usual, OPPOSITE[usual]]
     )
     pen, items = context.theme.wire()._replace(name="span-mark", radius=0), list[Item]()
     taken = [extent([leaf]) for leaf in leaves([figure]) if has_ink(leaf) and not _is_passed(leaf, box)]
@@ -74,18 +77,22 @@ def drawn_mark(mark: Mark, figure: Frame, context: Context, free: Side | None = 
         look = look._replace(outline=look.outline or look.color or look.paint)
     else:
         look = look._replace(color=look.color or look.outline or look.paint, paint=None)
-    drawn = _along(mark, box, side, pen, look, context)
-    for other in (
-        sorted(taken, key=lambda other: sum(OUTWARD[side]) * getattr(other, side)) if drawn.items else ()
-    ):
-        if extent([drawn]).grown(1).overlaps(other.grown(0.1)):
-            near = getattr(
-                extent([drawn]), {"left": "right", "right": "left", "top": "bottom", "bottom": "top"}[side]
-            )
-            shift = getattr(other, side) + sum(OUTWARD[side]) * _GAP - near
-            drawn = drawn.moved(shift * abs(OUTWARD[side].x), shift * abs(OUTWARD[side].y))
+    tries = [_beyond(_along(mark, box, side, pen, look, context), taken, side) for side in sides]
+    # It keeps to the usual side, unless it could stand much nearer on another.
+    drawn, _ = min(tries, key=lambda one: one[1] + 14 * (one is not tries[0]))
     about = [name for end in ends for name in {end.id.partition(".")[0], end.id}]
     return Frame(dressed(Frame([*items, *drawn.items]), look, context).items, comment="Mark", after=about)
+
+
+def _beyond(drawn: Frame, taken: Sequence[Box], side: Side) -> tuple[Frame, float]:
+    """Moved outwards until it is clear, and how far that is."""
+    if not drawn.items:
+        return drawn, 0
+    out, box, shift = OUTWARD[side], extent([drawn]), 0.0
+    for other in sorted(taken, key=lambda other: sum(out) * getattr(other, side)):
+        if box.moved(shift * out.x, shift * out.y).grown(1).overlaps(other.grown(0.1)):
+            shift = sum(out) * (getattr(other, side) - getattr(box, OPPOSITE[side])) + _GAP
+    return drawn.moved(shift * out.x, shift * out.y), shift
 
 
 def _is_passed(leaf: Item, box: Box) -> bool:

@@ -6,7 +6,7 @@ from attnfig.errors import Problem
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame, extent, has_ink, is_public
 from attnfig.layout.passes.parts import Parts
-from attnfig.scene import Box, Path, Point, Shape, Side, Strokes, Style, named_shapes
+from attnfig.scene import Box, Path, Point, Shape, Side, Strokes, Style, Text, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.nodes import mark_of
 from attnfig.spec.relations import Zoom
@@ -32,7 +32,7 @@ def with_zoom(figure: Frame, zoom: Zoom, inset: Frame | None, context: Context) 
                 mark_of(zoom.as_written.get("to")),
                 "give the item in the zoom another id",
             )
-        side = zoom.side or ("bottom" if figure.horizontal else "right")
+        side = zoom.side or _clearest_side(figure, source)
         own = _own_frame(inset)
         inset = inset.moved(
             *_shift(extent([inset]).grown(0 if own else _PAD), source, extent([figure]), side, context)
@@ -56,6 +56,22 @@ def with_zoom(figure: Frame, zoom: Zoom, inset: Frame | None, context: Context) 
     cone = Path((a, b, c, d), Style(f"{paint.lstrip('#')}-cone", outline.stroke), opacity=0.08, closed=True)
     edges = Strokes(((a, d), (b, c)), outline._replace(name="cone-edge", dash="dashed", radius=0), 0.7)
     return figure.plus(Frame([cone, edges], after=[*sources, *targets]))
+
+
+def _clearest_side(figure: Frame, source: Box) -> Side:
+    """Where the cone would lie over least. That is across the figure's direction, if all else is equal."""
+    whole = extent([figure])
+    bodies = (
+        leaf for leaf in leaves([figure]) if isinstance(leaf, Text) or getattr(leaf, "body", "") == "solid"
+    )
+    boxes = [leaf.box for leaf in bodies if not leaf.box.overlaps(source)]
+
+    def n_covered(side: Side) -> int:
+        way = source.grown(2)._replace(**{side: getattr(whole, side), OPPOSITE[side]: getattr(source, side)})
+        return sum(way.overlaps(box) for box in boxes)
+
+    sides: list[Side] = ["right", "left", "bottom", "top"]
+    return min(sides[2:] + sides[:2] if figure.horizontal else sides, key=n_covered)
 
 
 def _own_frame(item: Frame) -> Box | None:

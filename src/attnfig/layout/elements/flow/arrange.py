@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from attnfig.layout.context import Context
 from attnfig.layout.dress import faded
@@ -139,9 +140,15 @@ class Arranger:
             gutters = (
                 gutters if any(branch.children for branch in item.row) else [max(gutters)] * len(gutters)
             )
+            # Matrices and signs with no wires are an equation, and stand closer.
+            is_equation = any(branch.cells for branch in item.row) and not any(item.implied)
+            plain = (
+                self._across(5, 6, 3)
+                if is_equation and any(b.text for b in item.row)
+                else self._across(11, 14, 6)
+            )
             gaps = [
-                self._across(11, 14, 6) + gutter if item.gap is None else self.context.in_units(item.gap)
-                for gutter in gutters
+                plain + gutter if item.gap is None else self.context.in_units(item.gap) for gutter in gutters
             ]
             if not item.align and any(self.sizes.is_tall(branch, item.row) for branch in item.row):
                 item = item.model_copy(update={"align": ("center",)})
@@ -154,6 +161,8 @@ class Arranger:
             segment = self._dots(item)
         else:
             width = column.share("width")
+            if item.cells and item.lanes:
+                self._keep_lanes_straight(item, feed, column)
             if self.context.tightness and not self.axes.horizontal:
                 self.leaves.refit(item, max(width, feed[-1].u - feed[0].u if feed else 0))
             elif self.axes.horizontal and item.block is not None and len(feed) > 1:
@@ -182,6 +191,15 @@ class Arranger:
         if item.shape and item.shape.lines:
             self._draw_shape(segment, item)
         return segment
+
+    def _keep_lanes_straight(self, item: Item, feed: list[Port], column: Column) -> None:
+        """Cells with as many lanes have one pitch, all along a column."""
+        axis = 0 if self.axes.horizontal else 1
+        cells = self.leaves.cells(item)
+        coming = min((b.u - a.u for a, b in pairwise(feed)), default=0) * (len(feed) == cells.shape[axis])
+        pitch = column.share(("pitch", cells.shape[axis]), max(coming, cells.pitch(axis)))
+        if pitch > cells.pitch(axis) + 0.01:
+            self.leaves.set_pitch(item, axis, pitch)
 
     def _finish_group(self, segment: Segment, item: Item) -> None:
         """Gives a stack, a row or a residual its name and its frame in the tree."""

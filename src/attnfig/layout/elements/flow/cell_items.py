@@ -202,7 +202,7 @@ class CellItem:
         lattice = Lattice(
             [*xs, xs[-1] + self.size[1]], [*ys, ys[-1] + self.size[0]], cell_size=Point(*self.size[::-1])
         )
-        is_tiled = not any(gap for gaps in self.gaps for gap in gaps)
+        is_tiled = any(gaps and not any(gaps) for gaps in self.gaps) or not any(self.gaps)
         # The cells that stand out come last, so that their outlines are whole.
         places = sorted(
             self.cells,

@@ -176,7 +176,7 @@ class Leaves:
         if widens or item.ports:
             across, offsets = self.ports.inlets(item, feed if widens else [], across)
         elif item.lanes and node.lattice and node.figure:
-            offsets = (node.figure.lattice or node.lattice).middles(0 if axes.horizontal else 1)
+            offsets = (node.figure.lattice or node.lattice).filled_middles(0 if axes.horizontal else 1)
         box = axes.box(-across / 2, across / 2, v - along / 2, v + along / 2).moved(
             *axes.point(-axes.place(node.axis)[0], 0)
         )
