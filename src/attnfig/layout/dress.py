@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -153,8 +153,6 @@ def _pattern(
             lines.append(
                 (start, end) if name == "hatch" else (start.moved(1 + step % 2, 0), end.moved(-0.6, 0))
             )
-    for text in texts:
-        lines = [piece for line in lines for piece in _outside(line, text)]
     ink = style.stroke or context.theme.muted
     pen = Style(
         f"{ink.name}-{name}",
@@ -163,14 +161,16 @@ def _pattern(
         0.5 if name == "hatch" else 0.8,
         None if name == "hatch" else "dotted",
     )
-    if lines:
-        yield Strokes(tuple(lines), pen, 0.55)
+    if clear := outside(lines, texts):
+        yield Strokes(clear, pen, 0.55)
 
 
-def _outside(line: tuple[Point, Point], box: Box) -> list[tuple[Point, Point]]:
-    inside = box.clipped(*line)
-    pieces = [(line[0], inside[0]), (inside[1], line[1])] if inside else [line]
-    return [piece for piece in pieces if math.dist(*piece) > 1]
+def outside(lines: Iterable[tuple[Point, Point]], boxes: Iterable[Box]) -> tuple[tuple[Point, Point], ...]:
+    """What is left of the lines when the boxes are cut out."""
+    for box in boxes:
+        cuts = [(line, box.clipped(*line)) for line in lines]
+        lines = [piece for (a, b), cut in cuts for piece in ([(a, cut[0]), (cut[1], b)] if cut else [(a, b)])]
+    return tuple(line for line in lines if math.dist(*line) > 1)
 
 
 def badge(sign: str | Label, center: Point, context: Context) -> list[Leaf]:

@@ -99,8 +99,12 @@ def curve(one: Shape, other: Shape, sides: Sides, offsets: Sequence[float] = (0,
     return a, *handles, b
 
 
-def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]]) -> list[float]:
-    """Where curves meet one side, given their other ends: apart and not crossing, if there is room."""
+def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]], is_taken: bool) -> list[float]:
+    """Where curves meet one side, given their other ends: apart and not crossing, if there is room.
+
+    If another wire has taken the middle of the side, they keep off it.
+    """
+    others = [*others, *[(shape, OPPOSITE[side])] * is_taken]
     axis, count = abs(int(OUTWARD[side].x)), len(others)
     pitch = min(10.0, 0.95 * (shape.box.width, shape.box.height)[axis] / count)
     if shape.outline == "circle":
@@ -113,7 +117,10 @@ def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]]) -> li
         return (math.copysign(1, away), -away) if far_side == side else (0, away)
 
     ranks = sorted(range(count), key=place)
-    return [(ranks.index(number) - (count - 1) / 2) * pitch * (pitch >= 4) for number in range(count)]
+    middle = ranks.index(count - 1) if is_taken else (count - 1) / 2
+    if is_taken:
+        pitch = min(pitch, 0.42 * (shape.box.width, shape.box.height)[axis] / max(middle, count - 1 - middle))
+    return [(ranks.index(number) - middle) * pitch * (pitch >= 4) for number in range(count - is_taken)]
 
 
 def arc(one: Shape, other: Shape, hub: Point, aside: float) -> Curve | None:

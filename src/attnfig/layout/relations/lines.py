@@ -113,7 +113,10 @@ class Lines:
         for (shape, side), groups in slots.items():
             firsts = (group[0] for group in groups.values())
             others = [((lines[n].other, lines[n].one)[end], sides[n][1 - end]) for n, end in firsts]
-            for group, offset in zip(groups.values(), direct.spread(shape, side, others), strict=True):
+            is_taken = any(math.dist(shape.box.anchor(side), point) < 3 for point in self.busy)
+            for group, offset in zip(
+                groups.values(), direct.spread(shape, side, others, is_taken), strict=True
+            ):
                 offsets |= dict.fromkeys(group, offset)
         return {
             n: direct.curve(line.one, line.other, sides[n], (offsets[n, 0], offsets[n, 1]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
+from attnfig.layout.dress import outside
 from attnfig.layout.frame import Frame, extent, has_ink, is_public
 from attnfig.layout.passes.parts import Parts
 from attnfig.scene import Box, Path, Point, Shape, Side, Strokes, Style, Text, leaves, named_shapes
@@ -54,17 +55,17 @@ def with_zoom(figure: Frame, zoom: Zoom, inset: Frame | None, context: Context) 
     (a, b), (d, c) = _ends(source, side, 1.5), _ends(box, OPPOSITE[side], 3)
     # The cone is see-through, since it may have to cross frames and wires.
     cone = Path((a, b, c, d), Style(f"{paint.lstrip('#')}-cone", outline.stroke), opacity=0.08, closed=True)
-    edges = Strokes(((a, d), (b, c)), outline._replace(name="cone-edge", dash="dashed", radius=0), 0.7)
-    return figure.plus(Frame([cone, edges], after=[*sources, *targets]))
+    covered = (box.grown(1.5) for box in _bodies(figure) if not box.overlaps(source))
+    edges = Strokes(
+        outside([(a, d), (b, c)], covered), outline._replace(name="cone-edge", dash="dashed", radius=0), 0.7
+    )
+    return figure.plus(Frame([cone, *[edges] * bool(edges[0])], after=[*sources, *targets]))
 
 
 def _clearest_side(figure: Frame, source: Box) -> Side:
     """Where the cone would lie over least. That is across the figure's direction, if all else is equal."""
     whole = extent([figure])
-    bodies = (
-        leaf for leaf in leaves([figure]) if isinstance(leaf, Text) or getattr(leaf, "body", "") == "solid"
-    )
-    boxes = [leaf.box for leaf in bodies if not leaf.box.overlaps(source)]
+    boxes = [box for box in _bodies(figure) if not box.overlaps(source)]
 
     def n_covered(side: Side) -> int:
         way = source.grown(2)._replace(**{side: getattr(whole, side), OPPOSITE[side]: getattr(source, side)})
@@ -72,6 +73,12 @@ def _clearest_side(figure: Frame, source: Box) -> Side:
 
     sides: list[Side] = ["right", "left", "bottom", "top"]
     return min(sides[2:] + sides[:2] if figure.horizontal else sides, key=n_covered)
+
+
+def _bodies(figure: Frame) -> list[Box]:
+    """Of the texts and the solid shapes."""
+    found = (leaf for leaf in leaves([figure]) if isinstance(leaf, Text | Shape))
+    return [leaf.box for leaf in found if isinstance(leaf, Text) or leaf.body == "solid"]
 
 
 def _own_frame(item: Frame) -> Box | None:

@@ -52,6 +52,10 @@ class Arranger:
         self._level: set[str] = set()
         for block in turned:
             self.leaves.turn(block)
+        # Bars that may be probabilities can be compared from chart to chart.
+        charts = [item for item in root.walk() if item.bars and all(0 <= bar <= 1 for bar in item.bars[0])]
+        for chart in charts:
+            self.leaves.cells(chart).tallest = max(self.leaves.cells(other).tallest for other in charts)
         self.sizes = Sizes(root, self.leaves)
 
     def arranged(self, item: Item) -> Segment:

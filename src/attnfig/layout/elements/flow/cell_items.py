@@ -47,6 +47,8 @@ class CellItem:
         self.cells: dict[Place, Cell] = {
             (i, j): cell for i, row in enumerate(item.cells.rows) for j, cell in enumerate(row)
         }
+        self.tallest = max(0, *(item.bars or [[0]])[0])
+        """The value of a bar of full height."""
         self.scale, self.shades = self._shading()
         self.looks = self._looks()
         labels = {place: cell for place, cell in self.cells.items() if isinstance(cell, Label) and cell.lines}
@@ -299,7 +301,7 @@ class CellItem:
         return all(cell == GAP for other, cell in self.cells.items() if other[axis] == place[axis])
 
     def _level(self, value: float, slot: Box) -> float:
-        low, high = min(0, *(self.item.bars or [[]])[0]), max(0, *(self.item.bars or [[]])[0])
+        low, high = min(0, *(self.item.bars or [[]])[0]), self.tallest
         return slot.bottom - (value - low) / (high - low or 1) * slot.height
 
     def _bar(self, column: int, slot: Box) -> tuple[Box, list[Item]]:
