@@ -1,5 +1,7 @@
 """Cells, runs, `*`, tokens and edges, in every key that names a part."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
@@ -148,6 +150,15 @@ def test_a_wire_joins_two_tokens():
         )
         assert near.plain() == said
         assert near.box.grown(12).contains(Box.through(point))
+
+
+def test_a_wire_to_a_position_under_the_axis_title_keeps_off_the_other_numbers():
+    mask = {"kind": "mask", "length": 16, "mask": "causal"}
+    drawn = draw({"kind": "panels", "panels": [mask, mask], "wires": [{"from": "a/mask", "to": "b/keys.7"}]})
+    (path,) = wires(drawn)
+    assert not any(
+        text.box.grown(1).is_cut_by(*run) for text in texts(drawn) for run in pairwise(path.points)
+    )
 
 
 def test_a_wire_to_a_matrix_stops_outside_its_labels():

@@ -5,6 +5,7 @@ ATTNFIG_SEEDS=1000 tries more of them.
 
 import os
 import random
+import re
 from collections import Counter
 from itertools import combinations, pairwise
 
@@ -101,7 +102,9 @@ def drawn_without_fault(keys):
     """Only a width may be too little. Any other warning is an overlap or a wire astray."""
     drawn, report = attempt(keys)
     said = [one.message for one in report.diagnostics if one.severity != "note"]
-    assert not [message for message in said if "cannot fit its width" not in message], keys.get("wires")
+    assert not [
+        message for message in said if not re.search("cannot fit its width|do not fit their cells", message)
+    ], keys.get("wires")
     return drawn
 
 

@@ -54,7 +54,8 @@ def row_frame(items: Sequence[Item], id: str | None, edges: Sequence[float], sid
     """Labels along a side, in which a spec can name the places between the edges."""
     if not items:
         return Frame((), id)
-    left, top, right, bottom = extent(items)
+    # With a margin, so that a wire along the row to one of them keeps clear of the others.
+    left, top, right, bottom = extent(items).grown(1.5)
     lattice = Lattice((left, right), edges) if OUTWARD[side].x else Lattice(edges, (top, bottom))
     return Frame(items, id, lattice=lattice)
 

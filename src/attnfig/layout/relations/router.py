@@ -119,9 +119,10 @@ class Router:
     def _cost_among_cells(self, a: Point, b: Point, cell: Box) -> float:
         price = math.dist(a, b)
         for box, kind in self._index.near(Box.through(a, b).grown(1)):
-            is_cut = kind == "solid" and not box.grown(1).contains(cell) and box.grown(-0.7).is_cut_by(a, b)
+            is_other = kind == "solid" and not box.grown(1).contains(cell)
+            is_grazed, is_cut = (is_other and box.grown(-depth).is_cut_by(a, b) for depth in (0.1, 0.7))
             is_taken = kind == "wire" and shared_length(a, b, Point(*box[:2]), Point(*box[2:]), 1) > 1
-            price += 2000 * (is_cut or is_taken)
+            price += 2000 * (is_cut or is_taken) + 30 * is_grazed
         return price
 
     def is_free(self, box: Box) -> bool:
