@@ -162,6 +162,7 @@ def test_lost_output_is_an_error(redirection, arguments):
 @pytest.mark.parametrize(
     ("redirection", "status"), [(">/dev/full", 1), ("2>/dev/full", 0), ("2>&-", 0), ("<&- >&- 2>&-", 0)]
 )
+@pytest.mark.slow
 def test_a_batch_is_finished_whatever_its_streams(cli, redirection, status):
     for name in "ab":
         Path(f"{name}.yaml").write_text(TOO_WIDE)

@@ -44,6 +44,7 @@ def for_each(pages):
 
 
 @for_each([page for page in PAGES if specs_of(page)])
+@pytest.mark.slow
 def test_a_pages_specs_build_without_a_warning(page, tmp_path):
     """A block that starts with `# NAME.yaml` is that file, which the page's other blocks may extend."""
     shutil.copytree(ROOT / "specs/data", tmp_path, dirs_exist_ok=True)

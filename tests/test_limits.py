@@ -96,6 +96,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_a_limit_is_named_before_the_work_is_done(case, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     make, limit = CASES[case]

@@ -63,6 +63,7 @@ def assert_printed(texts, drawn, engine):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_every_character_of_a_token_is_printed_as_itself_or_as_its_code_point(seed):
     texts = strings(random.Random(seed), any_script=True)
     drawn, report = attempt(json.dumps(as_tokens(texts), ensure_ascii=False))

@@ -420,6 +420,7 @@ DEEPEST = [
 ALL_ALPHABETS = " ".join(rf"\{name}{{A}} \bm{{\{name}{{A}}}}" for name in commands.ALPHABETS)
 
 
+@pytest.mark.slow
 def test_whatever_is_accepted_compiles_in_typst() -> None:
     run_typst([*EVERYTHING, *DEEPEST, *random_formulas(seed=1, count=300)])
 

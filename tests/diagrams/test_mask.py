@@ -96,6 +96,7 @@ def random_condition(dice, depth):
     return dice.choice([f"{one} and {other}", f"{one} or {other}", f"not {one}", f"({one} or {other})"])
 
 
+@pytest.mark.slow
 def test_expressions_agree_with_python():
     dice, n_faults = random.Random(7), 0
     for _ in range(1500):
@@ -112,6 +113,7 @@ def test_expressions_agree_with_python():
     assert 100 < n_faults < 1000
 
 
+@pytest.mark.slow
 def test_damaged_expressions_are_refused_or_mean_what_they_do_in_python():
     dice, n_accepted = random.Random(9), 0
     for _ in range(3000):

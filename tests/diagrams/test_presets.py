@@ -145,6 +145,7 @@ def test_a_bad_config_is_explained(tmp_path, content, expected):
     ],
     ids=lambda spec: spec.stem if isinstance(spec, Path) else None,
 )
+@pytest.mark.slow
 def test_expand_gives_a_flow_with_the_same_picture(cli, spec):
     result = cli("expand", spec) if isinstance(spec, Path) else cli("expand", "-", input=spec)
     assert result.exit_code == 0

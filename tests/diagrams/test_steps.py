@@ -148,6 +148,7 @@ def test_the_memory_is_tokens_a_length_or_a_matrix(memory, n_keys):
 
 @pytest.mark.parametrize("width", [5, 8, 12, 17])
 @pytest.mark.parametrize("view", ["numbers", "colors", "shapes"])
+@pytest.mark.slow
 def test_chains_wrap_to_the_width(width, view):
     scene = draw(EXAMPLES / "steps-multi-head.yaml", f"width={width}cm", f"view={view}").scene
     assert scene.width * scene.unit <= width * 72 / 2.54 + 0.01

@@ -88,6 +88,7 @@ def test_other_fonts_agree_between_typst_and_latex(font):
     assert distance <= 1.5, glyph
 
 
+@pytest.mark.slow
 def test_a_long_watch_does_not_use_up_typsts_file_ids():
     for _ in range(2**16):
         embedded._compiler("", embedded.font_set(False))

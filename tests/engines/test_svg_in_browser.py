@@ -10,6 +10,8 @@ from attnfig.scene import Grid, leaves
 from tests.support.browser import chromium, set_screen
 from tests.support.figures import attempt, output
 
+pytestmark = pytest.mark.needs("chromium", "chromedriver")
+
 TEX = pytest.param("pdflatex", marks=pytest.mark.needs("pdflatex", "pdftocairo"))
 ACTUAL_SIZE = 96 / 72
 # CSS pixels to a point, and device pixels to a CSS pixel.

@@ -70,6 +70,7 @@ def loose_ends(frame):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_every_kind_has_steps_that_only_add(kind):
     drawn = draw(starter(kind), "reveal=steps")
     assert len(drawn.frames) >= 2
@@ -87,6 +88,7 @@ def test_every_kind_has_steps_that_only_add(kind):
 
 
 @pytest.mark.parametrize("name", FLOWS)
+@pytest.mark.slow
 def test_no_order_leaves_a_wire_dangling_or_a_dot_astray(name):
     spec = ROOT / f"specs/{name}.yaml"
     whole = draw(spec)

@@ -175,5 +175,6 @@ def test_full_width_commas_are_named():
         pytest.param('a: "\\q' + '\\"' * 100_000, "backslash as an escape", id="quotes"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_in_a_very_long_line_is_explained(text, expected):
     assert any(expected in message for message in messages(text))
