@@ -11,8 +11,15 @@ from attnfig.spec.looks import FormName, Looks, PatternName, Style
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import Label
 
-_GRAYS = ("#b4b4b4", "#ffffff", "#e0e0e0", "#808080", "#ffffff", "#cccccc")
-_PATTERNS: tuple[PatternName | None, ...] = (None, "hatch", "dots", None, "dots", "hatch")
+_FILLS: tuple[tuple[str, PatternName | None], ...] = (
+    ("#c4c4c4", "dots"),
+    ("#5c5c5c", None),
+    ("#d0d0d0", "hatch"),
+    ("#1c1c1c", None),
+    ("#ffffff", "dots"),
+    ("#ffffff", "hatch"),
+)
+"""None of them is one of the plain, pale grays that the roles have."""
 _DASHES: tuple[Literal["dashed", "dotted"] | None, ...] = (None, "dashed", "dotted")
 
 
@@ -83,7 +90,11 @@ def without_hues(styles: Mapping[str, NamedStyle], is_line: bool) -> dict[str, N
         number, counts[sort] = counts.get(sort, 0), counts.get(sort, 0) + 1
         gray: dict[str, Any] = dict.fromkeys(hues - {"paint"}, "ink")
         if "paint" in hues and not is_line:
-            gray |= {"paint": _GRAYS[number % 6], "pattern": _PATTERNS[number % 6]}
+            stands_out = not number and any(
+                rest.get(key) for key in ("dash", "thickness", "pattern", "badge")
+            )
+            fill = (changes["paint"], None) if stands_out else _FILLS[number % 6]
+            gray |= zip(("paint", "pattern"), fill, strict=True)
         if hues - {"paint"} or (hues and is_line):
             gray |= {"dash": _DASHES[number % 3], "thickness": "thick" if number % 6 >= 3 else None}
         found[name] = NamedStyle({key: value for key, value in gray.items() if value} | rest, legend)

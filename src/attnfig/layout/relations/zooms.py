@@ -41,7 +41,7 @@ def with_zoom(figure: Frame, zoom: Zoom, inset: Frame | None, context: Context) 
         box = _own_frame(inset) or extent([inset]).grown(_PAD)
         outlines = [] if own else [Shape(None, box, outline, body="frame")]
         figure = figure.plus(Frame([*outlines, inset], comment="Zoom", waits=True))
-        targets = [id for id in named_shapes([inset]) if is_public(id)][:1]
+        targets = [id for id, shape in named_shapes([inset]).items() if is_public(id) and shape.box.width][:1]
     else:
         whole = Frame([frame for id in targets for frame in frames[id] if not frame.pin])
         own = _own_frame(whole)
