@@ -108,7 +108,7 @@ class Context:
     def look_of(self, id: str | None, own: Looks | None, cell: Sequence[Looks] = (), sort: str = "") -> Look:
         """Its styles, its own keys, the edit of `id`, and then the layers of one `cell` of it.
 
-        A later layer's style replaces the first one's. With a `sort` of part, the styles enter the legend.
+        A later layer's style replaces an earlier one's. With a `sort` of part, the styles enter the legend.
         """
         layers = [layer for layer in (own, self.edits.get(id or ""), *cell) if layer]
         self.applied.update((id, key) for key in LOOK_KEYS if id)
@@ -117,7 +117,7 @@ class Context:
             without_hues(self.styles, sort == "line") if self.theme.is_gray else self.styles,
         )
         for number, layer in enumerate(layers):
-            is_replaced = number == 0 and layer is own and any(later.style for later in layers[1:])
+            is_replaced = any(later.style for later in layers[number + 1 :])
             for name in () if is_replaced else known(layer.style or (), self.styles, self.report):
                 changes, legend = styles[name]
                 look = look._replace(**changes)

@@ -15,13 +15,27 @@ from attnfig.text.label import Label, parse_label
 _GAP = 9.0
 
 
-def with_style_legend(figure: Frame, side: Side, context: Context) -> Frame:
-    """In the order that the styles are defined."""
+def in_own_legend(figure: Frame, context: Context) -> Frame:
+    """A figure that has a legend anyway, as a mask has, lists its styles there."""
+    guides = [*figure.guides]
+    for number, guide in enumerate(guides):
+        if isinstance(guide, Legend):
+            guides[number] = guide._replace(entries=[*guide.entries, *_unlisted(context)])
+    return replace(figure, guides=guides)
+
+
+def _unlisted(context: Context) -> list[LegendEntry]:
+    """In the order that the styles are defined. Each is given only once."""
     uses = sorted(context.styles_in_use.values(), key=lambda use: use[0])
-    legend, box = (
-        Legend([_entry(label, look, sort, context) for _, label, look, sort in uses], gap=_GAP),
-        extent([figure]),
-    )
+    uses = [use for use in uses if (use[1].source, "legend") not in context.applied]
+    context.applied.update((label.source, "legend") for _, label, *_ in uses)
+    return [_entry(label, look, sort, context) for _, label, look, sort in uses]
+
+
+def with_style_legend(figure: Frame, side: Side, context: Context) -> Frame:
+    legend, box = Legend(_unlisted(context), gap=_GAP), extent([figure])
+    if not legend.entries:
+        return figure
     if side in ("top", "bottom"):
         # One row may be a little wider than the figure.
         wider = box.grown(0.2 * box.width)._replace(bottom=box.bottom)

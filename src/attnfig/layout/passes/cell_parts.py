@@ -33,11 +33,24 @@ def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Contex
     whole = named_shapes([matrix]).get(owner)
     edges = zip(block.box, whole.box, whole.clearance, strict=True) if whole and whole.clearance else ()
     clearance = [outer if abs(own - edge) < 0.01 else own for own, edge, outer in edges]
-    outline = Frame(
-        [Shape(id, block.box, PLAIN, body="trim", clearance=Box(*clearance) if clearance else None)],
-        after=[id],
-    )
+    shape = Shape(id, block.box, PLAIN, body="trim", clearance=Box(*clearance) if clearance else None)
+    outline = Frame([_fitted(shape, matrix)], after=[id])
     return _replaced(root, matrix, _inserted(matrix, part).plus(outline))
+
+
+def _fitted(shape: Shape, matrix: Frame) -> Shape:
+    """A cell that does not fill its place, such as a bar or a circle, is met where it is."""
+    cells = (
+        cell for cell in matrix.frames() if not cell.id and cell.lattice and cell.lattice.box == shape.box
+    )
+    for cell in cells:
+        for body in (item for item in cell.items if isinstance(item, Shape) and item.body == "solid"):
+            if body.outline == "circle":
+                return shape._replace(box=body.box, outline="circle", clearance=None)
+            if body.box.height < shape.box.height - 0.01:
+                top = min(leaf.box.top for leaf in leaves([cell]))
+                return shape._replace(box=body.box, clearance=(shape.clearance or body.box)._replace(top=top))
+    return shape
 
 
 def outlined(root: Frame, id: str, context: Context) -> Frame:

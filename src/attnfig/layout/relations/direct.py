@@ -78,13 +78,7 @@ def curve(one: Shape, other: Shape, sides: Sides, offsets: Sequence[float] = (0,
     start, end = sides
     a, b = _anchor(one, start, offsets[0]), _anchor(other, end, offsets[1])
     if one == other and start == end:
-        a, b = _anchor(one, start, -4), _anchor(one, start, 4)
-        out, along = OUTWARD[start], Point(abs(OUTWARD[start].y), abs(OUTWARD[start].x))
-        return (
-            a,
-            *(p.moved(20 * out.x + d * along.x, 20 * out.y + d * along.y) for p, d in ((a, -7), (b, 7))),
-            b,
-        )
+        return _loop(one, start, offsets[0])
     handles = []
     for shape, point, far, side in ((one, a, b, start), (other, b, a, end)):
         out = OUTWARD[side]
@@ -97,6 +91,14 @@ def curve(one: Shape, other: Shape, sides: Sides, offsets: Sequence[float] = (0,
             out = Point(0, 0).towards(point.moved(-shape.box.center.x, -shape.box.center.y), 1)
         handles.append(point.moved(out.x * reach, out.y * reach))
     return a, *handles, b
+
+
+def _loop(shape: Shape, side: Side, wider: float) -> Curve:
+    out, reach = OUTWARD[side], 20 + 2 * wider
+    a, b = (_anchor(shape, side, sign * (3.5 + wider / 2)) for sign in (-1, 1))
+    aside = Point(abs(out.y) * (7 + wider), abs(out.x) * (7 + wider))
+    handles = a.moved(-aside.x, -aside.y), b.moved(*aside)
+    return a, *(handle.moved(reach * out.x, reach * out.y) for handle in handles), b
 
 
 def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]], is_taken: bool) -> list[float]:

@@ -74,7 +74,7 @@ class Lines:
             slanted = [fan[n] for n, (a, b) in plain.items() if min(abs(a.x - b.x), abs(a.y - b.y)) > 0.01]
             is_of_cells = len(fan) > 1 and any("." in f"{line.one.id}{line.other.id}" for line in slanted)
             is_round = any(shape.outline == "circle" for line in slanted for shape in (line.one, line.other))
-            if slanted and not is_round and (side := _side_between(fan.values())):
+            if slanted and (is_of_cells or not is_round) and (side := _side_between(fan.values())):
                 from_edges = self._from_edges(fan, side)
                 hits = [sum(self.router.n_hits(*run) for run in one.values()) for one in (plain, from_edges)]
                 plain = from_edges if hits[1] < hits[0] + is_of_cells else plain
@@ -103,13 +103,19 @@ class Lines:
     def _spread(self, lines: Mapping[int, _Line], sides: Mapping[int, Sides]) -> dict[int, Curve]:
         """Wires fan out from one point, but each tip has its own."""
         slots: dict[tuple[Shape, Side], dict[Hashable, list[tuple[int, int]]]] = {}
-        for (n, line), end in product(lines.items(), (0, 1)):
+        for (n, line), end in product(((n, one) for n, one in lines.items() if one.one != one.other), (0, 1)):
             has_tip = line.wire.tips == "both" or (end and line.wire.tips == "end")
             slot = (n, end) if has_tip or line.aside else None
             slots.setdefault(((line.one, line.other)[end], sides[n][end]), {}).setdefault(slot, []).append(
                 (n, end)
             )
-        offsets: dict[tuple[int, int], float] = {}
+        # Loops on one part nest.
+        loops = [line.one for line in lines.values() if line.one == line.other]
+        offsets = {
+            (n, end): line.aside + _SIDE_BY_SIDE * (loops.count(line.one) - 1) / 2
+            for n, line in lines.items()
+            for end in (0, 1)
+        }
         for (shape, side), groups in slots.items():
             firsts = (group[0] for group in groups.values())
             others = [((lines[n].other, lines[n].one)[end], sides[n][1 - end]) for n, end in firsts]
@@ -145,11 +151,17 @@ class Lines:
         curve, (start, end) = direct.curve(line.one, line.other, sides), sides
         length = sum(math.dist(*run) for run in _runs(curve))
         is_across = self.ahead not in (start, OPPOSITE[start])
-        n_taken = sum(any(math.dist(point, other) < 5 for other in self.busy) for point in curve[::3])
-        cost = 300 * self._n_hits(curve) + 25 * n_taken
+        n_taken = sum(math.dist(point, other) < 5 for point in curve[::3] for other in self.busy)
         if line.one == line.other:
-            return cost + 1000 * (start != end) + 8 * (start != "top")
-        return cost + length + 14 * (end != OPPOSITE[start]) + 8 * is_across
+            crowding = sum(max(0, 6 - math.dist(line.one.box.anchor(start), point)) for point in self.busy)
+            return 300 * self._n_hits(curve, 1) + 1000 * (start != end) + 8 * (start != "top") + 10 * crowding
+        return (
+            length
+            + 300 * self._n_hits(curve)
+            + 25 * min(n_taken, 3)
+            + 14 * (end != OPPOSITE[start])
+            + 8 * is_across
+        )
 
     def _n_hits(self, curve: Curve, skipped: int = 0) -> int:
         """So many stretches at each end do not count."""

@@ -126,7 +126,7 @@ class _Wirer:
         for further in count(0, 8 if link.wire.route == "elbow" else 3):
             for spot, outward, gap in _spots(paths, link):
                 text = paragraph.beside(Box.through(spot), outward, gap + further, ink)
-                if self.router.is_free(room_for(text).grown(1.8 if link.wire.route == "elbow" else 0.5)):
+                if self.router.is_free(room_for(text).grown(1.8 if link.wire.route == "elbow" else 0.9)):
                     self.n_strays += further > 3
                     if link.wire.route == "elbow":
                         return Frame([text], None if link.wire.id else link.source.id, pin=spot)
@@ -152,5 +152,11 @@ def _spots(paths: list[Path], link: Link) -> Iterator[tuple[Point, Point, float]
         is_steep = abs(a.y - b.y) > abs(a.x - b.x)
         # Beside a slanted wire, only a corner of the label comes near it.
         lean = 5 * min(abs(a.x - b.x), abs(a.y - b.y)) / max(abs(a.x - b.x), abs(a.y - b.y), EPSILON)
-        for extra, (side, gap) in product((0, lean, 2 * lean), (_BESIDE if is_steep else _OVER).items()):
+        # The outside of a bend has more room.
+        bulge = spot.moved(*(-(one + other) / 2 for one, other in zip(points[0], points[-1], strict=True)))
+        sides = [*(_BESIDE if is_steep else _OVER).items()]
+        if path.controls and abs(bulge.x if is_steep else bulge.y) > 3:
+            outer = sides[(-bulge.x if is_steep else bulge.y) > 0]
+            yield from ((spot, OUTWARD[outer[0]], outer[1] + extra) for extra in (0, lean, 2 * lean))
+        for extra, (side, gap) in product((0, lean, 2 * lean), sides):
             yield spot, OUTWARD[side], gap + extra

@@ -45,7 +45,8 @@ def with_zoom(figure: Frame, zoom: Zoom, inset: Frame | None, context: Context) 
     else:
         whole = Frame([frame for id in targets for frame in frames[id] if not frame.pin])
         own = _own_frame(whole)
-        box = own or extent([whole]).grown(4)
+        marks = (one for one in figure.frames() if one.comment == "Mark" and {*one.after} & {*targets})
+        box = own or extent([whole, *marks]).grown(4)
         gaps = {
             side: sum(OUTWARD[side]) * (getattr(box, OPPOSITE[side]) - getattr(source, side))
             for side in OUTWARD

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import pairwise, product
 
 from attnfig.layout.context import Context
 from attnfig.layout.dress import faded
@@ -75,6 +75,7 @@ class Arranger:
             frame, core = in_ring(item, [*map(self._alone, item.children)], crossings, extra, context)
         else:
             self._line_up(item)
+            self.sizes.even_out(item)
             places = [
                 Placed(child, (rows, columns), self._alone(child)) for child, rows, columns in item.places()
             ]
@@ -99,8 +100,7 @@ class Arranger:
         if item.framed:
             segment = Segment(self.axes)
             segment.draw([frame])
-            segment.inlets = segment.outlets = [Port(segment.high, 0)]
-            draw_frame(segment, item, context, self._across(8, 8, 5))
+            draw_frame(segment, item, context, self._across(8, 8, 5), False)
             items, core = segment.items(), segment.core
         else:
             box = extent([frame])
@@ -112,15 +112,17 @@ class Arranger:
 
     def _line_up(self, grid: Item) -> None:
         """Items that share a column or a row, with as many cells along it, get their largest pitch."""
-        for axis in (1, 0):
+        # A square cell that grows one way also grows the other, which a second round then makes up for.
+        for keeps_shape, axis in product((True, False), (1, 0)):
             alike: dict[tuple[range, int], list[tuple[Item, float]]] = {}
             for item, *spans in grid.places():
-                if not item.align and (found := self.leaves.pitch(item, axis)) and found[0] > 1:
+                found = None if item.align else self.leaves.pitch(item, axis)
+                if found and (found[0] > 1 or item.sort == "cells"):
                     alike.setdefault((spans[axis], found[0]), []).append((item, found[1]))
             for peers in alike.values():
                 largest = max(pitch for _, pitch in peers)
                 for item in (item for item, pitch in peers if pitch < largest - 0.01):
-                    self.leaves.set_pitch(item, axis, largest)
+                    self.leaves.set_pitch(item, axis, largest, keeps_shape)
 
     def _across(self, sideways: float, loose: float, tight: float) -> float:
         """A gap across the flow. It gives way to the width of an upright flow, or the height of another."""
@@ -290,7 +292,11 @@ class Arranger:
         self._extend(stack, item, column)
         stack.high += self.reserve.lanes.get(item.id, 0)
         if item.framed:
-            draw_frame(stack, item, self.context, self._across(10, 10, 6))
+            inside = {part.id for part in item.walk()}
+            is_crossed = item.implied[self.axes.ahead == "top"] or any(
+                (wire.source in inside) != (wire.target in inside) for wire in self.reserve.crossings
+            )
+            draw_frame(stack, item, self.context, self._across(10, 10, 6), is_crossed)
         return stack
 
     def _residual(self, item: Item, column: Column) -> Segment:

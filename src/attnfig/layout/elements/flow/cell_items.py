@@ -47,6 +47,7 @@ class CellItem:
         self.cells: dict[Place, Cell] = {
             (i, j): cell for i, row in enumerate(item.cells.rows) for j, cell in enumerate(row)
         }
+        self._headroom = (context.smallest + 1.5) * item.show_values
         self.tallest = max(0, *(item.bars or [[0]])[0])
         """The value of a bar of full height."""
         self.scale, self.shades = self._shading()
@@ -60,7 +61,7 @@ class CellItem:
         }
         self.sides = [self._side_labels(given) for given in (item.row_labels, item.column_labels)]
         # Each of these has the rows' first.
-        default = 1.5 if item.image and (item.flatten or item.transpose) else 3 if item.bars else 0
+        default = 3 if item.bars else 0 if not item.image else 1.5 if item.flatten or item.transpose else 0.7
         self.gaps = [
             gaps_of(item, key, count, context) or [default] * (count - 1)
             for key, count in zip(("row_gap", "column_gap"), self.shape, strict=True)
@@ -157,7 +158,10 @@ class CellItem:
         upright = max([0, *(label.width + 3 for label in self.sides[1].values())])
         if item.bars:
             values = (self._value(n).width + 1 for n in range(n_columns) if item.show_values)
-            height, width = _TALLEST_BAR, max([7, *values, upright - 3 if upright < 30 else context.small])
+            height, width = (
+                _TALLEST_BAR + self._headroom,
+                max([7, *values, upright - 3 if upright < 30 else context.small]),
+            )
         elif upright:
             width = max(
                 width,
@@ -180,19 +184,15 @@ class CellItem:
     def pitch(self, axis: int) -> float:
         return self.size[axis] + min(self.gaps[axis], default=0)
 
-    def stretch(self, axis: int, pitch: float) -> None:
+    def stretch(self, axis: int, pitch: float, keeps_shape: bool = False) -> None:
         """A cell that has a size of its own keeps it, and gets more space round it."""
-        extra = pitch - self.pitch(axis)
-        if (self.look.height, self.look.width)[axis] or (
-            self.item.picture and (self.look.height or self.look.width)
-        ):
+        extra, item, given = pitch - self.pitch(axis), self.item, (self.look.height, self.look.width)
+        is_rigid = item.picture or self.look.form == "circle"
+        if given[axis] or (is_rigid and (any(given) or not keeps_shape)):
             self.gaps[axis] = [gap + extra for gap in self.gaps[axis]]
             return
-        if (
-            self.item.picture
-            or self.look.form == "circle"
-            or not (self.texts or self.item.bars or extra > 6 or self.look.height or self.look.width)
-        ):
+        is_square = not (self.texts or item.bars or any(given)) and pitch <= (19 if 1 in self.shape else 30)
+        if keeps_shape and (is_rigid or is_square):
             self.size[1 - axis] *= 1 + extra / self.size[axis]
         self.size[axis] += extra
 
@@ -204,7 +204,7 @@ class CellItem:
         lattice = Lattice(
             [*xs, xs[-1] + self.size[1]], [*ys, ys[-1] + self.size[0]], cell_size=Point(*self.size[::-1])
         )
-        is_tiled = any(gaps and not any(gaps) for gaps in self.gaps) or not any(self.gaps)
+        is_tiled = any(not all(gaps) for gaps in self.gaps) or not any(self.gaps)
         # The cells that stand out come last, so that their outlines are whole.
         places = sorted(
             self.cells,
@@ -274,13 +274,14 @@ class CellItem:
             box, parts = self._bar(place[1], box)
         elif item.picture and not look.paint and item.picture[place[0]][place[1]]:
             item.picture[place[0]][place[1]].save(png := io.BytesIO(), "PNG")
-            parts = [Picture(box, png.getvalue(), smooth=True)]
-            seam = context.theme.background if item.patches and is_tiled else None
-            style = Style(
-                "image-patch", None, context.theme.edge("block") if look.dash or look.thickness else seam, 0.5
-            )
+            # Patches that touch overlap a little, or the page would shine through between them.
+            parts = [Picture(box.grown(0.1 * is_tiled), png.getvalue(), smooth=True)]
+            veil = Style("veil", context.theme.background)
+            parts += [Shape(None, box, veil, body="trim", fill_opacity=0.45)] * bool(look.pattern)
+            has_edge = look.dash or look.thickness or look.pattern
+            style = Style("image-patch", None, context.theme.edge("block") if has_edge else None, 0.5)
         elif item.picture and not look.paint:
-            style = style._replace(name="hidden-patch", stroke=context.theme.background, width=0.5)
+            style = style._replace(name="hidden-patch", stroke=None)
         node = nodes.Node(
             "",
             box.width,
@@ -302,7 +303,7 @@ class CellItem:
 
     def _level(self, value: float, slot: Box) -> float:
         low, high = min(0, *(self.item.bars or [[]])[0]), self.tallest
-        return slot.bottom - (value - low) / (high - low or 1) * slot.height
+        return slot.bottom - (value - low) / (high - low or 1) * max(1, slot.height - self._headroom)
 
     def _bar(self, column: int, slot: Box) -> tuple[Box, list[Item]]:
         top, bottom = sorted(self._level(value, slot) for value in (0, (self.item.bars or [[]])[0][column]))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.arrange import Arranger
 from attnfig.layout.elements.flow.order import along_the_flow
-from attnfig.layout.elements.flow.reserve import Reserve, reserves, trails_of
+from attnfig.layout.elements.flow.reserve import Crossing, Reserve, reserves, trails_of
 from attnfig.layout.elements.flow.segment import Axes, middle
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.passes.checks import collisions
@@ -70,8 +70,15 @@ class FlowElement(NamedTuple):
                 _holder([trails.get(End(name).item, []) for name in mark.at], self._insets()), []
             ).append(mark)
 
+        cones = [
+            Crossing(End(zoom.at).item, End(zoom.to).item, "zoom", None, False)
+            for zoom in self.zooms
+            if isinstance(zoom.to, str)
+        ]
+
         def attempt(reserve: Reserve) -> tuple[tuple[int, int], Frame]:
             """With its number of collisions, and of labels that stand away from their wires."""
+            reserve = reserve._replace(crossings=[*reserve.crossings, *cones])
             arranger = Arranger(self.root, context, axes, reserve, turned, marks)
             whole = arranger.arranged(self.root)
             is_centered = axes.horizontal or not (self.root.stack or self.root.row) or self.zooms

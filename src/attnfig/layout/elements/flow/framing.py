@@ -16,8 +16,8 @@ _PAD, _INSET = 10.0, 6.0
 _SHORTEST_TITLE_LINE = 62.0
 
 
-def draw_frame(segment: Segment, item: Item, context: Context, pad: float) -> None:
-    """`pad` is the room at its flanks."""
+def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_crossed: bool) -> None:
+    """`pad` is the room at its flanks. `is_crossed` tells whether wires may run through its top."""
     look, drawn = context.look_of(item.id, item, sort="outline"), list[Leaf]()
     axes, theme = segment.axes, context.theme
     ends = context.h_gap(_PAD, 6) if axes.horizontal else context.v_gap(_PAD, 6)
@@ -28,11 +28,12 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float) -> No
     if (heading := item.title if item.label else context.label_of(item.id, item.title)) and heading.lines:
         # The title stands in the top left corner, and stops short of the wires that cross the top.
         crossing = segment.outlets if axes.ahead == "top" else segment.inlets
-        right = (box.right if axes.horizontal else crossing[0].u) - _INSET
+        right = (crossing[0].u if is_crossed and not axes.horizontal else box.right) - _INSET
         limit = max((right - box.left - _INSET) / SLACK, context.h_gap(_SHORTEST_TITLE_LINE, 0))
         title = context.paragraph(heading.bolded(), limit)
         top_pad = pad if axes.horizontal else ends
         wider = max(0, box.left - (right - title.width - _INSET))
+        wider /= 1 if is_crossed or axes.horizontal else 2
         box = Box(
             box.left - wider, box.top - title.height + min(1, top_pad - 7), box.right + wider, box.bottom
         )

@@ -76,9 +76,9 @@ class Leaves:
             return len(lines) - 1, lines[1] - lines[0]
         return None
 
-    def set_pitch(self, item: Item, axis: int, pitch: float) -> None:
+    def set_pitch(self, item: Item, axis: int, pitch: float, keeps_shape: bool = False) -> None:
         if item.cells:
-            self.cells(item).stretch(axis, pitch)
+            self.cells(item).stretch(axis, pitch, keeps_shape)
             self._nodes.pop(item.id, None)
         else:
             self._nodes[item.id] = figure_node(item, False, replace(self.context, least_pitch=pitch))

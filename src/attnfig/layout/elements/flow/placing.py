@@ -109,9 +109,11 @@ def grid_tracks(
             )
             aside = max(high[0] - low[1], 0.6 * min(one.size(1 - axis), other.size(1 - axis)) * wire.fans)
             label = (wire.label.height + 3, wire.label.width + 8)[axis] if wire.label else 0
+            passed = range(first.stop, last.start)
             needed = max(
                 run + extra,
-                label + (9 if axis == 0 else 0),
+                context.h_gap(28, 16) * (wire.route == "zoom"),
+                label + (9 if axis == 0 else 0) - sum(rough[axis].sizes[n] + run for n in passed),
                 min(context.h_gap(46, 22), 14 + 0.3 * aside) * (aside > 0 and wire.route != "elbow"),
             )
             if wire.route == "elbow" and aside > 0:
@@ -119,11 +121,7 @@ def grid_tracks(
             for n in {first[-1], last[0] - 1} if first[-1] < last[0] else ():
                 found[n] = max(found[n], needed)
             # A wire that passes other items needs a lane beside them.
-            if (
-                first[-1] >= last[0]
-                and wire.route == "elbow"
-                and _passes(one.spans[1 - axis], other.spans[1 - axis])
-            ):
+            if first[-1] >= last[0] and wire.route == "elbow" and _passes(one, other, places, 1 - axis):
                 for n in {first[0] - 1, first[-1]} & {*range(len(found))}:
                     found[n] = max(found[n], run + extra + label)
         return gaps_of(grid, ("row_gap", "column_gap")[axis], counts[axis], context) or found
@@ -143,8 +141,11 @@ def gaps_of(item: Item, key: str, count: int, context: Context) -> list[float] |
     return [context.in_units(given[n % len(given)]) for n in range(count - 1)] if given else None
 
 
-def _passes(one: range, other: range) -> bool:
-    return max(one.start - other.stop, other.start - one.stop) > 0
+def _passes(one: Placed, other: Placed, places: Sequence[Placed], axis: int) -> bool:
+    """Whether an item stands between two that lie along this axis."""
+    first, last = sorted((one.spans[axis], other.spans[axis]), key=lambda span: span.start)
+    between, level = {*range(first.stop, last.start)}, {*one.spans[1 - axis]} & {*other.spans[1 - axis]}
+    return any(between & {*place.spans[axis]} and level & {*place.spans[1 - axis]} for place in places)
 
 
 def in_grid(places: Sequence[Placed], tracks: Sequence[Tracks]) -> Drawn:
@@ -199,4 +200,9 @@ def in_ring(
         one.frame.moved(way.x * radius - one.core.center.x, way.y * radius - one.core.center.y)
         for one, way in zip(items, ways, strict=False)
     ]
-    return Drawn(Frame([Frame(frames[:count], hub=Point(0, 0)), *frames[count:]]), extent(frames))
+    # It lines up by its hub.
+    box = extent(frames)
+    core = Box.at(Point(0, 0), 2 * min(-box.left, box.right), 2 * min(-box.top, box.bottom))
+    return Drawn(
+        Frame([Frame(frames[:count], hub=Point(0, 0)), *frames[count:]]), core if ring.center else box
+    )

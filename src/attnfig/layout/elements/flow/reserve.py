@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Crossing(NamedTuple):
-    """A wire between two items, as a grid or a ring needs to know it."""
+    """A wire or the cone of a zoom between two items, as a grid or a ring needs to know it."""
 
     source: str
     target: str
