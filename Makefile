@@ -29,14 +29,16 @@ lint: .venv/.installed-lint
 bench: .venv/.installed-bench
 	$(BIN)/python benchmarks/run.py
 
-# The spec reference, and each pictures/NAME.svg or .png that a page shows, from specs/*/NAME.yaml.
+# The spec reference, and each pictures/NAME.svg or .png that a page shows, from specs/*/NAME.yaml,
+# and a picture of each recipe.
 pictured = $(foreach name,$(shell sed -n 's|.*pictures/\([a-z0-9-]*\)\.$(1).*|\1|p' README.md docs/*.md | sort -u),$(wildcard specs/*/$(name).yaml))
 
 docs: .venv/.installed
 	$(BIN)/python docs/make_reference.py
 	$(BIN)/attnfig build $(call pictured,svg) -o docs/pictures -f svg
 	$(BIN)/attnfig build $(call pictured,png) -o docs/pictures -f png --dpi 192
-	rm -rf docs/pictures/.attnfig-cache
+	$(BIN)/attnfig build src/attnfig/recipes -o docs/pictures/recipes -f svg
+	rm -rf docs/pictures/.attnfig-cache docs/pictures/recipes/.attnfig-cache
 
 clean:
 	rm -rf build .venv

@@ -90,6 +90,11 @@ def test_the_gallery_shows_each_kind_with_the_spec_of_its_picture(kind):
 
 def test_each_picture_is_shown_and_has_one_spec():
     shown = {(page.parent / link).resolve() for page in PAGES for link in links_in(read(page))}
-    for picture in (DOCS / "pictures").glob("[!.]*"):
+    for picture in (DOCS / "pictures").glob("[!.]*.*"):
         assert picture in shown
         assert len(list(ROOT.glob(f"specs/*/{picture.stem}.yaml"))) == 1, picture
+
+
+def test_the_steps_of_composing_are_the_specs_of_their_pictures():
+    files = {f"# {path.name}\n{read(path)}" for path in ROOT.glob("specs/composing/*.yaml")}
+    assert set(specs_of(DOCS / "composing.md")) == files
