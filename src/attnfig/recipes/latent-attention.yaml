@@ -1,0 +1,47 @@
+# Multi-head latent attention, opened out of its block (DeepSeek-AI, 2024)
+# Every head's key and value is rebuilt from one short latent, so only it and one shared RoPE key are cached.
+# As in the paper's equations, the norms of the two latents are left out.
+kind: flow
+alt: The input narrows to two latents, which widen to all heads. Only the key-value latent and a rotary key are cached.
+styles:
+  cached: {role: matmul, pattern: hatch, thickness: thick, legend: Cached during inference}
+  down: {form: narrowing, role: linear}
+  up: {form: widening, role: linear}
+stack:
+  - text: ''
+  - repeat: $L$
+    side: left
+    stack:
+      - residual: [{block: RMSNorm, role: norm, form: bar}, {id: attention, block: Attention, role: attention}]
+      - residual: [{block: RMSNorm, role: norm, form: bar}, {block: Feed-forward, role: ffn}]
+  - text: ''
+zooms:
+  - at: attention
+    side: right
+    to:
+      grid:   # rows from top to bottom; `copies` draws one strip for each head
+        - [{id: u, cells: 10, role: embedding, label: $u_t$, label_side: left, colspan: 5}]
+        - [{id: heads, block: Multi-head attention, role: attention, colspan: 5}]
+        - [{id: q, op: concat, subtitle: concat, colspan: 2}, {id: k, op: concat, subtitle: concat, colspan: 2}, ~]
+        - - {id: qc, cells: 2, role: query, copies: true, label: $q^C$, label_side: left}
+          - {id: qr, cells: 1, role: query, copies: true, label: $q^R$, label_side: left}
+          - {id: kr, cells: 1, style: cached, label: $k^R$, label_side: left}
+          - {id: kc, cells: 2, role: key, copies: true, label: $k^C$, label_side: left}
+          - {id: v, cells: 2, role: value, copies: $n_h$, label: $v$, label_side: left}
+        - [~, {id: rope-q, block: RoPE, form: bar}, {id: rope-k, block: RoPE, form: bar}, ~, ~]
+        - [{id: uq, block: '$W^{UQ}$', style: up}, {id: wqr, block: '$W^{QR}$', style: up}, ~,
+           {id: uk, block: '$W^{UK}$', style: up}, {id: uv, block: '$W^{UV}$', style: up}]
+        - [{id: cq, cells: 4, label: $c^Q$, label_side: left, colspan: 2}, ~,
+           {id: ckv, cells: 3, style: cached, label: '$c^{KV}$', label_side: right, colspan: 2}]
+        - [{id: dq, block: '$W^{DQ}$', style: down, colspan: 2}, {id: wkr, block: '$W^{KR}$', style: down},
+           {id: dkv, block: '$W^{DKV}$', style: down, colspan: 2}]
+        - [{id: h, cells: 10, role: embedding, label: $h_t$, label_side: left, colspan: 5}]
+wires:   # two lists of one length pair off
+  - {from: h, to: [dq, wkr, dkv]}
+  - {from: [dq, dkv, wkr, wqr], to: [cq, ckv, rope-k, rope-q]}
+  - {from: cq, to: [uq, wqr]}
+  - {from: ckv, to: [uk, uv]}
+  - {from: [uq, rope-q, rope-k, uk, uv], to: [qc, qr, kr, kc, v]}
+  - {from: [qc, qr, kr, kc], to: [q, q, k, k]}
+  - {from: [q, k, v], to: heads}
+  - {from: heads, to: u, label: $W^O$}
