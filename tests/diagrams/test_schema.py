@@ -110,6 +110,7 @@ def test_every_example_starter_and_block_in_the_docs_is_accepted():
         "{kind: vector-field, vectors: [[0, 1]], extent: [-2, 2, -1, 3], sweep: [{density: 2, title: Hot}]}",
         "{kind: panels, each: {kind: mask, length: 4}, panels: [{mask: causal, id: one}, {mask: k < 2}]}",
         "{kind: panels, each: {kind: head-sharing}, panels: [{}, {kind: multi-head, direction: down}]}",
+        "{kind: flow, ring: [{for: {i: 1-3}, block: B<i>}]}",
         "{kind: panels, panels: [{for: {n: 2-3}, kind: mask, mask: causal, length: <n>}]}",
         "{components: {m: {params: {n: 2}, body: {kind: mask, mask: causal, length: <n>}}}, use: m}",
         "{kind: panels, components: {m: {body: {kind: multi-head}}}, each: {use: m}, panels: [{}]}",

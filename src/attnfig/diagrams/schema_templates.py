@@ -39,6 +39,10 @@ def _opened(schema: Any) -> Any:
     opened = {word: _opened(value) for word, value in schema.items()}
     if "items" in schema:
         opened["items"] = {"if": _IS_TEMPLATE, "then": ref("template"), "else": opened["items"]}
+        if schema.get("minItems", 0) > 1:
+            # One entry with a `for` may stand for all that the list needs.
+            repeats = {"contains": {"type": "object", "required": ["for"]}}
+            opened |= {"if": repeats, "else": {"minItems": opened.pop("minItems")}}
     name = str(schema.get("$ref", "")).removeprefix("#/definitions/")
     if "/" not in name and (name[:1].isupper() or name.startswith("panel.")):
         return {"if": _IS_USE, "then": ref("template"), "else": opened}
