@@ -15,6 +15,7 @@ from attnfig.layout.elements.cells import Cells, outline, rules_between
 from attnfig.layout.elements.matrix import attention_matrix, natural_cell
 from attnfig.layout.frame import Frame, Lattice
 from attnfig.layout.guides.legend import SWATCH, LegendEntry
+from attnfig.layout.guides.styles import style_entries
 from attnfig.layout.passes.fitting import fit_to_width
 from attnfig.scene import Box, Strokes
 from attnfig.text.label import literal
@@ -35,6 +36,8 @@ class MaskElement(NamedTuple):
         # The legend counts the cells, so among panels no two say the same.
         counts = {ALLOWED: f"{n_allowed:,} allowed", MASKED: f"{allowed.size - n_allowed:,} masked"}
         entries = [_entry(cells, sort, text, context) for sort, text in counts.items() if spec.show_legend]
+        if entries and spec.legend_side == "bottom" and not context.is_nested:
+            entries += style_entries(context)
 
         def drawn(cell: float) -> Frame:
             box = Box(0, 0, length * cell, len(rows) * cell)

@@ -65,15 +65,6 @@ class FigureElement(NamedTuple):
                 styles = named_styles(self.spec.styles, context.styles, own.report)
                 own = replace(own, styles=styles, insets=self.insets)
                 body = self.bodies[min(context.sweep_frame, len(self.bodies) - 1)].layout(own)
-                if (
-                    own.styles_in_use
-                    and self.spec.show_legend
-                    and self.spec.legend_side == "bottom"
-                    and not own.is_nested
-                ):
-                    from attnfig.layout.guides.styles import in_own_legend
-
-                    body = in_own_legend(body, own)
                 context.laid_out[key] = apply_annotations(self.spec, with_guides(body, own), own), own.report
         frame, report = context.laid_out[key]
         for diagnostic in report.diagnostics:

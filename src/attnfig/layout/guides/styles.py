@@ -15,16 +15,7 @@ from attnfig.text.label import Label, parse_label
 _GAP = 9.0
 
 
-def in_own_legend(figure: Frame, context: Context) -> Frame:
-    """A figure that has a legend anyway, as a mask has, lists its styles there."""
-    guides = [*figure.guides]
-    for number, guide in enumerate(guides):
-        if isinstance(guide, Legend):
-            guides[number] = guide._replace(entries=[*guide.entries, *_unlisted(context)])
-    return replace(figure, guides=guides)
-
-
-def _unlisted(context: Context) -> list[LegendEntry]:
+def style_entries(context: Context) -> list[LegendEntry]:
     """In the order that the styles are defined. Each is given only once."""
     uses = sorted(context.styles_in_use.values(), key=lambda use: use[0])
     uses = [use for use in uses if (use[1].source, "legend") not in context.applied]
@@ -33,7 +24,7 @@ def _unlisted(context: Context) -> list[LegendEntry]:
 
 
 def with_style_legend(figure: Frame, side: Side, context: Context) -> Frame:
-    legend, box = Legend(_unlisted(context), gap=_GAP), extent([figure])
+    legend, box = Legend(style_entries(context), gap=_GAP), extent([figure])
     if not legend.entries:
         return figure
     if side in ("top", "bottom"):

@@ -22,13 +22,12 @@ def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
         from attnfig.layout.relations.marks import with_marks
 
         frame = with_marks(frame, spec.marks, context)
-    for zoom, element in zip(spec.zooms, context.insets, strict=False):
-        from attnfig.layout.relations.zooms import with_zoom
+    if context.insets:
+        from attnfig.layout.relations.zooms import with_zooms
 
-        inset = element.layout(context) if element else None
-        frame = replace(
-            with_zoom(frame, zoom, inset, context), order=[*frame.order, *(inset.order if inset else ())]
-        )
+        insets = [element.layout(context) if element else None for element in context.insets]
+        order = [step for one in (frame, *insets) if one for step in one.order]
+        frame = replace(with_zooms(frame, [*zip(spec.zooms, insets, strict=True)], context), order=order)
     if wires:
         from attnfig.layout.relations.links import branches_of
         from attnfig.layout.relations.wires import with_wires

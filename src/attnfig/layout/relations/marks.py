@@ -24,11 +24,13 @@ def name_beside(label: Label, core: Box, around: Box, side: Side, context: Conte
     """Centered on `core`, and beyond `around`."""
     limit = context.h_gap(90, 30) if OUTWARD[side].x else max(around.width / SLACK, context.h_gap(130, 40))
     paragraph, box = context.paragraph(label, limit), core._replace(**{side: getattr(around, side)})
-    return (
-        [paragraph.beside(box, OUTWARD[side], 4 if OUTWARD[side].x else _GAP, context.theme.ink)]
-        if paragraph.lines
-        else []
-    )
+    if not paragraph.lines:
+        return []
+    text = paragraph.beside(box, OUTWARD[side], 4 if OUTWARD[side].x else _GAP, context.theme.ink)
+    # Names under neighbors share a baseline, however far their subscripts reach down.
+    first = text.lines[0]
+    rise = first.baseline - (box.bottom + _GAP + max(0.8, first.extent.ascent) * text.size)
+    return [text.moved(0, -rise * (side == "bottom"))]
 
 
 def drawn_mark(mark: Mark, figure: Frame, context: Context, free: Side | None = None) -> Frame:

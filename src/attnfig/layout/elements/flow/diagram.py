@@ -19,7 +19,7 @@ from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.links import Branch, trees
 from attnfig.layout.relations.marks import frames_first, with_marks
 from attnfig.layout.relations.wires import with_wires
-from attnfig.layout.relations.zooms import with_zoom
+from attnfig.layout.relations.zooms import with_zooms
 from attnfig.spec.items import DirectionName, Item
 from attnfig.spec.relations import Mark, Zoom
 from attnfig.text.label import Label
@@ -84,9 +84,8 @@ class FlowElement(NamedTuple):
             is_centered = axes.horizontal or not (self.root.stack or self.root.row) or self.zooms
             axis = None if is_centered else (middle(whole.inlets) + middle(whole.outlets)) / 2
             frame = Frame(whole.items(), axis=axis, horizontal=axes.horizontal)
-            for zoom in self.zooms:
-                inset = Frame(arranger.arranged(zoom.to).items()) if isinstance(zoom.to, Item) else None
-                frame = with_zoom(frame, zoom, inset, context)
+            insets = {id(item): Frame(arranger.arranged(item).items()) for item in self._insets()}
+            frame = with_zooms(frame, [(zoom, insets.get(id(zoom.to))) for zoom in self.zooms], context)
             frame = with_marks(frame, marks.get("", ()), context)
             if not self.branches:
                 return (0, 0), frame
