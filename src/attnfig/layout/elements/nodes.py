@@ -96,8 +96,10 @@ class Node(NamedTuple):
         if form not in ("narrowing", "widening"):
             return self.drawn(box, label_at)
         narrow = ahead if form == "narrowing" else OPPOSITE[ahead]
-        half = (box.height if OUTWARD[narrow].x else box.width) / 2
-        ends = (narrow, -NARROW_END), (narrow, NARROW_END), (OPPOSITE[narrow], 1), (OPPOSITE[narrow], -1)
+        across, along = (box.height, box.width) if OUTWARD[narrow].x else (box.width, box.height)
+        # A wide one keeps steep flanks.
+        half, share = across / 2, max(NARROW_END, 1 - 1.6 * along / across)
+        ends = (narrow, -share), (narrow, share), (OPPOSITE[narrow], 1), (OPPOSITE[narrow], -1)
         style = self.style._replace(name=f"{self.style.name}-trapezoid", radius=0)
         body = Path(tuple(box.anchor(side, share * half) for side, share in ends), style, closed=True)
         frame = self._replace(style=PLAIN).drawn(box, label_at)
