@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 import attnfig
+from attnfig.build.starters import recipes
 from attnfig.diagrams import KINDS
 from tests.support.figures import ROOT
 
@@ -98,3 +99,10 @@ def test_each_picture_is_shown_and_has_one_spec():
 def test_the_steps_of_composing_are_the_specs_of_their_pictures():
     files = {f"# {path.name}\n{read(path)}" for path in ROOT.glob("specs/composing/*.yaml")}
     assert set(specs_of(DOCS / "composing.md")) == files
+
+
+def test_the_gallery_shows_each_recipe_with_its_spec():
+    links = links_in(read(DOCS / "gallery.md"))
+    for name in recipes():
+        assert {f"pictures/recipes/{name}.svg", f"../src/attnfig/recipes/{name}.yaml"} <= {*links}
+    assert {path.stem for path in (DOCS / "pictures/recipes").glob("*.svg")} == recipes().keys()
