@@ -103,10 +103,9 @@ class Region(Looks):
         return self
 
 
+_COUNT = {"type": "integer", "minimum": 1, "maximum": MAX_SIDE}
 _SIZE = {"title": "a count, or ROWSxCOLUMNS"} | matching("[0-9]+(?: *[x×] *[0-9]+)?")
-Table = Annotated[
-    CellTable, parser(_table, {"type": "integer"}, _SIZE, list_of("label", list_of("label"), least=1))
-]
+Table = Annotated[CellTable, parser(_table, _COUNT, _SIZE, list_of("label", list_of("label"), least=1))]
 Numbers = Annotated[
     list[list[float]], parser(lambda value: [[*map(to_number, row)] for row in to_rows(value)], "numbers")
 ]
