@@ -11,7 +11,7 @@ styles:
   gone: {fill: none, dashed: true, legend: Evicted}
 components:
   policy:   # drawn once for each `use`, with <name> and the other params filled in
-    params: {name: a, title: '', verdict: '', rule: causal, regions: [], cache: {}}
+    params: {name: a, title: '', verdict: '', rule: causal, regions: [{where: k <= q, style: kept}], cache: {}}
     body:
       row_gap: [0, 1mm, 2mm]
       grid:
@@ -32,7 +32,7 @@ grid:
         title: StreamingLLM
         verdict: 'Bounded, and stays fluent'
         rule: {causal: true, window: 3, sinks: 1}
-        regions: [{where: k == 0, style: sink}]
+        regions: [{where: k > 0, style: kept}, {where: k == 0, style: sink}]
         cache: {0: {style: sink}, 1-4: {style: gone}, 7: {style: new}}
 marks:
   - {at: dense-mask, form: arrow, side: left, label: Queries}

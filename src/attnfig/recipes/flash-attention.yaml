@@ -6,7 +6,7 @@ alt: >-
   into SRAM. Their one tile of scores goes through an online softmax, weights the values, and updates one
   block of the output O. The whole matrix of scores is never stored.
 styles:   # a style with a `legend` gets an entry there
-  sram: {thickness: thick, outline: ink, legend: 'In SRAM, while other blocks wait in HBM'}
+  sram: {thickness: thick, outline: ink, legend: 'In SRAM (the rest of $Q, K, V, O$ is in HBM)'}
   done: {fill: weight!35, outline: frame, legend: Used and dropped}
   later: {fill: none, outline: frame, legend: Still to come}
 grid:   # rows from top to bottom; ~ is an empty place. Strips line up with the scores, cell for cell.

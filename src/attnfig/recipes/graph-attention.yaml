@@ -1,5 +1,5 @@
 # Graph attention: a node attends to its neighbors and to itself (Veličković et al., 2018)
-# A wire is as strong as its weight. The weights are examples, and each head's sum to 1.
+# A wire is as strong as its weight. The weights are examples, and sum to 1 in each head.
 kind: flow
 alt: >-
   Node 1 gets a weighted message from each of its six neighbors and from itself, in each of two heads.
@@ -21,15 +21,15 @@ grid:
         - {text: '$\alpha_{ij}$'}
     - ring:   # clockwise from the top
         - {for: {j: 2-7}, id: h<j>, block: '$\vec h_<j>$', form: circle, role: key}
-      gap: 14mm
+      gap: 17mm
       center: {id: h1, block: '$\vec h_1$', form: circle, role: query, width: 10mm}
     - {id: out, block: '$\vec h_1^{\prime}$', form: circle, role: query, width: 10mm}
 wires:
   - {for: {j: 2-7, w: [0.05, 0.05, 0.05, 0.4, 0.05, 0.2]}, from: h<j>, to: h1, route: straight,
      style: first, weight: <w>, label: '$\alpha_{1<j>}$'}
   - {for: {j: 2-7, w: [0.35, 0.05, 0.05, 0.05, 0.25, 0.05]}, from: h<j>, to: h1, route: straight, style: second, weight: <w>}
-  - {from: h1.left, to: h1.left, route: curve, style: first, weight: 0.2, label: '$\alpha_{11}$'}
   - {from: h1.left, to: h1.left, route: curve, style: second, weight: 0.2}
+  - {from: h1.left, to: h1.left, route: curve, style: first, weight: 0.2, label: '$\alpha_{11}$'}
   - {from: h1, to: out, route: straight, label: "Concatenate\nthe heads"}
 marks:
   - {at: out, form: none, side: bottom, label: 'Each head: $\sigma(\sum_j \alpha_{1j} W \vec h_j)$'}

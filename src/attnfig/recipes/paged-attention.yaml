@@ -27,6 +27,7 @@ grid:
         - [there, was, '', '']
   - - {id: b, style: b, row_labels: [0, 1], cells: [[Once, upon, a, time], [there, was, '', '']]}
     - {id: table-b, style: b, column_labels: [Block, Filled], cells: [[3, 4], [6, 2]]}
+column_gap: [7mm, 14mm]
 edit:   # memory.2 is a row, and memory.4.1-3 is the columns 1 to 3 of row 4
   memory: {style: a}
   memory.3: {style: b}

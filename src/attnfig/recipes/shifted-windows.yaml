@@ -17,23 +17,26 @@ components:
   layer:
     params: {name: a, attention: ''}
     body:
+      id: <name>-layer
       stack:
         - {residual: [{id: <name>, block: <attention>, subtitle: pre-norm, role: attention}], side: bottom}
         - {residual: [{block: MLP, subtitle: pre-norm, role: ffn}], side: bottom}
 stack:   # from the input to the output
-  - text: '$z^{l-1}$'
-  - {use: layer, with: {name: first, attention: "Regular window\nattention"}}
-  - {use: layer, with: {name: second, attention: "Shifted window\nattention"}}
-  - text: '$z^{l+1}$'
+  - text: Input
+  - {use: layer, with: {name: first, attention: "Window\nattention"}}
+  - {use: layer, with: {name: second, attention: "Shifted-window\nattention"}}
+  - text: Output
 zooms:
   - at: first
     side: top
-    to: {id: regular, use: windows, with: {gaps: [0.2mm, 0.2mm, 0.2mm, 2.2mm, 0.2mm, 0.2mm, 0.2mm]}}
+    to: {id: regular, use: windows, with: {gaps: [0.3mm, 0.3mm, 0.3mm, 2.3mm, 0.3mm, 0.3mm, 0.3mm]}}
   - at: second
     side: top
-    to: {id: shifted, use: windows, with: {gaps: [0.2mm, 1.2mm, 0.2mm, 0.2mm, 0.2mm, 1.2mm, 0.2mm]}}
+    to: {id: shifted, use: windows, with: {gaps: [0.3mm, 1.3mm, 0.3mm, 0.3mm, 0.3mm, 1.3mm, 0.3mm]}}
 marks:
+  - {at: first-layer, form: bracket, side: bottom, label: Layer $l$}
+  - {at: second-layer, form: bracket, side: bottom, label: Layer $l + 1$}
   - {at: regular.0-3.0-3, form: frame, style: seen}
   - {at: shifted.2-5.2-5, form: frame, style: seen}
-  - {at: regular.0.0-3, form: measure, side: top, label: Window of $M$}
+  - {at: regular.0.0-3, form: measure, side: top, label: $M$ patches}
   - {at: shifted.0.0-1, form: measure, side: top, label: $M / 2$}

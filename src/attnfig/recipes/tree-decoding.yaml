@@ -5,6 +5,7 @@ alt: >-
   A tree of drafted tokens beside its attention mask. One head proposes "It" and "He", and the next proposes
   "is", "was" and "has" after each. In the mask, the row of "was" after "It" allows only the path to it.
 styles:
+  seen: {fill: weight, legend: Attended}
   path: {fill: purple!45, legend: One candidate and its row of the mask}
 grid:
   - - grid:   # the tree, with a row for each depth
@@ -20,7 +21,7 @@ grid:
       tokens: [Root, It, He, is, was, has, is, was, has]
       mask:
         tree: [~, 0, 0, 1, 1, 1, 2, 2, 2]   # each token's parent, counted from 0
-      regions: [{where: q == 4, style: path}]   # q is the row
+      regions: [{where: k <= q, style: seen}, {where: q == 4, style: path}]   # q is the row, and k the column
       show_legend: false
       show_small_print: false
 wires:   # the same parents as in the mask

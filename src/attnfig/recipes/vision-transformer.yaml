@@ -10,10 +10,10 @@ grid:   # rows from top to bottom; ~ is an empty place. Cells in one column line
   - [~, {id: head, block: Head, role: linear}, ~]
   - [~, {id: encoder, block: Transformer encoder, role: layer, colspan: 2, height: 9mm}]
   - - {text: + Position, align: right}
-    - {id: first, cells: [0], role: scale}
+    - {id: first, cells: [0], gap: 1mm, role: scale}
     - {id: positions, cells: [1, 2, 3, 4, 5, 6, 7, 8, 9], gap: 1mm, role: scale}
   - - {text: Embedding, align: right}
-    - {id: cls, cells: [CLS], role: embedding}
+    - {id: cls, cells: [CLS], gap: 1mm, role: embedding}
     - {id: tokens, cells: 9, cell_label: '$x_<k+1>$', gap: 1mm, role: embedding}
   - [~, ~, {id: projection, block: Linear projection of each patch, role: linear}]
   - - {id: photo, image: cat.jpg, patches: [3, 3], gap: 0.5mm, width: 5mm, label: Image}
