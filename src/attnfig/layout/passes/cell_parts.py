@@ -40,10 +40,9 @@ def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Contex
 
 def _fitted(shape: Shape, matrix: Frame) -> Shape:
     """A cell that does not fill its place, such as a bar or a circle, is met where it is."""
-    cells = (
-        cell for cell in matrix.frames() if not cell.id and cell.lattice and cell.lattice.box == shape.box
-    )
-    for cell in cells:
+    cells = [cell for cell in matrix.frames() if not cell.id and cell.lattice]
+    inside = [cell for cell in cells if cell.lattice and shape.box.grown(0.01).contains(cell.lattice.box)]
+    for cell in inside if len(inside) == 1 else ():
         for body in (item for item in cell.items if isinstance(item, Shape) and item.body == "solid"):
             if body.outline == "circle":
                 return shape._replace(box=body.box, outline="circle", clearance=None)

@@ -69,10 +69,12 @@ def reserves(
             table = reserve.gutters if is_gutter else reserve.lanes
             table[id] = table.get(id, 0) + room
         for target in link.targets:
+            wire = link.wire
+            is_uneven = len(wire.source) != len(wire.to) or ("*" in wire.source[0]) != ("*" in wire.to[0])
             fans = (
                 "." in link.source.id
                 and "." in target.id
-                and (link.wire.route == "curve" or bool(link.wire.mask) or len(link.targets) > 1)
+                and bool(wire.route == "curve" or wire.mask or is_uneven)
             )
             label = max(labels, key=lambda label: label.width, default=None)
             reserve.crossings.append(Crossing(link.source.item, target.item, link.wire.route, label, fans))
