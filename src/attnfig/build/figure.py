@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from attnfig import inputs, pipeline
-from attnfig.build.orders import Job, Options, Others, Outcome, messages_of
+from attnfig.build.orders import Job, Options, Others, Outcome, Status, messages_of
 from attnfig.build.readers import named_files
 from attnfig.build.saving import save
 from attnfig.errors import Report, reporting
@@ -30,15 +30,9 @@ def build(job: Job, options: Options, others: Others) -> Outcome:
 
             hint = "this is a fault in attnfig; please report it with the spec"
             report.error(f"internal error\n{traceback.format_exc().rstrip()}", hint=hint)
-    return Outcome(
-        job,
-        "failed" if report.n_errors else "built",
-        messages_of(report, job.spec),
-        {path: inputs.digest(content) for path, content in outputs.items()},
-        read.files,
-        read.bases,
-        may_be_base=not is_figure,
-    )
+    digests = {path: inputs.digest(content) for path, content in outputs.items()}
+    status: Status = "failed" if report.n_errors else "built"
+    return Outcome(job, status, messages_of(report, job.spec), digests, read.files, read.bases, not is_figure)
 
 
 def unbuilt(job: Job, options: Options, message: str, hint: str | None = None) -> Outcome:

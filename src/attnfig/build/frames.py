@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, SUFFIXES
@@ -16,24 +17,17 @@ from attnfig.errors import Report
 from attnfig.inputs import digest, note
 
 _FORMATS = {suffix: format for format, suffix in SUFFIXES.items()}
-_NAME = re.compile(
-    rf"([0-9]{{1,4}})(?:({'|'.join(map(re.escape, _FORMATS))})|{re.escape(ASSETS)}/[0-9]+\.png)"
-)
+_ANY_SUFFIX = "|".join(map(re.escape, _FORMATS))
+_NAME = re.compile(rf"([0-9]{{1,4}})(?:({_ANY_SUFFIX})|{re.escape(ASSETS)}/[0-9]+\.png)")
 
 
 class FrameFolder:
     def __init__(self, path: Path, record: Path) -> None:
         self.path, self.record = path, record
-        self._digests = self._recorded()
-
-    def _recorded(self) -> dict[str, object]:
-        try:
-            found = json.loads(self.record.read_bytes())
-        except (OSError, ValueError, RecursionError):
-            return {}
-        return (
-            {name: found[name] for name in found if _NAME.fullmatch(name)} if isinstance(found, dict) else {}
-        )
+        self._digests: dict[str, object] = {}
+        with suppress(OSError, ValueError, RecursionError):
+            if isinstance(found := json.loads(record.read_bytes()), dict):
+                self._digests = {name: found[name] for name in found if _NAME.fullmatch(name)}
 
     def digests(self, path: Path) -> list[str]:
         """What the file was written with, if the record has it."""

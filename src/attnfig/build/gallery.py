@@ -104,7 +104,7 @@ def write_page(
         name = stem.parent.as_posix() if stem.parent.parts else ""
         group = groups.setdefault(stem.parent, _Group(f"{_url(stem.parent)}/", name, []))
         try:
-            group.cards.append(_card(spec, stem, bases, folder))
+            group.cards.append(_card(spec, stem, [*dict.fromkeys(bases)], folder))
         except OSError as error:
             raise Problem(f"cannot read {error.filename}: {error.strerror}") from None
     scripts = {
@@ -145,24 +145,13 @@ def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
         for image in _numbered(folder, Path(f"{stem}{ASSETS}"), ".png")
         if f"/{image.name}}}" in tikz.text
     ]
-    listings = [
-        _Listing("Spec", spec.name, "\n".join(source.lines)),
-        *(
-            _Listing("Extends", base.name, "\n".join(read_source(base).lines))
-            for base in dict.fromkeys(bases)
-        ),
-        tikz._replace(images=images),
-        emitted("Typst", files["typ"]),
-    ]
-    return _Card(
-        _url(stem),
-        stem.name,
-        kind,
-        _picture(folder, files["svg"], files["png"], f"{stem.name}: {KINDS.get(kind, 'a figure')}"),
-        [_Download(format.upper(), _url(files[format])) for format in ("pdf", "svg", "png")],
-        [_Download(frame.stem, _url(frame)) for frame in _numbered(folder, Path(f"{stem}{FRAMES}"), ".pdf")],
-        listings,
-    )
+    specs = [_Listing("Spec", spec.name, "\n".join(source.lines))]
+    specs += (_Listing("Extends", base.name, "\n".join(read_source(base).lines)) for base in bases)
+    listings = [*specs, tikz._replace(images=images), emitted("Typst", files["typ"])]
+    picture = _picture(folder, files["svg"], files["png"], f"{stem.name}: {KINDS.get(kind, 'a figure')}")
+    downloads = [_Download(format.upper(), _url(files[format])) for format in ("pdf", "svg", "png")]
+    frames = [_Download(one.stem, _url(one)) for one in _numbered(folder, Path(f"{stem}{FRAMES}"), ".pdf")]
+    return _Card(_url(stem), stem.name, kind, picture, downloads, frames, listings)
 
 
 def _kind(source: Source) -> str:
@@ -187,13 +176,9 @@ def _picture(folder: Path, svg: Path, png: Path, default_alt: str) -> _Picture:
         raise Problem(f"{folder / svg} is not a figure's SVG", hint="delete it, and it is built again")
     width, height = (max(1, round(float(side) * _PIXELS_PER_POINT)) for side in size.groups())
     title = re.search("<title>(.*?)</title>", content)
-    return _Picture(
-        _url(png if len(content) > _HEAVIEST_SVG else svg),
-        width,
-        height,
-        html.unescape(title[1]) if title else default_alt,
-        _corner_color((folder / png).read_bytes()),
-    )
+    alt = html.unescape(title[1]) if title else default_alt
+    shown = png if len(content) > _HEAVIEST_SVG else svg
+    return _Picture(_url(shown), width, height, alt, _corner_color((folder / png).read_bytes()))
 
 
 def _corner_color(png: bytes) -> str:

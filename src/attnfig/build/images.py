@@ -43,9 +43,8 @@ class ImageFolder:
                 report.error(f"{path} was not written by attnfig, or was edited since", hint=MOVE_AWAY)
 
     def stale(self, images: Collection[Path]) -> list[Path]:
-        unused = (
-            path for path in listing(self.path, [".png"]) if path.stem.isdecimal() and path not in images
-        )
+        numbered = (path for path in listing(self.path, [".png"]) if path.stem.isdecimal())
+        unused = (path for path in numbered if path not in images)
         return [path for path in unused if self._is_ours(path) and not self._loading(path, kept=True)]
 
     def _is_ours(self, path: Path) -> bool:
@@ -72,9 +71,8 @@ class ImageFolder:
         """The sources that load the image. `kept` leaves out those that this build replaces."""
         gone = {os.path.realpath(path) for path in self._replaced if kept and path.suffix in _TEX_SUFFIXES}
         name = re.compile(rb"/%b(?:\.png|\})" % image.stem.encode())
-        return [
-            s for s, text in self._sources.items() if name.search(text) and os.path.realpath(s) not in gone
-        ]
+        loading = (source for source, text in self._sources.items() if name.search(text))
+        return [source for source in loading if os.path.realpath(source) not in gone]
 
     @cached_property
     def _sources(self) -> dict[Path, bytes]:

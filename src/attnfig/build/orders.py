@@ -11,6 +11,7 @@ from attnfig.build.readers import Readers
 from attnfig.errors import Report
 from attnfig.inputs import Stamp
 
+Status = Literal["built", "unchanged", "failed", "skipped"]
 Writers = Mapping[Path, list[Path]]
 """The specs of a batch, by the finished figures that they write."""
 
@@ -45,7 +46,7 @@ class Others(NamedTuple):
 
 class Outcome(NamedTuple):
     job: Job
-    status: Literal["built", "unchanged", "failed", "skipped"]
+    status: Status
     messages: Sequence[Sequence[str]] = ()
     """The severity and the text of each."""
     outputs: Mapping[Path, str] = {}

@@ -16,13 +16,10 @@ from attnfig.engines import LATEX_ENGINES
 from attnfig.errors import Problem
 from attnfig.version import __version__
 
+_WINDOWS_PROFILES = ("%LOCALAPPDATA%", "%APPDATA%")
 _FONT_FOLDERS = {
     "darwin": ("/Library/Fonts", "/System/Library/Fonts", "/Network/Library/Fonts", "~/Library/Fonts"),
-    "win32": (
-        "%SYSTEMROOT%/Fonts",
-        "%LOCALAPPDATA%/Microsoft/Windows/Fonts",
-        "%APPDATA%/Microsoft/Windows/Fonts",
-    ),
+    "win32": ("%SYSTEMROOT%/Fonts", *(f"{profile}/Microsoft/Windows/Fonts" for profile in _WINDOWS_PROFILES)),
 }
 _UNIX_FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.fonts", "~/.local/share/fonts")
 _CONFIGURED = re.compile(rb"<dir(\s[^>]*)?>\s*([^<]+?)\s*</dir>")

@@ -80,9 +80,8 @@ def write_all(files: Mapping[Path, bytes]) -> None:
             if real.is_symlink():
                 raise Problem(f"cannot write {path}: its links go round in a cycle")
             if path.exists() and not path.is_file():
-                raise Problem(
-                    f"cannot write {path}: it is {'a folder' if path.is_dir() else 'a device or a pipe'}"
-                )
+                what = "a folder" if path.is_dir() else "a device or a pipe"
+                raise Problem(f"cannot write {path}: it is {what}")
             if content_of(path) == content:
                 continue
             real.parent.mkdir(parents=True, exist_ok=True)

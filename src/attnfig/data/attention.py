@@ -79,12 +79,8 @@ class Attention:
             hint = "give `tokens`, or `queries` and `keys`, with a token for each position, padding included"
             if len(tokens) in self._array.shape:
                 hint = f"the axes are taken to be {', '.join(filter(None, self.axes))}; `axes` names others"
-            raise Problem(
-                f"{self._contents.label(name)} has {len(tokens)} tokens, "
-                f"but the weights have {self.shape[side]} {('queries', 'keys')[side]}",
-                self._mark,
-                hint,
-            )
+            label, count = self._contents.label(name), f"{self.shape[side]} {('queries', 'keys')[side]}"
+            raise Problem(f"{label} has {len(tokens)} tokens, but the weights have {count}", self._mark, hint)
         return tokens
 
     def named_tokens(self, name: str, batch: int, mark: Mark | None) -> list[str]:
@@ -100,12 +96,10 @@ class Attention:
         if len(lists) == 1:
             return list(lists[0])
         if len(lists) != self.n_batches:
-            raise Problem(
-                f"{contents.label(name)} has tokens for {len(lists)} sequences, "
-                f"but the weights have a batch of {self.n_batches}",
-                mark,
-                "if an axis is the batch, say so, as in `data: {file: ..., axes: [batch, head, query, key]}`",
-            )
+            found = f"{contents.label(name)} has tokens for {len(lists)} sequences"
+            example = "`data: {file: ..., axes: [batch, head, query, key]}`"
+            hint = f"if an axis is the batch, say so, as in {example}"
+            raise Problem(f"{found}, but the weights have a batch of {self.n_batches}", mark, hint)
         return list(lists[batch])
 
     def read(self, layer: int | None, head: int | None, batch: int) -> Floats:
@@ -113,14 +107,11 @@ class Attention:
 
         A head that a caller still holds is not read again, so it is shared, and cannot be written to.
         """
-        positions = {
-            "": 0,
-            "layer": self._position("layer", self.layers, layer),
-            "head": self._position("head", self.heads, head),
-            "batch": batch,
-        }
-        if (held := self._in_use.get(tuple(positions.values()))) is not None:
+        layer_at = self._position("layer", self.layers, layer)
+        head_at = self._position("head", self.heads, head)
+        if (held := self._in_use.get((layer_at, head_at, batch))) is not None:
             return held
+        positions = {"": 0, "layer": layer_at, "head": head_at, "batch": batch}
         with reading(self._contents.label(self.array_name), self._mark):
             matrix = self._array.take(tuple(positions.get(axis, slice(None)) for axis in self.axes))
         if self.has_query_axis and self.axes.index("key") < self.axes.index("query"):
@@ -130,16 +121,16 @@ class Attention:
         is_usable = matrix < np.inf
         if not is_usable.all():
             row, column = divmod(int(is_usable.argmin()), self.shape[1])
-            place = [f"layer {self.layers[positions['layer']]}"] if self.layers else []
+            place = [f"layer {self.layers[layer_at]}"] if self.layers else []
             place += [f"batch {batch}"] if self.n_batches > 1 else []
-            place += [f"head {self.heads[positions['head']]}"] if self.heads else []
+            place += [f"head {self.heads[head_at]}"] if self.heads else []
             what, hint = "infinity", "overflow in float16 gives it; run the model in float32"
             if np.isnan(matrix[row, column]):
                 what, hint = "NaN", "a row with every key masked gives NaN, and so does overflow in float16"
             where = ", ".join([*place, f"row {row}", f"column {column}"])
             raise Problem(f"{what} in {self.name} at {where}", self._mark, hint)
         matrix.flags.writeable = False
-        self._in_use[tuple(positions.values())] = matrix
+        self._in_use[layer_at, head_at, batch] = matrix
         return matrix
 
     def _position(self, axis: str, numbers: list[int] | None, number: int | None) -> int:

@@ -27,14 +27,8 @@ _OTHER_ORDERS: dict[int, list[tuple[str, ...]]] = {
     5: [("batch", "layer", "head"), ("layer", "head", "batch")],
 }
 """What the axes before query and key may be, if the file contradicts the default. The likeliest is first."""
-_SYNONYMS = {
-    "layers": "layer",
-    "heads": "head",
-    "queries": "query",
-    "keys": "key",
-    "target": "query",
-    "source": "key",
-}
+_PLURALS = {"layers": "layer", "heads": "head", "queries": "query", "keys": "key"}
+_SYNONYMS = _PLURALS | {"target": "query", "source": "key"}
 _ATTENTION = {*ATTENTION_WORDS, "alignment"}
 _OTHER = {"mask", "masks", "ids", "hidden", "logits", "embeddings", "offsets", "offset", "past", "pooler"}
 
@@ -112,11 +106,10 @@ def _find(contents: Contents, n_axes: int) -> str:
         likely = [name for name in likely if _is_drawable(contents, name)] or likely
     if len(likely) != 1:
         shown = [short(name) for name in likely or names]
-        raise Problem(
-            f"there are {len(shown)} arrays in {contents.name} that could be the weights",
-            hint=f"choose one, as in `data: {{file: ..., array: {shown[0]}}}`; "
-            + choices_hint("", shown, "arrays"),
-        )
+        choices = choices_hint("", shown, "arrays")
+        hint = f"choose one, as in `data: {{file: ..., array: {shown[0]}}}`; {choices}"
+        message = f"there are {len(shown)} arrays in {contents.name} that could be the weights"
+        raise Problem(message, hint=hint)
     contents.assumed.append(f'the array "{short(likely[0])}"')
     return likely[0]
 
@@ -191,10 +184,9 @@ def find_axes(contents: Contents, chosen: Chosen, given: Sequence[str] | None) -
     if len(axes) != len(shape):
         raise Problem(f"{whose} names {len(axes)} axes, but the shape of {label} is {own_shape}", hint=hint)
     if stack and stack.axis not in (None, axes[0]) and len(stack.names) > 1:
-        raise Problem(
-            f"{label} is a tensor per {stack.axis}, but the first axis in {whose} is {axes[0]}",
-            hint=f"each tensor has the shape {list(shape[1:])}; name just those axes in `axes`",
-        )
+        message = f"{label} is a tensor per {stack.axis}, but the first axis in {whose} is {axes[0]}"
+        hint = f"each tensor has the shape {list(shape[1:])}; name just those axes in `axes`"
+        raise Problem(message, hint=hint)
     return axes
 
 
@@ -233,9 +225,8 @@ def _known_lengths(contents: Contents, chosen: Chosen, by_default: dict[str, int
             continue
         for place, values in _numberings(contents, chosen.name, axis, lone=True):
             # Beside an axis of 12, `head: 12` may be its length, and `head: 3` the head of interest.
-            is_on_axis = (
-                len(values) == 1 and not place.endswith("s") and values[0] <= by_default.get(axis, -1)
-            )
+            is_single = len(values) == 1 and not place.endswith("s")
+            is_on_axis = is_single and values[0] <= by_default.get(axis, -1)
             if _are_numbers(values, len(values)) and not is_on_axis:
                 known[axis] = len(values)
             break
@@ -269,10 +260,8 @@ def find_numbers(
     count = chosen.array.shape[axes.index(axis)] if axis in axes else None
     if given is not None:
         if count is None and len(given) != 1:
-            raise Problem(
-                f"`{key}` is given, but there is no {axis} axis in {label}",
-                hint=f"its axes are taken to be {', '.join(filter(None, axes))}; `axes` names them",
-            )
+            hint = f"its axes are taken to be {', '.join(filter(None, axes))}; `axes` names them"
+            raise Problem(f"`{key}` is given, but there is no {axis} axis in {label}", hint=hint)
         if len(given) != (count or 1):
             message = f"`{key}` has a length of {len(given)}, but there are {count} {axis}s in {label}"
             raise Problem(message, hint=f"give a number for each {axis}, in the order of the file")

@@ -20,6 +20,7 @@ _AXES = ("layer", "head", "query", "key")
 _OLDEST_TRANSFORMERS = 5
 _WITHOUT_ATTENTION = re.compile("linear|mamba|conv|recurrent|ssm|^mlp$|^moe$")
 """Matches the types of a hybrid model's layers that give no weights."""
+_RUN_IT_YOURSELF = "run it yourself with output_attentions=True, and save the attentions with torch.save"
 _MOST_BYTES = 2 * 1024**3
 _MOST_GENERATED = 256
 _NO_LIMIT = 10**9
@@ -63,26 +64,19 @@ def _check_libraries() -> None:
         import torch
         import transformers
     except ModuleNotFoundError as error:
-        raise Problem(
-            f"running a model needs torch and transformers: {_first_line(error)}",
-            hint="install the extra from attnfig's folder: pip install '.[hf]'",
-        ) from error
+        message = f"running a model needs torch and transformers: {_first_line(error)}"
+        raise Problem(message, hint="install the extra from attnfig's folder: pip install '.[hf]'") from error
     except Exception as error:  # versions that do not go together fail in many ways
-        raise Problem(
-            f"torch and transformers cannot be loaded: {_first_line(error)}",
-            hint="upgrade both: pip install --upgrade torch transformers",
-        ) from error
-    if int(transformers.__version__.partition(".")[0]) < _OLDEST_TRANSFORMERS:
-        raise Problem(
-            f"transformers {transformers.__version__} is too old: capture needs {_OLDEST_TRANSFORMERS}.0",
-            hint="upgrade it: pip install --upgrade transformers",
-        )
+        hint = "upgrade both: pip install --upgrade torch transformers"
+        raise Problem(f"torch and transformers cannot be loaded: {_first_line(error)}", hint=hint) from error
+    version = transformers.__version__
+    if int(version.partition(".")[0]) < _OLDEST_TRANSFORMERS:
+        message = f"transformers {version} is too old: capture needs {_OLDEST_TRANSFORMERS}.0"
+        raise Problem(message, hint="upgrade it: pip install --upgrade transformers")
     # transformers switches off a torch that is too old for it, and then says that none is installed.
     if not transformers.is_torch_available():
-        raise Problem(
-            f"torch {torch.__version__} is too old for transformers {transformers.__version__}",
-            hint="upgrade it: pip install --upgrade torch",
-        )
+        message = f"torch {torch.__version__} is too old for transformers {version}"
+        raise Problem(message, hint="upgrade it: pip install --upgrade torch")
 
 
 class _Runner:
@@ -104,25 +98,19 @@ class _Runner:
         base = transformers.MODEL_MAPPING.get(type(self.config), None)
         reads = getattr(base, "main_input_name", "input_ids")
         if reads != "input_ids":
-            raise Problem(
-                f'"{name}" takes no text: its input is {reads}',
-                hint="run it yourself with output_attentions=True, and save the attentions with torch.save",
-            )
+            raise Problem(f'"{name}" takes no text: its input is {reads}', hint=_RUN_IT_YOURSELF)
         self.tokenizer = self._load(transformers.AutoTokenizer)
         # Without its files, a tokenizer is made with next to no vocabulary, and every word is unknown.
         if len(set(self.tokenizer.get_vocab()) - set(self.tokenizer.all_special_tokens)) < 2:
-            raise Problem(
-                f'"{name}" has no tokenizer', hint="save it beside the model, with tokenizer.save_pretrained"
-            )
+            hint = "save it beside the model, with tokenizer.save_pretrained"
+            raise Problem(f'"{name}" has no tokenizer', hint=hint)
 
     def run(self, text: str, target: str | None) -> _Arrays:
         import torch
 
         if target is not None and not self.has_two_stacks:
-            raise Problem(
-                f'"{self.name}" is not an encoder-decoder, so it takes no target',
-                hint="leave out the target, or make it part of the text",
-            )
+            hint = "leave out the target, or make it part of the text"
+            raise Problem(f'"{self.name}" is not an encoder-decoder, so it takes no target', hint=hint)
         source = self._ids("text", text=text)
         labels = None if target is None else self._ids("target", text_target=target)
         network = self._network()
@@ -130,10 +118,8 @@ class _Runner:
         inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
         if not self.has_two_stacks:
             output = network(**inputs, output_attentions=True)
-            arrays: _Arrays = {
-                "attention": self._stack(output, "attentions", source, source),
-                "tokens": self._tokens(source),
-            }
+            attention = self._stack(output, "attentions", source, source)
+            arrays: _Arrays = {"attention": attention, "tokens": self._tokens(source)}
             layers = self._layer_numbers(output.attentions)
             return arrays if layers == list(range(len(layers))) else arrays | {"layers": np.array(layers)}
 
@@ -178,10 +164,8 @@ class _Runner:
         # Missing weights are filled in at random. Only the pooler's have no bearing on attention.
         missing = sorted(key for key in found["missing_keys"] if "pooler" not in key)
         if missing:
-            raise Problem(
-                f'"{self.name}" lacks {_count(len(missing), "weight")}, such as {missing[0]}, '
-                "so its attention would be random"
-            )
+            lacking = f"{_count(len(missing), 'weight')}, such as {missing[0]}"
+            raise Problem(f'"{self.name}" lacks {lacking}, so its attention would be random')
         return network.eval()
 
     @property
@@ -195,19 +179,15 @@ class _Runner:
             raise Problem(f'the {role} is empty once the tokenizer of "{self.name}" has read it')
         ids: list[int] = self.tokenizer(**text, truncation=False)["input_ids"]
         if len(ids) > self._longest:
-            raise Problem(
-                f'the {role} has {len(ids):,} tokens, and "{self.name}" takes at most {self._longest:,}',
-                hint=f"shorten the {role}",
-            )
+            message = f'the {role} has {len(ids):,} tokens, and "{self.name}" takes at most {self._longest:,}'
+            raise Problem(message, hint=f"shorten the {role}")
         config = self.config.get_text_config()
         layers, heads = (getattr(config, key, 0) for key in ("num_hidden_layers", "num_attention_heads"))
         size = 4 * layers * heads * len(ids) ** 2 if isinstance(layers, int) and isinstance(heads, int) else 0
         if size > _MOST_BYTES:
-            raise Problem(
-                f"the attention of {len(ids):,} tokens would take {size / 1024**3:.1f} GiB, "
-                f"and the limit is {_MOST_BYTES // 1024**3} GiB",
-                hint=f"shorten the {role}",
-            )
+            amount = f"{size / 1024**3:.1f} GiB, and the limit is {_MOST_BYTES // 1024**3} GiB"
+            message = f"the attention of {len(ids):,} tokens would take {amount}"
+            raise Problem(message, hint=f"shorten the {role}")
         return ids
 
     def _tokens(self, ids: Sequence[int]) -> NDArray[np.str_]:
@@ -221,10 +201,8 @@ class _Runner:
         )
         read: list[int] = written[0, :-1].tolist()
         if len(read) >= most:
-            raise Problem(
-                f'"{self.name}" had not finished its output after {most} tokens',
-                hint="give the output with --target",
-            )
+            hint = "give the output with --target"
+            raise Problem(f'"{self.name}" had not finished its output after {most} tokens', hint=hint)
         return read
 
     def _shift(self, network: Any, labels: list[int]) -> list[int]:
@@ -243,9 +221,8 @@ class _Runner:
         # Longformer gives a band around the diagonal, which is square by chance at one length.
         banded = hasattr(self.config, "attention_window")
         if banded or len(shapes) > 1 or shapes.pop()[2:] != (len(queries), len(keys)):
-            raise Problem(
-                f'"{self.name}" does not give a whole map of tokens by tokens for each layer and head'
-            )
+            message = f'"{self.name}" does not give a whole map of tokens by tokens for each layer and head'
+            raise Problem(message)
         return np.stack([layer[0].numpy() for layer in layers]).astype(np.float32, copy=False)
 
 
@@ -279,25 +256,18 @@ def _not_loaded(name: str, error: BaseException) -> Problem:
     statuses = {getattr(getattr(cause, "response", None), "status_code", None) for cause in causes}
 
     if "GatedRepoError" in kinds:
-        return Problem(
-            f'"{name}" is open only to those who have accepted its terms',
-            hint="ask for access on its page of the Hugging Face hub, then run: hf auth login",
-        )
+        hint = "ask for access on its page of the Hugging Face hub, then run: hf auth login"
+        return Problem(f'"{name}" is open only to those who have accepted its terms', hint=hint)
     if kinds & {"RepositoryNotFoundError", "HFValidationError"} or statuses & {401, 403}:
-        return Problem(
-            f'there is no model "{name}", as a folder or open to you on the Hugging Face hub',
-            hint="a name looks like google-bert/bert-base-uncased; for a private model, run: hf auth login",
-        )
+        message = f'there is no model "{name}", as a folder or open to you on the Hugging Face hub'
+        hint = "a name looks like google-bert/bert-base-uncased; for a private model, run: hf auth login"
+        return Problem(message, hint=hint)
     if kinds & {"LocalEntryNotFoundError", "OfflineModeIsEnabled", "TransportError", "ConnectionError"}:
-        return Problem(
-            f'"{name}" has not been downloaded, and the Hugging Face hub cannot be reached',
-            hint="check the network and that HF_HUB_OFFLINE is not set, or give a folder with the model",
-        )
+        message = f'"{name}" has not been downloaded, and the Hugging Face hub cannot be reached'
+        hint = "check the network and that HF_HUB_OFFLINE is not set, or give a folder with the model"
+        return Problem(message, hint=hint)
     if "trust_remote_code" in str(error):
-        return Problem(
-            f'"{name}" comes with its own code, which attnfig never runs',
-            hint="run it yourself with output_attentions=True, and save the attentions with torch.save",
-        )
+        return Problem(f'"{name}" comes with its own code, which attnfig never runs', hint=_RUN_IT_YOURSELF)
     return Problem(f'"{name}" could not be loaded: {_first_line(error)}')
 
 
@@ -337,6 +307,5 @@ def _summary(arrays: _Arrays) -> str:
     start = f"{_count(layers, 'layer')}{which}, {_count(heads, 'head')}"
     if "tokens" in arrays:
         return f"{start}, {_count(keys, 'token')}"
-    return (
-        f"{start}, cross-attention from {_count(queries, 'target token')} to {_count(keys, 'source token')}"
-    )
+    target, source = _count(queries, "target token"), _count(keys, "source token")
+    return f"{start}, cross-attention from {target} to {source}"

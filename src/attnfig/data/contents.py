@@ -11,21 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from attnfig.data.readers import long_form, read_file
-from attnfig.data.readers.base import (
-    MAX_SIDE,
-    Array,
-    Budget,
-    Deferred,
-    Floats,
-    Index,
-    LabeledMatrix,
-    Skipped,
-    numbers,
-    reading,
-    short,
-    unreadable,
-)
+from attnfig.data.readers import base, long_form, read_file
+from attnfig.data.readers.base import Array, Floats, Index, LabeledMatrix, Skipped, reading, short
 from attnfig.data.stacks import Stack, stack_of, stacks_by_name
 from attnfig.errors import Mark, Problem
 
@@ -55,7 +42,7 @@ class Contents:
         self.assumed: list[str] = []
         self.is_table = False
         self._in_lists: set[str] = set()
-        self._budget = Budget()
+        self._budget = base.Budget()
         self._n_entries = self._n_repeats = 0
         self._containers: dict[int, object] = {}
         self._add("", value, 0, False)
@@ -119,7 +106,7 @@ class Contents:
 
     def _plain(self, value: Any) -> Any:
         """Arrays of any library as an Array, or as lists if they do not hold numbers."""
-        if isinstance(value, Deferred):
+        if isinstance(value, base.Deferred):
             value = value.value()
         if isinstance(value, bytes):
             return value.decode("utf-8", "backslashreplace")
@@ -150,7 +137,7 @@ class Contents:
             self.skipped[name] = _LONG_TABLE
             return
         # Among tokens, it is the numbers that stray.
-        if not words(name.rpartition(".")[2]) & TOKEN_NAMES and _has_stray_text(value, shape):
+        if not words(last_part(name)) & TOKEN_NAMES and _has_stray_text(value, shape):
             is_long = len(shape) == 2 and long_form.is_long([], value)
             fault = Skipped(str(_fault(value, shape, name)), _FILL_IN)
             self.skipped[name] = _LONG_TABLE if is_long else fault
@@ -210,6 +197,10 @@ def words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}
 
 
+def last_part(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
 def _join(name: str, key: str) -> str:
     return f"{name}.{key}" if name else key
 
@@ -217,16 +208,16 @@ def _join(name: str, key: str) -> str:
 def _wrap(array: Any) -> Array:
     array = np.asarray(array)
     if array.dtype.kind in "fiub":
-        return numbers(array.__getitem__, array.shape, array.dtype.name)
+        return base.numbers(array.__getitem__, array.shape, array.dtype.name)
     if array.dtype.name == "bfloat16":  # As JAX gives it.
-        return numbers(array.view(np.uint16).__getitem__, array.shape, "bfloat16")
-    return unreadable(array.shape, array.dtype.name)
+        return base.numbers(array.view(np.uint16).__getitem__, array.shape, "bfloat16")
+    return base.unreadable(array.shape, array.dtype.name)
 
 
 def _tensor(tensor: Any) -> Array:
     shape, dtype = tuple(tensor.shape), str(tensor.dtype).removeprefix("torch.")
     if "complex" in dtype:
-        return unreadable(shape, dtype)
+        return base.unreadable(shape, dtype)
 
     def take(index: Index) -> Floats:
         whole = tensor.detach()
@@ -291,7 +282,7 @@ def _from_lists(name: str, value: Sequence[Any], shape: list[int]) -> object:
 
 def _has_stray_text(value: Sequence[Any], shape: list[int]) -> bool:
     """Whether nested lists are an array of numbers but for some cells, such as "n/a"."""
-    if not 2 <= len(shape) <= _MAX_AXES or math.prod(shape) > MAX_SIDE**2:
+    if not 2 <= len(shape) <= _MAX_AXES or math.prod(shape) > base.MAX_SIDE**2:
         return False
     rows: Sequence[Any] = [value]
     for length in shape[1:]:
@@ -312,9 +303,8 @@ def _fault(value: Any, shape: list[int], place: str) -> str | None:
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if not isinstance(value, list | tuple):
-        shown = (
-            short(repr(value)) if isinstance(value, str | float | int | None) else f"a {type(value).__name__}"
-        )
+        is_single = isinstance(value, str | float | int | None)
+        shown = short(repr(value)) if is_single else f"a {type(value).__name__}"
         return f"{place} is {shown}, where a list of {shape[0]} is expected"
     if len(value) != shape[0]:
         return f"the list at {place} has a length of {len(value)}, but the first has {shape[0]}"

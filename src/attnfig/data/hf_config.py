@@ -34,7 +34,9 @@ class _Config:
 
     def fault(self, key: str, expected: str) -> Problem:
         found = json.dumps(self.values.get(key))[:40]
-        return Problem(f'"{key}" must be {expected}, not {found}', _mark_of_key(self.source, key))
+        places = ((number, line.find(f'"{key}"') + 1) for number, line in enumerate(self.source.lines, 1))
+        place = next(((number, column) for number, column in places if column), (1, 1))
+        return Problem(f'"{key}" must be {expected}, not {found}', Mark(self.source, *place))
 
     def optional(self, key: str, least: int = 1) -> int | None:
         value = self.values.get(key)
@@ -142,14 +144,14 @@ def _t5(config: _Config) -> Architecture:
 
 
 def _llama(config: _Config) -> Architecture:
-    return _sized(config)._replace(
+    model, n_heads = _sized(config), config.count("num_attention_heads")
+    return model._replace(
         towers="decoder",
         norm="pre",
         norm_name="RMSNorm",
         encoding="rope",
-        n_kv_heads=config.optional("num_key_value_heads") or config.count("num_attention_heads"),
-        d_head=config.optional("head_dim")
-        or config.count("hidden_size") // config.count("num_attention_heads"),
+        n_kv_heads=config.optional("num_key_value_heads") or n_heads,
+        d_head=config.optional("head_dim") or config.count("hidden_size") // n_heads,
         activation=_activation(config.text("hidden_act"), gated=True),
     )
 
@@ -167,11 +169,8 @@ def _with_window(config: _Config, model: Architecture, n_sliding: int | None) ->
 
 
 def _mixtral(config: _Config) -> Architecture:
-    experts = Experts(
-        config.count("num_local_experts"),
-        config.count("num_experts_per_tok"),
-        config.count("intermediate_size"),
-    )
+    n_experts, per_token = config.count("num_local_experts"), config.count("num_experts_per_tok")
+    experts = Experts(n_experts, per_token, config.count("intermediate_size"))
     return _llama(config)._replace(window=config.optional("sliding_window"), experts=experts)
 
 
@@ -190,63 +189,33 @@ def _qwen(config: _Config) -> Architecture:
 
 
 def _qwen_experts(config: _Config, n_layers: int) -> Experts | None:
-    step, count = (
-        config.count("decoder_sparse_step"),
-        config.optional("num_local_experts") or config.count("num_experts", 0),
-    )
+    step = config.count("decoder_sparse_step")
+    count = config.optional("num_local_experts") or config.count("num_experts", 0)
     dense = {layer for layer in config.entries("mlp_only_layers") if isinstance(layer, int)}
     n_sparse = n_layers // step - sum(0 <= layer < n_layers and (layer + 1) % step == 0 for layer in dense)
     if not (count and n_sparse):
         return None
-    shared = (
-        config.optional("shared_expert_intermediate_size", 0)
-        if config.text("model_type") == "qwen2_moe"
-        else None
-    )
-    return Experts(
-        count,
-        config.count("num_experts_per_tok"),
-        config.count("moe_intermediate_size"),
-        shared,
-        n_layers - n_sparse,
-    )
+    has_shared = config.text("model_type") == "qwen2_moe"
+    d_shared = config.optional("shared_expert_intermediate_size", 0) if has_shared else None
+    per_token, d_ff = config.count("num_experts_per_tok"), config.count("moe_intermediate_size")
+    return Experts(count, per_token, d_ff, d_shared, n_layers - n_sparse)
 
 
-def _defaults(
-    vocabulary: int, width: int, d_ff: int, n_layers: int, n_heads: int, **more: Any
-) -> dict[str, Any]:
+def _sizes(vocabulary: int, width: int, d_ff: int, n_layers: int, n_heads: int) -> dict[str, Any]:
     keys = ("vocab_size", "hidden_size", "intermediate_size", "num_hidden_layers", "num_attention_heads")
-    return (
-        dict(zip(keys, (vocabulary, width, d_ff, n_layers, n_heads), strict=True), hidden_act="silu") | more
-    )
+    return dict(zip(keys, (vocabulary, width, d_ff, n_layers, n_heads), strict=True), hidden_act="silu")
 
 
-_BERT = _defaults(
-    30522,
-    768,
-    3072,
-    12,
-    12,
-    hidden_act="gelu",
-    max_position_embeddings=512,
-    type_vocab_size=2,
-    tie_word_embeddings=True,
-)
+_BERT_EMBEDDINGS = {"max_position_embeddings": 512, "type_vocab_size": 2, "tie_word_embeddings": True}
+_BERT = _sizes(30522, 768, 3072, 12, 12) | _BERT_EMBEDDINGS | {"hidden_act": "gelu"}
 _GPT2 = {"vocab_size": 50257, "n_positions": 1024, "n_embd": 768, "n_layer": 12, "n_head": 12,
          "activation_function": "gelu_new", "tie_word_embeddings": True}  # fmt: skip
 _T5 = {"vocab_size": 32128, "d_model": 512, "d_kv": 64, "d_ff": 2048, "num_layers": 6, "num_heads": 8,
        "feed_forward_proj": "relu", "tie_word_embeddings": True}  # fmt: skip
-_MT5 = {
-    "vocab_size": 250112,
-    "d_ff": 1024,
-    "num_layers": 8,
-    "num_heads": 6,
-    "feed_forward_proj": "gated-gelu",
-}
-_MISTRAL = _defaults(32000, 4096, 14336, 32, 32, num_key_value_heads=8)
-_QWEN = _defaults(
-    151936, 4096, 22016, 32, 32, num_key_value_heads=32, sliding_window=4096, max_window_layers=28
-)
+_MT5_SIZES = {"vocab_size": 250112, "d_ff": 1024, "num_layers": 8, "num_heads": 6}
+_MISTRAL = _sizes(32000, 4096, 14336, 32, 32) | {"num_key_value_heads": 8}
+_QWEN_ATTENTION = {"num_key_value_heads": 32, "sliding_window": 4096, "max_window_layers": 28}
+_QWEN = _sizes(151936, 4096, 22016, 32, 32) | _QWEN_ATTENTION
 _QWEN_MOE = _QWEN | {"hidden_size": 2048, "num_hidden_layers": 24, "decoder_sparse_step": 1}
 _QWEN2_MOE = {"intermediate_size": 5632, "num_attention_heads": 16, "num_key_value_heads": 16,
               "num_experts": 60, "num_experts_per_tok": 4, "moe_intermediate_size": 1408,
@@ -261,8 +230,8 @@ FAMILIES: dict[str, tuple[Callable[[_Config], Architecture], dict[str, Any]]] = 
     "camembert": (_bert, _BERT),
     "gpt2": (_gpt2, _GPT2),
     "t5": (_t5, _T5),
-    "mt5": (_t5, _T5 | _MT5),
-    "llama": (_llama, _defaults(32000, 4096, 11008, 32, 32)),
+    "mt5": (_t5, _T5 | _MT5_SIZES | {"feed_forward_proj": "gated-gelu"}),
+    "llama": (_llama, _sizes(32000, 4096, 11008, 32, 32)),
     "mistral": (_mistral, _MISTRAL | {"sliding_window": 4096}),
     "mixtral": (_mixtral, _MISTRAL | {"num_local_experts": 8, "num_experts_per_tok": 2}),
     "qwen2": (_qwen, _QWEN),
@@ -276,30 +245,19 @@ def read_config(source: Source, named_at: Mark | None) -> Architecture:
     try:
         values = json.loads("\n".join(source.lines))
     except json.JSONDecodeError as error:
-        raise Problem(
-            f"this is not valid JSON: {error.msg}", Mark(source, error.lineno, error.colno)
-        ) from None
+        message = f"this is not valid JSON: {error.msg}"
+        raise Problem(message, Mark(source, error.lineno, error.colno)) from None
     except (RecursionError, ValueError):
         values = None
     family = values.get("model_type") if isinstance(values, dict) else None
     if not isinstance(family, str):
-        raise Problem(
-            f'{source.name} has no "model_type"', named_at, "name the config.json of a Hugging Face model"
-        )
+        hint = "name the config.json of a Hugging Face model"
+        raise Problem(f'{source.name} has no "model_type"', named_at, hint)
     if family not in FAMILIES:
-        hint = (
-            choices_hint("", FAMILIES, "known types")
-            + "; draw any other with the kind's own keys, or as a flow"
-        )
+        known = choices_hint("", FAMILIES, "known types")
+        hint = f"{known}; draw any other with the kind's own keys, or as a flow"
         raise Problem(f'unknown model_type "{family}" in {source.name}', named_at, hint)
     reader, defaults = FAMILIES[family]
     config = _Config(source, values, defaults)
     # In every family, this key lifts the decoder's mask.
     return reader(config)._replace(causal=values.get("is_causal") is None or config.flag("is_causal"))
-
-
-def _mark_of_key(source: Source, key: str) -> Mark:
-    places = ((number, line.find(f'"{key}"')) for number, line in enumerate(source.lines, 1))
-    return next(
-        (Mark(source, number, column + 1) for number, column in places if column >= 0), Mark(source, 1, 1)
-    )

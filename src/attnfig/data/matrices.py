@@ -22,9 +22,8 @@ def read_matrix(source: object, array: str | None, key: str, mark: Mark | None) 
     shape = (1, 1, *found.shape)
     if math.prod(shape[:-2]) != 1 or 0 in shape:
         hint = "save one matrix, with the heads side by side in its columns"
-        raise Problem(
-            f"{key} has the shape {' x '.join(map(str, found.shape))}, which is no matrix", mark, hint
-        )
+        message = f"{key} has the shape {' x '.join(map(str, found.shape))}, which is no matrix"
+        raise Problem(message, mark, hint)
     with reading(contents.label(name), mark):
         check_sides(*shape[-2:])
         check_held(found.held)

@@ -5,42 +5,17 @@ from __future__ import annotations
 from pathlib import Path
 
 from attnfig.data.axes import beside
-from attnfig.data.contents import TOKEN_NAMES, Contents, open_contents, words
+from attnfig.data.contents import TOKEN_NAMES, Contents, last_part, open_contents, words
 from attnfig.data.readers import first_bytes
 from attnfig.data.readers.base import reading
 from attnfig.data.readers.files import DataFile
 from attnfig.errors import Mark, Problem
 
-# bertviz has "left_text" and "right_text".
-_QUERY = {
-    "left",
-    "query",
-    "queries",
-    "q",
-    "target",
-    "tgt",
-    "trg",
-    "decoder",
-    "output",
-    "row",
-    "rows",
-    "index",
-}
-_KEY = {
-    "right",
-    "key",
-    "keys",
-    "k",
-    "source",
-    "src",
-    "encoder",
-    "input",
-    "column",
-    "columns",
-    "col",
-    "cols",
-    "header",
-}
+# Sides are named as in translation, or as in a table. bertviz has "left_text" and "right_text".
+_TARGET, _SOURCE = {"target", "tgt", "trg", "decoder", "output"}, {"source", "src", "encoder", "input"}
+_ROW, _COLUMN = {"row", "rows", "index"}, {"column", "columns", "col", "cols", "header"}
+_QUERY = {"query", "queries", "q", "left", *_TARGET, *_ROW}
+_KEY = {"key", "keys", "k", "right", *_SOURCE, *_COLUMN}
 _TOKEN = {"token", "tokens", "toks", "word", "words", "labels", "pieces", "subwords", "wordpieces"}
 _FILLER = {"str", "strs", "strings", "text", "list", "raw", "arr", "batch", "sentence"}
 
@@ -52,23 +27,18 @@ def find_tokens(
     names = _nearest(contents, array)
     for name in contents.skipped:
         # Without this, the figure would go on with positions in place of the tokens.
-        last = name.rpartition(".")[2]
+        last = last_part(name)
         if not names and name in beside(array, last) and last in TOKEN_NAMES:
             contents.refuse_skipped(name)
-    roles = {name: words(name.rpartition(".")[2]) - _TOKEN - _FILLER for name in names}
+    roles = {name: words(last_part(name)) - _TOKEN - _FILLER for name in names}
 
     def only(found: list[str], count: int) -> str | None:
         if len(found) > 1:
             found = [name for name in found if _fits(contents, name, count)]
         if len(found) > 1:
-            found = [
-                name for name in found if name.rpartition(".")[2] in ("tokens", "queries", "keys")
-            ] or found
-        return (
-            found[0]
-            if found and all(contents.tokens[n] == contents.tokens[found[0]] for n in found)
-            else None
-        )
+            found = [name for name in found if last_part(name) in ("tokens", "queries", "keys")] or found
+        are_alike = all(contents.tokens[name] == contents.tokens[found[0]] for name in found)
+        return found[0] if found and are_alike else None
 
     for_queries = [name for name, role in roles.items() if role and role <= _QUERY]
     for_keys = [name for name, role in roles.items() if role and role <= _KEY]
@@ -108,7 +78,7 @@ def _fits(contents: Contents, name: str, count: int) -> bool:
 def _nearest(contents: Contents, array: str) -> list[str]:
     """The lists of tokens in the innermost mapping that holds both the array and any such list."""
     known = _QUERY | _KEY | _TOKEN | _FILLER
-    names = [name for name in contents.tokens if words(name.rpartition(".")[2]) <= known]
+    names = [name for name in contents.tokens if words(last_part(name)) <= known]
     for prefix in beside(array, ""):
         if found := [name for name in names if name.startswith(prefix) and "." not in name[len(prefix) :]]:
             return found

@@ -10,14 +10,8 @@ from attnfig.errors import Problem
 
 FORMATS = "attnfig reads .npy, .npz, .safetensors, .pt, JSON, CSV, TSV and savetxt text"
 
-_BY_SUFFIX = {
-    ".npy": "npy",
-    ".npz": "npz",
-    ".safetensors": "safetensors",
-    ".pt": "pt",
-    ".pth": "pt",
-    ".json": "json_text",
-}
+_BY_SUFFIX = {".npy": "npy", ".npz": "npz", ".safetensors": "safetensors", ".pt": "pt", ".pth": "pt"}
+_BARE_PICKLE = ("it is a bare pickle", "save the values with torch.save or numpy.savez")
 _FOREIGN = {
     b"\x89HDF": ("it is an HDF5 file", "save the array with numpy.save"),
     b"\x89PNG": ("it is a picture", FORMATS),
@@ -30,10 +24,7 @@ _FOREIGN = {
         "it is in the legacy format of torch before 1.6",
         "load it and save it again with torch.save, without _use_new_zipfile_serialization=False",
     ),
-    **dict.fromkeys(
-        (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"),
-        ("it is a bare pickle", "save the values with torch.save or numpy.savez"),
-    ),
+    **{bytes([0x80, protocol]): _BARE_PICKLE for protocol in range(2, 6)},
 }
 _PRINTED = re.compile(rb"\(?(?:array|tensor)\(\[|\[\[+ *-?[\d.][\d.e+-]* +-?\d")
 
@@ -79,7 +70,8 @@ def _format(path: Path) -> str:
     if _PRINTED.match(start):
         hint = "printing rounds the numbers and leaves some out; save them with numpy.save or torch.save"
         raise Problem("it is an array as Python prints it", hint=hint)
-    if known := _BY_SUFFIX.get(path.suffix.lower()):
+    suffix = path.suffix.lower()
+    if known := _BY_SUFFIX.get(suffix):
         return known
     bare = start.translate(None, b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")
-    return "json_text" if bare.startswith((b"[[", b'{"')) else "table"
+    return "json_text" if suffix == ".json" or bare.startswith((b"[[", b'{"')) else "table"

@@ -70,25 +70,21 @@ class Budget:
 
 def check_held(size: int) -> None:
     if size > MAX_HELD:
-        raise Problem(
-            f"it would take {size / 2**30:,.1f} GiB of memory, over the limit of 2 GiB for one data file",
-            hint="save it uncompressed, as .npy or .safetensors, so that one head can be read alone",
-        )
+        amount = f"{size / 2**30:,.1f} GiB of memory"
+        hint = "save it uncompressed, as .npy or .safetensors, so that one head can be read alone"
+        raise Problem(f"it would take {amount}, over the limit of 2 GiB for one data file", hint=hint)
 
 
 def check_sides(n_queries: int, n_keys: int) -> None:
     if n_queries * n_keys > MAX_SIDE**2:
-        raise Problem(
-            f"a matrix of {n_queries:,} by {n_keys:,} is over the limit of {MAX_SIDE:,} squared",
-            hint="save only the part that the figure shows",
-        )
+        message = f"a matrix of {n_queries:,} by {n_keys:,} is over the limit of {MAX_SIDE:,} squared"
+        raise Problem(message, hint="save only the part that the figure shows")
 
 
 def check_length(needed: int, present: int, what: str) -> None:
     if present < needed:
-        raise Problem(
-            f"the file is cut off: {what} needs {needed:,} bytes and has {max(present, 0):,}", hint=SAVE_AGAIN
-        )
+        message = f"the file is cut off: {what} needs {needed:,} bytes and has {max(present, 0):,}"
+        raise Problem(message, hint=SAVE_AGAIN)
 
 
 def is_transposed(values: Floats) -> bool:

@@ -57,10 +57,8 @@ class Unknown(type, Deferred):
     __setstate__ = __setitem__ = append = extend = add = _drop
 
     def value(cls) -> Skipped:
-        return Skipped(
-            f"it holds a pickled {cls}, which is not on the allow-list",
-            "pickles are never run; save only arrays, tensors, text, and lists or dicts of them",
-        )
+        hint = "pickles are never run; save only arrays, tensors, text, and lists or dicts of them"
+        return Skipped(f"it holds a pickled {cls}, which is not on the allow-list", hint)
 
 
 class _Dtype:

@@ -182,11 +182,10 @@ class _Reader:
             found, rest = values[:, column], values[:, column + 1 :]
             counts = found[0] in (0, 1) and np.array_equal(found, found[0] + np.arange(len(found)))
             if counts and rest.min() >= 0 and rest.max() <= 1 and (rest % 1).any():
-                message = (
-                    f"column {column + has_index + 1} of the table counts the rows, so it holds no weights"
-                )
+                position = column + has_index
+                message = f"column {position + 1} of the table counts the rows, so it holds no weights"
                 hint = "only the first column may hold labels; remove the others"
-                raise self.problem(message, header, hint, column + has_index)
+                raise self.problem(message, header, hint, position)
 
     def without_totals(self, header: Row | None, body: list[Row]) -> tuple[Row | None, list[Row]]:
         """Drops a last row or column of sums. A token may be "total" too, so the label is not enough."""
@@ -219,9 +218,8 @@ class _Reader:
             if n_cells > max(2, width / 2) and self.separator != SPACES:
                 if header:
                     raise self.problem("the table has more than one header row", row, "keep only the tokens")
-                raise self.problem(
-                    f"the header has {n_cells} labels, but rows have {width} cells", row, _QUOTE
-                )
+                message = f"the header has {n_cells} labels, but rows have {width} cells"
+                raise self.problem(message, row, _QUOTE)
         if above:
             self.assumed.append(f"a title on line {', '.join(str(row.line) for row in above)}")
         return header, body
@@ -316,9 +314,8 @@ class _Reader:
             elif len(words) == n_columns:
                 # Any sentence of that many words would look the same.
                 labels["comment"] = words
-                self.assumed.append(
-                    f"no tokens on line {comment.line} (`tokens: {{array: comment}}` takes them)"
-                )
+                remedy = "`tokens: {array: comment}` takes them"
+                self.assumed.append(f"no tokens on line {comment.line} ({remedy})")
         if has_index:
             labels["index"] = [row.cells[0] for row in body]
             self.assumed.append("labels in the first column")
