@@ -9,17 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from attnfig.compute import mask_grammar
 from attnfig.compute.mask import Flags, Positions, tabulated
-from attnfig.compute.mask_grammar import (
-    COMPARISONS,
-    Call,
-    Chain,
-    ExpressionError,
-    Leaf,
-    Node,
-    Token,
-    n_operations,
-)
+from attnfig.compute.mask_grammar import Call, Chain, ExpressionError, Leaf, Node, Token
 
 Values = NDArray[Any]
 """Whole numbers or flags, in a shape that broadcasts to queries by keys."""
@@ -36,7 +28,7 @@ _BINARY: dict[str, Callable[..., Values]] = {
 
 
 def evaluated(tree: Node, n_queries: int, n_keys: int, offset: int = 0) -> Flags:
-    if (count := n_operations(tree)) * n_queries * n_keys > MAX_WORK:
+    if (count := mask_grammar.n_operations(tree)) * n_queries * n_keys > MAX_WORK:
         most = MAX_WORK // (n_queries * n_keys)
         message = f"{count} operations are over the limit of {most} for {n_queries:,} by {n_keys:,} cells"
         raise ExpressionError(message, 0, "shorten the expression or the sequence")
@@ -62,7 +54,7 @@ class _Cells(NamedTuple):
         if isinstance(node, Call):
             return self.call(node)
         operator = node.rest[0][0].text
-        if operator in COMPARISONS:
+        if operator in mask_grammar.COMPARISONS:
             return self.comparison(node)
         return self.logic(node) if operator in ("and", "or") else self.arithmetic(node)
 

@@ -24,10 +24,8 @@ def with_masked_as_nan(values: Matrix) -> Matrix:
     """The same array if it holds no sentinel, and otherwise a copy."""
     if values.min() > _CEILINGS[0]:
         return values
-    masked = next(
-        (values <= ceiling for ceiling in _CEILINGS if _only_sentinels_below(ceiling, values)),
-        values <= _NEVER_A_SCORE,
-    )
+    ceilings = (ceiling for ceiling in _CEILINGS if _only_sentinels_below(ceiling, values))
+    masked = values <= next(ceilings, _NEVER_A_SCORE)
     return np.where(masked, np.nan, values) if masked.any() else values
 
 

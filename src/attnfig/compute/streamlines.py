@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Points = NDArray[np.complex128]
+Velocity = Callable[[complex], complex]
+Predicate = Callable[[complex], bool]
 
 _STEP, _FINEST = 0.2, 1 / 16
 """In spacings, and as a share of that."""
@@ -28,11 +30,7 @@ _PATIENCE = 100
 
 
 def streamlines(
-    velocity: Callable[[complex], complex],
-    is_open: Callable[[complex], bool],
-    size: complex,
-    spacing: float,
-    first_seeds: Iterable[complex] = (),
+    velocity: Velocity, is_open: Predicate, size: complex, spacing: float, first_seeds: Iterable[complex] = ()
 ) -> list[Points]:
     """Lines in the direction of the flow, where `is_open` allows them between 0 and `size`."""
     tracer = _Tracer(velocity, is_open, size, spacing)
@@ -62,13 +60,7 @@ def _between(start: complex, end: complex, count: int) -> Iterator[complex]:
 
 
 class _Tracer:
-    def __init__(
-        self,
-        velocity: Callable[[complex], complex],
-        is_open: Callable[[complex], bool],
-        size: complex,
-        spacing: float,
-    ) -> None:
+    def __init__(self, velocity: Velocity, is_open: Predicate, size: complex, spacing: float) -> None:
         self.velocity, self.is_open, self.size, self.spacing = velocity, is_open, size, spacing
         self.pixel, self.step = spacing / _PIXELS, spacing * _STEP
         reach = np.arange(-_PIXELS, _PIXELS + 1) * self.pixel

@@ -8,6 +8,8 @@ from attnfig.scene import Box, Color, Point, Text, TextLine
 from attnfig.text.label import Line
 from attnfig.text.measure import Extent
 
+Align = Literal["left", "center", "right"]
+
 SLACK = 1.1
 """A fragment takes its paper's font, which may be this much wider."""
 
@@ -41,13 +43,7 @@ class Paragraph(NamedTuple):
         below = max(last.extent.descent, _DESCENT) * self.size + last.baseline
         return 2 * max(above, below)
 
-    def at(
-        self,
-        point: Point,
-        color: Color,
-        align: Literal["left", "center", "right"] = "center",
-        turned: bool = False,
-    ) -> Text:
+    def at(self, point: Point, color: Color, align: Align = "center", turned: bool = False) -> Text:
         return Text(self.lines, 0, color, self.size, align, turned).moved(*point)
 
     def beside(self, box: Box, outward: Point, gap: float, color: Color) -> Text:

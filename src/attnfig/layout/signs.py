@@ -30,11 +30,9 @@ def _is_signed_gray(scale: Scale, theme: Theme) -> bool:
 def sign_remark(scale: Scale, theme: Theme, mark: str = "A dash") -> list[str]:
     if not _is_signed_gray(scale, theme):
         return []
-    return [
-        "Middle gray is zero, and lighter is negative."
-        if scale.is_fine
-        else f"{mark} marks a negative value."
-    ]
+    if scale.is_fine:
+        return ["Middle gray is zero, and lighter is negative."]
+    return [f"{mark} marks a negative value."]
 
 
 def dashes(places: Iterable[tuple[Point, float, int]], scale: Scale, theme: Theme) -> list[Strokes]:

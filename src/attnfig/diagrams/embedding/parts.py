@@ -13,19 +13,7 @@ from attnfig.diagrams.embedding.model import Embedding
 from attnfig.diagrams.embedding.vocabulary import Sentences
 from attnfig.diagrams.worked.inputs import ONE, Inputs, as_input, check_amount
 from attnfig.errors import Problem
-from attnfig.layout.elements.sheet.terms import (
-    EQUALS,
-    PLUS,
-    TIMES,
-    Block,
-    Dimension,
-    Equation,
-    Region,
-    Section,
-    Tint,
-    Words,
-    arrow,
-)
+from attnfig.layout.elements.sheet.terms import Block, Dimension, Region, Section, Tint, Words, arrow
 from attnfig.text.label import literal
 
 _ONE, _BLANK, _PICKED = Dimension(1), Tint("block", 0), Tint("embedding", stands_out=True)
@@ -81,9 +69,9 @@ class Sections:
         sentence, rows = self.spec.sentences[0], self._tokens._replace(labels=None)
         tokens = Block("tokens", "tokens", rows, _ONE, words=self._tokens.labels, shows_shape=False)
         ids = Block("ids", "ids", self._tokens, _ONE, np.array([self._first], float).T, is_literal=True)
-        lookup: Equation = [tokens, arrow("look up"), self._kept(ids)._replace(rows=rows, shows_shape=False)]
+        lookup = tokens, arrow("look up"), self._kept(ids)._replace(rows=rows, shows_shape=False)
         if isinstance(sentence, list):
-            return Section("Tokens and their ids", [lookup])
+            return Section("Tokens and their ids", [[*lookup]])
         text = Words("text", literal(f"“{' '.join(sentence.split())}”"[:2000]))
         return Section("From text to ids", [[text, arrow("split"), *lookup]])
 
@@ -102,7 +90,7 @@ class Sections:
             tint=lambda row, _: _PICKED if row in used else Tint("embedding", 0),
             outlined=Region(used) if self.spec.view == "colors" else None,
         )
-        equation: Equation = [one_hot, TIMES, table, EQUALS, self._vectors]
+        equation = one_hot.times(table, gives=self._vectors)
         return Section("Each id picks a row of the embedding matrix", [equation])
 
     def positions(self) -> Section | None:
@@ -112,7 +100,7 @@ class Sections:
         rows, name = self._tokens, f"{self._kind} positions"
         encoding = self._kept(self._block("encoding", name, rows, self._encoding[: rows.length], "linear"))
         encoding = as_input(encoding) if self._kind == "learned" else encoding
-        return Section("Positions are added", [[self._vectors, PLUS, encoding, EQUALS, x]])
+        return Section("Positions are added", [self._vectors.plus(encoding, gives=x)])
 
     def batch(self) -> Section:
         lists, pad = self.sentences.ids, self.sentences.pad or 0
@@ -145,6 +133,6 @@ class Sections:
         scores = self._kept(Block("logits", "", _ONE, ids, logits, "linear", quantity="logit"))
         shares = self._kept(Block("probabilities", "", _ONE, ids, probabilities, "softmax", outlined=best))
         table = as_input(self._block("E", "$E$", ids, self._table))
-        product: Equation = [table, TIMES, h.transposed("$h$"), EQUALS, scores.transposed("logits")]
+        product = table.times(h.transposed("$h$"), gives=scores.transposed("logits"))
         shares = shares._replace(is_weights=True, quantity="probability").transposed("probabilities")
         return Section("From a vector back to the vocabulary", [[*product, arrow("softmax"), shares]])

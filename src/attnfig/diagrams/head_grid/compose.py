@@ -42,7 +42,7 @@ class _Mosaic:
         maps, n_layers, n_heads = content.maps.maps, len(content.layers), len(content.heads)
         self.pool = math.ceil(max(maps[0].values.shape) * max(n_layers, n_heads) / _MOST_PIXELS)
         self.scale = scale = context.shared_scale or content.scale
-        self.ids = ["/".join(filter(None, (one.layer.key, one.head.key))) or "head" for one in maps]
+        self.ids = [one.key or "head" for one in maps]
         tiles = [shades_of(strongest(one.values, self.pool), scale) for one in maps]
         shape = maps[0].values.shape
         self.tiles = [

@@ -11,18 +11,7 @@ from attnfig.diagrams.kv_cache.model import KvCache
 from attnfig.diagrams.worked import Content, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
 from attnfig.errors import Problem, Report
-from attnfig.layout.elements.sheet.terms import (
-    EQUALS,
-    TIMES,
-    Block,
-    Dimension,
-    Equation,
-    Region,
-    Section,
-    Sheet,
-    Tint,
-    arrow,
-)
+from attnfig.layout.elements.sheet.terms import TIMES, Block, Dimension, Region, Section, Sheet, Tint, arrow
 
 _CACHED = 0.4
 
@@ -73,7 +62,7 @@ def resolve(spec: KvCache, report: Report) -> Content:
     output = Block("output", "output", new, v.columns, head.output, "layer")
     steps = arrow(rf"$\div \sqrt{{{d_head}}}$", *["mask"] * (n_new > 1), "softmax")
     turned = k.transposed(r"$K^\top$")._replace(is_transposed=True)
-    equation: Equation = [q, TIMES, turned, steps, weights, TIMES, v, EQUALS, output]
+    section = Section("", [[q, TIMES, turned, steps, *weights.times(v, gives=output)]])
     old = [(Tint(role, _CACHED), f"cached {role}s") for role in ("key", "value") if cached]
     old_in_gray = [(Tint("key", _CACHED), "cached")] if cached else []
     key = [*old, (None, "new in this step")]
@@ -81,7 +70,7 @@ def resolve(spec: KvCache, report: Report) -> Content:
     added = "key and value" if n_new == 1 else "keys and values"
     growth = f"The new {added} then join the cache, which grows from {cached} to {length} positions."
     remarks = [growth, *(inputs.remarks() if spec.view == "numbers" else ())]
-    sheet = Sheet([Section("", [equation])], spec.view, spec.decimals, remarks, key, gray_key, has_cells=True)
+    sheet = Sheet([section], spec.view, spec.decimals, remarks, key, gray_key, has_cells=True)
     return Content(sheet, [q, k, v, weights, output])
 
 

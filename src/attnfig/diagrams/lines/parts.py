@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from typing import Literal
 
 from attnfig.diagrams.lines.model import Lines
 from attnfig.diagrams.lines.resolve import Content, WeightedLine
@@ -16,7 +15,7 @@ from attnfig.layout.elements.nodes import PLAIN, painted
 from attnfig.layout.elements.tokens import TokenRow, thinned
 from attnfig.layout.frame import Frame
 from attnfig.layout.numerals import number_text
-from attnfig.layout.paragraph import CENTERED, Paragraph, room_for
+from attnfig.layout.paragraph import CENTERED, Align, Paragraph, room_for
 from attnfig.scene import Point, Shape, Strokes, Style, Text
 from attnfig.text.label import literal, parse_label
 
@@ -106,9 +105,7 @@ def value_labels(
     return {link: context.paragraph(label, size=context.small) for link, label in labels.items()}
 
 
-def of_head(
-    head: int, paragraph: Paragraph, at: Point, align: Literal["center", "right"], context: Context
-) -> Frame:
+def of_head(head: int, paragraph: Paragraph, at: Point, align: Align, context: Context) -> Frame:
     """A value or a heading, in the color of its head's lines and revealed with them."""
     text = paragraph.at(at, pen(head, context).stroke or context.theme.ink, align)
     return Frame([text], after=["lines", head_name(head)])

@@ -6,21 +6,11 @@ from collections.abc import Callable
 from itertools import product
 
 from attnfig.diagrams.matmul.model import Matmul
-from attnfig.diagrams.worked import Content, worked_kind
+from attnfig.diagrams.worked import MOST_TERMS, Content, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, as_input, check_amount, in_range, token_labels
-from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
 from attnfig.errors import Problem, Report
-from attnfig.layout.elements.sheet.terms import (
-    EQUALS,
-    TIMES,
-    Block,
-    Dimension,
-    Equation,
-    Region,
-    Section,
-    Sheet,
-    Tint,
-)
+from attnfig.layout.elements.sheet import terms
+from attnfig.layout.elements.sheet.terms import Block, Dimension, Equation, Region, Section, Sheet, Tint
 from attnfig.text.label import literal
 
 _MOST_WORKED = 4
@@ -58,7 +48,7 @@ def resolve(spec: Matmul, report: Report) -> Content:
     b = as_input(b)._replace(tint=lambda k, j: Tint(k, 1 if column in (None, j) else 0.3))
     work = {"dot": _cell, "rows": _row, "columns": _column}[spec.view]
     worked = [work(a, b, c, i or 0, j or 0, spec.index_base) for i, j in picks]
-    sections = [Section("", [[a, TIMES, b, EQUALS, c]]), Section(_HEADINGS[spec.view], worked)]
+    sections = [Section("", [a.times(b, gives=c)]), Section(_HEADINGS[spec.view], worked)]
     return Content(Sheet(sections, "numbers", spec.decimals), [a, b, c])
 
 
@@ -87,16 +77,17 @@ def _region(row: int | None, column: int | None) -> Region | None:
 
 
 def _sum(inner: Dimension, term: Callable[[int], tuple[Block, Block]], total: Block) -> Equation:
-    return weighted_sum([None if k is None else term(k) for k in inner.shown(inner.most)], total, "sum")
+    shown = [None if k is None else term(k) for k in inner.shown(inner.most)]
+    return terms.weighted_sum(shown, total, "sum")
 
 
 def _cell(a: Block, b: Block, c: Block, i: int, j: int, base: int) -> Equation:
     id = f"sum {i}-{j}"
 
     def term(k: int) -> tuple[Block, Block]:
-        return cell_of(a, i, k, f"{id}a{k}", Tint(k)), cell_of(b, k, j, f"{id}b{k}", Tint(k))
+        return a.cell(i, k, f"{id}a{k}", Tint(k)), b.cell(k, j, f"{id}b{k}", Tint(k))
 
-    total = cell_of(c, i, j, id, Tint("matmul"))
+    total = c.cell(i, j, id, Tint("matmul"))
     return _sum(a.columns, term, total._replace(name=f"$(AB)_{{{i + base},{j + base}}}$"))
 
 
@@ -105,17 +96,17 @@ def _row(a: Block, b: Block, c: Block, i: int, _: int, base: int) -> Equation:
 
     def term(k: int) -> tuple[Block, Block]:
         name = literal(names[k] if names else "")
-        return cell_of(a, i, k, f"{id}a{k}", Tint(k)), row_of(b, k, f"{id}b{k}", name, Tint(k))
+        return a.cell(i, k, f"{id}a{k}", Tint(k)), b.row(k, f"{id}b{k}", name, Tint(k))
 
-    return _sum(a.columns, term, row_of(c, i, id, f"row {i + base}" if c.rows.length > 1 else ""))
+    return _sum(a.columns, term, c.row(i, id, f"row {i + base}" if c.rows.length > 1 else ""))
 
 
 def _column(a: Block, b: Block, c: Block, _: int, j: int, base: int) -> Equation:
     """A column of AB is a row of the transposed product."""
     name = f"column {j + base}" if c.columns.length > 1 else ""
-    *terms, total = _row(b.transposed(""), a.transposed(""), c.transposed(""), j, 0, base)
+    *parts, total = _row(b.transposed(""), a.transposed(""), c.transposed(""), j, 0, base)
     assert isinstance(total, Block)
-    return [*(t.transposed(t.name) if isinstance(t, Block) else t for t in terms), total.transposed(name)]
+    return [*(t.transposed(t.name) if isinstance(t, Block) else t for t in parts), total.transposed(name)]
 
 
 KIND = worked_kind(Matmul, resolve)

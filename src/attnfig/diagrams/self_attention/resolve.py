@@ -6,7 +6,6 @@ import math
 import re
 from typing import NamedTuple
 
-from attnfig.compute.softmax import softmax
 from attnfig.diagrams.self_attention.model import Labels, SelfAttention, filled
 from attnfig.errors import Problem, Report, Stopped
 from attnfig.spec.fields import ELLIPSES
@@ -130,7 +129,15 @@ def _weights(spec: SelfAttention, n_inputs: int, report: Report) -> list[float |
     if max(given) == -math.inf:
         report.error("every score is masked", spec.location_of(key), "leave at least one finite")
         return None
-    return list(softmax(given) if key == "scores" else given)
+    return list(_softmax(given) if key == "scores" else given)
+
+
+def _softmax(scores: list[float]) -> list[float]:
+    """It is plain Python, since numpy would double the time of a small build."""
+    largest = max(scores)
+    powers = [math.exp(score - largest) for score in scores]
+    total = math.fsum(powers)
+    return [power / total for power in powers]
 
 
 def _focus(spec: SelfAttention, indices: list[str], shown: list[int]) -> int:

@@ -53,11 +53,9 @@ def _mask_remark(mask: Mask, n_queries: int, n_keys: int, has_offset: bool, repo
     if has_offset or n_queries == n_keys or not mask.depends_on_query or mask.expression:
         return f"Mask: {mask.describe()}."
     if n_queries < n_keys:
-        report.note(
-            f"there are fewer queries than keys ({n_queries} and {n_keys}), and the mask aligns their starts",
-            mask.mark,
-            "if the queries are the last positions, write query_offset: end, or use kind: kv-cache",
-        )
+        fewer = f"there are fewer queries than keys ({n_queries} and {n_keys})"
+        hint = "if the queries are the last positions, write query_offset: end, or use kind: kv-cache"
+        report.note(f"{fewer}, and the mask aligns their starts", mask.mark, hint)
     return f"Mask: {mask.describe()}, with the first query aligned to the first key."
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from attnfig.compute.mask import Flags
 from attnfig.diagrams.steps.model import Memory, Steps
+from attnfig.diagrams.worked import MOST_TERMS
 from attnfig.diagrams.worked.inputs import MAX_NUMBERS, ONE, Inputs, Shape, check_amount, token_labels
-from attnfig.diagrams.worked.sums import MOST_TERMS
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Dimension
 from attnfig.spec.query_offset import first_position

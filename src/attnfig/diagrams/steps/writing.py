@@ -3,26 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from itertools import groupby
 
 from attnfig.diagrams.steps.layer import Layer, Step
 from attnfig.diagrams.steps.links import linked
 from attnfig.diagrams.steps.model import Steps
-from attnfig.diagrams.worked.sums import MOST_TERMS, cell_of, row_of, weighted_sum
+from attnfig.diagrams.worked import MOST_TERMS
 from attnfig.errors import Problem, choices_hint
-from attnfig.layout.elements.sheet.terms import (
-    APART,
-    BESIDE,
-    EQUALS,
-    TIMES,
-    Block,
-    Equation,
-    Section,
-    Sign,
-    Term,
-    Words,
-    arrow,
-)
+from attnfig.layout.elements.sheet import terms
+from attnfig.layout.elements.sheet.terms import Block, Equation, Section, Sign, Term, Words, arrow
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import literal
 
@@ -46,8 +36,8 @@ def sections_of(spec: Steps, layer: Layer, heads: list[int]) -> list[Section]:
     for heading, steps in (*groups, *zip(_REST, layer.rest, strict=False)):
         if any(writer.shows(step.result) for step in steps):
             used = [block for step in steps if writer.shows(step.result) for block in step.parameters]
-            beside: Equation = [term for block in filter(writer.shows, used) for term in (BESIDE, block)]
-            sections.append(Section(heading, writer.equations(steps) + [beside[1:]] * bool(beside)))
+            beside = _side_by_side(block for block in used if writer.shows(block))
+            sections.append(Section(heading, writer.equations(steps) + [beside] * bool(beside)))
         if spec.n_heads == 1 and steps is layer.heads[0] and writer.shown & {_TRACE, steps[-1].result.id}:
             sections += (trace := _trace(spec, layer.plan.focus, steps[-1]))
     if _TRACE in writer.shown and not trace:
@@ -126,7 +116,7 @@ class _Writer:
                 reached = result.id
             if self.shows(result):
                 if reached == result.id:
-                    found[-1] += [arrow(*words) if words else EQUALS, result]
+                    found[-1] += [arrow(*words) if words else terms.EQUALS, result]
                 else:
                     found.append([result])
                 reached, words = result.id, []
@@ -136,14 +126,18 @@ class _Writer:
 def _at_once(equations: list[Equation]) -> tuple[str, Equation] | None:
     """The projections of each input as one product of block matrices."""
     product = [Block, Sign, Block, Sign, Block]
-    if any([*map(type, e)] != product or e[1::2] != [TIMES, EQUALS] for e in equations):
+    if any([*map(type, e)] != product or e[1::2] != [terms.TIMES, terms.EQUALS] for e in equations):
         return None
     line: Equation = []
     for _, found in groupby(equations, lambda equation: _id(equation[0])):
         group = list(found)
-        weights, results = ([term for e in group for term in (BESIDE, e[n])][1:] for n in (2, 4))
-        line += [APART, group[0][0], TIMES, *weights, EQUALS, *results]
+        weights, results = (_side_by_side(equation[n] for equation in group) for n in (2, 4))
+        line += [terms.APART, group[0][0], terms.TIMES, *weights, terms.EQUALS, *results]
     return "Projections, with the matrices for one input side by side", line[1:]
+
+
+def _side_by_side(blocks: Iterable[Term]) -> Equation:
+    return [term for block in blocks for term in (terms.BESIDE, block)][1:]
 
 
 def _id(term: Term) -> str:
@@ -164,10 +158,10 @@ def _trace(spec: Steps, row: int | None, step: Step) -> list[Section]:
     def name(block: Block, n: int) -> str:
         return block.rows.labels[n] if block.rows.labels else f"row {n}"
 
-    factors = [cell_of(weights, row, key, f"trace w{key}") for key in chosen]
-    vectors = [row_of(values, key, f"trace v{key}", literal(name(values, key))) for key in chosen]
-    terms = zip(factors, vectors, strict=True)
-    total = row_of(step.result, row, "trace sum", step.result.name)
-    equation = weighted_sum([*terms, *[None] * (len(chosen) < len(seen))], total, _TRACE)
+    factors = [weights.cell(row, key, f"trace w{key}") for key in chosen]
+    vectors = [values.row(key, f"trace v{key}", literal(name(values, key))) for key in chosen]
+    pairs = zip(factors, vectors, strict=True)
+    total = step.result.row(row, "trace sum", step.result.name)
+    equation = terms.weighted_sum([*pairs, *[None] * (len(chosen) < len(seen))], total, _TRACE)
     who = literal(f"“{name(weights, row)}”" if weights.rows.labels else f"row {row}").source
     return [Section(f"The output for {who} is a weighted sum of the values", [equation])]

@@ -13,20 +13,13 @@ from attnfig.spec.items import Count
 from attnfig.spec.tokens import OR_FILE, Token
 
 Size = Annotated[int, integer(1, 10**9)]
+_STRUCTURAL_KEYS = {"architecture", "norm", "encoding", "detail", "config", "n_layers", "tokens"}
 
 
 class Transformer(FlowFigure):
     """A key that is given wins over the config."""
 
-    defines_parts = FlowFigure.defines_parts | {
-        "architecture",
-        "norm",
-        "encoding",
-        "detail",
-        "config",
-        "n_layers",
-        "tokens",
-    }
+    defines_parts = FlowFigure.defines_parts | _STRUCTURAL_KEYS
 
     config: FileField | None = Field(
         None, description="A Hugging Face config.json, or its folder. A key that is given wins over it."

@@ -55,10 +55,8 @@ def _pairs(value: Any) -> Pairs:
 
 def _vectors(value: Any) -> Pairs:
     if not (value and _is_pairs(value)):
-        raise Problem(
-            f"vectors in the plane have the shape n × 2, not {_shape(value)}",
-            hint="write a pair for each, as in [[0, 4.5], [3, 0]]",
-        )
+        hint = "write a pair for each, as in [[0, 4.5], [3, 0]]"
+        raise Problem(f"vectors in the plane have the shape n × 2, not {_shape(value)}", hint=hint)
     if len(value) > MAX_VECTORS:
         raise Problem(f"{len(value):,} vectors are over the limit of {MAX_VECTORS}")
     return _pairs(value)
@@ -66,10 +64,8 @@ def _vectors(value: Any) -> Pairs:
 
 def _matrix(value: Any) -> Pairs:
     if not (_is_pairs(value) and len(value) == 2):
-        raise Problem(
-            f"this matrix has the shape 2 × 2, not {_shape(value)}",
-            hint="write it row by row, as in [[1, 0], [0, 1]]",
-        )
+        hint = "write it row by row, as in [[1, 0], [0, 1]]"
+        raise Problem(f"this matrix has the shape 2 × 2, not {_shape(value)}", hint=hint)
     return _pairs(value)
 
 

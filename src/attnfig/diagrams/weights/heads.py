@@ -104,11 +104,8 @@ def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
 def select(spec: Weights, report: Report, several: bool = False, every: bool = False) -> Selection:
     """`several` allows lists. With `every`, an axis that the spec does not mention is drawn whole."""
     attention = open_attention(_request(spec), report)
-    source = (
-        spec.data.file.values
-        if spec.data and isinstance(spec.data.file, InMemory) and not spec.data.axes
-        else None
-    )
+    file = spec.data.file if spec.data and not spec.data.axes else None
+    source = file.values if isinstance(file, InMemory) else None
     if hasattr(source, "detach") and getattr(source, "ndim", 0) == 4:
         hint = 'pass all of outputs.attentions, or data={"file": tensor, "axes": [...]}'
         report.warn("a lone tensor of 4 axes is read as layers, but may be a batch of one layer", hint=hint)
@@ -116,21 +113,16 @@ def select(spec: Weights, report: Report, several: bool = False, every: bool = F
     heads = _choices("head", attention.heads, spec, attention, several, every)
     n_batches = attention.n_batches
     if spec.batch is None and n_batches > 1:
-        raise Problem(
-            f"there are {n_batches} inputs in {attention.name}",
-            spec.location_of("data"),
-            f"add batch: and a number from 0 to {n_batches - 1}",
-        )
+        hint = f"add batch: and a number from 0 to {n_batches - 1}"
+        raise Problem(f"there are {n_batches} inputs in {attention.name}", spec.location_of("data"), hint)
     if spec.batch and spec.batch >= n_batches:
-        raise Problem(
-            f"there is no batch {spec.batch}", spec.location_of("batch"), f"the last is {n_batches - 1}"
-        )
+        hint = f"the last is {n_batches - 1}"
+        raise Problem(f"there is no batch {spec.batch}", spec.location_of("batch"), hint)
     n_cells = len(layers) * len(heads) * attention.shape[0] * attention.shape[1]
     if n_cells > MAX_CELLS:
         hint = "list fewer under layer and head"
-        raise Problem(
-            f"these heads have {n_cells:,} cells; the limit is 8,192 squared", spec.location_of("data"), hint
-        )
+        message = f"these heads have {n_cells:,} cells; the limit is 8,192 squared"
+        raise Problem(message, spec.location_of("data"), hint)
     return Selection(attention, spec.batch or 0, layers, heads)
 
 
@@ -139,10 +131,8 @@ def _request(spec: Weights) -> Request:
     if spec.data is None:
         assert spec.weights is not None
         values = spec.weights.values
-        one_row = isinstance(values, list) and isinstance(values[0], float)
-        return Request(
-            values, spec.location_of("weights"), axes=["key"] if one_row else None, tokens_given=given
-        )
+        axes = ["key"] if isinstance(values, list) and isinstance(values[0], float) else None
+        return Request(values, spec.location_of("weights"), axes=axes, tokens_given=given)
     data = spec.data
     source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
     return Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
@@ -167,14 +157,12 @@ def _choices(
     if isinstance(pick, str):
         return [Choice(axis, list(numbers), pick if len(numbers) > 1 else None, in_id)]
     if pick is None and len(numbers) > 1 and not every:
-        raise Problem(
-            f"{known}, and none is chosen", spec.location_of("data"), f"add {axis}: and a number, mean or max"
-        )
+        hint = f"add {axis}: and a number, mean or max"
+        raise Problem(f"{known}, and none is chosen", spec.location_of("data"), hint)
     wanted = numbers if pick is None else pick if isinstance(pick, list) else [pick]
     if len(wanted) > 1 and not several:
-        raise Problem(
-            f"this kind draws one {axis}", mark, "use mean or max, panels, or the kind head-grid or lines"
-        )
+        hint = "use mean or max, panels, or the kind head-grid or lines"
+        raise Problem(f"this kind draws one {axis}", mark, hint)
     for number in wanted:
         if number not in numbers:
             counting = "keys count from 0, whatever index_base prints" if spec.index_base else None

@@ -41,9 +41,8 @@ def _dropped(
     special = {text for text in texts if text.lower() == "special"}
     if special and not any(entry.is_special for entry in queries.entries + keys.entries):
         hint = "list the tokens to drop, by their text or as {index: 0}"
-        report.note(
-            "no token is known to be special, so none is dropped as such", mark_of(min(special)), hint
-        )
+        message = "no token is known to be special, so none is dropped as such"
+        report.note(message, mark_of(min(special)), hint)
     for text in texts - special:
         if not any(entry.is_called(text) for entry in queries.entries + keys.entries):
             hint = choices_hint(text, dict.fromkeys(keys.labels), "tokens")

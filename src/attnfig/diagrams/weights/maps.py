@@ -20,7 +20,7 @@ from attnfig.diagrams.weights.axis import Axis, axis_of
 from attnfig.diagrams.weights.heads import Choice, Selection
 from attnfig.diagrams.weights.left_out import amount_in, left_out, remaining
 from attnfig.diagrams.weights.masking import LEAST_HIDDEN, checked_offset
-from attnfig.diagrams.weights.tokens import tokens_of, without_padding
+from attnfig.diagrams.weights.tokens import Spans, tokens_of, without_padding
 from attnfig.errors import Mark, Problem, Report, choices_hint
 from attnfig.spec.mask import Mask
 from attnfig.spec.query_offset import first_position, offset_remark
@@ -37,6 +37,11 @@ class Map(NamedTuple):
     @property
     def is_maximum(self) -> bool:
         return "max" in (self.layer.pooling, self.head.pooling)
+
+    @property
+    def key(self) -> str:
+        """In an id."""
+        return "/".join(filter(None, (self.layer.key, self.head.key)))
 
     def name(self, base: int) -> str:
         return ", ".join(filter(None, (self.layer.phrase(base), self.head.phrase(base))))
@@ -63,11 +68,7 @@ class Maps(NamedTuple):
 
     def tables(self) -> dict[str, Table]:
         def id(one: Map) -> str:
-            return (
-                "/".join(filter(None, ("weights", one.layer.key, one.head.key)))
-                if len(self.maps) > 1
-                else "weights"
-            )
+            return f"weights/{one.key}" if len(self.maps) > 1 and one.key else "weights"
 
         return {id(one): Table(self.queries.labels, self.keys.labels, one.values) for one in self.maps}
 
@@ -119,9 +120,7 @@ def prepare(
     offset = given or 0
     if spec.mask and spec.mask.depends_on_query and n_queries < n_keys:
         offset = checked_offset(spec, spec.mask, given, tokens, spans, selection, report)
-    forbidden, remarks = (
-        _masked(spec.mask, n_queries, n_keys, offset, masked, report) if spec.mask else (None, [])
-    )
+    forbidden, remarks = _masked(spec.mask, n_queries, n_keys, offset, masked, report)
     maps, found = _read(spec, selection, spans, queries, keys, forbidden)
     if found.n_sentinels:
         _check_masked_scores(spec, found, source, report)
@@ -129,13 +128,10 @@ def prepare(
     remarks += offset_remark(offset, n_queries)
     # Scores are masked only on their way to becoming weights, so the mask may hide any of them.
     if found.hidden_share >= LEAST_HIDDEN and not found.is_signed:
-        largest = (
-            f"{found.hidden_weight:.2f}" if found.hidden_weight >= 0.005 else f"{found.hidden_weight:.1g}"
-        )
-        remarks.append(f"The mask hides weights of up to {largest}.")
-        report.note(
-            "the model did not use this mask: it gives weight to masked keys", spec.location_of("mask")
-        )
+        precision = ".2f" if found.hidden_weight >= 0.005 else ".1g"
+        remarks.append(f"The mask hides weights of up to {found.hidden_weight:{precision}}.")
+        message = "the model did not use this mask: it gives weight to masked keys"
+        report.note(message, spec.location_of("mask"))
     if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
         remarks.append(f"Pieces are merged into words{', where opposite signs cancel' * found.is_signed}.")
     if tokens[0] != tokens[1] and not offset and is_padding(tokens[0].get(spans[0].start, "")):
@@ -144,12 +140,8 @@ def prepare(
     queries, keys = remaining(spec, queries, keys, followed, report)
     if queries.gone or keys.gone:
         rows = queries.kept if followed is None else [followed]
-        amount = amount_in(
-            [one.values[np.ix_(rows, keys.gone)] for one in maps],
-            distinct_names(maps, spec.index_base),
-            found.is_signed,
-            maps[0].is_maximum,
-        )
+        gone = [one.values[np.ix_(rows, keys.gone)] for one in maps]
+        amount = amount_in(gone, distinct_names(maps, spec.index_base), found.is_signed, maps[0].is_maximum)
         remarks += left_out(queries, keys, spec.crop is not None, len(rows), amount)
         maps = [one._replace(values=one.values[np.ix_(queries.kept, keys.kept)]) for one in maps]
     row = None if followed is None else queries.kept.index(followed)
@@ -157,9 +149,8 @@ def prepare(
         raise Problem("the mask hides every key that is drawn from this focus", focus.mark)
     if spec.renormalize:
         maps = [one._replace(values=renormalized(one.values, found.n_sentinels > 0, spec)) for one in maps]
-        remarks.append(
-            renormalizing_remark([one.values if row is None else one.values[[row]] for one in maps])
-        )
+        drawn = [one.values if row is None else one.values[[row]] for one in maps]
+        remarks.append(renormalizing_remark(drawn))
     return Maps(maps, queries, keys, row, remarks, offset, found.is_signed, found.n_sentinels > 0)
 
 
@@ -173,9 +164,11 @@ def _given_offset(spec: Weights, n_queries: int, n_keys: int, report: Report) ->
 
 
 def _masked(
-    mask: Mask, n_queries: int, n_keys: int, offset: int, remark: str, report: Report
-) -> tuple[Flags, list[str]]:
+    mask: Mask | None, n_queries: int, n_keys: int, offset: int, remark: str, report: Report
+) -> tuple[Flags | None, list[str]]:
     """The cells to hide, by their positions in the file, and the remarks on that."""
+    if not mask:
+        return None, []
     forbidden = ~mask.allowed(n_queries, n_keys, offset)
     mask.note_idle_rules(n_queries, n_keys, report)
     if not forbidden.any():
@@ -188,23 +181,15 @@ def _masked(
 def _check_masked_scores(spec: Weights, found: _Findings, mark: Mark | None, report: Report) -> None:
     if spec.merge:
         hint = "leave out merge, or save the weights after the softmax"
-        raise Problem(
-            "these are scores before the softmax, which do not add up to a word's",
-            spec.location_of("merge"),
-            hint,
-        )
+        message = "these are scores before the softmax, which do not add up to a word's"
+        raise Problem(message, spec.location_of("merge"), hint)
     cells = "1 cell is" if found.n_sentinels == 1 else f"{found.n_sentinels:,} cells are"
     value = "-inf" if found.sentinel == -np.inf else f"about {found.sentinel:.2g}"
     report.note(f"{cells} taken to be masked, for a score of {value}", mark)
 
 
 def _read(
-    spec: Weights,
-    selection: Selection,
-    spans: tuple[range, range],
-    queries: Axis,
-    keys: Axis,
-    forbidden: Flags | None,
+    spec: Weights, selection: Selection, spans: Spans, queries: Axis, keys: Axis, forbidden: Flags | None
 ) -> tuple[list[Map], _Findings]:
     """The maps trimmed, masked and merged."""
     rows, columns = (slice(span.start, span.stop) for span in spans)

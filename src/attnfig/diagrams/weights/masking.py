@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from attnfig.diagrams.weights.heads import Selection
-from attnfig.diagrams.weights.tokens import Tokens
+from attnfig.diagrams.weights.tokens import Spans, Tokens
 from attnfig.errors import Report
 from attnfig.spec.mask import Mask
 from attnfig.spec.weights import Weights
@@ -21,7 +21,7 @@ def checked_offset(
     mask: Mask,
     given: int | None,
     tokens: tuple[Tokens, Tokens],
-    spans: tuple[range, range],
+    spans: Spans,
     selection: Selection,
     report: Report,
 ) -> int:
@@ -45,9 +45,8 @@ def checked_offset(
     fits = hidden(best) < LEAST_HIDDEN
     if given is not None:
         if fits and hidden(given) >= LEAST_HIDDEN:
-            message = (
-                f"with the first query at position {given} the mask hides weight, and at {best} it does not"
-            )
+            found = f"with the first query at position {given} the mask hides weight"
+            message = f"{found}, and at {best} it does not"
             report.warn(message, spec.location_of("query_offset"), f"write query_offset: {best}")
         return given
     offset = best if fits else candidates[0]

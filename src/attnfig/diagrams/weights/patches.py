@@ -44,7 +44,8 @@ def patches_of(spec: Overlay, keys: Axis, aspect: float | None, report: Report) 
     # Padding on the left counts among the prefix tokens, unless the numbers add up without it.
     if prefix is not None and count and prefix >= n_padding and prefix + count != n_keys:
         prefix -= n_padding
-    if run := _image_tokens(spec, keys, prefix, count):
+    is_image = [is_placeholder(entry.raw[0]) for entry in keys.entries]
+    if run := _image_tokens(spec, keys, is_image, prefix, count):
         prefix = run.start
     if spec.patches:
         found = Patches(n_keys - (count or 0) if prefix is None else prefix, *spec.patches)
@@ -61,7 +62,6 @@ def patches_of(spec: Overlay, keys: Axis, aspect: float | None, report: Report) 
         report.note(assumed, spec.location_of("image"))
     elif after := n_keys - found.places.stop:
         report.note(f"the patches are followed by {after} of the {n_keys} keys", spec.location_of("patches"))
-    is_image = [is_placeholder(entry.raw[0]) for entry in keys.entries]
     if sum(is_image) > 1 and (text := [n for n in found.places if not is_image[n]]):
         message = f'"{keys.entries[text[0]].label}" is drawn as a patch, but it is no token of an image'
         report.warn(message, spec.location_of("patches"), "check prefix_tokens and patches")
@@ -70,15 +70,12 @@ def patches_of(spec: Overlay, keys: Axis, aspect: float | None, report: Report) 
     return found
 
 
-def _image_tokens(spec: Overlay, keys: Axis, prefix: int | None, count: int | None) -> range | None:
+def _image_tokens(
+    spec: Overlay, keys: Axis, is_image: list[bool], prefix: int | None, count: int | None
+) -> range | None:
     """The run of tokens such as <image> that stands for the patches, where the tokens have one."""
-    runs = []
-    for is_image, group in groupby(
-        range(len(keys.entries)), lambda n: is_placeholder(keys.entries[n].raw[0])
-    ):
-        places = list(group)
-        if is_image and len(places) > 1 and count in (None, len(places)):
-            runs.append(range(places[0], places[-1] + 1))
+    groups = ([*group] for is_run, group in groupby(range(len(is_image)), is_image.__getitem__) if is_run)
+    runs = [range(run[0], run[-1] + 1) for run in groups if len(run) > 1 and count in (None, len(run))]
     starts = [keys.entries[run.start].positions[0] for run in runs]
     chosen = [run for run, start in zip(runs, starts, strict=True) if prefix in (None, run.start, start)]
     if runs and len(chosen) != 1:
@@ -123,9 +120,8 @@ def _report_stretch(found: Patches, aspect: float, spec: Overlay, report: Report
     grid, mark = f"[{found.rows}, {found.columns}]", spec.location_of("patches")
     if spec.patches is None:
         hint = f"give patches: [ROWS, COLUMNS], which is {grid} if the model saw the image stretched"
-        report.warn(
-            f"the assumed patches {grid} do not have the image's shape", spec.location_of("image"), hint
-        )
+        message = f"the assumed patches {grid} do not have the image's shape"
+        report.warn(message, spec.location_of("image"), hint)
     elif Patches(0, found.columns, found.rows).stretch(aspect) < _EXACT:
         hint = f"the rows come first: write patches: [{found.columns}, {found.rows}]"
         report.warn(f"the patches {grid} have the shape of the image on its side", mark, hint)

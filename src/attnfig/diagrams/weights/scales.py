@@ -36,21 +36,11 @@ def scale_for(maps: Sequence[Matrix], given: ColorScale | None, difference: bool
         low = -high
     low = low if given.min is None else given.min
     if low >= high:
-        raise Problem(
-            f"the scale would run from {low:g} down to {high:g}", given.mark, "make min less than max"
-        )
+        hint = "make min less than max"
+        raise Problem(f"the scale would run from {low:g} down to {high:g}", given.mark, hint)
     title = "difference" if difference else "value" if diverging or most > 1.001 else "weight"
-    return Scale(
-        given.type,
-        low,
-        high,
-        least,
-        most,
-        diverging,
-        given.map,
-        title,
-        is_fine=max(maps[0].shape) > MOST_COARSE,
-    )
+    is_fine = max(maps[0].shape) > MOST_COARSE
+    return Scale(given.type, low, high, least, most, diverging, given.map, title, is_fine)
 
 
 def shared(scales: list[Scale], mark: Mark | None) -> Scale:

@@ -9,6 +9,8 @@ from attnfig.spec.weights import Weights
 
 Tokens = dict[int, str]
 """By position in the file. Those that are known form one run, which may be empty."""
+Spans = tuple[range, range]
+"""The positions of the queries and of the keys that are not padding."""
 
 
 def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[Tokens, Tokens]:
@@ -17,19 +19,14 @@ def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[
     n_queries, n_keys = attention.shape
     found = [dict(enumerate(side or ())) for side in attention.tokens(selection.batch)]
     crops = _cropped_positions(spec)
-    for side, (key, own, lines) in enumerate(
-        (("queries", spec.queries, "row"), ("keys", spec.key_tokens, "column"))
-    ):
+    sides = ("queries", spec.queries, "row"), ("keys", spec.key_tokens, "column")
+    for side, (key, own, lines) in enumerate(sides):
         key, given = (key, own) if own is not None else ("tokens", spec.tokens)
         n, kept = attention.shape[side], crops[side]
         if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
             continue
         mark = spec.location_of(key)
-        tokens = (
-            attention.named_tokens(given, selection.batch, mark)
-            if isinstance(given, str)
-            else _of_input(given, selection, mark)
-        )
+        tokens = _of_input(given, selection, mark)
         serves_both = spec.queries is None and spec.key_tokens is None and n_queries > 1
         if len(tokens) == n:
             found[side] = dict(enumerate(tokens))
@@ -59,17 +56,19 @@ def _cropped_positions(spec: Weights) -> list[range]:
     return kept
 
 
-def _of_input(lists: list[list[str]], selection: Selection, mark: Mark | None) -> list[str]:
-    """One list serves whichever input is drawn."""
+def _of_input(given: str | list[list[str]], selection: Selection, mark: Mark | None) -> list[str]:
+    """`given` names tokens in the file, or lists them. One list serves whichever input is drawn."""
+    if isinstance(given, str):
+        return selection.attention.named_tokens(given, selection.batch, mark)
     n_inputs = selection.attention.n_batches
-    if len(lists) not in (1, n_inputs):
-        raise Problem(f"there are {len(lists)} lists of tokens for {n_inputs} inputs", mark)
-    return lists[selection.batch if len(lists) > 1 else 0]
+    if len(given) not in (1, n_inputs):
+        raise Problem(f"there are {len(given)} lists of tokens for {n_inputs} inputs", mark)
+    return given[selection.batch if len(given) > 1 else 0]
 
 
 def without_padding(
     tokens: tuple[Tokens, Tokens], selection: Selection, mark: Mark | None, report: Report
-) -> tuple[range, range]:
+) -> Spans:
     """The rows and the columns that stay. A key that gets weight is no padding, whatever it is called."""
     shape = selection.attention.shape
     queries, keys = (

@@ -12,6 +12,9 @@ from attnfig.layout.elements.sheet.page import SheetElement
 from attnfig.layout.elements.sheet.terms import Block, Sheet
 from attnfig.spec.common import Figure
 
+MOST_TERMS = 8
+"""Of a sum that is written out."""
+
 
 class Content(NamedTuple):
     sheet: Sheet

@@ -91,6 +91,15 @@ class Look:
     def outline(self) -> Style:
         return self.theme.wire()._replace(name="traced", width=1.6 * self.theme.wire().width, radius=0)
 
+    def sample(self, tint: Tint | None) -> Style:
+        """For the legend. None is the outline."""
+        if tint is None:
+            return self.outline()
+        fill = self.color(tint)
+        if tint.stands_out:
+            return self.outline()._replace(name="traced-sample", fill=fill)
+        return self.theme.block(str(tint.paint))._replace(name=f"{fill.name}-sample", fill=fill, radius=0)
+
     def bars(self) -> BarRow:
         """Only the view `colors` has any."""
         used = dict.fromkeys(filter(None, map(self.shading_of, self.blocks))) if self.view == "colors" else {}

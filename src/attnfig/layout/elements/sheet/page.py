@@ -13,24 +13,14 @@ from attnfig.layout.elements.sheet import lines
 from attnfig.layout.elements.sheet.lines import MeasuredTerm
 from attnfig.layout.elements.sheet.look import Look
 from attnfig.layout.elements.sheet.matrix import FAIR_SCALE
-from attnfig.layout.elements.sheet.terms import (
-    APART,
-    BESIDE,
-    Block,
-    Equation,
-    Section,
-    Sheet,
-    Sign,
-    Tint,
-    Words,
-)
+from attnfig.layout.elements.sheet.terms import APART, BESIDE, Block, Equation, Section, Sheet, Sign, Words
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, swatch_entry
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.paragraph import SLACK, Paragraph
 from attnfig.layout.passes.fitting import bisected
-from attnfig.scene import Point, Strokes, Style
+from attnfig.scene import Point, Strokes
 from attnfig.text.label import parse_label
 
 _PAGE_PT, _LEAST_PAGE = 482, 440.0
@@ -87,7 +77,7 @@ def _stacked(sections: list[_Set], room: float, context: Context) -> Iterator[Fr
 
 def _guides(sheet: Sheet, look: Look) -> list[Guide]:
     bars, entries = look.bars(), (look.theme.is_gray and sheet.gray_key) or sheet.key
-    legend = Legend([swatch_entry(parse_label(text), _sample(look, tint)) for tint, text in entries])
+    legend = Legend([swatch_entry(parse_label(text), look.sample(tint)) for tint, text in entries])
     remarks = [*look.sign_remarks(), *sheet.remarks]
     if not look.has_cells:
         remarks.append("Sides are not to scale.")
@@ -163,15 +153,6 @@ def _heading(paragraph: Paragraph, first: str, width: float, top: float, context
     label = paragraph.at(Point(-width / 2, y), context.theme.muted, "left")
     rule = Strokes(((Point(start, y), Point(width / 2, y)),), context.theme.rule(), 0.5)
     return Frame((label, rule) if start + 10 < width / 2 else (label,), comment="Heading", after=[first])
-
-
-def _sample(look: Look, tint: Tint | None) -> Style:
-    if tint is None:
-        return look.outline()
-    fill = look.color(tint)
-    if tint.stands_out:
-        return look.outline()._replace(name="traced-sample", fill=fill)
-    return look.theme.block(str(tint.paint))._replace(name=f"{fill.name}-sample", fill=fill, radius=0)
 
 
 def _ids(pieces: list[MeasuredTerm]) -> list[str]:

@@ -109,6 +109,28 @@ class Block(NamedTuple):
             n_parts=1,
         )
 
+    def row(self, row: int, id: str, name: str | Label, tint: Tint | None = None) -> Block:
+        assert self.values is not None
+        columns = self.columns._replace(labels=None, first=None)
+        return Block(id, name, Dimension(1), columns, self.values[row : row + 1], self.paint)._replace(
+            tint=(lambda *_: tint) if tint else None,
+            is_weights=self.is_weights,
+            shows_shape=False,
+            given_decimals=self.given_decimals,
+            origin=self.id,
+        )
+
+    def cell(self, row: int, column: int, id: str, tint: Tint | None = None) -> Block:
+        whole = self.row(row, id, "", tint)
+        assert whole.values is not None
+        return whole._replace(columns=Dimension(1), values=whole.values[:, column : column + 1])
+
+    def times(self, other: Block, gives: Block) -> Equation:
+        return [self, TIMES, other, EQUALS, gives]
+
+    def plus(self, other: Block, gives: Block) -> Equation:
+        return [self, PLUS, other, EQUALS, gives]
+
     def label(self) -> Label:
         return self.name if isinstance(self.name, Label) else parse_label(self.name)
 
@@ -136,6 +158,7 @@ class Sign(NamedTuple):
 
 
 EQUALS, PLUS, TIMES = Sign("$=$", False, 10), Sign("$+$", False, 25), Sign(r"$\times$", False, 60)
+_DOT = Sign(r"$\cdot$", False, TIMES.break_cost + 100)
 BESIDE = Sign("", False, 90)
 """Between the parts of a block matrix."""
 APART = Sign(" ")
@@ -148,6 +171,16 @@ def arrow(*words: str) -> Sign:
 
 Term = Block | Words | Sign
 Equation = list[Term]
+
+
+def weighted_sum(terms: Sequence[tuple[Block, Block] | None], total: Block, id: str) -> Equation:
+    """None stands for the terms that are left out. `id` names them all."""
+    equation: Equation = []
+    for term in terms:
+        dots = Words(f"{total.id} dots", parse_label(r"$\cdots$"))
+        equation += [PLUS, term[0], _DOT, term[1]] if term else [PLUS, dots]
+    equation = [*equation[1:], EQUALS, total]
+    return [term if isinstance(term, Sign) else term._replace(group=id) for term in equation]
 
 
 def holders(term: Block | Words) -> list[str]:
