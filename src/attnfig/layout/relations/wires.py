@@ -25,7 +25,7 @@ from attnfig.scene.primitives import polyline
 _SHARES = sorted((step / 20 for step in range(1, 20)), key=lambda share: abs(share - 0.5))
 _BESIDE: dict[Side, float] = {"right": 4, "left": 4}
 _MANY = 12
-"""A fan of more lines is drawn thin."""
+"""A fan of more lines is drawn thin, and one of over twice as many also pale."""
 _OVER: dict[Side, float] = {"top": 2.5, "bottom": 2.5}
 
 
@@ -101,7 +101,8 @@ class _Wirer:
             style = style._replace(
                 name=f"weighted-{style.name}", width=round(style.width * (0.6 + 1.9 * wire.weight), 2)
             )
-        opacity = 1 if wire.weight is None else round(0.3 + 0.7 * math.sqrt(wire.weight), 2)
+        crowding = max(0.25, min(1, math.sqrt(2 * _MANY / (self._n_lines[id(wire)] or 1))))
+        opacity = round(crowding if wire.weight is None else 0.3 + 0.7 * math.sqrt(wire.weight), 2)
         items: list[Item] = [
             path._replace(
                 style=style,

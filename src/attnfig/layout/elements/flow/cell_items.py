@@ -140,7 +140,7 @@ class CellItem:
         if item.picture:
             first = next(patch for row in item.picture for patch in row if patch)
             patch = first.height / first.width
-            whole = context.h_gap(_PICTURE, 40) / max(n_rows * patch, n_columns)
+            whole = max(context.h_gap(_PICTURE, 40) / max(n_rows * patch, n_columns), context.h_gap(5, 0))
             width = (
                 given[1]
                 or (given[0] and given[0] / patch)
