@@ -62,6 +62,8 @@ class Context:
     # From the figures round that one.
     styles: Mapping[str, NamedStyle] = field(default_factory=dict)
     is_nested: bool = False
+    panel_depth: int = 0
+    """How many panels it lies in."""
     least_pitch: float = 0
     """Of the cells of a matrix that has to line up with others."""
     shared_scale: Scale | None = None

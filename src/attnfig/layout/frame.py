@@ -31,6 +31,8 @@ class Lattice(NamedTuple):
     """Set where each cell is a frame of its own. Any gap then follows the cell, up to the next line."""
     holes: Collection[tuple[int, int]] = ()
     """The rows and columns of the places that hold dots, or nothing."""
+    free_side: Side | None = None
+    """Set for a row of tokens: the side that faces away from what they label."""
 
     @staticmethod
     def over(box: Box, n_rows: int, n_columns: int, allowed: Any = None) -> Lattice:
@@ -48,7 +50,7 @@ class Lattice(NamedTuple):
         if self.cell_size:
             xs[-1], ys[-1] = xs[-2] + self.cell_size.x, ys[-2] + self.cell_size.y
         holes = {(i - rows.start, j - columns.start) for i, j in self.holes if i in rows and j in columns}
-        return Lattice(xs, ys, allowed, self.cell_size, holes)
+        return Lattice(xs, ys, allowed, self.cell_size, holes, self.free_side)
 
     def cell(self, row: int, column: int) -> Box:
         return self.block(range(row, row + 1), range(column, column + 1)).box
@@ -86,6 +88,8 @@ class Frame(Group):
     """The center of the circle that its parts stand on."""
     handle: str | None = None
     """The part that stands for all of this frame in a nudge, as a matrix does for its axes."""
+    is_axis_title: bool = False
+    """Such a label gives way to a wire."""
 
     after: Sequence[str] = ()
     """The parts that it is about. It appears once they all have, and is emphasized with any of them."""
@@ -117,6 +121,12 @@ class Frame(Group):
     def is_block(self) -> bool:
         """Whether it is a block of cells that a spec has named, such as `weights.0.1-2`."""
         return self.lattice is not None and "." in (self.id or "")
+
+    @property
+    def outlines(self) -> str | None:
+        """The id of the block of cells whose shape it holds, if that is all that it is for."""
+        first = self.items[0] if self.items else None
+        return first.id if isinstance(first, Shape) and [first.id] == [*self.after] else None
 
     @property
     def is_wire(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from itertools import accumulate
 
 from attnfig.diagrams.lines import parts
@@ -35,7 +36,9 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     xs = [row.foot(place, 0).x for place in range(count)]
     depth = max((label.width for label in labels.values()), default=0) + 6 if turned else PITCH + 2
     line, height = (3, pitch) if turned else (depth / 2, PITCH)
-    items = [parts.boxed_tokens(row, line, ids, height, focus, context)]
+    boxed = parts.boxed_tokens(row, line, ids, height, focus, context)
+    # Values and most arcs are below, so wires come from above.
+    items = [replace(boxed, lattice=boxed.lattice and boxed.lattice._replace(free_side="top"))]
     if not turned:
         ys = [depth + (head + 0.55) * 1.15 * context.small for head in range(len(maps.maps))]
         for head, name in enumerate(names):

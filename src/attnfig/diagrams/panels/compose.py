@@ -16,6 +16,9 @@ from attnfig.text.label import letters, parse_label
 if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
 
+_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
+
 
 class LetteredPanels(NamedTuple):
     content: Content
@@ -25,11 +28,15 @@ class LetteredPanels(NamedTuple):
         spec, captions = self.content.spec, {}
         for position, (id, figure) in enumerate((id, context.figures[id]) for id in self.content.figures):
             title = context.label_of(id, figure.spec.title or parse_label(""))
-            captions[id] = parse_label(f"({letters(position)}) {title.source}", title.mark)
+            captions[id] = parse_label(
+                f"({_number(position, context.panel_depth)}) {title.source}", title.mark
+            )
         grid = FigureGrid(captions, spec.columns)
         inside = [one for figure in context.figures.values() for one in figure.descendants()]
         has_legend = not context.shares_legend and sum(figure.shares_legend for figure in inside) > 1
-        inner = replace(context, shares_legend=context.shares_legend or has_legend)
+        inner = replace(
+            context, shares_legend=context.shares_legend or has_legend, panel_depth=context.panel_depth + 1
+        )
         if spec.share and not context.shared_scale:
             from attnfig.diagrams.weights.scales import shared
 
@@ -38,6 +45,14 @@ class LetteredPanels(NamedTuple):
         else:
             frame = grid.layout(inner)
         return replace(frame, guides=[*frame.guides, shared_legend(frame)]) if has_legend else frame
+
+
+def _number(position: int, depth: int) -> str:
+    """a, b, c for the outermost panels, i, ii, iii for those in them, and then 1, 2, 3."""
+    tens, ones = divmod(position + 1, 10)
+    if depth == 1 and tens < len(_TENS):
+        return _TENS[tens] + _ONES[ones]
+    return str(position + 1) if depth else letters(position)
 
 
 def _with_bar(grid: FigureGrid, scale: Scale, context: Context) -> Frame:

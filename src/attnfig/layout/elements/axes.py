@@ -82,7 +82,7 @@ def axis_title(
     outer = extent_with(box, labels)
     reach = getattr(outer, side) + sum(OUTWARD[side]) * (title.height / 2 + (2 if side == "bottom" else 3))
     at = Point(reach, box.center.y) if side == "left" else Point(box.center.x, reach)
-    return Frame([title.at(at, color, turned=side == "left")] if title.lines else [], id)
+    return Frame([title.at(at, color, turned=side == "left")] if title.lines else [], id, is_axis_title=True)
 
 
 def titled(name: str, labels: Sequence[Item], box: Box, side: Side, context: Context) -> Frame:

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from attnfig.layout.frame import Frame
-from attnfig.scene import Box, Shape
+from attnfig.layout.frame import Frame, extent
+from attnfig.scene import Box, Item, Shape, leaves
 
 
-def with_clearance(cells: Frame, whole: Box) -> Frame:
-    """Wires touch the cells where a side is bare, and keep a little off the labels elsewhere."""
+def clearance(box: Box, labels: Iterable[Item]) -> Box:
+    """Wires touch the box where a side is bare, and keep a little off the labels that are level with it."""
+    boxes, inner = [extent([leaf]) for leaf in leaves(labels)], box.grown(-1)
+    wide = Box.around([box, *(one for one in boxes if one.top < inner.bottom and inner.top < one.bottom)])
+    high = Box.around([box, *(one for one in boxes if one.left < inner.right and inner.left < one.right)])
+    edges = zip(box, Box(wide.left, high.top, wide.right, high.bottom).grown(2), strict=True)
+    return Box(*(own if abs(own - outer) < 4 else outer for own, outer in edges))
 
-    def cleared(shape: Shape) -> Shape:
-        edges = zip(shape.box, whole.grown(2), strict=True)
-        return shape._replace(
-            clearance=Box(*(own if abs(own - outer) < 4 else outer for own, outer in edges))
-        )
 
-    return replace(
-        cells, items=[cleared(i) if isinstance(i, Shape) and i.id == cells.id else i for i in cells.items]
-    )
+def with_clearance(cells: Frame, labels: Sequence[Item] = ()) -> Frame:
+    """`labels` are those that are not in the frame itself."""
+    items = [
+        item._replace(clearance=clearance(item.box, [cells, *labels]))
+        if isinstance(item, Shape) and item.id == cells.id
+        else item
+        for item in cells.items
+    ]
+    return replace(cells, items=items)

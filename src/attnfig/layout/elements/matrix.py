@@ -10,7 +10,7 @@ from attnfig.layout.elements.cells import outline
 from attnfig.layout.elements.clearance import with_clearance
 from attnfig.layout.elements.marks import Marks
 from attnfig.layout.elements.tokens import edge_labels, thinning_remark, upright_pitch
-from attnfig.layout.frame import Frame, Lattice, extent
+from attnfig.layout.frame import Frame, Lattice
 from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, LegendEntry
 from attnfig.layout.guides.small_print import SmallPrint
@@ -40,7 +40,7 @@ def _positions(labels: Sequence[str]) -> range | None:
 
 def with_labels(cells: Frame, labels: Sequence[Item]) -> Frame:
     """Cells and what stands round them, as one whole: a nudge moves it all, and wires stop outside it."""
-    return Frame([with_clearance(cells, extent([cells, *labels])), *labels], handle=cells.id)
+    return Frame([with_clearance(cells, labels), *labels], handle=cells.id)
 
 
 def attention_matrix(

@@ -57,7 +57,7 @@ def row_frame(items: Sequence[Item], id: str | None, edges: Sequence[float], sid
     # With a margin, so that a wire along the row to one of them keeps clear of the others.
     left, top, right, bottom = extent(items).grown(1.5)
     lattice = Lattice((left, right), edges) if OUTWARD[side].x else Lattice(edges, (top, bottom))
-    return Frame(items, id, lattice=lattice)
+    return Frame(items, id, lattice=lattice._replace(free_side=side))
 
 
 def spaced(keep: Collection[int], regular: range, apart: float) -> list[int]:

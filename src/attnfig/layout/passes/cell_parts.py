@@ -6,11 +6,14 @@ import io
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from attnfig.layout.context import Context
+from attnfig.layout.elements.clearance import clearance
 from attnfig.layout.elements.nodes import PLAIN, lined
 from attnfig.layout.frame import Frame, Lattice, extent
 from attnfig.scene import Box, Grid, Item, Leaf, Picture, Shape, Strokes, Style, Text, leaves, named_shapes
+from attnfig.scene.geometry import OUTWARD, Side
 
 
 def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Context) -> Frame:
@@ -29,13 +32,34 @@ def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Contex
     part = Frame(
         colors, id, paint=matrix.paint, scale=matrix.scale, lattice=block, stand_in=[cover] * bool(is_colored)
     )
-    # Where the block reaches the edge of the cells, wires stop outside the labels there.
-    whole = named_shapes([matrix]).get(owner)
-    edges = zip(block.box, whole.box, whole.clearance, strict=True) if whole and whole.clearance else ()
-    clearance = [outer if abs(own - edge) < 0.01 else own for own, edge, outer in edges]
-    shape = Shape(id, block.box, PLAIN, body="trim", clearance=Box(*clearance) if clearance else None)
-    outline = Frame([_fitted(shape, matrix)], after=[id])
-    return _replaced(root, matrix, _inserted(matrix, part).plus(outline))
+    if side := block.free_side:
+        # A wire goes right up to the words, though others in the row are longer.
+        words = [
+            extent([leaf]).grown(1.5 * isinstance(leaf, Text))
+            for leaf in leaves([matrix])
+            if box.contains(Box.through(leaf.box.center))
+        ]
+        reach = getattr(Box.around(words or [box]), side)
+        # However narrow its place, there is room for two wires.
+        place = Box.around([block.box, Box.at(block.box.center, 8, 8)])
+        shape = Shape(id, place._replace(**{side: reach}), PLAIN, body="trim")
+    else:
+        shape = Shape(id, block.box, PLAIN, body="trim", clearance=_clearance(root, matrix, block.box))
+        shape = _fitted(shape, matrix)
+    return _replaced(root, matrix, _inserted(matrix, part).plus(Frame([shape], after=[id])))
+
+
+def _clearance(root: Frame, matrix: Frame, box: Box) -> Box | None:
+    """Where a block reaches the edge of the cells, wires stop outside its own labels there."""
+    whole = named_shapes([matrix]).get(matrix.id or "")
+    if not whole or not whole.clearance or whole.clearance == whole.box:
+        return None
+    texts = (
+        i for frame in root.frames() if not frame.is_axis_title for i in frame.items if isinstance(i, Text)
+    )
+    labels = (text for text in texts if text.box.overlaps(whole.clearance))
+    edges = zip(box, whole.box, clearance(box, labels), strict=True)
+    return Box(*(outer if abs(own - edge) < 0.01 else own for own, edge, outer in edges))
 
 
 def _fitted(shape: Shape, matrix: Frame) -> Shape:
@@ -53,18 +77,39 @@ def _fitted(shape: Shape, matrix: Frame) -> Shape:
 
 
 def outlined(root: Frame, id: str, context: Context) -> Frame:
-    """Only cells with colors get an outline. A token is plain to see without one."""
+    """Cells with colors get an outline, and a run of tokens a bracket. One token is plain to see."""
     style = context.theme.wire()._replace(name="cell", radius=0)
-    if not any(frame.id == id and frame.stand_in for frame in root.frames()):
+    part = next((frame for frame in root.frames() if frame.id == id and frame.lattice), None)
+    if not part or not part.lattice:
         return root
+    side = part.lattice.free_side
+    if side and len(part.lattice.middles(int(not OUTWARD[side].x))) > 1:
+        shape = named_shapes([root])[id]
+        items: list[Item] = [shape, _bracket(shape.box, side, context)]
+        return root.rebuilt(lambda frame: replace(frame, items=items) if frame.outlines == id else frame)
+    if not part.stand_in:
+        return root
+    boxes = {name: one.box for name, one in named_shapes([root]).items() if name == id or one.style == style}
 
-    def change(leaf: Leaf) -> Item:
-        is_bare = isinstance(leaf, Shape) and leaf.id == id and leaf.style == PLAIN
-        return (
-            Frame(lined(leaf._replace(style=style), context)) if isinstance(leaf, Shape) and is_bare else leaf
-        )
+    def drawn(frame: Frame) -> Frame:
+        if frame.outlines not in boxes:
+            return frame
+        shape = named_shapes([frame])[frame.outlines]._replace(style=style)
+        if not any(box != shape.box and box.contains(shape.box) for box in boxes.values()):
+            return replace(frame, items=lined(shape, context))
+        # Inside another outline, it would share edges with that one.
+        inset = shape.box.grown(-min(2, shape.box.width / 5, shape.box.height / 5))
+        inner = lined(shape._replace(id=None, box=inset), context)
+        return replace(frame, items=[shape._replace(style=PLAIN), *inner])
 
-    return root.mapped(change)
+    return root.rebuilt(drawn)
+
+
+def _bracket(box: Box, side: Side, context: Context) -> Strokes:
+    half = (box.height if OUTWARD[side].x else box.width) / 2 - 0.5
+    ends = [box.anchor(side, along) for along in (-half, half)]
+    tips = [end.moved(*(-3 * step for step in OUTWARD[side])) for end in ends]
+    return Strokes(tuple(pairwise((tips[0], *ends, tips[1]))), context.theme.rule())
 
 
 def _inserted(holder: Frame, part: Frame) -> Frame:

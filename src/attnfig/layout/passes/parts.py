@@ -134,7 +134,9 @@ def _members(frame: Frame) -> Iterable[str]:
 
 def blocks_of(id: str, indices: list[str], sizes: list[int]) -> list[tuple[range, range]]:
     """The rows and the columns of each block that the numbers after a part's id stand for."""
-    if len(indices) > 2 or not all(map(_INDEX.fullmatch, indices)):
+    if len(indices) > 2:
+        raise Problem("a cell has at most two numbers, a row and a column", hint=f"write {id}.0.1")
+    if not all(map(_INDEX.fullmatch, indices)):
         raise Problem(
             f'"{".".join(indices)}" is no cell of "{id}"',
             hint="write a number, a run such as 2-5, or ROW.COLUMN",

@@ -32,7 +32,14 @@ class _Revealer:
         """By id, the frames that lead down to the part."""
         self._times: dict[str, int] = {}
         self._visit(figure, ())
-        self.wiring = Wiring(wires_in([figure]), self.time_of)
+        self.wiring = Wiring(wires := wires_in([figure]), self.time_of)
+        self._reached: dict[str, int] = {}
+        """By id, the time of the first wire that touches a block of cells. Its outline waits for that."""
+        for wire in wires:
+            for id, point in ((wire.start, wire.points[0]), (wire.end, wire.points[-1])):
+                if id and "." in id:
+                    time = min(self.wiring.arms(point), default=0)
+                    self._reached[id] = min(time, self._reached.get(id, time))
 
     def _visit(self, frame: Frame, trail: tuple[Frame, ...]) -> None:
         trail += (frame,)
@@ -71,7 +78,7 @@ class _Revealer:
                 yield time
 
     def shown(self, frame: Frame, inherited: int, now: int) -> Frame:
-        due = self._due(frame, inherited)
+        due = max(self._due(frame, inherited), self._reached.get(frame.outlines or "", 0))
         own = (self.wiring.arms(frame.pin) or [due])[0] if frame.pin else self._own(frame, due)
         items: list[Item] = [*frame.stand_in] if inherited <= now < own else []
         for item in frame.items:

@@ -18,6 +18,7 @@ from attnfig.layout.paragraph import SLACK, Paragraph
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Way, along, lassos, onto
+from attnfig.layout.relations.titles import with_titles_aside
 from attnfig.scene import Box, Item, Point, Shape, Side, bounds, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.common import Callout
@@ -64,7 +65,8 @@ def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], cont
         notes.append(
             _Note(id, callout.model_copy(update={"side": callout.side or edge}), targets, paint, [*found])
         )
-    return figure.plus(Frame([*_Placer(figure, notes, context).drawn()], comment="Callouts"))
+    drawn = Frame([*_Placer(figure, notes, context).drawn()], comment="Callouts")
+    return with_titles_aside(figure.plus(drawn))
 
 
 def _is_unseen(shape: Shape, part: Frame) -> bool:
@@ -109,7 +111,7 @@ class _Placer:
             else:
                 label = paragraph.at(box.center, ink)
             items: list[Item] = [Shape(note.id, box, style, label if paragraph.lines else None)]
-            others = [self.leaders.spare(t, way.side, note.id) for t in note.targets if t.id != way.target]
+            others = [self.leaders.spare(t, way.side, note.id) for t in _apart(note.targets, way.target)]
             for leader in filter(None, (way, *others)):
                 elbow = None if leader is way else _elbow(leader, box, placed.values(), self.leaders)
                 points = elbow or _leader(leader, placed[number])
@@ -221,6 +223,19 @@ class _Placer:
         if (number, limit) not in self._paragraphs:
             self._paragraphs[number, limit] = self.context.paragraph(self.notes[number].callout.text, limit)
         return self._paragraphs[number, limit]
+
+
+def _apart(targets: list[Shape], led: str | None) -> Iterator[Shape]:
+    """The targets that need a leader besides the one that is `led`. Cells that adjoin share one."""
+    left = sorted(targets, key=lambda target: target.id != led)
+    while left:
+        group = [left.pop(0)]
+        for member in group:
+            adjoining = [t for t in left if t.body == "trim" and t.box.grown(0.5).overlaps(member.box)]
+            group += adjoining
+            left = [target for target in left if target not in adjoining]
+        if group[0].id != led:
+            yield group[0]
 
 
 def _leader(way: Way, note: _Placed) -> tuple[Point, ...]:

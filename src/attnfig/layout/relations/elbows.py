@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Container, Hashable, Iterator
 from itertools import pairwise
 
 from attnfig.layout.frame import Frame, wires_in
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations import direct
 from attnfig.layout.relations.arrows import arrow
+from attnfig.layout.relations.fans import Line, fans
 from attnfig.layout.relations.links import Link
 from attnfig.layout.relations.router import TRACK, Route, Router, Terminal
 from attnfig.scene import Box, Path, Point, Side, Style, named_shapes
@@ -27,10 +28,22 @@ class Elbows:
         self.outputs = {path.start: path for path in reversed(self.paths)}
         self.router = Router(figure, for_wires=True)
         self.frames = [shape.box for shape in self.shapes.values() if shape.body == "frame"]
+        self._gathered: dict[Hashable, list[End]] = {}
+        """The sources of the wires that may run together into one target."""
+        self._pairs: set[tuple[End, End]] = set()
+        self._fanned: dict[Hashable, dict[End, Path]] = {}
 
-    def turn(self, link: Link) -> tuple[bool, float]:
+    def in_turn(self, links: list[Link]) -> list[Link]:
         """Short wires come first, and so take the inner lanes. One from a port waits for the wire into it."""
-        return link.source in self.ports, max(self._distance(link.source, end) for end in link.targets)
+        self._pairs = {(link.source, target) for link in links for target in link.targets}
+        for link in links:
+            if key := _gathering(link):
+                self._gathered.setdefault(key, []).append(link.source)
+
+        def turn(link: Link) -> tuple[bool, float]:
+            return link.source in self.ports, max(self._distance(link.source, end) for end in link.targets)
+
+        return sorted(links, key=turn)
 
     def _distance(self, one: End, other: End) -> float:
         return math.dist(
@@ -45,34 +58,104 @@ class Elbows:
 
     def tree(self, link: Link, net: str) -> tuple[dict[End, Path], list[Point]]:
         """Its paths and joints. The farthest target comes first, so that others can branch off its wire."""
+        if key := _gathering(link):
+            if key not in self._fanned:
+                self._fanned[key] = self._fan(link.targets[0], self._gathered[key], True, net)
+            if self._fanned[key]:
+                return {link.targets[0]: self._fanned[key][link.source]}, []
+        elif not any(branch.wire.side for branch in link.branches) and (
+            fan := self._fan(link.source, link.targets, False, net)
+        ):
+            return fan, []
         sides = {target: branch.wire.side for branch in link.branches for target in branch.targets}
         paths: dict[End, Path] = {}
-        for target in sorted(sides, key=lambda end: -self._distance(link.source, end)):
-            ends = self._around(target, False, sides[target])
-            starts = [s._replace(cost=s.cost + 60 * bool(paths)) for s in self._starts(link, sides[target])]
-            # A wire that keeps to one side cannot branch off one on another.
+        across = {target: None if side else self._across(link, target) for target, side in sides.items()}
+        for target in sorted(sides, key=lambda end: (not across[end], -self._distance(link.source, end))):
+            ends = self._around(target, False, sides[target]) + self._from_ahead(link.source, target)
+            # A wire that keeps to one side cannot branch off one on another. Nor is a neighbor's a trunk.
+            branching = {end: path for end, path in paths.items() if not across[end]}
             trunks = (
                 path
-                for end, path in paths.items()
+                for end, path in branching.items()
                 if not (sides[end] and sides[target]) or sides[end] == sides[target]
             )
+            starts = [
+                s._replace(cost=s.cost + 60 * bool(branching)) for s in self._starts(link, sides[target])
+            ]
             starts += [tap for path in trunks for tap in _taps(path, ends)]
-            route = (
-                self._across(link, target) or self.router.route(starts, ends) or _direct(starts[0], ends[0])
-            )
+            keep = self._line_to_keep(link.source, target, sides[target])
+            route = across[target] or self.router.route(starts, ends, keep) or _direct(starts[0], ends[0])
             path = paths[target] = arrow(route.points, self.pen, net, route.start.id, target.id)
             self.router.add([path])
             self.paths.append(path)
         return paths, [path.points[0] for path in paths.values() if not path.start]
 
+    def _line_to_keep(self, source: End, target: End, side: Side | None) -> tuple[Side, float] | None:
+        """A wire with a side runs on that side of the middle of at least one of its ends."""
+        if not side:
+            return None
+        middles = Box.through(*(self.shapes[end.id].box.center for end in (source, target)))
+        return side, getattr(middles, OPPOSITE[side])
+
+    def _from_ahead(self, source: End, target: End) -> list[Terminal]:
+        """Along a row, a wire may come back down into a block that has no output there."""
+        ahead = self._direction(target)
+        if not ahead or source.id in self.outputs or target.id in self.outputs or source == target:
+            return []
+        one, other = (self.shapes[end.id].box.center[not OUTWARD[ahead].x] for end in (source, target))
+        return self.router.terminals(self.shapes[target.id], ahead)[:1] if abs(one - other) < 1 else []
+
+    def _fan(self, hub: End, others: list[End], inward: bool, net: str) -> dict[End, Path]:
+        """By each of the others, its wire. There are none if a flow's direction rules, or room is lacking."""
+        if len(others) < 2 or any(self._direction(end) or self._is_bound(end) for end in (hub, *others)):
+            return {}
+        sides = [
+            side
+            for side in OUTWARD
+            if hub.port in (None, side) and all(end.port in (None, OPPOSITE[side]) for end in others)
+        ]
+        for lines in fans(self.shapes[hub.id], [self.shapes[end.id] for end in others], sides, inward):
+            if all(map(self._is_open, lines)):
+                paths = {
+                    end: arrow(line, self.pen, net, *((end.id, hub.id) if inward else (hub.id, end.id)))
+                    for end, line in zip(others, lines, strict=True)
+                }
+                self.router.add(paths.values())
+                self.paths += paths.values()
+                return paths
+        return {}
+
+    def _is_bound(self, end: End) -> bool:
+        """Whether there is only one place to meet it."""
+        return end in self.ports or end.id in self.router.free_sides
+
+    def _is_open(self, line: Line) -> bool:
+        points = line[0].towards(line[1], 1.5), *line[1:-1], line[-1].towards(line[-2], 1.5)
+        is_free = all(self.router.is_free(Box.through(*run), frames=False) for run in pairwise(points))
+        return is_free and not any(map(self.router.is_at_title, line))
+
     def _across(self, link: Link, target: End) -> Route | None:
         """The one straight line between neighbors that face each other, if nothing is in its way."""
-        if len(link.targets) > 1 or link.source.port or target.port or link.wire.side:
+        ends = link.source, target
+        is_tree = len(link.targets) > 1 and any(map(self._direction, ends))
+        if is_tree or any(end.port or self._is_bound(end) for end in ends):
             return None
-        line = direct.facing(self.shapes[link.source.id], self.shapes[target.id])
-        if not line or not self.router.is_free(
-            Box.through(line[0].towards(line[1], 1.5), line[1].towards(line[0], 1.5)), frames=False
-        ):
+        shapes = [self.shapes[end.id] for end in ends]
+        # A wire there and a wire back stand either side of the middle.
+        aside = 3 * ((target, link.source) in self._pairs) * (1 if link.source.id < target.id else -1)
+        line = direct.facing(shapes[0], shapes[1], aside)
+        if line and not aside and (cells := [shape.box for shape in shapes if "." in (shape.id or "")]):
+            # Off its middle, a wire to a cell could be meant for the next one.
+            axis = int(abs(line[0].y - line[1].y) < EPSILON)
+            middle = min(cells, key=lambda box: box[axis + 2] - box[axis]).center[axis]
+            fits = all(
+                shape.box[axis] + 2 < middle < shape.box[axis + 2] - 2 and shape.outline != "circle"
+                for shape in shapes
+            )
+            line = tuple(point._replace(**{"xy"[axis]: middle}) for point in line) if fits else line
+        if not line or any(map(self.router.is_at_title, line)):
+            return None
+        if not self.router.is_passable(line[0].towards(line[1], 1.5), line[1].towards(line[0], 1.5)):
             return None
         return Route(line, Terminal(line[0], "top", link.source.id), Terminal(line[1], "top", target.id), 0)
 
@@ -141,6 +224,14 @@ class Elbows:
         ]
         # Beside the main wire is a last resort; the middle of a flank reads better.
         return [t._replace(cost=t.cost + 130 * (t.side == natural and t.cost > 0)) for t in found]
+
+
+def _gathering(link: Link) -> Hashable:
+    """What wires have in common that may share their last stretch. Dashes would fill each other's gaps."""
+    wire = link.wire
+    if len(link.targets) > 1 or wire.side or wire.dashed or wire.weight is not None or wire.tips == "both":
+        return None
+    return link.targets[0], repr(wire.looks()), wire.tips
 
 
 def _flanks(ahead: Side) -> tuple[Side, Side]:

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from attnfig.layout.frame import Frame
+from attnfig.layout.frame import Frame, extent
 from attnfig.layout.paragraph import room_for
 from attnfig.scene import Box, Grid, Item, Leaf, Path, Picture, Point, Shape, Text, leaves, named_shapes
 from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, Side, shared_length, simplified
@@ -29,6 +29,7 @@ _ARROW_RUN = 8.5
 _BEND = 20.0
 _CROSSING = {"wire": 50.0, "frame": 12.0, "trim": 0.0}
 _CRAMPED = _FRAME_TOLL = 90.0
+_LABELED = 30.0
 
 _Kind = Literal["solid", "wire", "frame", "trim"]
 _State = tuple[int, int, int]
@@ -73,12 +74,21 @@ def _terminals(shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
 
 class Router:
     def __init__(self, figure: Frame, for_wires: bool = False) -> None:
-        """Wires keep off cells and out of frames, or they would seem to be part of them. Leaders need not."""
+        """Wires keep out of frames, or they would seem to be part of them. Leaders need not."""
         self._for_wires, self._tolls = for_wires, _CROSSING | ({"frame": _FRAME_TOLL} if for_wires else {})
         self._index: Index[tuple[Box, _Kind]] = Index()
         self._holders: dict[str | None, Box] = {}
         """For a part that lies among cells, the box round those."""
+        self.free_sides: dict[str | None, Side] = {}
+        """For a token in a row, the one side from which it is met."""
+        self._titles = {extent([frame]) for frame in figure.frames() if frame.is_axis_title and frame.items}
+        self._clearances = {id: one.clearance for id, one in named_shapes([figure]).items() if one.clearance}
+        self._first_cells: dict[str | None, Box] = {}
         for frame in figure.frames():
+            if frame.lattice and frame.is_block:
+                self._first_cells[frame.id] = frame.lattice.cell(0, 0)
+            if frame.lattice and frame.lattice.free_side:
+                self.free_sides |= dict.fromkeys(named_shapes([frame]), frame.lattice.free_side)
             if frame.lattice or frame.scale:
                 shapes = named_shapes([frame])
                 box = (
@@ -90,47 +100,118 @@ class Router:
 
     def add(self, items: Iterable[Item]) -> None:
         for item in leaves(items):
-            for entry in _obstacles(item, self._for_wires):
+            for entry in _obstacles(item):
                 self._index.add(entry[0], entry)
 
     def terminals(self, shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
         """Where a wire can meet that side of a shape."""
+        if shape.id in self.free_sides:
+            # Beside the middle is for a second wire.
+            beside = min(
+                4, (shape.box.height if OUTWARD[self.free_sides[shape.id]].x else shape.box.width) / 2
+            )
+            return [self._way_from_token(shape, side, d, cost + 150 * bool(d)) for d in (0, -beside, beside)]
         if holder := self._holders.get(shape.id):
-            return [
-                *self._ways_out(
-                    shape,
-                    side,
-                    Box.around([holder, shape.clearance or shape.box if self._for_wires else shape.box]),
-                    cost,
-                )
-            ]
-        if self._for_wires and shape.clearance:
-            shape = shape._replace(box=shape.box._replace(**{side: getattr(shape.clearance, side)}))
-        return _terminals(shape, side, cost)
+            return [*self._ways_out(shape, side, Box.around([holder, shape.box]), cost)]
+        if not self._for_wires or getattr(shape.clearance or shape.box, side) == getattr(shape.box, side):
+            return _terminals(shape, side, cost)
+        # A bare side is better than one with labels, and a wire that ends at an axis title seems to name it.
+        shape = shape._replace(box=shape.box._replace(**{side: getattr(shape.clearance, side)}))
+        found = _terminals(shape, side, cost + _LABELED)
+        if not self.is_at_title(found[0].point):
+            return found
+        # Beside the title it ends in the open, so it takes a long last run to show what it points at.
+        run = [_ARROW_RUN * step for step in OUTWARD[side]]
+        return [
+            Terminal(
+                one.point.moved(*run),
+                side,
+                one.id,
+                one.cost + 300 * self.is_at_title(one.point),
+                (one.point,),
+            )
+            for one in found
+            if not one.rim
+        ]
+
+    def is_at_title(self, point: Point) -> bool:
+        return any(map(Box.at(point, 9, 9).overlaps, self._titles))
+
+    def _way_from_token(self, token: Shape, side: Side, along: float, cost: float) -> Terminal:
+        """From the middle of its free side, straight out past the longer tokens."""
+        free = self.free_sides[token.id]
+        start = token.box.anchor(free, along)
+        way = self._way_out(token, [start], free, self._holders.get(token.id, token.box), cost)
+        if side == free:
+            return way
+        if self._for_wires or side == OPPOSITE[free]:
+            return Terminal(token.box.anchor(side), side, token.id, cost + 900)
+        corner = way.point.moved(*(_NARROW_TRACK * step for step in OUTWARD[free]))
+        return Terminal(corner, side, token.id, way.cost + 2 * _BEND, (start,))
 
     def _ways_out(self, cell: Shape, side: Side, holder: Box, cost: float) -> Iterator[Terminal]:
-        """Straight across the other cells: from the middle of the side, or between them if they have text."""
-        half = (cell.box.height if OUTWARD[side].x else cell.box.width) / 2
-        ways = [(side, 25 * bool(along), [cell.box.anchor(side, along)]) for along in (0, -half, half)]
-        if self._for_wires:
-            # Labels or a color bar may stand in the way, so it can also turn and leave by a flank.
-            start = cell.box.anchor(side)
-            corner = start.moved(*(TRACK * step for step in OUTWARD[side]))
-            ways += [
-                (flank, 400, [start, corner]) for flank in OUTWARD if flank not in (side, OPPOSITE[side])
-            ]
-        for way_out, extra, rim in ways:
-            end = rim[-1]._replace(**{"x" if OUTWARD[way_out].x else "y": getattr(holder, way_out)})
-            price = sum(self._cost_among_cells(a, b, cell.box) for a, b in pairwise((*rim, end)))
-            yield Terminal(end, way_out, cell.id, cost + extra + price, tuple(rim))
+        """Across the other cells from the middle of an edge, and between them if text is in the way.
+
+        `side` is the edge for a wire, and for a leader the way that it goes.
+        """
+        box = cell.box
+
+        def is_outer(edge: Side) -> bool:
+            return bool(abs(getattr(box, edge) - getattr(holder, edge)) < 0.1)
+
+        def off(edge: Side, distance: float) -> Point:
+            return box.anchor(edge).moved(*(distance * step for step in OUTWARD[edge]))
+
+        # A whole row or column is met at one of its ends.
+        flanks = [flank for flank in OUTWARD if flank not in (side, OPPOSITE[side])]
+        if all(map(is_outer, flanks)) and cell.id in self._first_cells and box != self._first_cells[cell.id]:
+            cost += 300 * (self._for_wires and not (is_outer(side) and is_outer(OPPOSITE[side])))
+        # The label of a whole row or column stands for it.
+        labeled = (cell.clearance or box) if self._for_wires and is_outer(OPPOSITE[side]) else box
+        start = box._replace(**{side: getattr(labeled, side)}).anchor(side)
+        yield self._way_out(cell, [start], side, holder, cost)
+        for flank in flanks:
+            # Round a corner: on the next line between cells, or else beside the border.
+            edge, way = (side, flank) if self._for_wires else (flank, side)
+            first = self._first_cells.get(cell.id, box)
+            pitch = first.width if OUTWARD[edge].x else first.height
+            corner = off(edge, TRACK if is_outer(edge) else pitch)
+            is_between = holder.grown(-1).contains(Box.through(corner))
+            corner = corner if is_between or is_outer(edge) else off(edge, 0.6 * pitch)
+            yield self._way_out(cell, [off(edge, 0), corner], way, holder, cost + (50 if is_between else 400))
+            # Along the line beside the cell, unless that is the matrix's own frame.
+            if not is_outer(flank):
+                line, stub = (
+                    {"x" if OUTWARD[flank].x else "y": getattr(box, flank)},
+                    off(side, 7 if self._for_wires else 3.5),
+                )
+                yield self._way_out(
+                    cell, [off(side, 0), stub, stub._replace(**line)], side, holder, cost + 80
+                )
+                yield self._way_out(cell, [off(side, 0)._replace(**line)], side, holder, cost + 200)
+
+    def _way_out(self, cell: Shape, rim: list[Point], way: Side, holder: Box, cost: float) -> Terminal:
+        """On from the last point, until it is past the cells and the labels that it has to squeeze by."""
+
+        def beyond(boxes: list[Box]) -> Point:
+            reach = getattr(Box.around([*boxes, Box.through(rim[-1])]), way)
+            return rim[-1]._replace(**{"x" if OUTWARD[way].x else "y": reach})
+
+        outer = self._clearances.get((cell.id or "").partition(".")[0], holder)
+        lane = Box.through(beyond([holder]), beyond([outer.grown(TRACK)])).grown(5)
+        near = (box for box, kind in self._index.near(lane) if kind == "solid")
+        end = beyond([holder, *(box for box in near if box in self._titles or outer.contains(box))])
+        price = sum(self._cost_among_cells(a, b, cell.box) for a, b in pairwise((*rim, end)))
+        return Terminal(end, way, cell.id, cost + price, tuple(rim))
 
     def _cost_among_cells(self, a: Point, b: Point, cell: Box) -> float:
-        price = math.dist(a, b)
+        """A wire hides what it crosses. An axis title costs little, since it slides aside afterwards."""
+        price = math.dist(a, b) * (3 if self._for_wires else 1)
         for box, kind in self._index.near(Box.through(a, b).grown(1)):
             is_other = kind == "solid" and not box.grown(1).contains(cell)
             is_grazed, is_cut = (is_other and box.grown(-depth).is_cut_by(a, b) for depth in (0.1, 0.7))
             is_taken = kind == "wire" and shared_length(a, b, Point(*box[:2]), Point(*box[2:]), 1) > 1
-            price += 2000 * (is_cut or is_taken) + 30 * is_grazed
+            price += (_LABELED if box in self._titles else 2000) * (is_cut or is_taken) + 30 * is_grazed
         return price
 
     def is_free(self, box: Box, frames: bool = True) -> bool:
@@ -141,6 +222,17 @@ class Router:
             if frames or kind in ("solid", "wire")
         )
         return not any(box.overlaps(other.grown(0.5)) for other in near)
+
+    def is_passable(self, a: Point, b: Point) -> bool:
+        """Whether a straight run meets no solid and runs along no wire. It may cross one."""
+        run = Box.through(a, b)
+        return not any(
+            run.overlaps(box.grown(0.5))
+            if kind == "solid"
+            else shared_length(a, b, Point(*box[:2]), Point(*box[2:]), 2) > 4
+            for box, kind in self._index.near(run.grown(2))
+            if kind in ("solid", "wire")
+        )
 
     def n_hits(self, a: Point, b: Point) -> int:
         """How many solids a straight run cuts, at any angle."""
@@ -153,8 +245,10 @@ class Router:
         stops = sorted((a.y, b.y) if upright else (a.x, b.x))
         return self._line_costs(upright, a.x if upright else a.y, stops)[0]
 
-    def route(self, starts: list[Terminal], ends: list[Terminal]) -> Route | None:
-        """A* over places and headings."""
+    def route(
+        self, starts: list[Terminal], ends: list[Terminal], keep: tuple[Side, float] | None = None
+    ) -> Route | None:
+        """A* over places and headings. With `keep`, the way stays on that side of that line if it can."""
         xs, ys = self._grid([terminal.point for terminal in starts + ends])
 
         def state(terminal: Terminal, turn: int) -> _State:
@@ -162,7 +256,8 @@ class Router:
             heading = (_STEPS.index(OUTWARD[terminal.side]) + turn) % 4
             return bisect_left(xs, x - EPSILON), bisect_left(ys, y - EPSILON), heading
 
-        goals = {state(end, 2): end for end in ends}
+        # Of two ends in one place, the cheaper counts.
+        goals = {state(end, 2): end for end in sorted(ends, key=lambda end: -end.cost)}
         target = Box.through(*(end.point for end in ends))
         lines: dict[tuple[int, int], list[float]] = {}
         bends: dict[tuple[int, int], float] = {}
@@ -190,6 +285,9 @@ class Router:
                 key = (upright, i if upright else j)
                 if key not in lines:
                     lines[key] = self._line_costs(bool(upright), *((xs[i], ys) if upright else (ys[j], xs)))
+                    if keep and upright == bool(OUTWARD[keep[0]].x):
+                        is_beyond = sum(OUTWARD[keep[0]]) * ((xs[i] if upright else ys[j]) - keep[1]) < -1
+                        lines[key] = [cost * (20 if is_beyond else 1) for cost in lines[key]]
                 total = spent + lines[key][min(j, q) if upright else min(i, p)]
                 if way != heading:
                     if (i, j) not in bends:
@@ -275,7 +373,7 @@ def _tracks(needed: list[float], spans: list[tuple[float, float]]) -> list[float
     return lines
 
 
-def _obstacles(item: Leaf, for_wires: bool) -> Iterator[tuple[Box, _Kind]]:
+def _obstacles(item: Leaf) -> Iterator[tuple[Box, _Kind]]:
     if isinstance(item, Text):
         yield room_for(item), "solid"
     elif isinstance(item, Path):
@@ -286,7 +384,7 @@ def _obstacles(item: Leaf, for_wires: bool) -> Iterator[tuple[Box, _Kind]]:
                 steps = (a.towards(b, math.dist(a, b) * n / count) for n in range(1, count))
                 yield from ((Box.through(*ends), "wire") for ends in pairwise([a, *steps, b]))
     elif not isinstance(item, Shape):
-        if for_wires and isinstance(item, Grid | Picture):
+        if isinstance(item, Grid | Picture):
             yield item.box, "solid"
     elif item.body in ("frame", "trim", "copy"):
         kind: _Kind = "frame" if item.body == "frame" else "trim"

@@ -18,6 +18,7 @@ from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.elbows import Elbows
 from attnfig.layout.relations.lines import Lines
 from attnfig.layout.relations.links import Branch, Link, resolved
+from attnfig.layout.relations.titles import with_titles_aside
 from attnfig.scene import Box, Color, Item, Path, Point, Side, Style
 from attnfig.scene.geometry import EPSILON, OUTWARD
 from attnfig.scene.primitives import polyline
@@ -42,7 +43,7 @@ def with_wires(
     """
     links = resolved(branches, parts := Parts(figure, context))
     wirer = _Wirer(parts.frame, context, ahead, unordered)
-    return parts.frame.plus(wirer.drawn(links)), wirer.n_strays
+    return with_titles_aside(parts.frame.plus(wirer.drawn(links))), wirer.n_strays
 
 
 class _Wirer:
@@ -83,7 +84,7 @@ class _Wirer:
                 paths[number][end] = direct.shaped(path, curve)
             self.router.add([*paths[number].values()])
         frames = [self._finished(link, own, []) for link, own in zip(fixed, paths, strict=True)]
-        for number, link in enumerate(sorted(elbows, key=self.elbows.turn)):
+        for number, link in enumerate(self.elbows.in_turn(elbows)):
             frames.append(self._finished(link, *self.elbows.tree(link, f"wire {number}")))
         return Frame(frames, comment="Extra wires")
 

@@ -249,7 +249,7 @@ class CellItem:
         frame = dressed(frame, Look(badge=self.look.badge), context).plus(
             *self._labels(lattice, extent([frame]))
         )
-        return with_clearance(frame, extent([frame]))
+        return with_clearance(frame)
 
     def _cell(self, place: Place, lattice: Lattice, is_tiled: bool) -> Frame:
         item, context, look, box = self.item, self.context, self.looks[place], lattice.box

@@ -224,7 +224,7 @@ class Leaves:
         label = context.label_of(item.id, item.label) if item.label or item.cells else None
         if label:
             frame = frame.plus(*name_beside(label, box, extent([frame]), name_side(item, axes), context))
-            frame = with_clearance(frame, extent([frame]))
+            frame = with_clearance(frame)
         return frame
 
     def _reach(self, frame: Frame, low: Side, high: Side, along: int) -> tuple[float, float]:
@@ -243,11 +243,16 @@ class Leaves:
             box = node.box_at(self.axes.point(0, -self.axes.place(node.axis)[1]))
             frame = self._drawn(item, box)
             near, far = self._reach(frame, *self.axes.flanks, along=0)[::sign]
-            shift = sign * (edge + gap) - near
+            # Its name may stick out beyond where the wires stop.
+            inner, outer = [self.axes.place(extent([frame]).anchor(side))[0] for side in self.axes.flanks][
+                ::sign
+            ]
+            inner, outer = (inner, outer) if item.label else (near, far)
+            shift = sign * (edge + gap) - inner
             segment.draw([frame.moved(*self.axes.point(shift, 0))])
             if target.is_wired and item.wired in (True, "out"):
                 segment.draw([self.linker.path(self.linker.net(), Port(near + shift, 0, item.id), target)])
-            edge, box = sign * (far + shift), box.moved(*self.axes.point(shift, 0))
+            edge, box = sign * (outer + shift), box.moved(*self.axes.point(shift, 0))
             target = Port(far + shift, 0, item.id, is_wired=item.wired in (True, "in"))
         self._draw_caption(segment, item, box, sign)
 

@@ -12,7 +12,7 @@ from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.elements.sheet.look import Look
 from attnfig.layout.elements.sheet.matrix import Flank, SheetMatrix
 from attnfig.layout.elements.sheet.terms import APART, BESIDE, Block, Sign, Term, Words, holders
-from attnfig.layout.frame import Frame, extent
+from attnfig.layout.frame import Frame
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.relations.arrows import arrow
 from attnfig.scene import Box, Leaf, Point, Shape
@@ -173,7 +173,7 @@ def drawn(line: Sequence[MeasuredTerm], cell_scale: float) -> Iterator[Frame]:
         if cells:
             frame = cells.drawn(id, place.left, cell_scale, place.labels_on, turned)
             frame = frame.plus(*_captions(place, cells, frame.paint or "", line, cell_scale))
-            frame = with_clearance(frame, extent([frame]))
+            frame = with_clearance(frame)
         else:
             frame = _words(place, term)
         for name in (*[term.id] * (id != term.id), *holders(term)):
