@@ -11,7 +11,8 @@ from attnfig.scene import Box, Item, Shape, leaves
 
 def clearance(box: Box, labels: Iterable[Item]) -> Box:
     """Wires touch the box where a side is bare, and keep a little off the labels that are level with it."""
-    boxes, inner = [extent([leaf]) for leaf in leaves(labels)], box.grown(-1)
+    in_the_way = (leaf for leaf in leaves(labels) if not isinstance(leaf, Shape) or leaf.body != "copy")
+    boxes, inner = [extent([leaf]) for leaf in in_the_way], box.grown(-1)
     wide = Box.around([box, *(one for one in boxes if one.top < inner.bottom and inner.top < one.bottom)])
     high = Box.around([box, *(one for one in boxes if one.left < inner.right and inner.left < one.right)])
     edges = zip(box, Box(wide.left, high.top, wide.right, high.bottom).grown(2), strict=True)

@@ -83,7 +83,7 @@ def curve(one: Shape, other: Shape, sides: Sides, offsets: Sequence[float] = (0,
     for shape, point, far, side in ((one, a, b, start), (other, b, a, end)):
         out = OUTWARD[side]
         ahead = (far.x - point.x) * out.x + (far.y - point.y) * out.y
-        bow = min(9 + 0.3 * math.dist(a, b), 60) + max(0, ahead)
+        bow = min(8 + 2.2 * math.sqrt(math.dist(a, b)), 8 + 0.3 * math.dist(a, b)) + max(0, ahead)
         reach = (
             bow if start == end or ahead <= 0 else max(6, (0.55 if end == OPPOSITE[start] else 0.6) * ahead)
         )

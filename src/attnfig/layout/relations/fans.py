@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from attnfig.layout.relations.direct import facing, stop
@@ -25,8 +26,27 @@ def fans(hub: Shape, others: Sequence[Shape], sides: Sequence[Side], inward: boo
         if line and min(abs(line[1].x - middle.x), abs(line[1].y - middle.y)) < 0.5
     ]
     ways = [straight] if len(straight) == len(others) and len(sides) > 1 else []
+    if inward and hub.outline == "circle" and len(sides) > 1:
+        ways += filter(None, (_into_flanks(hub, others, side) for side in sides))
     ways += filter(None, (_comb(hub, others, side, inward) for side in sides))
     return ([line[::-1] if inward else line for line in lines] for lines in ways)
+
+
+def _into_flanks(circle: Shape, others: Sequence[Shape], side: Side) -> list[Line]:
+    """An operator takes each operand on a side of its own, as far as its sides go."""
+    axis, sign, center = int(not OUTWARD[side].x), sum(OUTWARD[side]), circle.box.center
+    lines: dict[Point, Line] = {}
+    for other in others:
+        end = other.box._replace(**{OPPOSITE[side]: getattr(stop(other), OPPOSITE[side])}).anchor(
+            OPPOSITE[side]
+        )
+        corner = end._replace(**{"xy"[axis]: center[axis]})
+        reach = math.dist(corner, center) - circle.box.width / 2
+        if sign * (end[axis] - center[axis]) < _ARROW_RUN or 0.5 - circle.box.width / 2 < reach < _ARROW_RUN:
+            return []
+        rim = center.towards(corner if reach > 0 else end, circle.box.width / 2)
+        lines[rim] = (rim, corner, end) if reach > 0 else (rim, end)
+    return [*lines.values()] if len(lines) == len(others) else []
 
 
 def _comb(hub: Shape, others: Sequence[Shape], side: Side, inward: bool) -> list[Line]:
