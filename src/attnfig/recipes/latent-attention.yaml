@@ -22,7 +22,7 @@ zooms:
       grid:   # rows from top to bottom; `copies` draws one strip for each head
         - [{id: u, cells: 10, role: embedding, label: $u_t$, label_side: left, colspan: 5}]
         - [{id: heads, block: Multi-head attention, role: attention, colspan: 5}]
-        - [{id: q, op: concat, subtitle: concat, colspan: 2}, {id: k, op: concat, subtitle: concat, colspan: 2}, ~]
+        - [{id: q, block: Concatenate, form: bar, colspan: 2}, {id: k, block: Concatenate, form: bar, colspan: 2}, ~]
         - - {id: qc, cells: 2, role: query, copies: true, label: $q^C$, label_side: left}
           - {id: qr, cells: 1, role: query, copies: true, label: $q^R$, label_side: left}
           - {id: kr, cells: 1, style: cached, label: $k^R$, label_side: left}
