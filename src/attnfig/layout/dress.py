@@ -12,6 +12,7 @@ from attnfig.layout.frame import Frame
 from attnfig.layout.look import Look
 from attnfig.layout.paragraph import Paragraph
 from attnfig.scene import Box, Color, Grid, Item, Leaf, Path, Picture, Point, Shape, Strokes, Style, Text
+from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import Label
 from attnfig.themes.color import contrast, mix
 
@@ -90,9 +91,14 @@ def dressed(frame: Frame, look: Look, context: Context) -> Frame:
         else:
             items.append(item)
     if look.badge and bodies:
-        # On a trapezoid it takes a corner of the wide end, which is farther from the wire.
-        corners = [corner for corner, _ in bodies[-1].box.edges() if corner in _polygon(bodies[-1])]
-        corner = max(corners or _polygon(bodies[-1]), key=lambda point: point.x - point.y)
+        # It keeps off the middles of the sides, where wires come in.
+        box, polygon = bodies[-1].box, _polygon(bodies[-1])
+        is_trapezoid = isinstance(bodies[-1], Path)
+        free = [point for point in polygon if all(math.dist(point, box.anchor(side)) > 9 for side in OUTWARD)]
+        corner = max(
+            free if is_trapezoid and free else polygon,
+            key=lambda point: point.x - 2 * point.y if is_trapezoid else point.x - point.y,
+        )
         items += badge(look.badge, corner.moved(-1, 1), context)
     frame = replace(frame, items=items)
     return faded(frame, context) if look.faded else frame

@@ -101,6 +101,18 @@ def _loop(shape: Shape, side: Side, wider: float) -> Curve:
     return a, *(handle.moved(reach * out.x, reach * out.y) for handle in handles), b
 
 
+def turned_loop(circle: Shape, angle: float, wider: float) -> Curve:
+    """A loop that stands out from a circle in any direction."""
+    center, radius = circle.box.center, circle.box.width / 2
+
+    def at(turn: float, distance: float) -> Point:
+        return center.moved(distance * math.cos(angle + turn), distance * math.sin(angle + turn))
+
+    foot, reach = (2.2 + 0.55 * wider) / radius, radius + 22 + 2.2 * wider
+    bulge = 0.36 + 0.025 * wider
+    return at(-foot, radius), at(-bulge, reach), at(bulge, reach), at(foot, radius)
+
+
 def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]], is_taken: bool) -> list[float]:
     """Where curves meet one side, given their other ends: apart and not crossing, if there is room.
 
@@ -121,7 +133,7 @@ def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]], is_ta
     ranks = sorted(range(count), key=place)
     middle = ranks.index(count - 1) if is_taken else (count - 1) / 2
     if is_taken:
-        pitch = min(pitch, 0.42 * (shape.box.width, shape.box.height)[axis] / max(middle, count - 1 - middle))
+        pitch = min(pitch, 0.32 * (shape.box.width, shape.box.height)[axis] / max(middle, count - 1 - middle))
     return [(ranks.index(number) - middle) * pitch * (pitch >= 4) for number in range(count - is_taken)]
 
 

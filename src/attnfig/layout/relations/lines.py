@@ -51,6 +51,7 @@ class Lines:
             lines.append(_Line(wire, one, other, (first, last), aside))
         found = self._straight(lines) | self._arcs(lines)
         self.busy += (point for curve in found.values() for point in (curve[0], curve[-1]))
+        found |= self._round_loops(lines)
         rest = {n: line for n, line in enumerate(lines) if n not in found}
         found |= self._spread(rest, self._sides(rest))
         return [found[n] for n in range(len(lines))]
@@ -98,6 +99,22 @@ class Lines:
                 tries = direct.arc(one, other, hub, aside), direct.chord(one, other, hub)
                 if clear := [curve for curve in tries if curve and not self._n_hits(curve, 1)]:
                     found[n] = clear[0]
+        return found
+
+    def _round_loops(self, lines: Sequence[_Line]) -> dict[int, Curve]:
+        """On a circle, loops take the widest angles between its wires, and nest if there are too few."""
+        found, taken = {}, Counter[tuple[Shape, int]]()
+        for n, (_, one, other, edges, _) in enumerate(lines):
+            if one == other and one.outline == "circle" and edges == (None, None):
+                (x, y), reach = one.box.center, one.box.width / 2 + 0.5
+                near = (point for point in self.busy if math.dist(point, (x, y)) < reach)
+                angles = sorted(math.atan2(point.y - y, point.x - x) for point in near) or [math.pi / 2]
+                gaps = [*pairwise([*angles, angles[0] + math.tau])]
+                best = max(
+                    range(len(gaps)), key=lambda i: round(gaps[i][1] - gaps[i][0], 2) / (1 + taken[one, i])
+                )
+                found[n] = direct.turned_loop(one, sum(gaps[best]) / 2, _SIDE_BY_SIDE * taken[one, best])
+                taken[one, best] += 1
         return found
 
     def _spread(self, lines: Mapping[int, _Line], sides: Mapping[int, Sides]) -> dict[int, Curve]:

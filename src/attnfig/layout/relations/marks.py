@@ -62,6 +62,9 @@ def drawn_mark(mark: Mark, figure: Frame, context: Context, free: Side | None = 
         box = (
             box.grown(0.9) if is_cells else extent(frame for end in ends for frame in frames[end.id]).grown(4)
         )
+        # Where there is room, it passes behind the tips of the wires that come in.
+        if not is_cells and all(box.contains(other) or not box.grown(6).overlaps(other) for other in taken):
+            box = box.grown(3)
         # Frames round the same parts nest.
         while not is_cells and any(
             isinstance(leaf, Shape)

@@ -25,8 +25,8 @@ from attnfig.scene.primitives import polyline
 
 _SHARES = sorted((step / 20 for step in range(1, 20)), key=lambda share: abs(share - 0.5))
 _BESIDE: dict[Side, float] = {"right": 4, "left": 4}
-_MANY = 12
-"""A fan of more lines is drawn thin, and one of over twice as many also pale."""
+_MANY = 9
+"""A fan of more slanted lines is drawn thin, and one of over three times as many also pale."""
 _OVER: dict[Side, float] = {"top": 2.5, "bottom": 2.5}
 
 
@@ -65,7 +65,9 @@ class _Wirer:
             self.lines.busy += (point for line in facing for point in line or ())
         wires = [(link.wire, link.source, end) for link in fixed for end in link.targets]
         curves = self.lines.curves(wires)
-        self._n_lines = Counter(id(wire) for wire, *_ in wires)
+        self._n_lines = Counter(
+            id(wire) for (wire, *_), curve in zip(wires, curves, strict=True) if _is_slanted(curve)
+        )
         # Curves that merge have one tip, on the shortest.
         by_length = sorted(curves, key=lambda curve: -math.dist(curve[0], curve[-1]))
         tipped = {curve[-1]: curve for curve in by_length}
@@ -100,10 +102,10 @@ class _Wirer:
         )
         if wire.weight is not None:
             style = style._replace(
-                name=f"weighted-{style.name}", width=round(style.width * (0.6 + 1.9 * wire.weight), 2)
+                name=f"weighted-{style.name}", width=round(style.width * (0.65 + 2.6 * wire.weight), 2)
             )
-        crowding = max(0.25, min(1, math.sqrt(2 * _MANY / (self._n_lines[id(wire)] or 1))))
-        opacity = round(crowding if wire.weight is None else 0.3 + 0.7 * math.sqrt(wire.weight), 2)
+        crowding = max(0.25, min(1, math.sqrt(3 * _MANY / (self._n_lines[id(wire)] or 1))))
+        opacity = round(crowding if wire.weight is None else 0.4 + 0.6 * math.sqrt(wire.weight), 2)
         items: list[Item] = [
             path._replace(
                 style=style,
@@ -134,6 +136,10 @@ class _Wirer:
                         return Frame([text], None if link.wire.id else link.source.id, pin=spot)
                     return Frame([text], after=[paths[0].start or "", paths[0].end or ""])
         raise AssertionError("there is room beyond the figure")
+
+
+def _is_slanted(curve: direct.Curve) -> bool:
+    return min(abs(curve[0].x - curve[-1].x), abs(curve[0].y - curve[-1].y)) > EPSILON or len(curve) > 2
 
 
 def _spots(paths: list[Path], link: Link) -> Iterator[tuple[Point, Point, float]]:

@@ -61,7 +61,10 @@ def _sources(zoom: Zoom, parts: Parts) -> list[str]:
 
 
 def _box_of(ids: Sequence[str], figure: Frame) -> Box:
-    return Box.around(shape.box for id, shape in named_shapes([figure]).items() if id in ids)
+    """With any copies behind them."""
+    own = leaves(frame for id in ids for frame in figure.parts().get(id, ()))
+    copies = [leaf.box for leaf in own if isinstance(leaf, Shape) and leaf.body == "copy"]
+    return Box.around([*copies, *(shape.box for id, shape in named_shapes([figure]).items() if id in ids)])
 
 
 def _in_a_row(insets: list[_Inset], whole: Box, context: Context) -> Iterator[_Inset]:

@@ -100,6 +100,7 @@ class Arranger:
         if item.framed:
             segment = Segment(self.axes)
             segment.draw([frame])
+            segment.before, segment.after = -7, -4
             draw_frame(segment, item, context, self._across(8, 8, 5), False)
             items, core = segment.items(), segment.core
         else:
@@ -119,10 +120,10 @@ class Arranger:
                 found = None if item.align else self.leaves.pitch(item, axis)
                 if found and (found[0] > 1 or item.sort == "cells"):
                     alike.setdefault((spans[axis], found[0]), []).append((item, found[1]))
-            for peers in alike.values():
+            for (_, count), peers in alike.items():
                 largest = max(pitch for _, pitch in peers)
                 for item in (item for item, pitch in peers if pitch < largest - 0.01):
-                    self.leaves.set_pitch(item, axis, largest, keeps_shape)
+                    self.leaves.set_pitch(item, axis, largest, keeps_shape and count > 1)
 
     def _across(self, sideways: float, loose: float, tight: float) -> float:
         """A gap across the flow. It gives way to the width of an upright flow, or the height of another."""

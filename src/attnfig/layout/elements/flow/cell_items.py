@@ -231,7 +231,7 @@ class CellItem:
         if item.bars:
             zero = self._level(0, box)
             rules = (
-                (Point(box.left - 2, zero), Point(box.right + 2, zero)),
+                (Point(box.left - 2, zero), Point(box.right + 1, zero)),
                 (Point(box.left - 2, box.top), Point(box.left - 2, box.bottom)),
             )
             cells.append(Frame([Strokes(rules, context.theme.rule())]))
