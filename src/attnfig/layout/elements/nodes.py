@@ -18,6 +18,8 @@ from attnfig.text.label import Label, parse_label
 BLOCK_HEIGHT = 20.0
 CIRCLE = 15.0
 PLAIN = Style("plain")
+TRAPEZOID_BOX = Style("trapezoid-box")
+"""Of the unseen box that holds a trapezoid's label and its name."""
 
 _DOT, _DOT_PITCH = 1.5, 4.2
 _JOINT = 3.0
@@ -102,7 +104,7 @@ class Node(NamedTuple):
         ends = (narrow, -share), (narrow, share), (OPPOSITE[narrow], 1), (OPPOSITE[narrow], -1)
         style = self.style._replace(name=f"{self.style.name}-trapezoid", radius=0)
         body = Path(tuple(box.anchor(side, share * half) for side, share in ends), style, closed=True)
-        frame = self._replace(style=PLAIN).drawn(box, label_at)
+        frame = self._replace(style=TRAPEZOID_BOX).drawn(box, label_at)
         return replace(frame, items=[body, *frame.items])
 
     def at(self, center: Point) -> Frame:
@@ -114,6 +116,10 @@ class Node(NamedTuple):
         for paragraph in paragraphs:
             yield paragraph.at(Point(x + paragraph.height / 2, center.y), self.ink, turned=True)
             x += paragraph.height + _LEADING
+
+
+def is_trapezoid(shape: Shape) -> bool:
+    return shape.style.name.endswith(TRAPEZOID_BOX.name)
 
 
 def text(

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from attnfig.layout.elements.nodes import is_trapezoid
 from attnfig.layout.frame import is_public, wires_in
 from attnfig.scene import Box, Item, Path, Point, Shape, Text, named_shapes, owned
 from attnfig.scene.geometry import distance_to, shared_length
@@ -85,6 +86,10 @@ def _run_faults(
             and (body.leaf.box.contains(end.box) or (end.id or "").partition(".")[0] in body.owners)
             for end in ends
         )
+        # A wire goes into the box of its trapezoid, as far as the slanted side.
+        holds_end |= any(end is body.leaf and is_trapezoid(end) for end in ends) and bool(
+            {a, b} & {*wire.points[:: len(wire.points) - 1]}
+        )
         if body.sort in ("text", "solid") and not holds_end and _is_cut(body.leaf, a, b):
             yield Collision(f"{_name(wire)} passes through {body.name}", body.id)
     for other in segments.near(box.grown(1)):
@@ -124,6 +129,8 @@ def _fits(label: Text, shape: Shape) -> bool:
 
 
 def _on_outline(point: Point, shape: Shape) -> bool:
+    if is_trapezoid(shape) and shape.box.contains(Box.through(point)):
+        return True
     if shape.outline == "circle":
         return abs(math.dist(point, shape.box.center) - shape.box.width / 2) < _TOLERANCE
     return any(

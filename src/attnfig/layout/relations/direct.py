@@ -50,6 +50,14 @@ def straight(one: Shape, other: Shape, edges: tuple[Side | None, Side | None], a
     return a if edges[0] else _leaving(one, a, b), b if edges[1] else _leaving(other, b, a)
 
 
+def leaning(shape: Shape, point: Point, far: Point) -> Point:
+    """On a circle, the point slides part of the way round to face the other end, so that tips stay apart."""
+    if shape.outline != "circle":
+        return point
+    center, radius = shape.box.center, shape.box.width / 2
+    return center.towards(Box.through(point, center.towards(far, radius)).center, radius)
+
+
 def _anchor(shape: Shape, side: Side, along: float = 0) -> Point:
     point = shape.box._replace(**{side: getattr(stop(shape), side)}).anchor(side, along)
     return _on_circle(shape, point.moved(*(9 * step for step in OUTWARD[side])), point)

@@ -13,7 +13,7 @@ from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.fans import Line, fans
 from attnfig.layout.relations.links import Link
 from attnfig.layout.relations.router import TRACK, Route, Router, Terminal
-from attnfig.scene import Box, Path, Point, Side, Style, named_shapes
+from attnfig.scene import Box, Path, Point, Side, Style, leaves, named_shapes
 from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD
 
 
@@ -28,6 +28,12 @@ class Elbows:
         self.outputs = {path.start: path for path in reversed(self.paths)}
         self.router = Router(figure, for_wires=True)
         self.frames = [shape.box for shape in self.shapes.values() if shape.body == "frame"]
+        tables = (
+            frame for frame in figure.frames() if frame.lattice and frame.lattice.cell_size and frame.id
+        )
+        self._blank = {
+            one.id for one in tables if not any(getattr(leaf, "label", None) for leaf in leaves([one]))
+        }
         self._gathered: dict[Hashable, list[End]] = {}
         """The sources of the wires that may run together into one target."""
         self._pairs: set[tuple[End, End]] = set()
@@ -40,8 +46,13 @@ class Elbows:
             if key := _gathering(link):
                 self._gathered.setdefault(key, []).append(link.source)
 
-        def turn(link: Link) -> tuple[bool, float]:
-            return link.source in self.ports, max(self._distance(link.source, end) for end in link.targets)
+        def turn(link: Link) -> tuple[bool, bool, float]:
+            # In a grid, the middles of facing sides go to the wires that run straight between them.
+            is_straight = link.source.id in self.unordered and all(
+                self._across(link, end) for end in link.targets
+            )
+            length = max(self._distance(link.source, end) for end in link.targets)
+            return link.source in self.ports, not is_straight, length
 
         return sorted(links, key=turn)
 
@@ -155,7 +166,16 @@ class Elbows:
             line = tuple(point._replace(**{"xy"[axis]: middle}) for point in line) if fits else line
         if not line or any(map(self.router.is_at_title, line)):
             return None
-        if not self.router.is_passable(line[0].towards(line[1], 1.5), line[1].towards(line[0], 1.5)):
+        # It may cross the blank cells of a matrix that it ends in.
+        a, b = line
+        for box in (self.shapes[id].box for end in ends if (id := end.id.partition(".")[0]) in self._blank):
+            if (
+                "." in f"{link.source.id}{target.id}"
+                and (cut := box.clipped(a, b))
+                and math.dist(*cut) < math.dist(a, b) - 3
+            ):
+                a, b = (cut[1], b) if math.dist(cut[0], a) < EPSILON else (a, cut[0])
+        if not self.router.is_passable(a.towards(b, 1.5), b.towards(a, 1.5)):
             return None
         return Route(line, Terminal(line[0], "top", link.source.id), Terminal(line[1], "top", target.id), 0)
 
@@ -216,8 +236,9 @@ class Elbows:
         else:
             # A wire keeps to the flow's direction where that side is free, and otherwise takes a flank.
             natural = ahead if leaving else OPPOSITE[ahead]
+            flank = 20 if shape.outline == "circle" and not leaving else 75
             costs = {natural: 0.0, OPPOSITE[natural]: 200} | {
-                side: 75 + _toll(side, asked, ahead) for side in _flanks(ahead)
+                side: flank + _toll(side, asked, ahead) for side in _flanks(ahead)
             }
         found = [
             terminal for side, cost in costs.items() for terminal in self.router.terminals(shape, side, cost)

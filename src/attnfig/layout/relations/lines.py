@@ -86,7 +86,11 @@ class Lines:
         found = {}
         for n, (_, one, other, (first, last), aside) in fan.items():
             square = None if first or last else direct.facing(one, other, aside)
-            found[n] = square or direct.straight(one, other, (first or side, last or OPPOSITE[side]), aside)
+            a, b = direct.straight(one, other, (first or side, last or OPPOSITE[side]), aside)
+            found[n] = square or (
+                a if first else direct.leaning(one, a, b),
+                b if last else direct.leaning(other, b, a),
+            )
         return found
 
     def _arcs(self, lines: Sequence[_Line]) -> dict[int, Curve]:

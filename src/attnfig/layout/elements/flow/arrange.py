@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import pairwise, product
+from itertools import pairwise
 
 from attnfig.layout.context import Context
 from attnfig.layout.dress import faded
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.framing import draw_frame
+from attnfig.layout.elements.flow.grids import laid_grid
 from attnfig.layout.elements.flow.leaves import Leaves, name_side
 from attnfig.layout.elements.flow.linker import Linker
 from attnfig.layout.elements.flow.nested import composite
 from attnfig.layout.elements.flow.order import dots_follow
-from attnfig.layout.elements.flow.placing import Drawn, Placed, grid_tracks, in_grid, in_ring
+from attnfig.layout.elements.flow.placing import Drawn, in_ring
 from attnfig.layout.elements.flow.ports import Ports
 from attnfig.layout.elements.flow.reserve import Reserve
 from attnfig.layout.elements.flow.rows import DOTS, side_by_side
@@ -21,7 +22,7 @@ from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
 from attnfig.layout.elements.flow.sizes import Column, Sizes
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.frame import Frame, extent, is_public
-from attnfig.layout.relations.marks import drawn_mark, name_beside
+from attnfig.layout.relations.marks import name_beside, with_marks
 from attnfig.scene import Box, Point, Shape, leaves
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
@@ -30,6 +31,7 @@ from attnfig.spec.relations import Mark
 _MOST_STRETCH = 3.3
 """A block that widens to take several wires takes its siblings along, up to this many times their width."""
 _MOST_PASSES = 5
+_FAR = 1e4
 
 
 class Arranger:
@@ -74,28 +76,8 @@ class Arranger:
         if item.ring:
             frame, core = in_ring(item, [*map(self._alone, item.children)], crossings, extra, context)
         else:
-            self._line_up(item)
             self.sizes.even_out(item)
-            places = [
-                Placed(child, (rows, columns), self._alone(child)) for child, rows, columns in item.places()
-            ]
-            rows, columns = grid_tracks(item, places, crossings, extra, context)
-            for number, (child, spans, _) in enumerate(places):
-                wide, high = (
-                    self.leaves.stretches(child)[:: -1 if self.axes.horizontal else 1]
-                    if child.block
-                    else (False, False)
-                )
-                width = columns.length(spans[1]) if wide and not {"left", "right"} & {*child.align} else 0
-                height = (
-                    rows.length(spans[0])
-                    if high and len(spans[0]) > 1 and not {"top", "bottom"} & {*child.align}
-                    else 0
-                )
-                if width or height:
-                    self.leaves.fill(child, width, height)
-                    places[number] = Placed(child, spans, self._alone(child))
-            frame, core = in_grid(places, (rows, columns))
+            frame, core = laid_grid(item, self._alone, self.leaves, self.reserve)
         look = context.look_of(item.id, item) if item.framed else context.look_of(None, item)
         if item.framed:
             segment = Segment(self.axes)
@@ -110,20 +92,6 @@ class Arranger:
             items, item.id, item.id if is_public(item.id) else "", paint=look.paint, waits=item.framed
         )
         return composite(faded(whole, context) if look.faded else whole, core, context)
-
-    def _line_up(self, grid: Item) -> None:
-        """Items that share a column or a row, with as many cells along it, get their largest pitch."""
-        # A square cell that grows one way also grows the other, which a second round then makes up for.
-        for keeps_shape, axis in product((True, False), (1, 0)):
-            alike: dict[tuple[range, int], list[tuple[Item, float]]] = {}
-            for item, *spans in grid.places():
-                found = None if item.align else self.leaves.pitch(item, axis)
-                if found and (found[0] > 1 or item.sort == "cells"):
-                    alike.setdefault((spans[axis], found[0]), []).append((item, found[1]))
-            for (_, count), peers in alike.items():
-                largest = max(pitch for _, pitch in peers)
-                for item in (item for item, pitch in peers if pitch < largest - 0.01):
-                    self.leaves.set_pitch(item, axis, largest, keeps_shape and count > 1)
 
     def _across(self, sideways: float, loose: float, tight: float) -> float:
         """A gap across the flow. It gives way to the width of an upright flow, or the height of another."""
@@ -191,13 +159,19 @@ class Arranger:
             segment.outlets = [
                 port._replace(is_wired=port.is_wired and item.wired == "out") for port in segment.outlets
             ]
-        for mark in self.marks.get(item.id, ()):
-            free = self.axes.flanks[1] if any(item.implied) else None
-            if any(leaves([drawn := drawn_mark(mark, Frame(segment.items()), self.context, free)])):
-                segment.draw([drawn])
+        if marks := self.marks.get(item.id):
+            self._draw_marks(segment, item, marks)
         if item.shape and item.shape.lines:
             self._draw_shape(segment, item)
         return segment
+
+    def _draw_marks(self, segment: Segment, item: Item, marks: list[Mark]) -> None:
+        ports = [*segment.inlets * item.implied[0], *segment.outlets * item.implied[1]]
+        coming = [self.axes.box(port.u, port.u, -_FAR, _FAR) for port in ports]
+        free = self.axes.flanks[1] if ports else None
+        marked = with_marks(Frame(segment.items()), marks, self.context, free, coming)
+        segment.redraw(())
+        segment.draw(item for item in marked.items if any(leaves([item])))
 
     def _keep_lanes_straight(self, item: Item, feed: list[Port], column: Column) -> None:
         """Cells with as many lanes have one pitch, all along a column."""

@@ -10,10 +10,12 @@ _COPY_STEP = 3.0
 
 
 def times(count: Label, before: bool = False) -> Label:
-    """`N×` or `×N`. A count that is a phrase stays as it is."""
+    """`N×` or `×N`. A count that is a phrase, or has its sign, stays as it is."""
     if not (count.source.startswith("$") and count.source.endswith("$") and count.source.count("$") == 2):
         return count
     formula = count.source[1:-1]
+    if any(formula.strip().startswith(sign) or formula.strip().endswith(sign) for sign in (r"\times", "×")):
+        return count
     return parse_label(rf"$\times {formula}$" if before else rf"${formula}\times$", count.mark)
 
 

@@ -17,7 +17,8 @@ from attnfig.layout.passes.checks import collisions
 from attnfig.layout.passes.fitting import in_turn
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.links import Branch, trees
-from attnfig.layout.relations.marks import frames_first, with_marks
+from attnfig.layout.relations.marks import with_marks
+from attnfig.layout.relations.trapezoids import reaching_trapezoids
 from attnfig.layout.relations.wires import with_wires
 from attnfig.layout.relations.zooms import with_zooms
 from attnfig.spec.items import DirectionName, Item
@@ -57,7 +58,8 @@ class FlowElement(NamedTuple):
                 key=lambda frame: extent([frame]).width,
             )
         return replace(
-            best, order=[group for item in self._insets(self.root) for group in along_the_flow(item, links)]
+            reaching_trapezoids(best),
+            order=[group for item in self._insets(self.root) for group in along_the_flow(item, links)],
         )
 
     def _insets(self, *others: Item) -> list[Item]:
@@ -65,7 +67,7 @@ class FlowElement(NamedTuple):
 
     def _with_room_for_wires(self, axes: Axes, turned: list[Item], context: Context) -> Frame:
         trails, marks = trails_of(self.root, self._insets()), dict[str, list[Mark]]()
-        for mark in frames_first(self.marks):
+        for mark in self.marks:
             marks.setdefault(
                 _holder([trails.get(End(name).item, []) for name in mark.at], self._insets()), []
             ).append(mark)

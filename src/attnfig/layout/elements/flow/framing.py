@@ -24,7 +24,7 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
     start = segment.start - ends - segment.before * (1 if segment.before > 0 else 0.3)
     end = segment.end + max(3, ends + min(0, segment.after) / 2)
     box = axes.box(segment.low - pad, segment.high + pad, start, end)
-    style = theme.frame(look.paint)
+    style, untitled = theme.frame(look.paint), box
     if (heading := item.title if item.label else context.label_of(item.id, item.title)) and heading.lines:
         # The title stands in the top left corner, and stops short of the wires that cross the top.
         crossing = segment.outlets if axes.ahead == "top" else segment.inlets
@@ -41,7 +41,8 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
         drawn.append(title.at(corner, theme.ink_on(style.fill), "left"))
     frame = Shape(item.id, box, style, body="frame")
     segment.draw(dressed(Frame([frame, *drawn]), look._replace(faded=False), context).items, under=True)
-    segment.core = box
+    # It lines up by what it holds, and its title stands above that.
+    segment.core = box._replace(top=untitled.top)
     if item.copies:
         copies, count = copies_of(frame, item.copies, axes.horizontal, context)
         segment.draw(copies, under=True)
@@ -49,7 +50,7 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
     if item.repeat and item.repeat.lines:
         side = axes.flanks[flank(item.side, -1) > 0]
         around = axes.box(segment.low, segment.high, start, end)
-        mark = context.paragraph(times(item.repeat), 60)
+        mark = context.paragraph(times(item.repeat), max(60, box.width / SLACK * axes.horizontal))
         segment.draw([mark.beside(around, OUTWARD[side], 4, theme.ink)])
     segment.before = segment.after = -4
     segment.levels, segment.circle = [], None

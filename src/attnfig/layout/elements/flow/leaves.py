@@ -43,6 +43,8 @@ class Leaves:
         self._nodes: dict[str, Node] = {}
         self._cells: dict[str, CellItem] = {}
         self._filled: dict[str, tuple[float, float]] = {}
+        self._ahead: dict[str, Side] = {}
+        """For the trapezoids that do not point along the flow."""
 
     def node(self, item: Item) -> Node:
         if item.id not in self._nodes:
@@ -88,13 +90,21 @@ class Leaves:
         self._filled[block.id] = width, height
         self._nodes[block.id] = self._shape(block, room=width)
 
+    def face(self, trapezoid: Item, ahead: Side) -> None:
+        self._ahead[trapezoid.id] = ahead
+        self._nodes[trapezoid.id] = self._shape(trapezoid)
+
+    def _is_sideways(self, item: Item) -> bool:
+        return bool(OUTWARD[self._ahead.get(item.id, self.axes.ahead)].x)
+
     def stretches(self, item: Item) -> tuple[bool, bool]:
         """Whether it may be made larger than its label needs, across the flow and along it."""
         look = self.node(item).look
         is_free = item.block is not None and look.form != "circle"
         wide, high = is_free and not look.width, is_free and not look.height and look.form != "bar"
-        across, along = (high, wide) if self.axes.horizontal else (wide, high)
-        return across, along and look.form not in ("narrowing", "widening")
+        if look.form in ("narrowing", "widening"):
+            wide, high = wide and not self._is_sideways(item), high and self._is_sideways(item)
+        return (high, wide) if self.axes.horizontal else (wide, high)
 
     def turn(self, item: Item) -> None:
         """Stands a block on its end, unless its label is a mere symbol."""
@@ -136,7 +146,7 @@ class Leaves:
                 width or room,
                 line,
             )
-            node = _for_form(node, look.form, self.axes.horizontal)
+            node = _for_form(node, look.form, self._is_sideways(item))
             if look.form == "circle":
                 width = height = width or height
         filled = self._filled.get(item.id, (0, 0))
@@ -206,7 +216,9 @@ class Leaves:
         """In its look, with its ports, its copies and its name."""
         node, axes, context = self.node(item), self.axes, self.context
         _, depth = self.ports.needs(item)
-        frame = node.shaped(box, axes.ahead, box.center.moved(*axes.point(0, depth / 2)))
+        frame = node.shaped(
+            box, self._ahead.get(item.id, axes.ahead), box.center.moved(*axes.point(0, depth / 2))
+        )
         items = [
             *frame.items,
             *self.ports.labels(item, node, axes.place(box.anchor(axes.behind))[1] + depth / 2 + 1.5),

@@ -1,0 +1,81 @@
+"""Sizes the items of a grid to one another: cells line up, blocks fill their places, trapezoids turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from attnfig.layout.elements.flow.leaves import Leaves
+from attnfig.layout.elements.flow.placing import Drawn, Placed, grid_tracks, in_grid
+from attnfig.layout.elements.flow.reserve import Crossing, Reserve
+from attnfig.scene import Box, Side
+from attnfig.spec.items import Item
+
+
+def laid_grid(grid: Item, alone: Callable[[Item], Drawn], leaves: Leaves, reserve: Reserve) -> Drawn:
+    """`alone` draws one of its items."""
+
+    def placed() -> list[Placed]:
+        return [Placed(item, (rows, columns), drawn[item.id]) for item, rows, columns in grid.places()]
+
+    _line_up(grid, leaves)
+    _turn_trapezoids(grid, leaves, reserve.crossings)
+    drawn = {item.id: _by_its_ink(item, alone(item), leaves) for item in grid.children}
+    rows, columns = grid_tracks(grid, placed(), reserve.crossings, reserve.everywhere, leaves.context)
+    for item, own_rows, own_columns in (place for place in grid.places() if place[0].block):
+        wide, high = leaves.stretches(item)[:: -1 if leaves.axes.horizontal else 1]
+        width = columns.length(own_columns) * (wide and not {"left", "right"} & {*item.align})
+        height = rows.length(own_rows) * (
+            high and len(own_rows) > 1 and not {"top", "bottom"} & {*item.align}
+        )
+        if width or height:
+            leaves.fill(item, width, height)
+            drawn[item.id] = alone(item)
+    # What stands beside a block has moved outwards with its edge.
+    if any(item.block and item.side_input for item in grid.children):
+        rows, columns = grid_tracks(grid, placed(), reserve.crossings, reserve.everywhere, leaves.context)
+    return in_grid(placed(), (rows, columns))
+
+
+def _by_its_ink(item: Item, drawn: Drawn, leaves: Leaves) -> Drawn:
+    """Texts that are set flush share an edge, though a longer one has more slack round it."""
+    if item.text is None or not {"left", "right"} & {*item.align}:
+        return drawn
+    return drawn._replace(
+        core=Box.at(drawn.core.center, leaves.node(item).label.ink_width, drawn.core.height)
+    )
+
+
+def _line_up(grid: Item, leaves: Leaves) -> None:
+    """Items that share a column or a row, with as many cells along it, get their largest pitch."""
+    # A square cell that grows one way also grows the other, which a second round then makes up for.
+    for keeps_shape, axis in product((True, False), (1, 0)):
+        alike: dict[tuple[range, int], list[tuple[Item, float]]] = {}
+        for item, *spans in grid.places():
+            found = None if item.align else leaves.pitch(item, axis)
+            if found and (found[0] > 1 or item.sort == "cells"):
+                alike.setdefault((spans[axis], found[0]), []).append((item, found[1]))
+        for (_, count), peers in alike.items():
+            largest = max(pitch for _, pitch in peers)
+            for item in (item for item, pitch in peers if pitch < largest - 0.01):
+                leaves.set_pitch(item, axis, largest, keeps_shape and count > 1)
+
+
+def _turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> None:
+    """A grid has no flow of its own, so each follows its wires, if those that run straight all agree."""
+    places = {part.id: (rows, columns) for item, rows, columns in grid.places() for part in item.walk()}
+    for item in grid.children:
+        if item.block and leaves.node(item).look.form in ("narrowing", "widening"):
+            own = (wire for wire in wires if item.id in wire[:2] and {*wire[:2]} <= places.keys())
+            ways = {_way(places[wire.source], places[wire.target]) for wire in own} - {None}
+            if len(ways) == 1 and (ahead := ways.pop()):
+                leaves.face(item, ahead)
+
+
+def _way(source: tuple[range, range], target: tuple[range, range]) -> Side | None:
+    same_row, same_column = (bool({*one} & {*other}) for one, other in zip(source, target, strict=True))
+    if same_row == same_column:
+        return None
+    if same_row:
+        return "right" if target[1].start > source[1].start else "left"
+    return "bottom" if target[0].start > source[0].start else "top"
