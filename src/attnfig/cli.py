@@ -188,12 +188,12 @@ def _list_starters(context: click.Context, parameter: click.Parameter, wanted: b
 
 
 @attnfig.command()
-@click.argument("name")
+@click.argument("kind", metavar="NAME")
 @click.argument("path", required=False, type=click.Path(allow_dash=True, path_type=Path))
 @click.option("--force", is_flag=True, help="Overwrite files that exist.")
 @click.option("--list", is_flag=True, is_eager=True, expose_value=False, callback=_list_starters,
               help="List the kinds and the recipes.")  # fmt: skip
-def new(name: str, path: Path | None, force: bool) -> None:
+def new(kind: str, path: Path | None, force: bool) -> None:
     """Write the commented spec of a kind or a recipe to PATH, by default NAME.yaml.
 
     PATH may be - for standard output.
@@ -201,7 +201,7 @@ def new(name: str, path: Path | None, force: bool) -> None:
     from attnfig.build.starters import find_starter
 
     try:
-        starter = find_starter(name)
+        starter = find_starter(kind)
     except Problem as problem:
         raise click.BadParameter(f"{problem}; {problem.diagnostic.hint}", param_hint="NAME") from None
     if path == Path("-"):
