@@ -99,7 +99,9 @@ def written_out_schema() -> Schema:
     definitions |= _figure_inside("item", {key: item["properties"][key] for key in OWN_KEYS}, kinds)
     is_figure = {"type": "object", "anyOf": [{"required": ["kind"]}, {"required": ["extends"]}]}
     definitions["Item"] = {"if": is_figure, "then": ref("item"), "else": item}
-    rules = [_spec_rule(name, figures[model]["required"]) for name, model in plain.items()]
+    rules = [
+        _spec_rule(name, figures[model]["required"], model.needs_one_of) for name, model in plain.items()
+    ]
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "attnfig spec",
@@ -172,8 +174,9 @@ def _names(kind: str | None = None) -> Schema:
     return _having("kind", _spellings([kind] if kind else KINDS))
 
 
-def _spec_rule(kind: str, required: list[str]) -> Schema:
-    unless_extended = {"if": {"required": ["extends"]}, "else": {"required": required}}
+def _spec_rule(kind: str, required: list[str], one_of: tuple[str, ...]) -> Schema:
+    either = {"anyOf": [{"required": [key]} for key in one_of]} if one_of else {}
+    unless_extended = {"if": {"required": ["extends"]}, "else": {"required": required, **either}}
     return {"if": _names(kind), "then": {"allOf": [ref(f"kind.{kind}"), unless_extended]}}
 
 

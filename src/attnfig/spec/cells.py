@@ -91,13 +91,14 @@ def _expression(value: Any) -> Any:
 
 
 class Region(Looks):
+    lacks = ("width", "height")
     where: Annotated[Any, parser(_expression, {"title": "an expression", "type": "string"})] = Field(
         description="An expression in q and k, as in a mask. On cells, q is the row and k the column."
     )
 
     @model_validator(mode="after")
     def _has_a_look(self) -> Region:
-        self.refuse("a region", "width", "height")
+        self.refuse("a region", *self.lacks)
         if not self.looks():
             raise Problem("this region has no look", hint="add a fill or a style")
         return self

@@ -164,6 +164,9 @@ class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
     """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
 
+    needs_one_of: ClassVar[tuple[str, ...]] = ()
+    """For the JSON Schema: keys of which a spec must have one."""
+
     makes_room: ClassVar[bool] = False
     """Whether its layout keeps room for wires, marks and zooms, and so draws them itself."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -41,6 +41,9 @@ Size = Annotated[Length, parser(to_size, "length")]
 
 
 class Looks(Model):
+    lacks: ClassVar[tuple[str, ...]] = ()
+    """The looks that this sort of part refuses. Hints and the schema leave them out."""
+
     style: Ids | None = Field(None, description="A name from styles, or a list of them. Its own keys win.")
     role: Role | None = Field(None, description="What it stands for, which gives its color.")
     fill: Paint | None = Field(None, description="The color of its inside, in place of the role's.")
@@ -63,6 +66,10 @@ class Looks(Model):
     badge: Annotated[str | Label, parser(_badge, {"enum": list(BADGES)}, "label")] | None = Field(
         None, description="A sign on its corner: frozen, trained, or a short label."
     )
+
+    @classmethod
+    def keys(cls) -> list[str]:
+        return [key for key in super().keys() if key not in cls.lacks]  # noqa: SIM118
 
     def looks(self) -> dict[str, Any]:
         """Those that are set."""

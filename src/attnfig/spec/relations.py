@@ -26,6 +26,7 @@ def _mask(value: Any) -> Any:
 
 
 class Wire(Looks):
+    lacks = OF_SHAPES
     source: Ids = Field(
         alias="from",
         min_length=1,
@@ -35,7 +36,7 @@ class Wire(Looks):
         min_length=1, description="Where it ends. Two lists of one length pair off; others join all to all."
     )
     via: Ids = Field([], description="The parts that it passes through, as a chain of wires.")
-    mask: Annotated[Any, parser(_mask, {"title": "a mask", "type": ["string", "object"]})] = Field(
+    mask: Annotated[Any, parser(_mask, "Mask")] = Field(
         None, description="Joins only the pairs that this mask allows. q counts along to, and k along from."
     )
     id: Id | None = Field(None, description="Its name in edit, emphasize and reveal.")
@@ -53,13 +54,14 @@ class Wire(Looks):
 
     @model_validator(mode="after")
     def _is_a_line(self) -> Wire:
-        self.refuse("a wire", *OF_SHAPES)
+        self.refuse("a wire", *self.lacks)
         self.refuse("a straight wire", *["side"] * (self.route == "straight"))
         self.refuse("a chain", *["mask"] * bool(self.via))
         return self
 
 
 class Mark(Looks):
+    lacks = ("width", "height")
     at: Ids = Field(min_length=1, description="The part, or the parts, that it spans.")
     form: Annotated[MarkForm, choice(MarkForm)] = Field(  # type: ignore[assignment]
         "brace",
@@ -70,8 +72,9 @@ class Mark(Looks):
 
     @model_validator(mode="after")
     def _shows_something(self) -> Mark:
-        self.refuse("a mark", "width", "height")
+        self.refuse("a mark", *self.lacks)
         self.refuse(f"a mark of the form {self.form}", *["pattern", "badge"] * (self.form != "frame"))
+        self.refuse("a mark of the form none", *["dashed", "thickness"] * (self.form == "none"))
         if self.form == "none" and not self.label:
             raise Problem("a mark of the form none needs a label")
         return self
@@ -90,7 +93,7 @@ def _inset(value: Any) -> Any:
 
 class Zoom(Model):
     at: TextField = Field(description="The part that is opened up.")
-    to: Annotated[Any, parser(_inset, "text", {"title": "an item", "type": "object"})] = Field(
+    to: Annotated[Any, parser(_inset, "text", "Item")] = Field(
         description="What it holds: the id of another part, or an item to place beside the figure."
     )
     side: SideField | None = Field(

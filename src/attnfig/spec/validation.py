@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from attnfig.errors import Diagnostic, Mark, Problem, Report, Stopped, choices_hint, closest
 from attnfig.spec.common import Figure, Model
 from attnfig.spec.nodes import Mapping, Scalar, Sequence, copied, is_unquoted, mark_of
+from attnfig.spec.relations import Wire, Zoom
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -101,10 +102,15 @@ def _mark(spec: Mapping, location: Location) -> Mark | None:
 
 
 def _model_at(model: type[Model], location: Location) -> type[Model]:
+    from attnfig.spec.items import Item
+    from attnfig.spec.mask import Mask
+
+    # These two are imported late, so their fields' types do not name them.
+    unnamed: dict[tuple[type[Model], int | str], type[Model]] = {(Zoom, "to"): Item, (Wire, "mask"): Mask}
     for step in location:
         for name, field in model.model_fields.items():
             if step == (field.alias or name):
-                model = _model_in(field.annotation) or model
+                model = unnamed.get((model, step)) or _model_in(field.annotation) or model
                 break
     return model
 

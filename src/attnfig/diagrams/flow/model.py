@@ -55,6 +55,8 @@ class FlowFigure(Container):
 
 
 class Flow(FlowFigure):
+    needs_one_of = ("stack", "row", "grid", "ring")
+
     stack: list[Item] | None = Field(
         None, min_length=1, description="The items, from the input to the output."
     )
