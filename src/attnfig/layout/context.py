@@ -129,6 +129,12 @@ class Context:
             look = look._replace(**changes_of(layer))
         return look
 
+    def warn_unused(self, reason: str, layers: Iterable[Looks | None], *keys: str) -> None:
+        """Of looks that a part has nothing to show with. A style may have them, as it serves many parts."""
+        for layer in filter(None, layers):
+            for key in (key for key in keys if getattr(layer, key)):
+                self.report.warn(f'{reason}, so its "{key}" changes nothing', layer.location_of(key))
+
     def h_gap(self, loose: float, tight: float) -> float:
         """A horizontal size that gives way when the figure has to be narrower."""
         return loose + (tight - loose) * self.tightness

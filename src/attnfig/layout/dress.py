@@ -112,7 +112,7 @@ def _is_body(item: Shape | Path) -> bool:
 
 def _text(text: Text, look: Look, fill: Color | None, context: Context) -> Text:
     if look.bold:
-        lines = [row.line._replace(bold=True) for row in text.lines]
+        lines = [row.line._replace(bold=True) if row.line.has_words else row.line for row in text.lines]
         rows = zip(text.lines, lines, context.measurer.measure(lines), strict=True)
         text = text._replace(
             lines=tuple(row._replace(line=line, extent=extent) for row, line, extent in rows)

@@ -38,6 +38,11 @@ class Line(NamedTuple):
     def plain(self) -> str:
         return "".join(run if isinstance(run, str) else maths.plain(run) for run in self.runs)
 
+    @property
+    def has_words(self) -> bool:
+        """Whether any of it is outside maths. Only that is set in bold."""
+        return any(isinstance(run, str) and run.strip() for run in self.runs)
+
     def texts(self) -> Iterator[str]:
         """Everything that is set in a text font, also inside formulas."""
         for run in self.runs:

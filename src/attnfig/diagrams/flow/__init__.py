@@ -32,7 +32,7 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
     """`flow` is the spec itself, or what a preset stands for."""
     # The items of zooms are named last, so that a zoom renumbers no id.
     root = named(flow.body, report)
-    zoomed = _insets(spec, root, report)
+    zoomed = _insets(spec, _without_zooms(root, spec) if spec.zooms else root, report)
     whole = Item.model_construct(grid=[[root, *zoomed]])
     whole, known = edited(whole, spec.edit, [wire.id for wire in wires if wire.id], report)
     check_size(sum(not item.children for item in whole.walk()), spec.mark)
@@ -44,7 +44,8 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
     for item, side in zip(others, _sides(spec), strict=True):
         places.append(item and as_inset(item, side, sources, flow.wired))
     for number, item in enumerate(places):
-        places[number] = item and named(item, report, groups=True, others=[*filter(None, places[:number])])
+        rest = [other for other in places if other and other is not item]
+        places[number] = item and named(item, report, groups=True, others=rest)
     items = by_id(*filter(None, places))
     gone = known - items.keys()
     for id, edit in spec.edit.items():
@@ -69,6 +70,13 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
         FlowElement(places[0] or root, spec.direction, branches, marks, zooms, removed),
         _figures(items, spec, report),
     )
+
+
+def _without_zooms(root: Item, spec: FlowFigure) -> Item:
+    """With the ids that edits and residuals add later, which the items of zooms have to leave free."""
+    scratch = Report()
+    whole, _ = edited(Item.model_construct(grid=[[root]]), spec.edit, [], scratch)
+    return named(completed(whole, ()), scratch)
 
 
 def _insets(spec: Figure, root: Item | None, report: Report) -> list[Item]:

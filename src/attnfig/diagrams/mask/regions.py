@@ -24,6 +24,7 @@ class Regions:
         self.context, self.shape = context, shape
         self.areas: list[tuple[Flags, Look, Region]] = []
         """The pixels that lie in just the same regions, their look, and the last of those regions."""
+        context.warn_unused("a region of a mask has plain cells", regions, "color", "bold", "form")
         sets = np.zeros(shape, int)
         for flags in met:
             sets = np.unique(2 * sets + flags, return_inverse=True)[1].reshape(shape)

@@ -157,7 +157,7 @@ def arc(one: Shape, other: Shape, hub: Point, aside: float) -> Curve | None:
             else stop(shape).contains(Box.through(point))
         )
 
-    steps = math.ceil(abs(sweep) * radius / 0.05)
+    steps = math.ceil(abs(sweep) * radius / 0.03)
     free = [
         angle
         for n in range(steps)

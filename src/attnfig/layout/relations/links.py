@@ -77,7 +77,9 @@ def trees(branches: Iterable[Branch]) -> list[Link]:
         wire = branch.wire
         look = {key: value for key, value in wire.looks().items() if value is not False}
         for source in branch.sources:
-            key = source, repr(look), wire.id, wire.route, wire.tips, wire.weight
+            # Only elbows join into a tree. Other wires stay apart, however alike they look.
+            apart = wire.route != "elbow" and id(wire)
+            key = source, repr(look), wire.id, wire.route, wire.tips, wire.weight, apart
             links.setdefault(key, Link(source, [])).branches.append(branch)
     return [*links.values()]
 

@@ -94,6 +94,7 @@ class _Wirer:
         """In its look, with its labels."""
         wire, context = link.wire, self.context
         look = context.look_of(wire.id, wire, sort="line")
+        context.warn_unused(f'"{wire.id}" is a wire', [context.edits.get(wire.id or "")], *wire.lacks)
         if self._n_lines[id(wire)] > _MANY and wire.weight is None:
             look = look._replace(thickness=look.thickness or "thin")
         color, style = (

@@ -115,6 +115,12 @@ class CellItem:
                 raise Problem(
                     "a cell that is shaded by its weight takes no fill", layer.mark, "give it an outline"
                 )
+        given = item, context.edits.get(item.id), *item.regions, *item.edit.values(), *outer.values()
+        if item.picture:
+            uncovered = (layer for layer in given if not context.look_of(None, layer).paint)
+            context.warn_unused(f'"{item.id}" is a picture', uncovered, "form")
+        if not (item.show_values or any(isinstance(one, Label) and one.lines for one in self.cells.values())):
+            context.warn_unused(f'"{item.id}" has no text in its cells', given, "color", "bold")
         looks = {
             ids: context.look_of(item.id, item, cell=own, sort="shape")
             for own in layers.values()
@@ -235,7 +241,7 @@ class CellItem:
                 (Point(box.left - 2, box.top), Point(box.left - 2, box.bottom)),
             )
             cells.append(Frame([Strokes(rules, context.theme.rule())]))
-            box = box._replace(left=box.left - 2)
+            box = box._replace(left=box.left - 2, right=box.right + 2)
         frame = Frame(
             [*parts, Shape(item.id, box, nodes.PLAIN, body="frame"), *cells],
             item.id,

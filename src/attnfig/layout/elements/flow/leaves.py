@@ -116,11 +116,18 @@ class Leaves:
         look = context.look_of(item.id, item, sort="text" if item.sort == "text" else "shape")
         width, height = (length and context.in_units(length.points) for length in (look.width, look.height))
         label = context.label_of(item.id, item.block or item.text or parse_label(""))
-        own = replace(context, edits={})
+        own, layers = replace(context, edits={}), (item, context.edits.get(item.id))
+        if label.lines and not any(line.has_words for line in label.lines):
+            context.warn_unused(f'"{item.id}" is maths, which takes \\boldsymbol', layers, "bold")
         if item.op is not None:
             node = nodes.operator(own, item.id, context.label_of(item.id, item.op), look.paint)
             width = height = width or height
         elif item.block is None:
+            if not (label.lines or (width and height)):
+                keys = "color", "bold", "faded", "outline", "pattern"
+                context.warn_unused(f'"{item.id}" is blank', layers, *keys)
+            if not look.outline:
+                context.warn_unused(f'"{item.id}" has no outline', layers, "dashed", "thickness")
             node = nodes.text(
                 own, item.id, label.bolded() if look.bold else label, look.paint, room=width or room
             )
