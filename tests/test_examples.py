@@ -38,8 +38,11 @@ def test_wires_end_on_the_outline_of_their_shapes(spec):
                 box = found[id].box
                 assert math.dist(point, box.center) == pytest.approx(box.width / 2, abs=0.05)
             elif id:
-                assert found[id].box.grown(0.05).contains(Box.through(point))
-                assert min(abs(a - b) for a, b in zip(found[id].box, point * 2, strict=True)) < 0.05
+                # A wire to a matrix stops outside its labels.
+                box = found[id].box
+                box = box if box.grown(0.05).contains(Box.through(point)) else found[id].clearance or box
+                assert box.grown(0.05).contains(Box.through(point))
+                assert min(abs(a - b) for a, b in zip(box, point * 2, strict=True)) < 0.05
 
 
 def test_text_is_large_enough_to_print(spec):

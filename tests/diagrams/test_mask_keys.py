@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from attnfig.compute.mask import Rules
 from attnfig.diagrams import KINDS, starter
 from tests.support.figures import draw, messages, output, words
 
@@ -32,11 +31,13 @@ def test_the_allowed_cells(keys, expected):
 def test_a_query_sees_what_a_walk_to_its_root_meets():
     chance = random.Random(0)
     parents = tuple(chance.choice([None, *range(n)]) for n in range(200))
-    for query, row in enumerate(Rules(tree=parents).allowed(200, 200)):
+    for query, row in enumerate(
+        draw({"kind": "mask", "length": 200, "mask": {"tree": parents}}).figure.tables()["mask"].values
+    ):
         walk = [query]
         while parents[walk[-1]] is not None:
             walk.append(parents[walk[-1]])
-        assert row.nonzero()[0].tolist() == sorted(walk)
+        assert [key for key, is_seen in enumerate(row) if is_seen] == sorted(walk)
 
 
 @pytest.mark.parametrize(

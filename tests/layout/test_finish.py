@@ -49,7 +49,7 @@ def test_a_tower_is_left_through_the_end_of_its_frame():
         stack:
           - row:
               - {id: encoder, title: The audio encoder, stack: [{id: a, block: Attention}]}
-              - stack: [{id: b, block: Cross-attention}, {block: MLP}, {block: Norm}]
+              - stack: [{block: Norm}, {block: MLP}, {block: Norm}, {id: b, block: Cross-attention}]
         wires: [{from: encoder, to: b, label: features}]
         """
     )

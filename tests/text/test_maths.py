@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from attnfig.text.label import parse_label
 from attnfig.text.maths import MathError, parse, plain, texts
 from attnfig.text.maths.tree import Command, Fenced, MathTable, Scripts, Words
 
@@ -191,3 +192,9 @@ def test_parsing_imports_nothing_slow() -> None:
     code = "import sys; from attnfig.text.maths import parse; parse('x^2'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"difflib", "dataclasses", "pylatexenc"} & set(modules.split())
+
+
+def test_nested_overlines_have_a_short_plain_text():
+    plain = parse_label("$" + r"\overline{" * 30 + "x" + "}" * 30 + "$").plain()
+    assert plain.startswith("x")
+    assert len(plain) <= 31
