@@ -85,9 +85,7 @@ def unedited(kind, name):
 
 
 @pytest.mark.parametrize(("kind", "key"), CASES)
-def test_an_edit_takes_effect_or_warns(kind, key, request):
-    if (kind, key) == ("head-grid", "faded"):
-        request.applymarker(pytest.mark.xfail(reason="the cells of a head have no colors of their own"))
+def test_an_edit_takes_effect_or_warns(kind, key):
     faults = []
     parts = [*dict.fromkeys(names_in(unedited(kind, None)[0]))]
     # One pass gives all the looks, so each is tried on a few of a kind's parts.

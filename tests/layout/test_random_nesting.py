@@ -191,9 +191,7 @@ def layouts(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ATTNFIG_SEEDS", 30))))
 @pytest.mark.parametrize("generator", [Generator, PartsGenerator])
-def test_nothing_overlaps_and_nothing_is_laid_out_twice(generator, seed, layouts, request):
-    if (generator, seed) == (PartsGenerator, 27):
-        request.applymarker(pytest.mark.xfail(reason="an implied wire cuts the label of a mark on its side"))
+def test_nothing_overlaps_and_nothing_is_laid_out_twice(generator, seed, layouts):
     keys = generator(seed).spec()
     layouts.clear()
     drawn = drawn_without_fault(keys)

@@ -147,10 +147,7 @@ def test_a_wire_stops_outside_the_row_labels(route):
     assert it["a"].right < it.wires[0].points[-1].x <= it.text("two").box.left
 
 
-@pytest.mark.parametrize(
-    "route",
-    [pytest.param("elbow", marks=pytest.mark.xfail(reason="it ends on a corner")), "straight", "curve"],
-)
+@pytest.mark.parametrize("route", ["elbow", "straight", "curve"])
 def test_a_wire_crosses_the_matrix_that_it_ends_in(route):
     it = Layout(
         f"grid: [[{{block: A}}, {{id: t, cells: 3x3}}]], wires: [{{from: a, to: t.1.1, route: {route}}}]"

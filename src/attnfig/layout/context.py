@@ -124,7 +124,12 @@ class Context:
                 changes, legend = styles[name]
                 look = look._replace(**changes)
                 if legend and sort:
-                    use = [*self.styles].index(name), legend, Look(**changes), sort
+                    use = (
+                        [*self.styles].index(name),
+                        legend,
+                        Look(form="circle" if own and own.form == "circle" else None)._replace(**changes),
+                        sort,
+                    )
                     self.styles_in_use.setdefault(legend.source, use)
             look = look._replace(**changes_of(layer))
         return look

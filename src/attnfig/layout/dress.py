@@ -112,7 +112,7 @@ def _is_body(item: Shape | Path) -> bool:
 
 def _text(text: Text, look: Look, fill: Color | None, context: Context) -> Text:
     if look.bold:
-        lines = [row.line._replace(bold=True) if row.line.has_words else row.line for row in text.lines]
+        lines = [row.line.all_bold() for row in text.lines]
         rows = zip(text.lines, lines, context.measurer.measure(lines), strict=True)
         text = text._replace(
             lines=tuple(row._replace(line=line, extent=extent) for row, line, extent in rows)
@@ -227,6 +227,11 @@ def pale(hex: str, context: Context) -> str:
     return mix(hex, context.theme.background.hex, _FADED)
 
 
+def veil(box: Box, context: Context) -> Shape:
+    """Pales what cannot be drawn again in paler colors."""
+    return Shape(None, box, Style("veil", context.theme.background), body="trim", fill_opacity=_FADED)
+
+
 def faded(frame: Frame, context: Context) -> Frame:
     background = context.theme.background.hex
 
@@ -239,10 +244,7 @@ def faded(frame: Frame, context: Context) -> Frame:
         if isinstance(leaf, Grid):
             return leaf._replace(palette=tuple(pale(hex, context) for hex in leaf.palette))
         if isinstance(leaf, Picture):
-            veil = Shape(
-                None, leaf.box, Style("veil", context.theme.background), body="trim", fill_opacity=_FADED
-            )
-            return Frame([leaf, veil])
+            return Frame([leaf, veil(leaf.box, context)])
         fill, stroke = leaf.style.fill, leaf.style.stroke
         style = leaf.style._replace(name=f"faint-{leaf.style.name}", fill=faint(fill), stroke=faint(stroke))
         if isinstance(leaf, Shape) and leaf.label and isinstance(label := change(leaf.label), Text):

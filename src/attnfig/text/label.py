@@ -38,10 +38,10 @@ class Line(NamedTuple):
     def plain(self) -> str:
         return "".join(run if isinstance(run, str) else maths.plain(run) for run in self.runs)
 
-    @property
-    def has_words(self) -> bool:
-        """Whether any of it is outside maths. Only that is set in bold."""
-        return any(isinstance(run, str) and run.strip() for run in self.runs)
+    def all_bold(self) -> Line:
+        """Its maths too, which a heading leaves as it is."""
+        runs = (run if isinstance(run, str) else _formula(rf"\bm{{{run.source}}}", None) for run in self.runs)
+        return self if self.bold else Line(tuple(runs), bold=True)
 
     def texts(self) -> Iterator[str]:
         """Everything that is set in a text font, also inside formulas."""
@@ -67,6 +67,9 @@ class Label(NamedTuple):
 
     def bolded(self) -> Label:
         return self._replace(lines=tuple(line._replace(bold=True) for line in self.lines))
+
+    def all_bold(self, is_wanted: bool = True) -> Label:
+        return self._replace(lines=tuple(line.all_bold() for line in self.lines)) if is_wanted else self
 
 
 def join_runs(runs: Iterable[Run], bold: bool = False) -> Line:

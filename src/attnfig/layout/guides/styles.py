@@ -55,7 +55,7 @@ def _entry(label: Label, look: Look, sort: str, context: Context) -> LegendEntry
         return LegendEntry(
             label, [dressed(Frame([text]), look._replace(color=look.color or look.paint), context)], width=11
         )
-    if look.badge and look == Look(badge=look.badge):
+    if look.badge and look._replace(form=None) == Look(badge=look.badge):
         sample = Frame(badge(look.badge, origin, context))
     else:
         style = theme.block(look.paint or ("block" if sort == "shape" else "none"))._replace(

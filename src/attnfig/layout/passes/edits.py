@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from attnfig.layout.context import Context
-from attnfig.layout.dress import dressed, faded
+from attnfig.layout.dress import dressed, faded, veil
 from attnfig.layout.frame import Frame, has_ink, is_public
 from attnfig.layout.look import Look
 from attnfig.layout.paragraph import CENTERED
@@ -82,6 +82,8 @@ def _restyled(root: Frame, id: str, look: Look, is_painted: bool, context: Conte
                 )
             )
         frame = frame.rebuilt(own)
+        if look.faded and frame.is_block and frame.lattice and frame.scale and not frame.items:
+            return frame.plus(veil(frame.lattice.box, context))
         return faded(frame, context) if look.faded else frame
 
     frame = frame.rebuilt(change)

@@ -28,7 +28,7 @@ class Branch(NamedTuple):
 
     def paragraph(self, context: Context, bold: bool = False) -> Paragraph | None:
         label = context.label_of(self.wire.id, self.label) if self.wire.id else self.label
-        label = label.bolded() if label and bold else label
+        label = label and label.all_bold(bold)
         return (
             context.paragraph(label, context.h_gap(_LABEL_LINE, 30), context.small)
             if label and label.lines

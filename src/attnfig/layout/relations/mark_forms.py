@@ -58,7 +58,7 @@ def along(mark: Mark, box: Box, side: Side, pen: Style, look: Look, context: Con
         )
         items += (Path((at(end, 0), at(end, depth)), pen) for end in (-half, half) if mark.form == "measure")
     if mark.label and mark.label.lines:
-        label = mark.label.bolded() if look.bold else mark.label
+        label = mark.label.all_bold(look.bold)
         paragraph = context.paragraph(
             label, max(2 * half / SLACK, context.h_gap(90, 30)), 9 if context.small < 9 else context.small
         )

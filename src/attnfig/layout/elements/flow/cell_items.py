@@ -56,7 +56,7 @@ class CellItem:
         context.prepare([*labels.values(), *(item.row_labels or ()), *(item.column_labels or ())])
         size = context.h_gap(10, context.small) if len(labels) < 40 else context.small
         self.texts = {
-            place: context.paragraph(label.bolded() if self.looks[place].bold else label, size=size)
+            place: context.paragraph(label.all_bold(self.looks[place].bold), size=size)
             for place, label in labels.items()
         }
         self.sides = [self._side_labels(given) for given in (item.row_labels, item.column_labels)]

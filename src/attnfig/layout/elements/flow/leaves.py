@@ -127,10 +127,11 @@ class Leaves:
         width, height = (length and context.in_units(length.points) for length in (look.width, look.height))
         label = context.label_of(item.id, item.block or item.text or parse_label(""))
         own, layers = replace(context, edits={}), (item, context.edits.get(item.id))
-        if label.lines and not any(line.has_words for line in label.lines):
-            context.warn_unused(f'"{item.id}" is maths, which takes \\boldsymbol', layers, "bold")
         if item.op is not None:
-            node = nodes.operator(own, item.id, context.label_of(item.id, item.op), look.paint)
+            sign = context.label_of(item.id, item.op)
+            node = nodes.operator(
+                own, item.id, sign if isinstance(sign, str) else sign.all_bold(look.bold), look.paint
+            )
             width = height = width or height
         elif item.block is None:
             if not (label.lines or (width and height)):
@@ -138,15 +139,13 @@ class Leaves:
                 context.warn_unused(f'"{item.id}" is blank', layers, *keys)
             if not look.outline:
                 context.warn_unused(f'"{item.id}" has no outline', layers, "dashed", "thickness")
-            node = nodes.text(
-                own, item.id, label.bolded() if look.bold else label, look.paint, room=width or room
-            )
+            node = nodes.text(own, item.id, label.all_bold(look.bold), look.paint, room=width or room)
         else:
             line = (width - 5) / SLACK if width else min(line, 45) if look.form == "circle" else line
             node = nodes.block(
                 own,
                 item.id,
-                label.bolded() if look.bold else label,
+                label.all_bold(look.bold),
                 look.paint,
                 False,
                 item.subtitle,
