@@ -27,7 +27,7 @@ grid:   # a row for each layer; the first "Potter" takes two columns
     - {text: $\cdots$}
     - {id: again, block: Harry, style: token}
 marks:
-  - {at: [written, kept], form: frame, color: muted, dashed: true}   # both lie at the position of "Potter"
+  - {at: [written, kept], form: frame, color: muted, dashed: true, label: at Potter, side: left}
 wires:
   - {from: second, to: previous, style: q}
   - {for: {input: [k, v]}, from: first.top, to: previous.left, style: <input>, route: curve}

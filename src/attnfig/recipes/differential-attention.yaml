@@ -1,5 +1,6 @@
 # Differential attention: one softmax less another cancels their common noise (Ye et al., 2024)
 # The bars are one query's weights, made up for the picture. The third chart is the first less 0.6 times the second.
+# The norm on each head's output is left out.
 kind: flow
 direction: right
 alt: >-
@@ -9,21 +10,26 @@ components:
   weights:
     body: {column_labels: [The, gate, code, is, '42'], height: 12mm, label_side: top}
 grid:   # rows from top to bottom; ~ is an empty place
-  - - {id: x, cells: 5x3, role: embedding, label: $X$, label_side: left, rowspan: 2}
-    - {id: softmax1, block: Softmax, subtitle: '$\textcolor{query}{q_1} \textcolor{key}{K_1^\top} / \sqrt{d}$', role: softmax}
-    - {id: first, use: weights, bars: [0.1, 0.15, 0.15, 0.1, 0.5], label: Signal and noise}
-    - {id: minus, op: $-$}
+  - - ~
+    - {id: w1, block: '$W^Q_1, W^K_1$', role: linear}
+    - {id: first, use: weights, bars: [0.1, 0.15, 0.15, 0.1, 0.5],
+       label: '$A_1 = \mathrm{softmax}(\textcolor{query}{q_1} \textcolor{key}{K_1^\top} / \sqrt{d})$'}
+    - {id: minus, block: $A_1 - \lambda A_2$, subtitle: $\lambda = 0.6$}
     - {id: difference, use: weights, bars: [0.01, 0, 0, 0.01, 0.38], label: The noise cancels}
     - {id: mix, op: multiply}
-    - {id: norm, block: Norm, role: norm}
-  - - {id: softmax2, block: Softmax, subtitle: '$\textcolor{query}{q_2} \textcolor{key}{K_2^\top} / \sqrt{d}$', role: softmax}
-    - {id: second, use: weights, bars: [0.15, 0.25, 0.25, 0.15, 0.2], label: Mostly noise}
-    - {id: scale, op: multiply, side_input: $\lambda = 0.6$}
+    - {id: out, text: "Head\noutput"}
+  - - {id: x, cells: 5x2, role: embedding, label: $X$}
+    - {id: w2, block: '$W^Q_2, W^K_2$', role: linear}
+    - {id: second, use: weights, bars: [0.15, 0.25, 0.25, 0.15, 0.2],
+       label: '$A_2 = \mathrm{softmax}(\textcolor{query}{q_2} \textcolor{key}{K_2^\top} / \sqrt{d})$'}
     - ~
-    - {id: v, cells: 5x3, role: value, label: $V$}
-    - {id: out, cells: 3, role: embedding, label: Output}
+    - ~
+    - {id: v, cells: 5x2, role: value, label: $V$, label_side: right}
+    - ~
+  - [~, {id: wv, block: $W^V$, role: linear}, ~, ~, ~, ~, ~]
 wires:
-  - {from: x, to: [softmax1, softmax2]}
-  - {from: softmax1, via: [first, minus, difference, mix, norm], to: out}
-  - {from: softmax2, via: [second, scale], to: minus}
+  - {from: x, to: [w1, w2, wv]}
+  - {from: w1, via: [first, minus, difference, mix], to: out}
+  - {from: w2, via: [second], to: minus.bottom}
+  - {from: wv.right, to: v.bottom}
   - {from: v, to: mix}

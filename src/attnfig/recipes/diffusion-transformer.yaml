@@ -21,8 +21,10 @@ grid:
   - [~, {id: head, block: 'Adaptive norm, linear', role: linear}]
   - [~, {id: blocks, block: DiT block, role: layer, copies: $N$}]
   - [{id: c, op: add}, {id: tokens, cells: [1, 2, 3, ..., 9], role: embedding}]
-  - [{id: given, cells: [$t$, $y$], gap: 2mm, role: matmul, column_labels: [Timestep, Class], column_label_side: bottom}, {id: embed, block: Patch embedding, subtitle: plus position, role: linear}]
-  - [~, {id: latent, image: cat.jpg, patches: [3, 3], gap: 0.4mm, width: 5mm, pattern: dots, label: Noised latent}]
+  - - {id: lookup, cells: [Embed, Embed], gap: 2mm, role: linear}
+    - {id: embed, block: Patch embedding, subtitle: plus position, role: linear}
+  - - {id: given, cells: [$t$, $y$], gap: 2mm, role: matmul, column_labels: [Timestep, Class], column_label_side: bottom}
+    - {id: latent, image: cat.jpg, patches: [3, 3], gap: 0.4mm, width: 5mm, pattern: dots, label: Noised latent}
 zooms:
   - at: blocks
     side: right
@@ -32,7 +34,8 @@ zooms:
           - {align: bottom, stack: [{text: $c$}, {id: mlp, block: 'SiLU, linear', role: matmul}]}
 wires:
   - {from: latent, via: [embed, tokens, blocks, head], to: noise}
-  - {from: given.*, to: c, color: matmul}
+  - {from: given.*, to: lookup.*, color: matmul}
+  - {from: lookup.*, to: c, color: matmul}
   - {from: c.top, to: [blocks.left, head.left], color: matmul, label: $c$}
   - {for: {n: 1-2}, from: mlp.top, to: shift<n>.right, color: matmul, label: '$\gamma_<n>, \beta_<n>$'}
   - {for: {n: 1-2}, from: mlp.top, to: gate<n>.right, color: matmul, label: '$\alpha_<n>$'}

@@ -22,13 +22,13 @@ zooms:
         - [{id: y, text: '$y = g_2 E_2(x) + g_5 E_5(x)$', colspan: 6}]
         - [{id: sum, op: add, colspan: 6}]
         - [{for: {i: 1-6}, id: e<i>, block: '$E_<i>$', style: idle}]
-        - - {id: router, block: Router, subtitle: 'top 2, softmax', role: softmax, colspan: 6}
-          - {id: gates, bars: [0, 0.7, 0, 0, 0.3, 0], column_labels: [1, 2, 3, 4, 5, 6], label: Gates $g$, label_side: top}
+        - [{id: gates, bars: [0, 0.7, 0, 0, 0.3, 0], width: 9mm, height: 9mm, label: Gates $g$, label_side: left, colspan: 6}]
+        - [{id: router, block: Router, subtitle: 'top 2, softmax', role: softmax, width: 20mm, colspan: 6}]
         - [{id: x, text: Token $x$, colspan: 6}]
       edit: {e2: {style: chosen}, e5: {style: chosen}}
 wires:
   - {from: x, to: router}
-  - {for: {i: [2, 5]}, from: router, to: e<i>, route: straight, label: $x$}
+  - {for: {i: [2, 5]}, from: gates.<i-1>, to: e<i>, route: straight, label: $x$}
   - {from: router, to: gates}
-  - {for: {i: [2, 5], g: [0.7, 0.3]}, from: e<i>, to: sum, label: '$\times <g>$'}
+  - {for: {i: [2, 5], g: [0.7, 0.3]}, from: e<i>, to: sum, weight: <g>, label: '$\times <g>$'}
   - {from: sum, to: y}

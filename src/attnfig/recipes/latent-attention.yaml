@@ -5,14 +5,14 @@ kind: flow
 alt: The input narrows to two latents, which widen to all heads. Only the key-value latent and a rotary key are cached.
 styles:
   cached: {role: matmul, pattern: hatch, thickness: thick, legend: Cached during inference}
-  down: {form: narrowing, role: linear}
+  down: {form: narrowing, role: linear, width: 15mm}
   up: {form: widening, role: linear}
 stack:
   - text: ''
   - repeat: $L$
     side: left
     stack:
-      - residual: [{block: RMSNorm, role: norm, form: bar}, {id: attention, block: Attention, role: attention}]
+      - residual: [{block: RMSNorm, role: norm, form: bar}, {id: attention, block: "Latent\nattention", role: attention}]
       - residual: [{block: RMSNorm, role: norm, form: bar}, {block: Feed-forward, role: ffn}]
   - text: ''
 zooms:
@@ -21,6 +21,7 @@ zooms:
     to:
       grid:   # rows from top to bottom; `copies` draws one strip for each head
         - [{id: u, cells: 10, role: embedding, label: $u_t$, label_side: left, colspan: 5}]
+        - [{id: wo, block: $W^O$, role: linear, width: 15mm, colspan: 5}]
         - [{id: heads, block: Multi-head attention, role: attention, colspan: 5}]
         - [{id: q, block: Concatenate, form: bar, colspan: 2}, {id: k, block: Concatenate, form: bar, colspan: 2}, ~]
         - - {id: qc, cells: 2, role: query, copies: true, label: $q^C$, label_side: left}
@@ -31,17 +32,16 @@ zooms:
         - [~, {id: rope-q, block: RoPE, form: bar}, {id: rope-k, block: RoPE, form: bar}, ~, ~]
         - [{id: uq, block: '$W^{UQ}$', style: up}, {id: wqr, block: '$W^{QR}$', style: up}, ~,
            {id: uk, block: '$W^{UK}$', style: up}, {id: uv, block: '$W^{UV}$', style: up}]
-        - [{id: cq, cells: 4, label: $c^Q$, label_side: left, colspan: 2}, ~,
-           {id: ckv, cells: 3, style: cached, label: '$c^{KV}$', label_side: right, colspan: 2}]
+        - [{id: cq, cells: 4, label: Latent $c^Q$, label_side: left, colspan: 2}, ~,
+           {id: ckv, cells: 3, style: cached, label: 'Latent $c^{KV}$', label_side: left, colspan: 2}]
         - [{id: dq, block: '$W^{DQ}$', style: down, colspan: 2}, {id: wkr, block: '$W^{KR}$', style: down},
            {id: dkv, block: '$W^{DKV}$', style: down, colspan: 2}]
         - [{id: h, cells: 10, role: embedding, label: $h_t$, label_side: left, colspan: 5}]
 wires:   # two lists of one length pair off
   - {from: h, to: [dq, wkr, dkv]}
   - {from: [dq, dkv, wkr, wqr], to: [cq, ckv, rope-k, rope-q]}
-  - {from: cq, to: [uq, wqr]}
-  - {from: ckv, to: [uk, uv]}
+  - {from: [cq, cq, ckv, ckv], to: [uq, wqr, uk, uv]}
   - {from: [uq, rope-q, rope-k, uk, uv], to: [qc, qr, kr, kc, v]}
   - {from: [qc, qr, kr, kc], to: [q, q, k, k]}
   - {from: [q, k, v], to: heads}
-  - {from: heads, to: u, label: $W^O$}
+  - {from: heads, via: [wo], to: u}

@@ -16,7 +16,7 @@ components:
         - {block: 'Attend, update $O_<n>$', role: attention, form: bar}
 grid:
   - - ring: [{for: {i: 1-4}, use: device, with: {n: <i>}}]   # clockwise from the top
-      center: {text: Step 1 of 4, bold: true}
+      center: {text: "Step 1 of 4:\nsend while\nattending", bold: true}
     - id: steps
       cells: [[1, 4, 3, 2], [2, 1, 4, 3], [3, 2, 1, 4], [4, 3, 2, 1]]
       row_labels: [$Q_1$, $Q_2$, $Q_3$, $Q_4$]
