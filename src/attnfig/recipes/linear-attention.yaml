@@ -32,7 +32,7 @@ grid:   # rows from top to bottom; ~ is an empty place
   - - {id: k, cells: 4x1, fill: key!15, edit: {1: {role: key}}, label: '$\phi(k_t)$', label_side: left}
     - {id: update, use: state}
     - {text: '$S_t = S_{t-1} + \textcolor{key}{\phi(k_t)} \, \textcolor{value}{v_t^\top}$', colspan: 3}
-  - [~, {id: v, cells: 5, role: value, edit: {4: {label: '1'}}, label: '$[v_t^\top, 1]$', label_side: left}, ~, ~, ~]
+  - [~, {id: v, cells: 5, width: *cell, role: value, edit: {4: {label: '1'}}, label: '$[v_t^\top, 1]$', label_side: left}, ~, ~, ~]
 marks:
   - {at: update, form: none, side: right, label: Outer product}
 wires:
