@@ -134,7 +134,7 @@ class Leaves:
             width = height = width or height
         elif item.block is None:
             if not (label.lines or (width and height)):
-                keys = "color", "bold", "faded", "outline", "pattern"
+                keys = "fill", "color", "bold", "faded", "outline", "pattern"
                 context.warn_unused(f'"{item.id}" is blank', layers, *keys)
             if not look.outline:
                 context.warn_unused(f'"{item.id}" has no outline', layers, "dashed", "thickness")
