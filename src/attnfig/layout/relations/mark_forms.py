@@ -63,7 +63,7 @@ def along(mark: Mark, box: Box, side: Side, pen: Style, look: Look, context: Con
             label, max(2 * half / SLACK, context.h_gap(90, 30)), 9 if context.small < 9 else context.small
         )
         # A long label along a tall part reads upwards, so that it takes little width.
-        if out.x and 30 < paragraph.width <= 2 * half + 2:
+        if out.x and context.h_gap(48, 25) < paragraph.width <= 2 * half + 2:
             items.append(
                 paragraph.at(at(0, depth + 1.5 + paragraph.height / 2), context.theme.ink, turned=True)
             )
