@@ -75,7 +75,7 @@ def _resolved(data: Mapping, report: Report, outer: list[Figure], n_figures: cou
 
         macros = read_macros(data["macros"], macros, report)
     if kind.model.makes_room or data.get("zooms"):
-        from attnfig.spec.items import with_edits_lifted
+        from attnfig.spec.item_edits import with_edits_lifted
 
         data = with_edits_lifted(data)
     with expanding(macros):

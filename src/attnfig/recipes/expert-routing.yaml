@@ -18,17 +18,18 @@ zooms:
   - at: moe
     side: right
     to:
-      grid:   # rows from top to bottom
-        - [{id: y, text: '$y = g_2 E_2(x) + g_5 E_5(x)$', colspan: 6}]
-        - [{id: sum, op: add, colspan: 6}]
-        - [{for: {i: 1-6}, id: e<i>, block: '$E_<i>$', style: idle}]
-        - [{id: gates, bars: [0, 0.7, 0, 0, 0.3, 0], width: 9mm, height: 9mm, label: Gates $g$, label_side: left, colspan: 6}]
-        - [{id: router, block: Router, subtitle: 'top 2, softmax', role: softmax, width: 20mm, colspan: 6}]
-        - [{id: x, text: Token $x$, colspan: 6}]
+      grid:   # rows from top to bottom; ~ is an empty place
+        - [~, {id: y, text: '$y = g_2 E_2(x) + g_5 E_5(x)$', colspan: 6}]
+        - [~, {id: sum, op: add, colspan: 6}]
+        - - {id: router, block: Router, subtitle: 'top 2, softmax', role: softmax}
+          - {id: gates, bars: [0, 0.7, 0, 0, 0.3, 0], width: 5mm, label: Gates $g$, label_side: right, colspan: 6}
+        - [~, {for: {i: 1-6}, id: e<i>, block: '$E_<i>$', style: idle}]
+        - [~, {id: x, text: Token $x$, colspan: 6}]
       edit: {e2: {style: chosen}, e5: {style: chosen}}
 wires:
-  - {from: x, to: router}
-  - {for: {i: [2, 5]}, from: gates.<i-1>, to: e<i>, route: straight, label: $x$}
+  - {from: x, to: [e2, e5]}
+  - {from: x.left, to: router.bottom}
   - {from: router, to: gates}
-  - {for: {i: [2, 5], g: [0.7, 0.3]}, from: e<i>, to: sum, weight: <g>, label: '$\times <g>$'}
+  - {for: {i: [2, 5]}, from: e<i>, to: gates.<i-1>, route: straight}
+  - {for: {i: [2, 5], g: [0.7, 0.3]}, from: gates.<i-1>.top, to: sum, weight: <g>, label: '$\times <g>$'}
   - {from: sum, to: y}

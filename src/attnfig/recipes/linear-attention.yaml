@@ -9,6 +9,7 @@ alt: >-
 styles:
   memory: {fill: matmul!15, legend: 'Keys times values'}
   normalizer: {fill: key!15, legend: 'Keys times 1, to normalize'}
+  large: {role: matmul, legend: Large entries}
 components:
   state:   # `full` is a condition on the row, q; k is the column
     params: {full: q == 1}
@@ -17,27 +18,29 @@ components:
       width: &cell 4mm
       height: *cell
       style: memory
-      regions: [{where: k == 4, style: normalizer}, {where: <full>, role: matmul}, {where: k == 4 and <full>, role: key}]
+      regions: [{where: k == 4, style: normalizer}, {where: <full>, style: large}, {where: k == 4 and <full>, role: key}]
 grid:   # rows from top to bottom; ~ is an empty place
   - - ~
     - {id: q, cells: 4, width: *cell, fill: query!15, edit: {1: {role: query}}, label: '$\phi(q_t)^\top$', label_side: left}
     - {id: read, op: multiply}
     - {id: both, cells: 5, width: *cell, role: matmul, edit: {4: {role: key}}}
-    - {id: out, cells: 4, width: *cell, role: embedding, label: '$y_t^\top$', label_side: top}
+    - {id: out, cells: 4, width: *cell, role: embedding, label: '$y_t^\top = \dfrac{\phi(q_t)^\top S_t}{\phi(q_t)^\top z_t}$', label_side: top}
   - - {id: old, use: state, with: {full: q == 3}, label: '$S_{t-1},\ z_{t-1}$'}
     - {id: add, op: add}
     - {id: new, use: state, with: {full: q % 2 == 1}, label: '$S_t,\ z_t$'}
     - {id: next, text: Next token}
-    - {text: '$y_t^\top = \dfrac{\phi(q_t)^\top S_t}{\phi(q_t)^\top z_t}$'}
+    - ~
   - - {id: k, cells: 4x1, fill: key!15, edit: {1: {role: key}}, label: '$\phi(k_t)$', label_side: left}
     - {id: update, use: state}
-    - {text: '$S_t = S_{t-1} + \textcolor{key}{\phi(k_t)} \, \textcolor{value}{v_t^\top}$', colspan: 3}
+    - colspan: 3
+      align: left
+      text: |-
+        $S_t = S_{t-1} + \textcolor{key}{\phi(k_t)} \, \textcolor{value}{v_t^\top}$
+        $z_t = z_{t-1} + \textcolor{key}{\phi(k_t)}$
   - [~, {id: v, cells: 5, width: *cell, role: value, edit: {4: {label: '1'}}, label: '$[v_t^\top, 1]$', label_side: left}, ~, ~, ~]
-marks:
-  - {at: update, form: none, side: right, label: Outer product}
 wires:
   - {from: [k, v], to: update}
-  - {from: update, to: add, label: write}
+  - {from: update, to: add, label: write the outer product}
   - {from: old, via: [add, new], to: next, thickness: thick, color: matmul}
   - {from: new, to: read, label: read}
   - {from: q, via: [read], to: both}

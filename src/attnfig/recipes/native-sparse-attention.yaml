@@ -34,10 +34,10 @@ grid:
     - ~
   - [{id: out, text: Output $o_t$}, ~]
 marks:
-  - {for: {part: [mask1, all1], name: [Queries, '$K, V$']}, at: <part>, form: none, side: left, label: <name>}
+  - {for: {part: [mask1, all1], name: [Queries, Read by $q_t$]}, at: <part>, form: none, side: left, label: <name>}
 wires:
-  - {for: {b: 0-3}, from: all1.<4*b>-<4*b+3>, to: compress.top, route: curve, color: key}
-  - {from: [all2.0-3, all2.12-15, all3.11-15], to: [select.top, select.top, few3.top], route: curve, color: key}
+  - {for: {b: 0-3}, from: [all1.<4*b>-<4*b+3>, all2.<4*b>-<4*b+3>], to: [compress.top, select.top], route: curve, color: key}
+  - {from: all3.11-15, to: few3.top, route: curve, color: key}
   - {from: [compress, select], to: [few1, few2], color: key}
   - {from: attend1.right, to: select.left, dashed: true, label: block scores}
   - {for: {n: 1-3}, from: few<n>, via: [attend<n>, times<n>], to: sum}

@@ -19,7 +19,7 @@ components:
     body:
       id: <name>-layer
       stack:
-        - {residual: [{id: <name>, block: <attention>, subtitle: pre-norm, role: attention}], side: bottom}
+        - {residual: [{id: <name>, block: <attention>, subtitle: pre-norm, role: attention, width: 23mm}], side: bottom}
         - {residual: [{block: MLP, subtitle: pre-norm, role: ffn}], side: bottom}
 stack:   # from the input to the output
   - text: Input

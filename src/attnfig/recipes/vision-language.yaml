@@ -12,7 +12,7 @@ styles:
 grid:   # rows from top to bottom; ~ is an empty place
   - [~, ~, {id: answer, block: A tabby cat., form: pill}]
   - [~, {id: model, block: Language model, style: frozen, colspan: 2, height: 10mm}]
-  - [~, {id: image-tokens, cells: 9, gap: 1mm, style: seen}, {id: text-tokens, cells: 4, gap: 1mm, height: 5mm, style: read}]
+  - [~, {id: image-tokens, cells: 9, gap: 1mm, width: 5mm, style: seen}, {id: text-tokens, cells: 4, gap: 1mm, width: 5mm, style: read}]
   - [~, {id: projection, block: Projection, style: trained}, ~]
   - [~, {id: features, cells: 9, gap: 1mm, height: 2.5mm}, ~]
   - [~, {id: encoder, block: Vision encoder, style: frozen}, {id: embedding, block: Embedding, style: frozen}]

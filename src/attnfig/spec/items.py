@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from itertools import product
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
@@ -34,7 +34,7 @@ from attnfig.spec.fields import (
 from attnfig.spec.forms import also, any_of, choices, list_of, mapping_of, matching, parser
 from attnfig.spec.looks import LOOK_KEYS, Looks
 from attnfig.spec.nesting import Keys
-from attnfig.spec.nodes import Mapping, copied, in_place_of, in_quotes, mark_of, merged
+from attnfig.spec.nodes import Mapping, in_place_of, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 
 OPERATORS = ("add", "sum", "multiply", "concat", "sinusoid")
@@ -51,28 +51,28 @@ _SPELLINGS = {
     "×": "multiply",
 }
 _FORMS = ("text", "block", "op", "stack", "row", "residual", "grid", "ring", "image", "bars", "cells")
-_SHAPES, _FRAMES, _OF_CELLS = ("text", "block", "op"), ("stack", "grid", "ring"), ("cells", "image", "bars")
-LEAF_FORMS = (*_SHAPES, *_OF_CELLS, "figure")
-_LABELED = (*_FRAMES, *_OF_CELLS, "row", "residual", "figure")
+_SHAPES, _FRAMES, OF_CELLS = ("text", "block", "op"), ("stack", "grid", "ring"), ("cells", "image", "bars")
+LEAF_FORMS = (*_SHAPES, *OF_CELLS, "figure")
+_LABELED = (*_FRAMES, *OF_CELLS, "row", "residual", "figure")
 OWN_KEYS = ("id", "label", "label_side", "wired", "colspan", "rowspan", "align", "side", "shape")
 """Where an item is a whole figure, all its other keys are the figure's."""
 ONLY_ON = {
-    **dict.fromkeys(LOOK_KEYS, (*_SHAPES, *_FRAMES, *_OF_CELLS)),
-    "faded": (*_SHAPES, *_FRAMES, *_OF_CELLS, "row", "residual"),
+    **dict.fromkeys(LOOK_KEYS, (*_SHAPES, *_FRAMES, *OF_CELLS)),
+    "faded": (*_SHAPES, *_FRAMES, *OF_CELLS, "row", "residual"),
     "form": ("block", "cells"),
-    **dict.fromkeys(("width", "height"), (*_SHAPES, *_OF_CELLS)),
+    **dict.fromkeys(("width", "height"), (*_SHAPES, *OF_CELLS)),
     **dict.fromkeys(("label", "label_side"), _LABELED),
     "subtitle": ("block", "op"),
     "ports": ("block",),
-    "lanes": ("block", *_OF_CELLS),
-    "side_input": (*_SHAPES, *_OF_CELLS),
+    "lanes": ("block", *OF_CELLS),
+    "side_input": (*_SHAPES, *OF_CELLS),
     "copies": ("block", "cells", *_FRAMES),
     **dict.fromkeys(("title", "repeat"), _FRAMES),
     "join": ("residual",),
     "center": ("ring",),
-    "gap": (*_FRAMES, *_OF_CELLS, "row", "residual"),
+    "gap": (*_FRAMES, *OF_CELLS, "row", "residual"),
     **dict.fromkeys(("row_gap", "column_gap"), ("grid", "cells", "image")),
-    **dict.fromkeys(("column_labels", "column_label_side", "regions", "edit"), _OF_CELLS),
+    **dict.fromkeys(("column_labels", "column_label_side", "regions", "edit"), OF_CELLS),
     **dict.fromkeys(("row_labels", "transpose"), ("cells", "image")),
     **dict.fromkeys(("weights", "cell_label"), ("cells",)),
     **dict.fromkeys(("patches", "flatten", "keep"), ("image",)),
@@ -422,38 +422,6 @@ def _in_place(old: Item | None, new: Item | None) -> list[Item | None]:
     if old and not new and (old.colspan, old.rowspan) != (1, 1):
         return [Item.model_construct(text=parse_label(""), colspan=old.colspan, rowspan=old.rowspan)]
     return [new]
-
-
-def with_edits_lifted(spec: Mapping) -> Mapping:
-    """Ids are the figure's, so the `edit` of a group of items goes in front of the figure's own."""
-    lifted = Mapping()
-
-    def visit(node: Any, is_item: bool = True) -> None:
-        if isinstance(node, list):
-            for part in node:
-                visit(part)
-        elif isinstance(node, Mapping) and not (is_item and node.keys() & {"kind", "extends"}):
-            for key in (
-                "stack",
-                "row",
-                "residual",
-                "grid",
-                "ring",
-                "center",
-                "join",
-                "side_input",
-                "zooms",
-                "to",
-            ):
-                visit(node.get(key))
-            if is_item and isinstance(node.get("edit"), Mapping) and not node.keys() & {*_OF_CELLS}:
-                lifted.update(merged(lifted, node.pop("edit")))
-
-    spec = cast(Mapping, copied(spec))
-    visit(spec, is_item=False)
-    if lifted and isinstance(spec.get("edit"), Mapping | None):
-        spec["edit"] = merged(lifted, spec.get("edit") or Mapping())
-    return spec
 
 
 def check_side_input(parts: list[Item]) -> None:

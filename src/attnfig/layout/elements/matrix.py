@@ -40,7 +40,8 @@ def _positions(labels: Sequence[str]) -> range | None:
 
 def with_labels(cells: Frame, labels: Sequence[Item]) -> Frame:
     """Cells and what stands round them, as one whole: a nudge moves it all, and wires stop outside it."""
-    return Frame([with_clearance(cells, labels), *labels], handle=cells.id)
+    near = Frame(labels).rebuilt(lambda frame: Frame(()) if frame.is_axis_title else frame)
+    return Frame([with_clearance(cells, [near]), *labels], handle=cells.id)
 
 
 def attention_matrix(

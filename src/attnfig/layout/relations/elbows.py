@@ -81,8 +81,18 @@ class Elbows:
         sides = {target: branch.wire.side for branch in link.branches for target in branch.targets}
         paths: dict[End, Path] = {}
         across = {target: None if side else self._across(link, target) for target, side in sides.items()}
+        # The cells of one strip are all met from one of its long sides.
+        cells = [end for end in sides if "." in end.id and not end.port]
+        strip = Box.around(self.shapes[end.id].box for end in cells) if len(cells) > 1 else None
+        is_comb = strip and len({end.item for end in cells}) == 1 and not all(across[end] for end in cells)
+        short_sides = _flanks("top" if strip.width > strip.height else "left") if strip and is_comb else ()
+        across |= dict.fromkeys(cells if is_comb else ())
         for target in sorted(sides, key=lambda end: (not across[end], -self._distance(link.source, end))):
             ends = self._around(target, False, sides[target]) + self._from_ahead(link.source, target)
+            ends = [
+                end._replace(cost=end.cost + 300 * (target in cells and end.side in short_sides))
+                for end in ends
+            ]
             # A wire that keeps to one side cannot branch off one on another. Nor is a neighbor's a trunk.
             branching = {end: path for end, path in paths.items() if not across[end]}
             trunks = (

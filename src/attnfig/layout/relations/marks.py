@@ -67,7 +67,11 @@ def _marked(
     others = [*OUTWARD] if mark.form in ("frame", "none") else [OPPOSITE[usual]]
     sides = [asked] if (asked := mark.side or edge or free) else [usual, *others]
     pen, items = context.theme.wire()._replace(name="span-mark", radius=0), list[Item]()
-    taken = [extent([leaf]) for leaf in leaves([figure]) if has_ink(leaf) and not _is_passed(leaf, box)]
+    taken = [
+        extent([leaf]).grown(1.2 * _is_a_frame(leaf))
+        for leaf in leaves([figure])
+        if has_ink(leaf) and not _is_passed(leaf, box)
+    ]
     if mark.form != "frame":
         look = look._replace(color=look.color or look.outline or look.paint, paint=None)
     else:
@@ -97,12 +101,14 @@ def _round(parts: Box, figure: Frame, taken: Sequence[Box]) -> Box:
     box = parts.grown(4)
     if all(box.contains(other) or not box.grown(6).overlaps(other) for other in taken):
         box = box.grown(3)
-    earlier = [
-        one.box for one in leaves([figure]) if isinstance(one, Shape) and one.style.name.endswith("mark")
-    ]
+    earlier = [leaf.box for leaf in leaves([figure]) if _is_a_frame(leaf)]
     while any(box.grown(2.5).contains(other) and not box.grown(-2.5).contains(other) for other in earlier):
         box = box.grown(3)
     return box
+
+
+def _is_a_frame(leaf: Item) -> bool:
+    return isinstance(leaf, Shape) and leaf.style.name.endswith("mark")
 
 
 def _behind(figure: Frame, tint: Frame) -> Frame:

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from attnfig.layout.frame import Frame, extent
+from attnfig.layout.frame import Frame, extent, has_ink
 from attnfig.layout.paragraph import room_for
 from attnfig.scene import Box, Grid, Item, Leaf, Path, Picture, Point, Shape, Text, leaves, named_shapes
 from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, Side, shared_length, simplified
@@ -386,6 +386,8 @@ def _obstacles(item: Leaf) -> Iterator[tuple[Box, _Kind]]:
     elif not isinstance(item, Shape):
         if isinstance(item, Grid | Picture):
             yield item.box, "solid"
+    elif item.body == "trim" and item.clearance and "." not in (item.id or "") and not has_ink(item):
+        return  # The unseen box round a grid.
     elif item.body in ("frame", "trim", "copy"):
         kind: _Kind = "frame" if item.body == "frame" else "trim"
         yield from ((Box.through(a, b), kind) for a, b in item.box.edges())

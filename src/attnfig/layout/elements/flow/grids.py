@@ -31,6 +31,13 @@ def laid_grid(grid: Item, alone: Callable[[Item], Drawn], leaves: Leaves, reserv
         if width or height:
             leaves.fill(item, width, height)
             drawn[item.id] = alone(item)
+    # Cells that span as many even columns stand each in its own.
+    for item, _, span in (place for place in grid.places() if place[0].cells and not place[0].align):
+        steps = [columns.start(n + 1) - columns.start(n) for n in span[:-1]]
+        count, pitch = leaves.pitch(item, 1) or (0, 0)
+        if count == len(span) > 2 and pitch < min(steps) > max(steps) - 0.01:
+            leaves.set_pitch(item, 1, steps[0])
+            drawn[item.id] = alone(item)
     # What stands beside a block has moved outwards with its edge.
     if any(item.block and item.side_input for item in grid.children):
         rows, columns = grid_tracks(grid, placed(), reserve.crossings, reserve.everywhere, leaves.context)
