@@ -124,3 +124,14 @@ def test_lanes_run_straight_between_unlike_strips():
 def test_bold_reaches_the_maths_of_a_cell():
     plain, bold = (Layout(f"stack: [{{cells: [$a$], bold: {on}}}]").texts[0] for on in ("false", "true"))
     assert bold.box.width > 1.1 * plain.box.width
+
+
+def test_a_wire_that_stops_outside_the_labels_of_a_matrix_meets_a_bracket():
+    it = Layout(
+        "grid: [[{block: A}, {id: m, kind: mask, length: 4, mask: causal}]], "
+        "wires: [{from: a, to: m/mask.left}]"
+    )
+    tip, cells = it.wires[0].points[-1], it["m/mask"]
+    lines = [line for leaf in leaves([it.frame]) if isinstance(leaf, Strokes) for line in leaf[0]]
+    assert tip.x < cells.left - 5
+    assert any(a.x == b.x == near(tip.x) and abs(a.y - b.y) == near(cells.height - 1) for a, b in lines)

@@ -28,18 +28,18 @@ grid:   # rows from top to bottom; ~ is an empty place
   - - {id: old, use: state, with: {full: q == 3}, label: '$S_{t-1},\ z_{t-1}$'}
     - {id: add, op: add}
     - {id: new, use: state, with: {full: q % 2 == 1}, label: '$S_t,\ z_t$'}
-    - {id: next, text: Next token}
+    - {id: next, text: To step $t + 1$}
     - ~
-  - - {id: k, cells: 4x1, fill: key!15, edit: {1: {role: key}}, label: '$\phi(k_t)$', label_side: left}
+  - - {id: k, cells: 4x1, width: *cell, align: right, fill: key!15, edit: {1: {role: key}}, label: '$\phi(k_t)$', label_side: left}
     - {id: update, use: state}
     - colspan: 3
       align: left
-      text: |-
-        $S_t = S_{t-1} + \textcolor{key}{\phi(k_t)} \, \textcolor{value}{v_t^\top}$
-        $z_t = z_{t-1} + \textcolor{key}{\phi(k_t)}$
+      text: >-
+        $\begin{aligned} S_t &= S_{t-1} + \textcolor{key}{\phi(k_t)} \, \textcolor{value}{v_t^\top} \\
+        z_t &= z_{t-1} + \textcolor{key}{\phi(k_t)} \end{aligned}$
   - [~, {id: v, cells: 5, width: *cell, role: value, edit: {4: {label: '1'}}, label: '$[v_t^\top, 1]$', label_side: left}, ~, ~, ~]
 wires:
-  - {from: [k, v], to: update}
+  - {from: [k.1, v], to: [update.1, update]}
   - {from: update, to: add, label: write the outer product}
   - {from: old, via: [add, new], to: next, thickness: thick, color: matmul}
   - {from: new, to: read, label: read}

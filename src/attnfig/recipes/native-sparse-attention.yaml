@@ -12,17 +12,17 @@ styles:
   skipped: {fill: none, outline: faded, legend: Skipped}
 components:
   branch:   # in a `where`, q is the row and k the column
-    params: {n: 1, name: '', mask: k >= 0, read: k >= 0}
+    params: {n: 1, name: '', mask: k >= 0, read: k >= 0, size: 4x16, cell: 2mm,
+             gaps: &blocks [0, 0, 0, 1mm, 0, 0, 0, 1mm, 0, 0, 0, 1mm, 0, 0, 0]}
     body:
       label: <name>
       label_side: top
       row_gap: 1.5mm
       grid:
-        - [{id: mask<n>, cells: 4x16, width: 2mm, height: 2mm, column_gap: &blocks [0, 0, 0, 1mm, 0, 0, 0, 1mm, 0, 0, 0, 1mm, 0, 0, 0],
-            style: skipped, regions: [{where: <mask>, style: seen}]}]
+        - [{id: mask<n>, cells: <size>, width: <cell>, height: 2mm, column_gap: <gaps>, style: skipped, regions: [{where: <mask>, style: seen}]}]
         - [{id: all<n>, cells: 16, width: 2mm, column_gap: *blocks, style: skipped, regions: [{where: <read>, style: kept}]}]
 grid:
-  - - {use: branch, with: {n: 1, name: Compression, mask: k < 12 or q == 3}}
+  - - {use: branch, with: {n: 1, name: Compression, mask: k < 3 or q == 3, size: 4x4, cell: 8mm, gaps: 1mm}}
     - {use: branch, with: {n: 2, name: Selection, mask: k // 4 == q % 3 or 12 <= k <= q + 12, read: k < 4 or k >= 12}}
     - {use: branch, with: {n: 3, name: Sliding window, mask: 8 <= k - q <= 12, read: k >= 11}}
   - [{id: compress, block: MLP per block, form: narrowing, role: linear}, {id: select, block: Keep the top blocks}, ~]
@@ -34,10 +34,11 @@ grid:
     - ~
   - [{id: out, text: Output $o_t$}, ~]
 marks:
-  - {for: {part: [mask1, all1], name: [Queries, Read by $q_t$]}, at: <part>, form: none, side: left, label: <name>}
+  - {for: {part: [mask1, all1], name: [Queries, Keys of $q_t$]}, at: <part>, form: none, side: left, label: <name>}
 wires:
-  - {for: {b: 0-3}, from: [all1.<4*b>-<4*b+3>, all2.<4*b>-<4*b+3>], to: [compress.top, select.top], route: curve, color: key}
-  - {from: all3.11-15, to: few3.top, route: curve, color: key}
+  - {for: {b: 0-3}, from: all1.<4*b>-<4*b+3>, to: compress.top, route: curve, color: key}
+  - {from: [all2.0-3, all2.12-15, all3.11-15], to: [select.top, select.top, few3.top], route: curve, color: key}
+  - {from: [all2.4-7, all2.8-11], to: select.top, route: curve, faded: true}
   - {from: [compress, select], to: [few1, few2], color: key}
   - {from: attend1.right, to: select.left, dashed: true, label: block scores}
   - {for: {n: 1-3}, from: few<n>, via: [attend<n>, times<n>], to: sum}

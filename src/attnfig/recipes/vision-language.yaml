@@ -14,7 +14,7 @@ grid:   # rows from top to bottom; ~ is an empty place
   - [~, {id: model, block: Language model, style: frozen, colspan: 2, height: 10mm}]
   - [~, {id: image-tokens, cells: 9, gap: 1mm, width: 5mm, style: seen}, {id: text-tokens, cells: 4, gap: 1mm, width: 5mm, style: read}]
   - [~, {id: projection, block: Projection, style: trained}, ~]
-  - [~, {id: features, cells: 9, gap: 1mm, height: 2.5mm}, ~]
+  - [~, {id: features, cells: 9, gap: 1mm, height: 2.5mm, label: Features, label_side: left}, ~]
   - [~, {id: encoder, block: Vision encoder, style: frozen}, {id: embedding, block: Embedding, style: frozen}]
   - - {id: photo, image: cat.jpg, patches: [3, 3], gap: 0.3mm, width: 5mm}
     - {id: patches, image: cat.jpg, patches: [3, 3], flatten: true, gap: 1mm, width: 5mm, label: Image patches}

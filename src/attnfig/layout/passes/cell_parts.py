@@ -6,14 +6,14 @@ import io
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.clearance import clearance
 from attnfig.layout.elements.nodes import PLAIN, lined
 from attnfig.layout.frame import Frame, Lattice, extent
+from attnfig.layout.relations.brackets import bracket
 from attnfig.scene import Box, Grid, Item, Leaf, Picture, Shape, Strokes, Style, Text, leaves, named_shapes
-from attnfig.scene.geometry import OUTWARD, Side
+from attnfig.scene.geometry import OUTWARD
 
 
 def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Context) -> Frame:
@@ -85,7 +85,7 @@ def outlined(root: Frame, id: str, context: Context) -> Frame:
     side = part.lattice.free_side
     if side and len(part.lattice.middles(int(not OUTWARD[side].x))) > 1:
         shape = named_shapes([root])[id]
-        items: list[Item] = [shape, _bracket(shape.box, side, context)]
+        items: list[Item] = [shape, bracket(shape.box, side, context.theme.rule())]
         return root.rebuilt(lambda frame: replace(frame, items=items) if frame.outlines == id else frame)
     if not part.stand_in:
         return root
@@ -103,13 +103,6 @@ def outlined(root: Frame, id: str, context: Context) -> Frame:
         return replace(frame, items=[shape._replace(style=PLAIN), *inner])
 
     return root.rebuilt(drawn)
-
-
-def _bracket(box: Box, side: Side, context: Context) -> Strokes:
-    half = (box.height if OUTWARD[side].x else box.width) / 2 - 0.5
-    ends = [box.anchor(side, along) for along in (-half, half)]
-    tips = [end.moved(*(-3 * step for step in OUTWARD[side])) for end in ends]
-    return Strokes(tuple(pairwise((tips[0], *ends, tips[1]))), context.theme.rule())
 
 
 def _inserted(holder: Frame, part: Frame) -> Frame:

@@ -15,6 +15,7 @@ from attnfig.layout.paragraph import Paragraph, room_for
 from attnfig.layout.passes.parts import End, Parts
 from attnfig.layout.relations import direct
 from attnfig.layout.relations.arrows import arrow
+from attnfig.layout.relations.brackets import with_brackets
 from attnfig.layout.relations.elbows import Elbows
 from attnfig.layout.relations.lines import Lines
 from attnfig.layout.relations.links import Branch, Link, resolved
@@ -43,7 +44,8 @@ def with_wires(
     """
     links = resolved(branches, parts := Parts(figure, context))
     wirer = _Wirer(parts.frame, context, ahead, unordered)
-    return with_titles_aside(parts.frame.plus(wirer.drawn(links))), wirer.n_strays
+    figure = with_brackets(parts.frame.plus(wirer.drawn(links)), context.theme.rule())
+    return with_titles_aside(figure), wirer.n_strays
 
 
 class _Wirer:
