@@ -10,13 +10,14 @@ from attnfig.layout.elements.cells import outline
 from attnfig.layout.elements.clearance import with_clearance
 from attnfig.layout.elements.marks import Marks
 from attnfig.layout.elements.tokens import edge_labels, thinning_remark, upright_pitch
-from attnfig.layout.frame import Frame, Lattice
+from attnfig.layout.frame import Frame, Lattice, extent
 from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, LegendEntry
 from attnfig.layout.guides.small_print import SmallPrint
-from attnfig.scene import Item, Side
+from attnfig.scene import Item, Side, Text, leaves
 
 _CELL, _SIDE = 14.0, 330.0
+_SHORT_TITLE, _BESIDE = 40.0, 36.0
 _MOST_SPELLED_OUT = 64
 _ROWS_OF_TOKENS = {"query": "queries", "key": "keys"}
 
@@ -40,7 +41,17 @@ def _positions(labels: Sequence[str]) -> range | None:
 
 def with_labels(cells: Frame, labels: Sequence[Item]) -> Frame:
     """Cells and what stands round them, as one whole: a nudge moves it all, and wires stop outside it."""
-    near = Frame(labels).rebuilt(lambda frame: Frame(()) if frame.is_axis_title else frame)
+    box = cells.lattice.box if cells.lattice else extent([cells])
+
+    def is_passable(frame: Frame) -> bool:
+        """Whether it is an axis title with room for a wire beside it."""
+        title = next(leaves([frame]), None) if frame.is_axis_title else None
+        if not isinstance(title, Text):
+            return False
+        side, length = (box.height, title.box.height) if title.turned else (box.width, title.box.width)
+        return length < _SHORT_TITLE and side - length > _BESIDE
+
+    near = Frame(labels).rebuilt(lambda frame: Frame(()) if is_passable(frame) else frame)
     return Frame([with_clearance(cells, [near]), *labels], handle=cells.id)
 
 
