@@ -207,6 +207,7 @@ def test_patches_are_printed_upright(quarters, engine):
     assert all(same(picture.color(*at), QUARTERS[n]) for at, n in zip(corners, (0, 1, 3, 2), strict=True))
 
 
+@pytest.mark.slow
 def test_a_picture_is_an_input_of_the_build(cli, quarters):
     Path("fig.yaml").write_text(flow(f"stack: [{{block: A}}], zooms: [{{at: a, to: {{{quarters}}}}}]"))
     assert "1 built" in cli("build", "fig.yaml", "-f", "svg").stdout

@@ -115,6 +115,7 @@ def test_a_mistake_names_its_line(text, message, line):
 
 
 @pytest.mark.parametrize("doubled", ["'<x><x><x><x>'", "[<x>, <x>, <x>, <x>]", "[[[<x>]]]"])
+@pytest.mark.slow
 def test_a_parameter_cannot_grow_without_end(doubled):
     chain = [
         f"c{n}: {{params: {{x: a}}, body: {{use: c{n + 1}, with: {{x: {doubled}}}}}}}" for n in range(30)
