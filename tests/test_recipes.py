@@ -24,6 +24,7 @@ each_recipe = pytest.mark.parametrize("name", starters.recipes())
         pytest.param("typst", marks=pytest.mark.needs("cetz")),
     ],
 )
+@pytest.mark.slow
 def test_a_recipe_builds_strictly_and_fits_a_page(cli, name, engine):
     assert cli("new", name).exit_code == 0
     result = cli("build", f"{name}.yaml", "--strict", "--set", "venue=neurips", "--engine", engine)
