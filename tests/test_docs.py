@@ -106,3 +106,9 @@ def test_the_gallery_shows_each_recipe_with_its_spec():
     for name in recipes():
         assert {f"pictures/recipes/{name}.svg", f"../src/attnfig/recipes/{name}.yaml"} <= {*links}
     assert {path.stem for path in (DOCS / "pictures/recipes").glob("*.svg")} == recipes().keys()
+
+
+def test_no_two_examples_have_one_name():
+    """`make demo` builds them all into one folder, and the pages name their pictures by them."""
+    names = [spec.stem for spec in (ROOT / "specs").glob("*/*.yaml")]
+    assert len(names) == len(set(names)) > 0
