@@ -227,9 +227,9 @@ def pale(hex: str, context: Context) -> str:
     return mix(hex, context.theme.background.hex, _FADED)
 
 
-def veil(box: Box, context: Context) -> Shape:
+def veil(box: Box, context: Context, opacity: float = _FADED) -> Shape:
     """Pales what cannot be drawn again in paler colors."""
-    return Shape(None, box, Style("veil", context.theme.background), body="trim", fill_opacity=_FADED)
+    return Shape(None, box, Style("veil", context.theme.background), body="trim", fill_opacity=opacity)
 
 
 def faded(frame: Frame, context: Context) -> Frame:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Annotated, Any, Literal
@@ -14,9 +13,7 @@ from attnfig.spec.cells import MAX_SIDE, Gap, Numbers, Regions, Table, is_nothin
 from attnfig.spec.common import Edit
 from attnfig.spec.fields import (
     ELLIPSES,
-    FALSE,
     LISTED,
-    TRUE,
     FileField,
     Id,
     LabelField,
@@ -25,31 +22,29 @@ from attnfig.spec.fields import (
     TextField,
     choice,
     integer,
-    one_of,
-    to_id,
-    to_label,
-    to_switch,
-    to_text,
 )
-from attnfig.spec.forms import also, any_of, choices, list_of, mapping_of, matching, parser
+from attnfig.spec.forms import also, any_of, choices, list_of, parser
+from attnfig.spec.item_values import (
+    ALIGNMENTS,
+    IN_A_PLACE,
+    OF_A_ROW,
+    OPERATORS,
+    PORT_LABELS,
+    Count,
+    to_align,
+    to_copies,
+    to_operator,
+    to_ports,
+    to_wired,
+)
 from attnfig.spec.looks import LOOK_KEYS, Looks
 from attnfig.spec.nesting import Keys
 from attnfig.spec.nodes import Mapping, in_place_of, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 
-OPERATORS = ("add", "sum", "multiply", "concat", "sinusoid")
-
 DirectionName = Literal["up", "down", "left", "right"]
 Direction = Annotated[DirectionName, choice(DirectionName)]
 
-_SPELLINGS = {
-    "+": "add",
-    "plus": "add",
-    "mul": "multiply",
-    "times": "multiply",
-    "*": "multiply",
-    "×": "multiply",
-}
 _FORMS = ("text", "block", "op", "stack", "row", "residual", "grid", "ring", "image", "bars", "cells")
 _SHAPES, _FRAMES, OF_CELLS = ("text", "block", "op"), ("stack", "grid", "ring"), ("cells", "image", "bars")
 LEAF_FORMS = (*_SHAPES, *OF_CELLS, "figure")
@@ -78,68 +73,11 @@ ONLY_ON = {
     **dict.fromkeys(("patches", "flatten", "keep"), ("image",)),
     "show_values": ("bars",),
 }
-_OF_A_ROW, _IN_A_PLACE = ("start", "end"), ("top", "bottom", "left", "right")
 
 
-def to_count(value: Any) -> Label:
-    """A number, or a symbol such as `N`, as maths. Anything else is a label as it stands."""
-    if isinstance(value, Label):
-        return value
-    text = to_text(value)
-    if re.fullmatch(r"-\d+|0+", text):
-        raise Problem(f"expected a count of 1 or more, not {text}")
-    return parse_label(f"${text}$", text.mark) if re.fullmatch(r"[0-9]+|[A-Za-z]", text) else to_label(text)
-
-
-def _copies(value: Any) -> Label | None:
-    if isinstance(value, str | bool) and str(value).lower() in (*TRUE, *FALSE, "1"):
-        return parse_label("") if str(value).lower() in TRUE else None
-    return to_count(value)
-
-
-def _operator(value: Any) -> str | Label:
-    if isinstance(value, str) and (name := _SPELLINGS.get(value.lower(), value.lower())) in OPERATORS:
-        return name
-    return to_label(value)
-
-
-def _ports(value: Any) -> dict[str, Label]:
-    if not isinstance(value, list | dict) or not value:
-        raise Problem(
-            "expected a list of names", hint="write [q, k, v], or {q: '$Q$', k: '$K$'} to label them"
-        )
-    ports: dict[str, Label] = {}
-    for name, label in value.items() if isinstance(value, dict) else zip(value, value, strict=True):
-        if to_id(name) in ports:
-            raise Problem(f'the port "{name}" is listed twice', mark_of(name))
-        ports[str(name)] = to_label(label or "")
-    return ports
-
-
-def _align(value: Any) -> tuple[str, ...]:
-    words = tuple(
-        one_of((*_OF_A_ROW, "center", *_IN_A_PLACE), word) for word in to_text(value).split() or [value]
-    )
-    if any({*pair} <= {*words} for pair in (_OF_A_ROW, _IN_A_PLACE[:2], _IN_A_PLACE[2:])):
-        raise Problem(f'"{value}" names two opposite sides')
-    return words
-
-
-def _wired(value: Any) -> bool | str:
-    return to_switch(value, "in", "out")
-
-
-_ALIGNMENTS = (
-    choices(*_OF_A_ROW, "center", *_IN_A_PLACE),
-    matching("(?:top|bottom|left|right|center) +[A-Za-z]+"),
-)
 _Span = Annotated[int, integer(1, 256)]
 _Labels = Annotated[list[LabelField], Field(min_length=1, max_length=MAX_SIDE)]
 Gaps = Annotated[list[Gap], Field(min_length=1, max_length=MAX_SIDE), LISTED]
-_LABELS = mapping_of("label", "a mapping of ids to labels")
-Count = Annotated[
-    Label, parser(to_count, {"type": "integer", "minimum": 1}, {"title": "a label", "type": "string"})
-]
 
 
 class Item(Looks):
@@ -148,7 +86,7 @@ class Item(Looks):
     shorthand = any_of({"enum": list(ELLIPSES)})
     text: LabelField | None = Field(None, description="A label with no box.")
     block: LabelField | None = Field(None, description="A label in a box.")
-    op: Annotated[str | Label, parser(_operator, {"enum": list(OPERATORS)}, "label")] | None = Field(
+    op: Annotated[str | Label, parser(to_operator, {"enum": list(OPERATORS)}, "label")] | None = Field(
         None, description="A circle: add, sum, multiply, concat, sinusoid, or a label."
     )
     stack: list[Item] | None = Field(None, min_length=1, description="Items that are wired in order.")
@@ -175,18 +113,18 @@ class Item(Looks):
     label_side: SideField | None = Field(
         None, description="Where the name goes: by default below, or clear of a wire."
     )
-    wired: Annotated[bool | str, parser(_wired, "switch", choices("in", "out"))] = Field(
+    wired: Annotated[bool | str, parser(to_wired, "switch", choices("in", "out"))] = Field(
         True, description="Which implied wires it keeps: the one in, the one out, or with false none."
     )
     subtitle: LabelField | None = Field(None, description="Small print in a block; a caption beside an op.")
     lanes: Switch = Field(False, description="As many wires leave the block as enter it.")
-    ports: Annotated[dict[str, Label], parser(_ports, list_of("id", least=1), _LABELS)] = Field(
+    ports: Annotated[dict[str, Label], parser(to_ports, list_of("id", least=1), PORT_LABELS)] = Field(
         {}, description="A block's named inputs: [q, k, v], or a label for each name."
     )
     side_input: Annotated[Item, also(lambda _: "label")] | None = Field(
         None, description="A label or an item that feeds this one from the side."
     )
-    copies: Annotated[Label | None, parser(_copies, "switch", "label")] = Field(
+    copies: Annotated[Label | None, parser(to_copies, "switch", "label")] = Field(
         None, description="Draws copies behind it, marked with this count; true for no mark."
     )
     shape: LabelField | None = Field(None, description="A label on the outgoing wire.")
@@ -196,7 +134,7 @@ class Item(Looks):
     side: SideField | None = Field(
         None, description="Where a residual's lane, a side input or a repeat mark goes."
     )
-    align: Annotated[tuple[str, ...], parser(_align, *_ALIGNMENTS)] = Field(
+    align: Annotated[tuple[str, ...], parser(to_align, *ALIGNMENTS)] = Field(
         (),
         description="Where a row's shorter items stand (start, center, end), or an item in a grid.",
     )
@@ -303,8 +241,8 @@ class Item(Looks):
             "align": (
                 {*self.align}
                 - {
-                    *(("center", *_OF_A_ROW) if self.row else ()),
-                    *(("center", *_IN_A_PLACE) if holder.grid else ()),
+                    *(("center", *OF_A_ROW) if self.row else ()),
+                    *(("center", *IN_A_PLACE) if holder.grid else ()),
                 },
                 "a row, as start, center or end, and with an item of a grid, as left, top right and so on",
             ),

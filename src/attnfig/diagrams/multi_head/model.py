@@ -5,7 +5,7 @@ from __future__ import annotations
 from pydantic import Field
 
 from attnfig.diagrams.flow.model import FlowFigure
-from attnfig.spec.items import Count
+from attnfig.spec.item_values import Count
 
 
 class MultiHead(FlowFigure):

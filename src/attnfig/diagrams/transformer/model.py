@@ -9,7 +9,7 @@ from pydantic import Field
 from attnfig.data.architecture import Encoding, NormPlace, Towers
 from attnfig.diagrams.flow.model import FlowFigure
 from attnfig.spec.fields import FileField, LabelField, OneOf, integer
-from attnfig.spec.items import Count
+from attnfig.spec.item_values import Count
 from attnfig.spec.tokens import OR_FILE, Token
 
 Size = Annotated[int, integer(1, 10**9)]

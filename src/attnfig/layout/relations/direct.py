@@ -17,6 +17,19 @@ def stop(shape: Shape) -> Box:
     return shape.clearance or shape.box
 
 
+def is_slanted(curve: Curve) -> bool:
+    """Whether it is anything but a level or upright line."""
+    return len(curve) > 2 or min(abs(curve[0].x - curve[1].x), abs(curve[0].y - curve[1].y)) > 0.01
+
+
+def gaps_between(box: Box, other: Box) -> dict[Side, float]:
+    """How far the other lies beyond each side of the box."""
+    return {
+        side: sum(out) * (getattr(other, OPPOSITE[side]) - getattr(box, side))
+        for side, out in OUTWARD.items()
+    }
+
+
 def facing(one: Shape, other: Shape, aside: float = 0) -> Curve | None:
     """Square to the edges that face each other, in the middle of where they overlap."""
     a, b = (

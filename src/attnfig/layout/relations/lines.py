@@ -72,7 +72,7 @@ class Lines:
         found: dict[int, Curve] = {}
         for fan in fans.values():
             plain = {n: direct.straight(*line[1:]) for n, line in fan.items()}
-            slanted = [fan[n] for n, (a, b) in plain.items() if min(abs(a.x - b.x), abs(a.y - b.y)) > 0.01]
+            slanted = [fan[n] for n, curve in plain.items() if direct.is_slanted(curve)]
             is_of_cells = len(fan) > 1 and any("." in f"{line.one.id}{line.other.id}" for line in slanted)
             is_round = any(shape.outline == "circle" for line in slanted for shape in (line.one, line.other))
             if slanted and (is_of_cells or not is_round) and (side := _side_between(fan.values())):
@@ -192,9 +192,7 @@ class Lines:
 def _side_between(fan: Collection[_Line]) -> Side | None:
     """The side of all the sources that all the targets lie beyond."""
     ones, others = Box.around(line.one.box for line in fan), Box.around(line.other.box for line in fan)
-    gaps = {
-        side: sum(OUTWARD[side]) * (getattr(others, OPPOSITE[side]) - getattr(ones, side)) for side in OUTWARD
-    }
+    gaps = direct.gaps_between(ones, others)
     return max((side for side in gaps if gaps[side] > 4), key=gaps.__getitem__, default=None)
 
 

@@ -68,7 +68,7 @@ class _Wirer:
         wires = [(link.wire, link.source, end) for link in fixed for end in link.targets]
         curves = self.lines.curves(wires)
         self._n_lines = Counter(
-            id(wire) for (wire, *_), curve in zip(wires, curves, strict=True) if _is_slanted(curve)
+            id(wire) for (wire, *_), curve in zip(wires, curves, strict=True) if direct.is_slanted(curve)
         )
         # Curves that merge have one tip, on the shortest.
         by_length = sorted(curves, key=lambda curve: -math.dist(curve[0], curve[-1]))
@@ -139,10 +139,6 @@ class _Wirer:
                         return Frame([text], None if link.wire.id else link.source.id, pin=spot)
                     return Frame([text], after=[paths[0].start or "", paths[0].end or ""])
         raise AssertionError("there is room beyond the figure")
-
-
-def _is_slanted(curve: direct.Curve) -> bool:
-    return min(abs(curve[0].x - curve[-1].x), abs(curve[0].y - curve[-1].y)) > EPSILON or len(curve) > 2
 
 
 def _spots(paths: list[Path], link: Link) -> Iterator[tuple[Point, Point, float]]:

@@ -11,6 +11,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.dress import outside
 from attnfig.layout.frame import Frame, extent, has_ink, is_public
 from attnfig.layout.passes.parts import Parts
+from attnfig.layout.relations.direct import gaps_between
 from attnfig.scene import Box, Item, Path, Point, Shape, Side, Strokes, Style, Text, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.nodes import mark_of
@@ -112,9 +113,7 @@ def _to_part(figure: Frame, zoom: Zoom, context: Context) -> Frame:
     marks = (one for one in figure.frames() if one.comment == "Mark" and {*one.after} & {*targets})
     source, pen, own = _box_of(sources, figure), _pen(figure, sources, context), _own_frame(whole)
     box = own or extent([whole, *marks]).grown(4)
-    gaps = {
-        side: sum(OUTWARD[side]) * (getattr(box, OPPOSITE[side]) - getattr(source, side)) for side in OUTWARD
-    }
+    gaps = gaps_between(source, box)
     cone = _cone(figure, source, box, max(gaps, key=gaps.__getitem__), pen, [*sources, *targets])
     return figure.plus(Frame([] if own else [Shape(None, box, pen, body="trim")], after=targets), cone)
 

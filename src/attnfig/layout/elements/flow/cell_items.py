@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
-from attnfig.layout.dress import dressed
+from attnfig.layout.dress import dressed, veil
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.clearance import with_clearance
 from attnfig.layout.elements.flow.copies import copies_of
@@ -48,7 +48,8 @@ class CellItem:
             (i, j): cell for i, row in enumerate(item.cells.rows) for j, cell in enumerate(row)
         }
         self._headroom = (context.smallest + 1.5) * item.show_values
-        self.tallest = max(0, *(item.bars or [[0]])[0])
+        self._bars = item.bars[0] if item.bars else []
+        self.tallest = max([0, *self._bars])
         """The value of a bar of full height."""
         self.scale, self.shades = self._shading()
         self.looks = self._looks()
@@ -108,7 +109,10 @@ class CellItem:
             for place in self._places(name, name.split(".")[name in outer :], edit, is_own=name not in outer):
                 layers[place].append(edit)
                 self.cells[place] = edit.label or self.cells[place]
-        for own in layers.values():
+        # Most cells have the same layers as others, so each set of them is worked out once.
+        keys = {place: tuple(map(id, own)) for place, own in layers.items()}
+        distinct = {keys[place]: own for place, own in layers.items()}
+        for own in distinct.values():
             if self.scale and (
                 layer := next((one for one in (item, *own) if context.look_of(None, one).paint), None)
             ):
@@ -121,12 +125,8 @@ class CellItem:
             context.warn_unused(f'"{item.id}" is a picture', uncovered, "form")
         if not (item.show_values or any(isinstance(one, Label) and one.lines for one in self.cells.values())):
             context.warn_unused(f'"{item.id}" has no text in its cells', given, "color", "bold")
-        looks = {
-            ids: context.look_of(item.id, item, cell=own, sort="shape")
-            for own in layers.values()
-            if (ids := (*map(id, own),)) or not own
-        }
-        return {place: looks[(*map(id, own),)] for place, own in layers.items()}
+        looks = {key: context.look_of(item.id, item, cell=own, sort="shape") for key, own in distinct.items()}
+        return {place: looks[key] for place, key in keys.items()}
 
     def _places(self, name: str, indices: list[str], edit: Edit, is_own: bool) -> Iterator[Place]:
         try:
@@ -181,10 +181,8 @@ class CellItem:
         ]
 
     def _value(self, column: int) -> Paragraph:
-        value = (self.item.bars or [[]])[0][column]
-        decimals = next(
-            (n for n in range(2) if all(round(one, n) == one for one in (self.item.bars or [[]])[0])), 2
-        )
+        value = self._bars[column]
+        decimals = next((n for n in range(2) if all(round(one, n) == one for one in self._bars)), 2)
         return self.context.paragraph(parse_label(number_text(value, decimals)), size=self.context.smallest)
 
     def pitch(self, axis: int) -> float:
@@ -282,8 +280,7 @@ class CellItem:
             item.picture[place[0]][place[1]].save(png := io.BytesIO(), "PNG")
             # Patches that touch overlap a little, or the page would shine through between them.
             parts = [Picture(box.grown(0.1 * is_tiled), png.getvalue(), smooth=True)]
-            veil = Style("veil", context.theme.background)
-            parts += [Shape(None, box, veil, body="trim", fill_opacity=0.45)] * bool(look.pattern)
+            parts += [veil(box, context, 0.45)] * bool(look.pattern)
             has_edge = look.dash or look.thickness or look.pattern
             style = Style("image-patch", None, context.theme.edge("block") if has_edge else None, 0.5)
         elif item.picture and not look.paint:
@@ -308,11 +305,11 @@ class CellItem:
         return all(cell == GAP for other, cell in self.cells.items() if other[axis] == place[axis])
 
     def _level(self, value: float, slot: Box) -> float:
-        low, high = min(0, *(self.item.bars or [[]])[0]), self.tallest
+        low, high = min(0, *self._bars), self.tallest
         return slot.bottom - (value - low) / (high - low or 1) * max(1, slot.height - self._headroom)
 
     def _bar(self, column: int, slot: Box) -> tuple[Box, list[Item]]:
-        top, bottom = sorted(self._level(value, slot) for value in (0, (self.item.bars or [[]])[0][column]))
+        top, bottom = sorted(self._level(value, slot) for value in (0, self._bars[column]))
         # A bar of no height still shows that it is there.
         box = slot._replace(top=min(top, bottom - 0.6), bottom=bottom)
         return box, [

@@ -16,7 +16,7 @@ from attnfig.layout.frame import Frame, extent
 from attnfig.layout.passes.checks import collisions
 from attnfig.layout.passes.fitting import in_turn
 from attnfig.layout.passes.parts import End
-from attnfig.layout.relations.links import Branch, trees
+from attnfig.layout.relations.links import Branch, Link, trees
 from attnfig.layout.relations.marks import with_marks
 from attnfig.layout.relations.trapezoids import reaching_trapezoids
 from attnfig.layout.relations.wires import with_wires
@@ -45,7 +45,7 @@ class FlowElement(NamedTuple):
             label for item in self._insets(self.root) for part in item.walk() for label in _labels(part)
         )
         context.prepare([*labels, *(branch.label for branch in self.branches)])
-        best = self._with_room_for_wires(axes, [], context)
+        best = self._with_room_for_wires(axes, links, [], context)
         # The last resort for a width is to stand blocks on their ends.
         if (
             context.tightness == 1
@@ -54,7 +54,7 @@ class FlowElement(NamedTuple):
         ):
             best = min(
                 best,
-                self._with_room_for_wires(axes, turned, context),
+                self._with_room_for_wires(axes, links, turned, context),
                 key=lambda frame: extent([frame]).width,
             )
         return replace(
@@ -65,7 +65,9 @@ class FlowElement(NamedTuple):
     def _insets(self, *others: Item) -> list[Item]:
         return [*others, *(zoom.to for zoom in self.zooms if isinstance(zoom.to, Item))]
 
-    def _with_room_for_wires(self, axes: Axes, turned: list[Item], context: Context) -> Frame:
+    def _with_room_for_wires(
+        self, axes: Axes, links: list[Link], turned: list[Item], context: Context
+    ) -> Frame:
         trails, marks = trails_of(self.root, self._insets()), dict[str, list[Mark]]()
         for mark in self.marks:
             marks.setdefault(
@@ -96,9 +98,7 @@ class FlowElement(NamedTuple):
             )
             return (len(collisions([frame])), n_strays), frame
 
-        tried = in_turn(
-            attempt, reserves(trails, trees(self.branches), context, axes), lambda one: one[0] == (0, 0)
-        )
+        tried = in_turn(attempt, reserves(trails, links, context, axes), lambda one: one[0] == (0, 0))
         return min(tried, key=lambda one: one[0])[1]
 
 
