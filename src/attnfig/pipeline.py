@@ -19,6 +19,7 @@ from attnfig.engines.missing import (
 from attnfig.errors import Mark, Problem, Report, Source, Stopped
 from attnfig.layout.page import lay_out
 from attnfig.renderer import Drawn, Renderer
+from attnfig.spec.common import Figure, ThemeChoice
 from attnfig.spec.extends import extended, note_base
 from attnfig.spec.loader import load
 from attnfig.spec.nodes import Mapping, mark_of
@@ -77,7 +78,7 @@ def _lay_out(
     """The characters in `without` are printed as code points, even where a font has them."""
     spec, element = figure.spec, figure.element()
     sweeps = element.n_frames > 0
-    theme = Theme(spec.theme.base, spec.theme.colors) if spec.theme else Theme()
+    theme = _theme_of(spec)
     spelled = {*without, KEYCAP} - in_labels.keys()
     fonts = FontBook(
         spec.font or theme.font, spec.location_of("font" if spec.font else "theme"), report, spelled
@@ -95,6 +96,14 @@ def _lay_out(
         scene, *scenes = with_additions([scene, *scenes], sources, in_every_frame=sweeps)
     frames = (Drawn(frame, fonts, figure.at(n * sweeps)) for n, frame in enumerate(scenes, 1))
     return Drawn(scene, fonts, figure, tuple(frames), sweeps)
+
+
+def _theme_of(spec: Figure) -> Theme:
+    """A venue says whether the figure is for a slide. Without one, the theme does."""
+    choice = spec.theme or ThemeChoice()
+    is_slide = spec.venue == "beamer" if spec.venue else choice.base == "slides"
+    base = "slides" if is_slide and "base" not in choice.model_fields_set else choice.base
+    return Theme(base, choice.colors, is_slide)
 
 
 def expand(data: Mapping, report: Report) -> str:

@@ -81,13 +81,35 @@ class Context:
     highlights: dict[Hashable, int] = field(default_factory=dict)
     """The number of each label's color, so that a color has one meaning in all panels."""
 
+    # The scale of type, from large to small. Names of blocks and matrices are `EM`.
+
     @property
-    def smallest(self) -> float:
-        return min(EM, self.min_text / self.font_size * EM)
+    def title(self) -> float:
+        return self._type_size(1.25, 1.1)
+
+    @property
+    def heading(self) -> float:
+        """Of sections and panels."""
+        return self._type_size(1.1, 1)
 
     @property
     def small(self) -> float:
-        return max(0.8 * EM, self.smallest)
+        """Of labels on wires, tokens, ticks and numbers."""
+        return self._type_size(0.9, 0.8)
+
+    @property
+    def smallest(self) -> float:
+        """Of small print and shapes."""
+        return self._type_size(0.75, 0.75)
+
+    @property
+    def least_text(self) -> float:
+        """What text may shrink to where it has to fit a cell."""
+        return min(EM, self.in_units(self.min_text))
+
+    def _type_size(self, loose: float, tight: float) -> float:
+        """Both are in ems. Type gives way with the gaps, when the figure has to be narrower or lower."""
+        return max(EM * (loose + (tight - loose) * max(self.tightness, self.flatness)), self.least_text)
 
     @property
     def width_to_fill(self) -> float:

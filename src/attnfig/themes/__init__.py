@@ -17,8 +17,8 @@ ThemeName = Literal["paper", "print", "dark", "slides"]
 _DASHES: tuple[Literal["dashed", "dotted"] | None, ...] = (None, "dashed", "dotted")
 _RAMPS = ("sequential", "diverging", "signed")
 _CORNER, _FRAME_CORNER, _BEND = 2.5, 6.0, 5.0
-_FREE_HUES = (3, 4, 7)
-"""Those of a theme's series that mean neither query, key nor value."""
+_N_TINTS = 3
+"""The first of a theme's series, which stay apart even when they are pale."""
 
 
 @cache
@@ -34,11 +34,15 @@ def color_names() -> tuple[str, ...]:
 class Theme:
     """A paint is one of the theme's names, a color in hex, or `none`. `!20` takes a fifth of it."""
 
-    def __init__(self, name: ThemeName = "paper", colors: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, name: ThemeName = "paper", colors: Mapping[str, str] | None = None, is_slide: bool = False
+    ) -> None:
         data = read_data(name)
+        self.is_slide = is_slide
+        """Whether the figure is for a projector, and so has heavy strokes and less detail."""
         self.font: str = data["font"]
         self.font_size: float = data["font_size"]
-        self._strokes: dict[str, float] = data["strokes"]
+        self._strokes: dict[str, float] = (read_data("slides") if is_slide else data)["strokes"]
         self._colors: dict[str, str] = dict(data["colors"])
         self._edges: dict[str, str] = dict(data["edges"])
         self.ramps: dict[str, list[str]] = {name: data[name] for name in _RAMPS}
@@ -150,15 +154,15 @@ class Theme:
 
     def tint(self, number: int, strength: float = 1) -> Color:
         """A pale fill that tells one thing among several. A theme with few hues varies the lightness."""
-        hues = self._series[:1] if self.is_gray else [self._series[n % len(self._series)] for n in _FREE_HUES]
+        hues = self._series[:_N_TINTS]
         turn, position = divmod(number, len(hues))
         share = strength * ((0.26, 0.07, 0.16) if self.is_gray else (0.26, 0.11, 0.42))[turn % 3]
         name = f"tint-{position + 1}-{round(100 * share)}"
         return Color(name, mix(self.background.hex, hues[position], share))
 
     def highlight(self, number: int) -> Style:
-        """An outline on cells. It skips the first series, whose hue is that of the cells."""
-        style = self.series(number + (len(self._series) > 2))
+        """An outline on cells."""
+        style = self.series(number)
         return style._replace(name=f"highlight-{number + 1}", width=2 * self._strokes["wire"])
 
     def dot(self, paint: str | None = None) -> Style:

@@ -40,6 +40,6 @@ def edge_of(fill: str, background: str) -> str:
     step = -0.02 if luminance(background) > 0.18 else 0.02
     while True:
         lightness = min(1, max(0, lightness + step))
-        edge = _hex(colorsys.hls_to_rgb(hue, lightness, saturation * 0.55))
+        edge = _hex(colorsys.hls_to_rgb(hue, lightness, saturation * 0.65))
         if contrast(edge, background) >= 5 or lightness in (0, 1):
             return edge

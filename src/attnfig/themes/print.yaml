@@ -1,7 +1,7 @@
 # Only grays. Roles that stand next to each other differ in lightness, and every outline is black.
 font: serif
 font_size: 8
-strokes: {wire: 0.85, outline: 0.75, leader: 0.8, note: 0.6}
+strokes: {wire: 0.95, outline: 0.85, leader: 0.8, note: 0.6}
 colors:
   ink: '#000000'
   muted: '#444444'

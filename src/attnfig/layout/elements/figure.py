@@ -13,14 +13,14 @@ from attnfig.layout.look import named_styles
 from attnfig.layout.paragraph import SLACK
 from attnfig.layout.passes.annotations import apply_annotations
 from attnfig.layout.passes.fitting import MARGIN, Attempt, in_width, scratch_report, warn_of_width
-from attnfig.scene import EM, Box, Point
+from attnfig.scene import Box, Point
 from attnfig.spec.common import Figure
 from attnfig.text.label import Label
 
 if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
 
-_TITLE_SIZE, _TITLE_GAP = 1.1 * EM, 8.0
+_TITLE_GAP = 8.0
 
 
 class FigureElement(NamedTuple):
@@ -107,7 +107,7 @@ def current_frame(attempt: Attempt, id: str, context: Context) -> Frame:
 def _heading(title: Label, box: Box, axis: float | None, context: Context) -> Frame:
     """Over the main path, which callouts and side labels may have pushed out of the middle."""
     paragraph = context.paragraph(
-        title.bolded(), min(context.room / SLACK - 1, max(box.width, 180)), _TITLE_SIZE
+        title.bolded(), min(context.room / SLACK - 1, max(box.width, 180)), context.title
     )
     top = Point(box.center.x if axis is None else box.center_within(axis, paragraph.width), box.top)
     text = paragraph.beside(Box.through(top), Point(0, -1), context.v_gap(_TITLE_GAP, 4), context.theme.ink)

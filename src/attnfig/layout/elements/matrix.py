@@ -29,7 +29,7 @@ def natural_cell(rows: Sequence[str], columns: Sequence[str], context: Context) 
     if count <= 8:
         return max(cell, upright_pitch(columns, _CELL, context))
     is_text = not (_positions(rows) and _positions(columns))
-    return max(cell, 1.05 * context.smallest) if is_text and count <= _MOST_SPELLED_OUT else cell
+    return max(cell, 1.05 * context.least_text) if is_text and count <= _MOST_SPELLED_OUT else cell
 
 
 def _positions(labels: Sequence[str]) -> range | None:

@@ -78,7 +78,7 @@ def _fitted(
     """In the largest type that fits a cell, without leading zeros if need be. Empty if nothing fits."""
     if not values:
         return {}
-    least = context.smallest
+    least = context.least_text
     for short in (False, True):
         labels = {cell: parse_label(number_text(value, decimals, short)) for cell, value in values.items()}
         context.prepare(labels.values())

@@ -71,7 +71,7 @@ def spaced(keep: Collection[int], regular: range, apart: float) -> list[int]:
 
 def _type_for(pitch: float, context: Context) -> tuple[float, int]:
     """The size of labels that are so far apart, and the step from one that is shown to the next."""
-    least = context.smallest
+    least = context.least_text
     if pitch >= least:
         return EM if pitch >= LINE * EM else max(least, min(context.small, pitch / LINE)), 1
     step = math.ceil(LINE * context.small / pitch)
