@@ -11,7 +11,8 @@ from attnfig.layout.elements.figure import FigureElement
 from attnfig.layout.frame import Frame, as_groups
 from attnfig.layout.passes.checks import collisions
 from attnfig.layout.passes.fitting import MARGIN, Attempt, fitted, warn_of_width
-from attnfig.scene import Group, Scene, Shape, Style
+from attnfig.layout.passes.slides import Room, on_slide
+from attnfig.scene import EM, Group, Scene, Shape, Style
 from attnfig.spec.common import MAX_FRAMES, Figure
 from attnfig.spec.fields import Length
 from attnfig.text.measure import Measurer
@@ -37,13 +38,20 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
         report.stop_on_errors()
         return tried
 
-    context = Context(theme, measurer, report, font_size, min_text, stands_alone=not spec.title)
-    room, height = (
-        context.in_units(side) - 2 * margin for side in (width.points if width else math.inf, height)
-    )
-    frames, box, _ = fitted(attempt, replace(context, room=room), height, spec.width is not None).kept(
-        context
-    )
+    def fit(size: float, room: Room) -> tuple[Attempt, Room]:
+        context = Context(theme, measurer, report, size, min_text, stands_alone=not spec.title)
+        across, down = (context.in_units(side) - 2 * margin for side in room)
+        best = fitted(attempt, replace(context, room=across), down, spec.width is not None)
+        taken = best.box.grown(margin)
+        return best, Room(taken.width * size / EM, taken.height * size / EM)
+
+    limits = Room(width.points if width else math.inf, height)
+    if theme.is_slide:
+        best = on_slide(fit, spec, font_size, venue.font_size if venue else font_size, limits)
+    else:
+        best, _ = fit(font_size, limits)
+    context = replace(best.context, report=report)
+    (frames, box, _), font_size = best.kept(context), context.font_size
     box = box.grown(margin)
     if width and box.width > context.in_units(width.points + 0.001):
         warn_of_width(box.width, width, context)

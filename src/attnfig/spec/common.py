@@ -167,6 +167,8 @@ class Figure(Model):
     needs_one_of: ClassVar[tuple[str, ...]] = ()
     """For the JSON Schema: keys of which a spec must have one."""
 
+    to_shrink: ClassVar[str] = "show less, or split the figure"
+    """The advice when it is too large for a slide."""
     makes_room: ClassVar[bool] = False
     """Whether its layout keeps room for wires, marks and zooms, and so draws them itself."""
 

@@ -38,11 +38,14 @@ def check(scenes: Sequence[Scene], spec: Figure, venue: Venue, report: Report) -
             f"the figure is {_centimeters(height)} high, and {venue.name} has room for "
             f"{venue.height * TEX_POINT / 72 * 2.54:.2f}cm",
             mark,
-            "lower font_size, show less, or turn a flow with direction: right",
+            spec.to_shrink,
         )
     elif height > _PAGE:
         message = f"the figure is {_centimeters(height)} high, which is more than a page has room for"
         report.note(message, spec.mark, "allow more width, show less, or split the figure")
+    if "no-title" in venue.rules and spec.title:
+        message = f"{venue.name} asks for no title inside a figure"
+        report.note(message, spec.location_of("title"), "leave out title, and say it in the paper's caption")
     if spec.width and min(spec.width.points, first.width * first.unit) > venue.width("text") + _TOLERANCE:
         message = f"the figure is wider than {venue.name}'s text, and scaling it would shrink its labels"
         report.note(message, spec.width.mark, "write width: text")

@@ -1,0 +1,59 @@
+"""Fits a figure under the title of a slide, in the largest type that leaves it easy to read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from attnfig.layout.passes.fitting import Attempt
+from attnfig.spec.common import Figure
+
+_WIDTH, _HEIGHT = 49.6, 28.0
+"""Under the title of a 16:9 beamer frame, in ems of 8 pt, which is the least type for such a frame."""
+_LARGER = (11 / 8, 10 / 8, 9 / 8)
+_MOST_TIGHTNESS = 0.5
+"""Tighter than this, larger type is not worth the wrapped labels and the crowding."""
+
+
+class Room(NamedTuple):
+    """In points, with the margins."""
+
+    width: float
+    height: float
+
+    def holds(self, other: Room) -> bool:
+        return other.width <= self.width + 0.001 and other.height <= self.height + 0.001
+
+
+Fit = Callable[[float, Room], tuple[Attempt, Room]]
+"""Lays the figure out in a font size and a room, and tells how much room it took."""
+
+
+def on_slide(fit: Fit, spec: Figure, font_size: float, least_size: float, limits: Room) -> Attempt:
+    """`limits` are what the spec or its venue demand. The slide is as large as suits type of `least_size`."""
+    room = Room(limits.width if spec.width or spec.venue else _WIDTH * least_size, _HEIGHT * least_size)
+    best, taken = fit(font_size, room)
+    if _has_warnings(best) or not limits.holds(taken):
+        best, taken = fit(font_size, limits)
+    elif room.holds(taken) and not spec.as_written.get("font_size"):
+        for scale in _LARGER:
+            larger, needed = fit(scale * font_size, room)
+            if room.holds(needed) and _is_at_ease(larger):
+                return larger
+    if limits.holds(taken) and not room.holds(taken):
+        share = max(taken.width / room.width, taken.height / room.height)
+        side = "high" if taken.height / room.height == share else "wide"
+        message = f"the figure is {max(0.01, share - 1):.0%} too {side} to fit under the title of a slide"
+        best.context.report.note(
+            message, spec.location_of("venue" if spec.venue else "theme"), spec.to_shrink
+        )
+    return best
+
+
+def _has_warnings(attempt: Attempt) -> bool:
+    return any(one.severity != "note" for one in attempt.context.report.diagnostics)
+
+
+def _is_at_ease(attempt: Attempt) -> bool:
+    is_cramped = attempt.frames[0].fill == "cramped" or attempt.context.tightness > _MOST_TIGHTNESS
+    return not is_cramped and not _has_warnings(attempt)
