@@ -19,7 +19,7 @@ from attnfig.engines.missing import (
 from attnfig.errors import Mark, Problem, Report, Source, Stopped
 from attnfig.layout.page import lay_out
 from attnfig.renderer import Drawn, Renderer
-from attnfig.spec.common import Figure, ThemeChoice
+from attnfig.spec.common import Figure
 from attnfig.spec.extends import extended, note_base
 from attnfig.spec.loader import load
 from attnfig.spec.nodes import Mapping, mark_of
@@ -100,10 +100,10 @@ def _lay_out(
 
 def _theme_of(spec: Figure) -> Theme:
     """A venue says whether the figure is for a slide. Without one, the theme does."""
-    choice = spec.theme or ThemeChoice()
-    is_slide = spec.venue == "beamer" if spec.venue else choice.base == "slides"
-    base = "slides" if is_slide and "base" not in choice.model_fields_set else choice.base
-    return Theme(base, choice.colors, is_slide)
+    choice = spec.theme
+    base = choice.base if choice and "base" in choice.model_fields_set else None
+    is_slide = spec.venue == "beamer" if spec.venue else base == "slides"
+    return Theme(base or ("slides" if is_slide else "paper"), choice.colors if choice else None, is_slide)
 
 
 def expand(data: Mapping, report: Report) -> str:

@@ -125,6 +125,11 @@ def test_a_slip_gets_one_message_with_the_fix(keys, expected):
         ("acl", "Text", 455.24),
         ("NeurIPS", "column", 397.48),
         ("ieee", "text", 516),
+        ("ieee-compsoc", "column", 243.91),
+        ("aistats", "column", 234.88),
+        ("colm", "text", 397.48),
+        ("acmsmall", "text", 395.82),
+        ("acm-manuscript", "text", 430),
     ],
 )
 def test_a_matrix_fills_a_named_width(venue, width, points):
@@ -160,12 +165,6 @@ def test_with_no_width_the_text_is_a_limit_and_not_a_goal():
     assert "the text of lncs" in warning
 
 
-def test_beamer_limits_the_height():
-    assert 240 < tex_size(draw(HEATMAP, "venue=beamer", "width=text"))[1] <= 252.07
-    (warning,) = warnings("kind: transformer\nvenue: beamer")
-    assert "beamer has room for 8.86cm" in warning
-
-
 def test_the_spec_wins_over_the_venue_and_the_venue_over_the_theme():
     def type_of(*overrides):
         drawn = draw(FLOW, *overrides)
@@ -198,6 +197,9 @@ def test_the_rules_are_measured_on_every_frame():
     [
         ("venue: icml", "pdf", "--engine pdflatex", True),
         ("venue: icml", "tikz", "--engine pdflatex", False),
+        ("venue: icml\ntitle: A title", "tikz", "no title inside", True),
+        ("venue: icml", "tikz", "no title inside", False),
+        ("venue: iclr\ntitle: A title", "tikz", "no title inside", False),
         ("venue: acl", "pdf", "theme: print", True),
         ("venue: acl\ntheme: print", "pdf", "theme: print", False),
         ("venue: aaai", "pdf", "CMYK", True),

@@ -133,7 +133,7 @@ _ColorName = Annotated[str, PlainValidator(lambda name: one_of(color_names(), na
 
 class ThemeChoice(Model):
     shorthand = choices(*get_args(ThemeName))
-    base: OneOf[ThemeName] = Field("paper", description="The theme to start from.")
+    base: OneOf[ThemeName] = Field("paper", description="The theme to start from; under beamer, slides.")
     colors: Annotated[dict[_ColorName, Paint], written_as(_theme_colors)] = Field(
         {}, description="Colors to replace, by role or by name."
     )

@@ -45,7 +45,7 @@ def check(scenes: Sequence[Scene], spec: Figure, venue: Venue, report: Report) -
         report.note(message, spec.mark, "allow more width, show less, or split the figure")
     if "no-title" in venue.rules and spec.title:
         message = f"{venue.name} asks for no title inside a figure"
-        report.note(message, spec.location_of("title"), "leave out title, and say it in the paper's caption")
+        report.note(message, mark, "leave out title, and say it in the paper's caption")
     if spec.width and min(spec.width.points, first.width * first.unit) > venue.width("text") + _TOLERANCE:
         message = f"the figure is wider than {venue.name}'s text, and scaling it would shrink its labels"
         report.note(message, spec.width.mark, "write width: text")
