@@ -65,7 +65,7 @@ def draw(data: Mapping, report: Report, allow_raw: bool = False) -> Drawn:
         if not missing:
             return None
         is_pdflatex = engine == "pdflatex"
-        hint = "use the default engine" if is_pdflatex else font_advice(missing[0])
+        hint = "use the default engine" if is_pdflatex else font_advice(missing[0], for_latex=True)
         report.note(f"{engine if is_pdflatex else 'LaTeX'} cannot set {code_point_note(missing)}", hint=hint)
         return _lay_out(figure, in_labels, report, without=missing)
 

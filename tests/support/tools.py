@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from attnfig.engines.doctor import typst_package
-from attnfig.engines.embedded import font_set
-from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, GENERIC
+from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, SANS, TIMES, system_fonts
 
-_FONTS = {"cjk": CJK_SERIF + CJK_SANS, "times": GENERIC["times"][0], "sans": GENERIC["sans"][0][:-1]}
+_FONTS = {"cjk": CJK_SERIF + CJK_SANS, "times": TIMES, "sans": SANS}
+"""Fonts of the system, which TeX and a user's own Typst find too."""
 
 OLD_TYPSTS = {
     name: Path(os.environ.get("ATTNFIG_OLD_TYPST", Path(__file__).parents[2] / ".venv/old-typst"), name)
@@ -39,6 +39,7 @@ def _missing(tool):
     if tool in OLD_TYPSTS:
         return None if OLD_TYPSTS[tool].is_dir() else f"{tool} is not installed; run .ci/install-old-typst"
     if tool in _FONTS:
-        return None if set(_FONTS[tool]) & set(font_set(True).families()) else f"no {tool} font is installed"
+        is_installed = any(font.family in _FONTS[tool] for font in system_fonts())
+        return None if is_installed else f"no {tool} font is installed"
     found = find_spec(tool) if tool in ("torch", "transformers") else shutil.which(tool)
     return None if found else f"{tool} is not installed"

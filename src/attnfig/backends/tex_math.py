@@ -6,6 +6,8 @@ from string import ascii_letters
 from attnfig.text.maths import Formula, commands
 from attnfig.text.maths.spacing import SCALES, atom_of, cell_level, fraction_levels, script_level
 from attnfig.text.maths.tree import (
+    SLANTED,
+    UPRIGHT,
     Command,
     Fenced,
     Group,
@@ -23,6 +25,7 @@ from attnfig.text.maths.tree import (
     base_of,
     walk,
 )
+from attnfig.text.maths.widths import SANS_GREEK
 
 SETUP = r"\scriptspace=0.4pt \nulldelimiterspace=1pt \mathsurround=0pt \everymath{\fontseries\mddefault}"
 """Assignments for the inside of the picture.
@@ -56,7 +59,7 @@ _SPELLED_OUT = ("max", "min", "inf", "lim", "arccos", "arcsin", "arctan")
 def render(formula: Formula, escape: Callable[[str], str], packages: set[str]) -> str:
     """The LaTeX between the dollar signs. The packages that it needs are added to `packages`."""
     alphabets = {(node.alphabet, node.bold) for node in walk(formula.body) if isinstance(node, Letters)}
-    crowded = sum(alphabet not in ("", "cal", "scr") for alphabet, _ in alphabets) > 2
+    crowded = sum(alphabet not in ("", "cal", "scr", UPRIGHT, SLANTED) for alphabet, _ in alphabets) > 2
     return _Writer(escape, packages, crowded).row(formula.body, 1) or "{}"
 
 
@@ -126,6 +129,8 @@ class _Writer:
         match node:
             case Symbol():
                 return self.symbol(node, level)
+            case Letters() if node.alphabet in (UPRIGHT, SLANTED):
+                return self.in_label_font(node, level)
             case Letters():
                 return self.letters(node)
             case Name():
@@ -186,6 +191,23 @@ class _Writer:
             return rf"\boldsymbol{{{text}}}"
         return text
 
+    def in_label_font(self, node: Letters, level: int) -> str:
+        """As text, which takes no package and none of TeX's families. Without amsmath, text does not shrink."""
+        first = node.symbols[0]
+        if first.char in SANS_GREEK:
+            letter = self.letters(node._replace(alphabet="")) if node.bold else first.tex
+            text = rf"\makebox[{(SANS_GREEK[first.char] + 5 * node.bold) / 100:g}em]{{${letter}$}}"
+        else:
+            text = rf"\text{'it' if node.alphabet == SLANTED else 'up'}{{{node.text}}}"
+            if node.bold or level >= 2:
+                # Inside a box, \textit would add an italic correction that Typst does not.
+                switches = r"\bfseries" * node.bold + r"\itshape" * (node.alphabet == SLANTED)
+                text = f"{switches} {node.text}".lstrip()
+                text = text if level >= 2 else rf"\mbox{{{text}}}"
+        if level >= 2:
+            text = rf"\scalebox{{{SCALES[level]}}}{{{text}}}"
+        return text if first.atom == "ord" else rf"\math{first.atom}{{{text}}}"
+
     def in_text_font(self, body: str, alphabet: str, bold: bool) -> str:
         self.packages.add("amsmath")
         encoding, family, heavy, shape = _TEXT_FONTS[alphabet]
@@ -223,6 +245,8 @@ class _Writer:
         out = self.node(node.base, level)
         if isinstance(node.base, Group) and _is_accent(node.base):
             out = "{" + out + "{}}"
+        elif isinstance(node.base, Letters) and node.base.alphabet in (UPRIGHT, SLANTED):
+            out += "{}"  # TeX would place the scripts by the size of the box.
         elif node.limits and isinstance(node.base, Name) and not node.base.limits:
             out = rf"\mathop{{{out}}}"  # amsmath ignores \limits after such a name.
         if node.limits is not None:

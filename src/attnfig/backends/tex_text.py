@@ -112,6 +112,7 @@ class TexText:
 
     def _formula(self, formula: maths.Formula) -> str:
         self.has_maths = True
+        formula = maths.in_sans(formula) if self.fonts.generic == "sans" else formula
         return f"${tex_math.render(formula, self.escape, self.packages)}$"
 
     def _known(self, cluster: str) -> str | None:

@@ -15,22 +15,23 @@ from attnfig.text.measure import Fonts
 
 
 def write_plain(scene: Scene, fonts: Fonts) -> str:
-    dialect = _Plain(scene)
+    dialect = _Plain(scene, fonts)
     nodes = {string(dialect.node_names[id]): dialect.place(shape) for id, shape in dialect.shapes.items()}
-    return render("typst/figure.typ.j2", nodes=nodes, **dialect.values(fonts))
+    return render("typst/figure.typ.j2", nodes=nodes, **dialect.values())
 
 
 def write_cetz(scene: Scene, fonts: Fonts, version: str) -> str:
-    dialect = _Cetz(scene)
-    return render("cetz/figure.typ.j2", version=version, raw=dialect.raw(), **dialect.values(fonts))
+    dialect = _Cetz(scene, fonts)
+    return render("cetz/figure.typ.j2", version=version, raw=dialect.raw(), **dialect.values())
 
 
 class _Typst(Dialect):
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, fonts: Fonts) -> None:
         super().__init__(scene)
-        self.labels = TypstText()
+        self.fonts = fonts
+        self.labels = TypstText(fonts.generic == "sans")
 
-    def values(self, fonts: Fonts) -> dict[str, object]:
+    def values(self) -> dict[str, object]:
         scene = self.scene
         statements = list(self.statements(scene.items))
         return {
@@ -41,7 +42,7 @@ class _Typst(Dialect):
             "ink": self.color(scene.ink),
             "colors": {name: color.hex for color, name in self.color_names.items()},
             "styles": {name: self._style_fields(style) for style, name in self.style_names.items()},
-            "setup": self.labels.setup(fonts.families, "10 * tenth"),
+            "setup": self.labels.setup(self.fonts.families, "10 * tenth"),
             "has_maths": self.labels.has_maths,
             "statements": statements,
             "marks": {statement.macro for statement in statements} & {"grid", "picture", "strokes"},

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from attnfig.backends import typst_math
 from attnfig.backends.typst_syntax import array, string
+from attnfig.text import maths
 from attnfig.text.label import Line
 from attnfig.text.measure import MATH_FAMILY
 
@@ -24,7 +25,8 @@ _LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u03
 class TypstText:
     """Writes lines, and remembers the definitions that they need."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_sans: bool = False) -> None:
+        self._is_sans = is_sans
         self._helpers: dict[str, str] = {}
         self.has_maths = False
 
@@ -33,11 +35,22 @@ class TypstText:
         if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and not _LONE_GREEK.search(text):
             return f"[{text}]" if _PLAIN.fullmatch(text) else string(text)
         self.has_maths |= any(not isinstance(run, str) or "ε" in run for run in line.runs)
-        pieces = (
-            _markup(run) if isinstance(run, str) else f"${typst_math.render(run, self._helpers)}$"
-            for run in line.runs
-        )
+        pieces = (self._markup(run) if isinstance(run, str) else self._formula(run) for run in line.runs)
         return f"[{''.join(pieces)}]"
+
+    def _formula(self, formula: maths.Formula) -> str:
+        return f"${typst_math.render(maths.in_sans(formula) if self._is_sans else formula, self._helpers)}$"
+
+    def _markup(self, text: str) -> str:
+        # LaTeX has a lone Greek letter only as maths, which is italic.
+        pieces = _LONE_GREEK.split(text)
+        if len(pieces) > 1:
+            return "".join(self._italic(p) if i % 2 else self._markup(p) for i, p in enumerate(pieces) if p)
+        return text if _PLAIN.fullmatch(text) else f"#{string(text)};"
+
+    def _italic(self, letters: str) -> str:
+        # The serif's italic ε has the shape of ϵ.
+        return "".join("$epsilon$" if c == "ε" and not self._is_sans else _ITALIC.format(c) for c in letters)
 
     def setup(self, families: Iterable[str], size: str) -> list[str]:
         """The statements before any label. They undo whatever the surrounding document has set."""
@@ -52,16 +65,3 @@ class TypstText:
             *(typst_math.SETUP if self.has_maths else ()),
             *self._helpers.values(),
         ]
-
-
-def _markup(text: str) -> str:
-    # LaTeX has a lone Greek letter only as maths, which is italic.
-    pieces = _LONE_GREEK.split(text)
-    if len(pieces) > 1:
-        return "".join(_italic(p) if i % 2 else _markup(p) for i, p in enumerate(pieces) if p)
-    return text if _PLAIN.fullmatch(text) else f"#{string(text)};"
-
-
-def _italic(letters: str) -> str:
-    # The text font's italic ε has the shape of ϵ.
-    return "".join("$epsilon$" if letter == "ε" else _ITALIC.format(letter) for letter in letters)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from attnfig.engines import LATEX_ENGINES
+from attnfig.engines.font_packages import font_folders
 from attnfig.errors import Problem
 from attnfig.version import __version__
 
@@ -50,6 +51,7 @@ def _programs(engine: str, formats: Collection[str]) -> Iterator[object]:
 def _font_folders() -> Iterator[str]:
     for folder in _FONT_FOLDERS.get(sys.platform, _UNIX_FONT_FOLDERS):
         yield os.path.expandvars(os.path.expanduser(folder))  # noqa: PTH111
+    yield from map(str, font_folders())
     yield from filter(None, os.environ.get("TYPST_FONT_PATHS", "").split(os.pathsep))
     data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
     for path in _fontconfig_files():

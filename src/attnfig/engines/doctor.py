@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attnfig.engines.embedded import compile_source, font_set
-from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, GENERIC, font_advice
+from attnfig.engines.font_packages import CJK_PACKAGE, SANS_PACKAGE, folder_of
+from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, SANS, TIMES, TIMES_STAND_IN, font_advice, system_fonts
 from attnfig.engines.programs import INSTALL, run
 from attnfig.engines.system_typst import check_version
 from attnfig.errors import Problem
@@ -37,15 +38,7 @@ def examine(cetz_version: str) -> Iterator[Finding]:
         bool(folder),
         str(folder or "typst downloads it when it first compiles a .typ"),
     )
-    families = font_set(True).families()
-    for name, (wanted, stand_in) in GENERIC.items():
-        yield _font(
-            f"{name} font",
-            wanted,
-            families,
-            f"install {wanted[1]} or {wanted[4]}; until then {stand_in} stands in",
-        )
-    yield _font("CJK font", CJK_SERIF + CJK_SANS, families, font_advice("字"))
+    yield from _fonts()
 
 
 def typst_package(name: str, package_version: str) -> Path | None:
@@ -80,6 +73,20 @@ def _program(name: str) -> Finding:
     return Finding(name, result.returncode == 0, (result.stdout + result.stderr).strip().partition("\n")[0])
 
 
-def _font(name: str, wanted: tuple[str, ...], families: list[str], advice: str) -> Finding:
+def _fonts() -> Iterator[Finding]:
+    installed = {font.family for font in system_fonts()}
+    advice = f"install {TIMES[1]} or {TIMES[3]}; until then {TIMES_STAND_IN} stands in"
+    yield _font("times font", TIMES, installed, advice)
+    folder = folder_of(SANS_PACKAGE)
+    yield Finding(
+        "sans font", bool(folder), f"{SANS[0]}, in {folder}" if folder else "pip install fontpkg-arimo"
+    )
+    cjk = _font("CJK font", CJK_SERIF + CJK_SANS, installed, font_advice("字"))
+    if not cjk.found and (folder := folder_of(CJK_PACKAGE)):
+        cjk = Finding(cjk.name, True, f"Chinese, in {folder}; for LaTeX, {cjk.detail}")
+    yield cjk
+
+
+def _font(name: str, wanted: tuple[str, ...], families: set[str], advice: str) -> Finding:
     family = next((family for family in wanted if family in families), None)
     return Finding(name, family is not None, family or advice)

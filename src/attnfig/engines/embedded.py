@@ -11,6 +11,7 @@ import typst
 
 from attnfig.backends.typst_syntax import array
 from attnfig.backends.typst_text import TypstText
+from attnfig.engines.font_packages import SANS_PACKAGE, font_folders
 from attnfig.errors import Problem
 from attnfig.text.measure import Extent
 
@@ -28,8 +29,9 @@ context metadata(contents.map(body => {
 
 @cache
 def font_set(installed: bool) -> typst.Fonts:
-    """The embedded fonts load in 3 ms and the installed ones in 75, so those wait until they are needed."""
-    return typst.Fonts(include_system_fonts=installed)
+    """The embedded fonts and the sans load in 3 ms and all others in 75, so those wait until they are needed."""
+    folders = font_folders() if installed else font_folders(SANS_PACKAGE)
+    return typst.Fonts(include_system_fonts=installed, font_paths=[*folders])
 
 
 def _compiler(source: str, fonts: typst.Fonts) -> typst.Compiler:

@@ -15,20 +15,22 @@ import typst
 from attnfig.backends.typst_syntax import string
 from attnfig.backends.typst_text import TypstText
 from attnfig.engines.embedded import extents_of, font_set
+from attnfig.engines.font_packages import CJK_PACKAGE, folder_of, font_folders
 from attnfig.errors import Mark, Problem, Report, closest, name_character
 from attnfig.text.measure import MATH_FAMILY, Face
 
 _SERIF, _LIBERTINUS, _MONO = "New Computer Modern", "Libertinus Serif", "DejaVu Sans Mono"
-# Each list is metric-compatible with what LaTeX uses for that name. The embedded stand-in follows.
-GENERIC = {
-    "times": (
-        ("Times New Roman", "TeX Gyre Termes", "Nimbus Roman", "Liberation Serif", "Tinos", "Times"),
-        _LIBERTINUS,
-    ),
-    "sans": (
-        ("Helvetica", "Arial", "TeX Gyre Heros", "Nimbus Sans", "Liberation Sans", "Arimo", "DejaVu Sans"),
-        _MONO,
-    ),
+TIMES = ("Times New Roman", "TeX Gyre Termes", "Nimbus Roman", "Liberation Serif", "Tinos", "Times")
+"""Faces with the widths of LaTeX's Times, of which the first that is installed is used."""
+TIMES_STAND_IN = _LIBERTINUS
+SANS = ("Arimo", "Liberation Sans", "Arial", _LIBERTINUS)
+"""Arimo comes with attnfig, and has the widths of LaTeX's Helvetica. The rest are for emitted source in a Typst
+without it: the same widths on Linux and on other systems, and a font that every Typst has."""
+_GENERIC = ("serif", "times", "sans")
+_ALIASES = {
+    **dict.fromkeys(map(str.lower, TIMES), "times"),
+    **dict.fromkeys(("sans-serif", "sans serif", "helvetica", "arial", "liberation sans"), "sans"),
+    **dict.fromkeys(("tex gyre heros", "nimbus sans", "dejavu sans"), "sans"),
 }
 CJK_SERIF = ("Noto Serif CJK SC", "Source Han Serif SC", "Noto Serif SC", "Songti SC", "SimSun")
 CJK_SANS = ("Noto Sans CJK SC", "Source Han Sans SC", "Noto Sans SC", "PingFang SC", "Microsoft YaHei")
@@ -45,11 +47,11 @@ _SAFE_NAME = re.compile(r"[^\W_](?:[^\W_]|[ .+-])*")
 class FontBook:
     def __init__(self, name: str, mark: Mark | None, report: Report, without: Collection[str] = ()) -> None:
         """The characters in `without` count as missing, whatever font has them."""
-        self.generic = name.lower() if name.lower() in ("serif", *GENERIC) else None
+        self.generic = name.lower() if name.lower() in _GENERIC else None
         self.missing: list[str] = []
         """The characters that no font has."""
-        self._uses_installed = self.generic != "serif"
-        self._families = [self._text_family(name, mark, report)]
+        self._uses_installed = self.generic not in ("serif", "sans")
+        self._families = self._text_families(name, mark, report)
         self._seen: set[str] = set()
         self._without = without
         self._widths: dict[str, float] = {}
@@ -63,24 +65,21 @@ class FontBook:
     def loaded(self) -> typst.Fonts:
         return font_set(self._uses_installed)
 
-    def _text_family(self, name: str, mark: Mark | None, report: Report) -> str:
-        if self.generic == "serif":
-            return _SERIF
+    def _text_families(self, name: str, mark: Mark | None, report: Report) -> list[str]:
+        if not self._uses_installed:
+            return [*SANS] if self.generic == "sans" else [_SERIF]
         known = {family.lower(): family for family in font_set(True).families()}
         if self.generic is None:
             if name.lower() not in known:
-                aliases = {alias.lower(): key for key, (faces, _) in GENERIC.items() for alias in faces}
-                guess = (aliases | {"sans-serif": "sans", "sans serif": "sans"}).get(name.lower())
-                guess = guess or closest(name, ["serif", *GENERIC, *known.values()])
+                guess = _ALIASES.get(name.lower()) or closest(name, [*_GENERIC, *known.values()])
                 hint = f'did you mean "{guess}"?' if guess else "install it, or use serif, times or sans"
                 raise Problem(f'the font "{name}" is not installed', mark, hint)
-            return known[name.lower()]
-        wanted, stand_in = GENERIC[self.generic]
-        family = next((family for family in wanted if family.lower() in known), None)
+            return [known[name.lower()]]
+        family = next((family for family in TIMES if family.lower() in known), None)
         if family is None:
-            hint = f"install one of {', '.join(wanted[:4])}"
-            report.note(f"no {self.generic} font is installed, so {stand_in} stands in", mark, hint)
-        return family or stand_in
+            hint = f"install one of {', '.join(TIMES[:4])}"
+            report.note(f"no times font is installed, so {TIMES_STAND_IN} stands in", mark, hint)
+        return [family or TIMES_STAND_IN]
 
     def cover(self, text: str) -> None:
         """Adds the fallbacks that the text needs."""
@@ -95,7 +94,9 @@ class FontBook:
         found = dict(_first_with(alphabetic, embedded, self.loaded))
         if rest := [char for char in chars if char not in found]:
             self._uses_installed = True
-            found |= _first_with(rest, [*self._families, *self._installed(text), _MONO], self.loaded)
+            found |= _first_with(
+                rest, [*self._families, *self._likeliest(text, font_set(True).fonts()), _MONO], self.loaded
+            )
         self._widths |= {char: width for char, (_, width) in found.items()}
         self._families += [
             name for name in dict.fromkeys(f for f, _ in found.values()) if name not in self._families
@@ -114,9 +115,8 @@ class FontBook:
             self._faces |= dict.fromkeys(own, earlier or Face(family, scale))
         for char in new:
             if char not in found:
-                raise Problem(
-                    f"no font that LaTeX can find has {name_character(char)}", hint=font_advice(char)
-                )
+                hint = font_advice(char, for_latex=True)
+                raise Problem(f"no font that LaTeX can find has {name_character(char)}", hint=hint)
         return self._faces
 
     def missing_in_latex(self, clusters: Collection[str]) -> list[str]:
@@ -135,7 +135,8 @@ class FontBook:
         """For each character, the first family that LaTeX can set it in, and its width there."""
         if not chars:
             return {}
-        installed = [family for family in self._installed("".join(chars)) if not _COLOR.search(family)]
+        names = self._likeliest("".join(chars), system_fonts())
+        installed = [family for family in names if not _COLOR.search(family)]
         used = [family for family in self._families if family in installed]
         return dict(_first_with(chars, used + installed, font_set(True)))
 
@@ -145,11 +146,9 @@ class FontBook:
         # Joiners, direction marks and variation selectors have no glyph of their own.
         return unicodedata.category(char) != "Cf" and not "\ufe00" <= char <= "\ufe0f"
 
-    def _installed(self, text: str) -> list[str]:
-        """Installed families, the likeliest first. Left to itself, Typst picks odd faces for CJK."""
-        names = {
-            font.family for font in font_set(True).fonts() if font.path and _SAFE_NAME.fullmatch(font.family)
-        }
+    def _likeliest(self, text: str, fonts: Iterable[typst.FontInfo]) -> list[str]:
+        """The families that are not embedded, the likeliest first. Typst would pick odd faces for CJK."""
+        names = {font.family for font in fonts if font.path and _SAFE_NAME.fullmatch(font.family)}
         cjk = [*CJK_SANS, *CJK_SERIF] if self.generic == "sans" else [*CJK_SERIF, *CJK_SANS]
         region = next((code for code, script in _REGIONS.items() if re.search(script, text)), "SC")
         cjk = [*(name.replace("SC", region) for name in cjk), *cjk]
@@ -157,9 +156,18 @@ class FontBook:
         return [name for name in dict.fromkeys([*likely, *sorted(names)]) if name in names]
 
 
-def font_advice(char: str) -> str:
+def system_fonts() -> list[typst.FontInfo]:
+    """Those that other programs find too: neither embedded nor from a Python package."""
+    packaged = tuple(map(str, font_folders()))
+    return [font for font in font_set(True).fonts() if font.path and not font.path.startswith(packaged)]
+
+
+def font_advice(char: str, for_latex: bool = False) -> str:
     if _CJK.match(char):
-        return "install Noto Serif CJK (on Debian and Ubuntu: apt install fonts-noto-cjk)"
+        noto = "Noto Serif CJK (on Debian and Ubuntu: apt install fonts-noto-cjk)"
+        # The extra has neither Hangul nor the rare characters.
+        helps = not (for_latex or folder_of(CJK_PACKAGE) or re.match(_REGIONS["KR"], char))
+        return f"install attnfig with its extra cjk, or install {noto}" if helps else f"install {noto}"
     if char >= "\U0001f000" and unicodedata.category(char) == "So":
         return "install Noto Emoji or Symbola (on Debian and Ubuntu: apt install fonts-symbola)"
     return "install a Noto font for its script (on Debian and Ubuntu: apt install fonts-noto-core)"

@@ -26,7 +26,7 @@ class TypstMeasurer:
             self.fonts.cover("".join(text for line in new for text in line.texts()))
             missing = {*self.fonts.missing}
             printed = {line: with_code_points(line, missing) for line in new}
-            shared = _measured(self.fonts.families, self.fonts.loaded)
+            shared = _measured(self.fonts.generic, self.fonts.families, self.fonts.loaded)
             if len(shared) > _MOST_SHARED:
                 shared.clear()
             if unmeasured := [line for line in printed.values() if line not in shared]:
@@ -35,12 +35,12 @@ class TypstMeasurer:
         return [self._known[line] for line in lines]
 
     def _extents(self, lines: list[Line]) -> list[Extent]:
-        writer = TypstText()
+        writer = TypstText(self.fonts.generic == "sans")
         contents = [f"text(weight: {700 if line.bold else 400}, {writer.line(line)})" for line in lines]
         return extents_of(contents, writer, self.fonts.families, self.fonts.loaded)
 
 
 @lru_cache(maxsize=8)
-def _measured(families: tuple[str, ...], fonts: object) -> dict[Line, Extent]:
+def _measured(generic: str | None, families: tuple[str, ...], fonts: object) -> dict[Line, Extent]:
     """What any figure has measured in these fonts. Those of one paper share most of their labels."""
     return {}

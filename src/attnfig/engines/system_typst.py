@@ -2,31 +2,43 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from attnfig.backends.typst_syntax import OLDEST_TYPST
+from attnfig.engines.font_packages import CJK_PACKAGE, font_folders
 from attnfig.engines.programs import Failure, folder_with, line_of, run
 from attnfig.errors import Problem
 
+_VERSION = re.compile(r"(\d+)\.(\d+)\.\d+")
 _UPGRADE = "upgrade typst, or leave out --engine to use the embedded one"
 
 
 def check_version(banner: str) -> None:
     """Refuses a typst that is too old for any figure. `banner` is what `typst --version` prints."""
-    found = re.search(r"(\d+)\.(\d+)\.\d+", banner)
+    found = _VERSION.search(banner)
     if found and (int(found[1]), int(found[2])) < OLDEST_TYPST:
         least = ".".join(map(str, OLDEST_TYPST))
         raise Problem(f"attnfig needs Typst {least} or later, and this is {found[0]}", hint=_UPGRADE)
 
 
+def _font_paths(banner: str) -> str:
+    """The user's folders and those of our packages. Arimo is a variable font, which needs Typst 0.15."""
+    found = _VERSION.search(banner)
+    is_old = found and (int(found[1]), int(found[2])) < (0, 15)
+    folders = font_folders(CJK_PACKAGE) if is_old else font_folders()
+    return os.pathsep.join(filter(None, [os.environ.get("TYPST_FONT_PATHS"), *map(str, folders)]))
+
+
 def compile_cetz(source: str, format: str, dpi: float) -> bytes:
     with folder_with({"figure.typ": source.encode()}) as folder:
+        # An old typst may refuse the options, and never reach the source's own check.
+        check_version(banner := run("typst", ["--version"], folder).stdout)
         output = folder / f"figure.{format}"
         options = ["--creation-timestamp=0", f"--ppi={dpi:g}", "--diagnostic-format=short"]
-        result = run("typst", ["compile", *options, "figure.typ", output.name], folder)
+        arguments = ["compile", *options, "figure.typ", output.name]
+        result = run("typst", arguments, folder, {"TYPST_FONT_PATHS": _font_paths(banner)})
         if result.returncode or not output.exists():
-            # An old typst may refuse the options, and never reach the source's own check.
-            check_version(run("typst", ["--version"], folder).stdout)
             errors = [line.split("error: ", 1)[1] for line in result.stderr.splitlines() if "error: " in line]
             reason = errors[0] if errors else result.stderr.strip() or f"exit status {result.returncode}"
             if too_old := re.search("assertion failed: (.* needs Typst .*)", reason):

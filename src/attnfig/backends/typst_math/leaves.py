@@ -6,7 +6,7 @@ from attnfig.backends.typst_syntax import string
 from attnfig.text.maths import commands
 from attnfig.text.maths.spacing import SCALES
 from attnfig.text.maths.symbols import CHARACTERS
-from attnfig.text.maths.tree import Letters, Name, Symbol, Words
+from attnfig.text.maths.tree import SLANTED, UPRIGHT, Letters, Name, Symbol, Words
 from attnfig.text.maths.widths import delimiter_excess, letter_excess, symbol_excess
 
 _NAMED_OPERATORS = {*commands.NAMES} - {"injlim", "projlim", "argmax", "argmin"}
@@ -68,6 +68,9 @@ class Leaves:
 
     def letters(self, node: Letters, level: int) -> Piece:
         chars, alphabet, bold = node.text, node.alphabet, node.bold
+        if alphabet in (UPRIGHT, SLANTED):
+            weight = ', weight: "bold"' * bold
+            return Piece(f"{self.use('sl' if alphabet == SLANTED else 'up')}({string(chars)}{weight})")
         excess = sum(letter_excess(char, alphabet, level) for char in chars) * SCALES[level]
         if alphabet == "it" or (alphabet == "rm" and len(chars) > 1):
             italic = alphabet == "it"

@@ -77,6 +77,13 @@ _DEFINITIONS = (
   else { text(font: ("New Computer Modern Math", ..font), script: "math", features: (ssty: depth), body) }
 })""",
     'let rm = txt.with(font: ("New Computer Modern",))',
+    # Upright and slanted letters in the font of the label. The tracking keeps `SETUP` from padding a bracket.
+    """let up(body, ..style) = unit({
+  set text(bottom-edge: "baseline") if sys.version < version(0, 14)
+  let faces = fonts.map(name => (name: name, covers: any-letter))
+  text(font: (..faces, "New Computer Modern Math"), tracking: 0.001pt, ..style, body)
+})""",
+    'let sl = up.with(style: "italic")',
     """let scr(body) = if sys.version >= version(0, 14) { math.scr(body) } else {
   text(stylistic-set: 1, inbox(math.cal(body)))
 }""",

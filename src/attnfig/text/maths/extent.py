@@ -10,6 +10,7 @@ from typing import NamedTuple
 from attnfig.text.maths import commands
 from attnfig.text.maths.spacing import SCALES, cell_level, fraction_levels, has_limits, script_level
 from attnfig.text.maths.tree import (
+    SLANTED,
     Command,
     Fenced,
     Group,
@@ -136,7 +137,7 @@ def _node(node: Node, level: int, cramped: bool) -> Extent:
         case Symbol():
             return _characters(node.char, level, False)
         case Letters():
-            return _characters(node.text, level, node.alphabet != "")
+            return _characters(node.text, level, node.alphabet not in ("", SLANTED))
         case Name() | Words():
             return _characters(node.text, level, True)
         case Group():

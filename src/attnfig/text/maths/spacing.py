@@ -5,6 +5,7 @@ from attnfig.text.maths.tree import (
     Atom,
     Command,
     Fenced,
+    Letters,
     Name,
     Node,
     Row,
@@ -50,6 +51,8 @@ def atom_of(node: Node) -> Atom:
             return node.atom
         case Scripts():
             return atom_of(node.base)
+        case Letters():
+            return node.symbols[0].atom
         case Name():
             return "op"
         case Fenced():

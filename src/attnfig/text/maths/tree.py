@@ -4,11 +4,15 @@ Only `Words.text` holds free text, which a back end must escape. Every other str
 the allow-list, or is made of ASCII letters and digits.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
 Atom: TypeAlias = Literal["ord", "op", "bin", "rel", "open", "close", "punct", "inner"]
 """TeX's classes, which decide the space between neighbours."""
+
+
+UPRIGHT, SLANTED = "upright", "slanted"
+"""The alphabets that are set in the font of the label. No command selects them; see `sans.py`."""
 
 
 class Symbol(NamedTuple):
@@ -146,6 +150,19 @@ def children(node: Node) -> tuple[Row, ...]:
     if isinstance(node, MathTable):
         return tuple(cell for cells in node.rows for cell in cells)
     return node.args if isinstance(node, Command) else ()
+
+
+def with_children(node: Node, rows: Iterable[Row]) -> Node:
+    """The node with other rows in place of its `children`."""
+    rest = iter(rows)
+    if isinstance(node, Group | Fenced):
+        return node._replace(body=next(rest))
+    if isinstance(node, Scripts):
+        (base,), sub, sup = rest
+        return node._replace(base=base, sub=node.sub and sub, sup=node.sup and sup)
+    if isinstance(node, MathTable):
+        return node._replace(rows=tuple(tuple(next(rest) for _ in cells) for cells in node.rows))
+    return node._replace(args=tuple(rest)) if isinstance(node, Command) else node
 
 
 def walk(row: Row) -> Iterator[Node]:

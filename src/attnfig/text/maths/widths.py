@@ -58,6 +58,22 @@ _TUCKS = {
     ("bb", False): by_char({3: "T", 6: "Y", 10: "W", 12: "PV"}),
 }
 
+SANS_GREEK = by_char(
+    {
+        22: "ι",
+        37: "τ",
+        45: "ϵεζξ",
+        50: "γκλνς",
+        56: "αβδηθϑμρϱυϕχΓ",
+        60: "σΣ",
+        66: "πφΔΛΞΥ",
+        73: "ψΠ",
+        78: "ϖωΘΩ",
+        84: "ΦΨ",
+    }
+)
+"""The whole width of each Greek letter in Arimo. TeX's Helvetica has none, so its own get this much room."""
+
 # From \big to \Bigg, and beyond.
 _DELIMITERS = {
     **dict.fromkeys("()[]{}", (0, 0, 0, -9, 0)),
