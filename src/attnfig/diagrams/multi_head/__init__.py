@@ -14,8 +14,8 @@ def expand(spec: MultiHead) -> dict[str, Any]:
     inputs = [
         {
             "stack": [
-                {"id": name, "text": f"${name.upper()}$", "role": role},
-                {"id": f"{name}-projection", "block": "Linear", "role": role, "copies": several},
+                {"id": name, "cells": "2x4", "label": f"${name.upper()}$", "role": role},
+                {"id": f"{name}-projection", "block": "Linear", "role": role, "form": "narrowing", "copies": several},
             ]
         }
         for name, role in (("q", "query"), ("k", "key"), ("v", "value"))

@@ -8,10 +8,14 @@ from attnfig.diagrams import flow
 from attnfig.diagrams.scaled_dot_product.model import ScaledDotProduct
 
 
+def _matrix(id: str, role: str) -> dict[str, Any]:
+    return {"id": id, "cells": "2x2", "label": f"${id.upper()}$", "role": role}
+
+
 def expand(spec: ScaledDotProduct) -> dict[str, Any]:
     mask = {"id": "mask", "block": "Mask (opt.)" if spec.show_mask == "optional" else "Mask", "role": "mask"}
     weights = [
-        {"row": [{"id": "q", "text": "$Q$", "role": "query"}, {"id": "k", "text": "$K$", "role": "key"}]},
+        {"row": [_matrix("q", "query"), _matrix("k", "key")]},
         {"id": "scores", "block": "MatMul", "role": "matmul"},
         {"id": "scale", "block": "Scale", "role": "scale"},
         *([mask] if spec.show_mask else []),
@@ -19,7 +23,7 @@ def expand(spec: ScaledDotProduct) -> dict[str, Any]:
     ]
     return {
         "stack": [
-            {"row": [{"stack": weights}, {"id": "v", "text": "$V$", "role": "value"}]},
+            {"row": [{"stack": weights}, _matrix("v", "value")], "align": "start"},
             {"id": "output", "block": "MatMul", "role": "matmul"},
             {"id": "result", "text": ""},
         ],

@@ -85,6 +85,10 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
         items = ["..." if lane is None else {"id": id, **make(lane, index)} for id, lane, index in cells]
         return {"row": items}
 
+    def vector(name: str, index: str, role: str) -> Keys:
+        """A strip in the color of the block that makes it."""
+        return {"cells": 3, "role": role, "label": f"${name}{prime}_{{{index}}}$", "label_side": "top" if name == "y" else "left"}
+
     if tower == "decoder" and model.causal:
         label, sees = "Masked self-attention", "a token sees itself and earlier ones"
     else:
@@ -95,7 +99,7 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
         attention.append(block("cross-attention", "Cross-attention", "attention", sees, lanes=True))
     layer = [
         *attention,
-        row("z", lambda _, i: {"text": f"$z{prime}_{{{i}}}$"}),
+        row("z", lambda _, i: vector("z", i, "attention")),
         row("ffn", lambda _, i: {"block": "Experts" if model.experts else "Feed-\nforward", "role": "ffn"}),
     ]
     mark = f"{tower.capitalize()}\nlayer"
@@ -103,7 +107,7 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
         mark += f"\n{wording.n_layers(spec, model, tower)}×"
     return [
         row("token", lambda lane, _: {"text": lane}),
-        row("x", lambda _, i: {"block": f"$x{prime}_{{{i}}}$", "role": "embedding"}),
+        row("x", lambda _, i: vector("x", i, "embedding")),
         keys(id=tower, repeat=mark, side="right" if prefix == "decoder-" else None, stack=layer),
-        row("y", lambda _, i: {"text": f"$y{prime}_{{{i}}}$"}),
+        row("y", lambda _, i: vector("y", i, "ffn")),
     ]

@@ -93,14 +93,14 @@ class _Tower:
         model = self.model
         style = wording.attention_name(model)
         is_masked = self.name == "decoder" and model.causal
-        label = f"Masked {style}\nattention" if is_masked else f"{style.capitalize()}\nattention"
+        label = f"Masked {style} attention" if is_masked else f"{style.capitalize()} attention"
         rope = block(f"{self.name}-positions", "RoPE", "embedding", side=self.outside)
         heads, beside = wording.heads(model, own_sequence=True), rope if model.encoding == "rope" else None
         return block(f"{self.name}-attention", label, "attention", heads, ports=_INPUTS, side_input=beside)
 
     def _cross_attention(self) -> Keys:
         heads = wording.heads(self.model, own_sequence=False)
-        attention = block("cross-attention", "Multi-head\ncross-attention", "attention", heads)
+        attention = block("cross-attention", "Multi-head cross-attention", "attention", heads)
         if self.paired:
             return {**attention, "ports": _CROSS_INPUTS}
         return {**attention, "side_input": {"id": "memory", "text": "Encoder\nstates"}}

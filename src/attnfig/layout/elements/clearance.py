@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from attnfig.layout.elements.flow.copies import is_copy
 from attnfig.layout.frame import Frame, extent
 from attnfig.scene import Box, Item, Shape, leaves
 
 
 def clearance(box: Box, labels: Iterable[Item]) -> Box:
-    """Wires touch the box where a side is bare, and keep a little off the labels that are level with it."""
-    in_the_way = (leaf for leaf in leaves(labels) if not isinstance(leaf, Shape) or leaf.body != "copy")
-    boxes, inner = [extent([leaf]) for leaf in in_the_way], box.grown(-1)
+    """Wires touch the box where a side is bare, and keep a little off the labels that are level with it.
+
+    They also stop at the copies behind it, so that none is cut across.
+    """
+    drawn = [*leaves(labels)]
+    box = Box.around([box, *(leaf.box for leaf in drawn if is_copy(leaf))])
+    boxes, inner = [extent([leaf]) for leaf in drawn if not is_copy(leaf)], box.grown(-1)
     wide = Box.around([box, *(one for one in boxes if one.top < inner.bottom and inner.top < one.bottom)])
     high = Box.around([box, *(one for one in boxes if one.left < inner.right and inner.left < one.right)])
     edges = zip(box, Box(wide.left, high.top, wide.right, high.bottom).grown(2), strict=True)

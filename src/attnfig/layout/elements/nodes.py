@@ -15,8 +15,8 @@ from attnfig.scene import Box, Color, Leaf, Path, Point, Shape, Side, Style, Tex
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.text.label import Label, parse_label
 
-BLOCK_HEIGHT = 20.0
-CIRCLE = 15.0
+BLOCK_HEIGHT = 18.0
+CIRCLE = 14.0
 PLAIN = Style("plain")
 TRAPEZOID_BOX = Style("trapezoid-box")
 """Of the unseen box that holds a trapezoid's label and its name."""
@@ -59,6 +59,8 @@ class Node(NamedTuple):
     """Of the matrix that such a figure lines up by."""
     axis: Point = Point(0, 0)
     """From its center to where the lines meet that wires come in on."""
+    slant: float = 1.6
+    """The most that a trapezoid's narrow end is shorter than its wide one, as a multiple of its length."""
 
     def box_at(self, center: Point) -> Box:
         return Box.at(center, self.width, self.height)
@@ -100,7 +102,7 @@ class Node(NamedTuple):
         narrow = ahead if form == "narrowing" else OPPOSITE[ahead]
         across, along = (box.height, box.width) if OUTWARD[narrow].x else (box.width, box.height)
         # A wide one keeps steep flanks.
-        half, share = across / 2, max(NARROW_END, 1 - 1.6 * along / across)
+        half, share = across / 2, max(NARROW_END, 1 - self.slant * along / across)
         ends = (narrow, -share), (narrow, share), (OPPOSITE[narrow], 1), (OPPOSITE[narrow], -1)
         style = self.style._replace(name=f"{self.style.name}-trapezoid", radius=0)
         body = Path(tuple(box.anchor(side, share * half) for side, share in ends), style, closed=True)
@@ -157,8 +159,8 @@ def block(
     under = context.paragraph(subtitle, limit, context.small) if subtitle and subtitle.lines else None
     paint = context.paint_of(id, paint)
     style = context.theme.block(paint or "block")
-    width = max(BLOCK_HEIGHT, max(paragraph.width, under.width if under else 0) + padding)
-    height = max(least_height(context), _depth(paragraph, under) + context.v_gap(8, 3.5))
+    width = max(20, max(paragraph.width, under.width if under else 0) + padding)
+    height = max(least_height(context), _depth(paragraph, under) + context.v_gap(7, 3.5))
     return Node(
         id, width, height, style, paragraph, context.theme.ink_on(style.fill), subtitle=under, paint=paint
     )

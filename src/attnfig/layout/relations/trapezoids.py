@@ -7,15 +7,17 @@ from itertools import pairwise
 
 from attnfig.layout.elements.nodes import is_trapezoid
 from attnfig.layout.frame import Frame
-from attnfig.scene import Leaf, Path, Point, Shape
+from attnfig.scene import Box, Leaf, Path, Point, Shape
 
 
 def reaching_trapezoids(figure: Frame) -> Frame:
     outlines: dict[str | None, Sequence[Point]] = {}
+    boxes: dict[str | None, Box] = {}
     for frame in figure.frames():
-        if any(isinstance(item, Shape) and is_trapezoid(item) and item.id for item in frame.items):
+        for shape in (item for item in frame.items if isinstance(item, Shape) and is_trapezoid(item) and item.id):
             bodies = [item for item in frame.items if isinstance(item, Path) and item.closed]
             outlines[frame.id] = [body.points for body in bodies if len(body.points) == 4][-1]
+            boxes[frame.id] = shape.box.grown(0.1)
 
     def longer(leaf: Leaf) -> Leaf:
         if not isinstance(leaf, Path) or not outlines.keys() & {leaf.start, leaf.end}:
@@ -25,7 +27,9 @@ def reaching_trapezoids(figure: Frame) -> Frame:
             leaf.controls[0] if leaf.controls else (leaf.points[1], leaf.points[-2]),
         )
         for end, id in ((0, leaf.start), (-1, leaf.end)):
-            points[end] = _onto(outlines.get(id, ()), behind[end], points[end])
+            # One that stops short of the box ends on the copies behind it.
+            if id in boxes and boxes[id].contains(Box.through(points[end])):
+                points[end] = _onto(outlines[id], behind[end], points[end])
         return leaf._replace(points=tuple(points))
 
     return figure.mapped(longer) if outlines else figure

@@ -120,7 +120,7 @@ class _Wirer:
         ]
         dot = Style(f"{style.name}-dot", style.stroke) if color else context.theme.dot()
         items += (nodes.joint(context, point)._replace(style=dot) for point in joints)
-        ink = context.theme.line(color) if color else context.theme.muted
+        ink = context.theme.line(color) if color else context.theme.ink
         for branch in link.branches:
             if paragraph := branch.paragraph(context, look.bold):
                 items.append(self._label(paragraph, ink, [paths[target] for target in branch.targets], link))

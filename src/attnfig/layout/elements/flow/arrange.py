@@ -8,6 +8,7 @@ from itertools import pairwise
 from attnfig.layout.context import Context
 from attnfig.layout.dress import faded
 from attnfig.layout.elements import nodes
+from attnfig.layout.elements.flow.copies import N_COPIES, copy_step
 from attnfig.layout.elements.flow.framing import draw_frame
 from attnfig.layout.elements.flow.grids import laid_grid
 from attnfig.layout.elements.flow.leaves import Leaves, name_side
@@ -16,6 +17,7 @@ from attnfig.layout.elements.flow.nested import composite
 from attnfig.layout.elements.flow.order import dots_follow
 from attnfig.layout.elements.flow.placing import Drawn, in_ring
 from attnfig.layout.elements.flow.ports import Ports
+from attnfig.layout.elements.flow.ranks import is_norm
 from attnfig.layout.elements.flow.reserve import Reserve
 from attnfig.layout.elements.flow.rows import DOTS, side_by_side
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
@@ -135,7 +137,7 @@ class Arranger:
         elif item.ellipsis:
             segment = self._dots(item)
         else:
-            width = column.share("width")
+            width = self.sizes.width_in(column, item)
             if item.cells and item.lanes:
                 self._keep_lanes_straight(item, feed, column)
             if self.context.tightness and not self.axes.horizontal:
@@ -241,7 +243,7 @@ class Arranger:
 
     def _extend(self, stack: Segment, group: Item, column: Column) -> None:
         """By all but the first of the group's items."""
-        for item in group.children[1:]:
+        for before, item in pairwise(group.children):
             segment = self._segment(item, stack.outlets, column)
             n_wires, n_inputs = (
                 sum(port.is_wired for port in ports) for ports in (stack.outlets, segment.inlets)
@@ -251,9 +253,12 @@ class Arranger:
                 self.context.report.note(
                     message, item.mark, "to pair them off, give each pair a stack in one row"
                 )
-            _, dv = self.linker.append(
-                stack, segment, None if group.gap is None else self.context.in_units(group.gap)
-            )
+            if group.gap is not None:
+                _, dv = self.linker.append(stack, segment, self.context.in_units(group.gap))
+            elif group.residual and is_norm(before) and before is group.children[0]:
+                _, dv = self.linker.attach(stack, segment)
+            else:
+                _, dv = self.linker.append(stack, segment)
             stack.levels = (
                 stack.levels
                 and segment.levels
@@ -271,20 +276,20 @@ class Arranger:
             is_crossed = item.implied[self.axes.ahead == "top"] or any(
                 (wire.source in inside) != (wire.target in inside) for wire in self.reserve.crossings
             )
-            draw_frame(stack, item, self.context, self._across(10, 10, 6), is_crossed)
+            draw_frame(stack, item, self.context, self._across(10, 8, 6), is_crossed)
         return stack
 
     def _residual(self, item: Item, column: Column) -> Segment:
         assert item.join is not None
-        stack = self._joint(-6, -2)
+        stack = self._joint(-6, -3)
         fork = stack.inlets[0]
         first = self._segment(item.children[0], [fork], column)
         stack.head = first.head + self.linker.append(stack, first)[1]
         self._extend(stack, item, column)
         stack.high += self.reserve.lanes.get(item.id, 0)
         join = self._segment(item.join, stack.outlets, column)
-        join.circle, join.before = None, join.before - (5 if item.join.block else 3) * (len(join.inlets) == 1)
-        du, dv = self.linker.append(stack, join)
+        join.circle, join.before = None, join.before - 3 * (len(join.inlets) == 1)
+        du, dv = (self.linker.attach if is_norm(item.join) else self.linker.append)(stack, join)
         sign = flank(item.side, -1)
         # Residuals that follow each other on one side keep to one line.
         reach = (stack.high if sign > 0 else -stack.low) + self._across(11, 11, 9)
@@ -313,7 +318,10 @@ class Arranger:
         end = segment.end + 2.5 + along
         stretch = self.axes.box(u, u, end - along, end)
         outward, gap = (OUTWARD["top"], 1.5) if self.axes.horizontal else (OUTWARD["right"], 4)
-        label = paragraph.beside(stretch, outward, gap, self.context.theme.muted)
+        if item.copies and not item.children:
+            step = copy_step(segment.core, self.axes.horizontal, self.context)
+            gap += N_COPIES * (-step.y if self.axes.horizontal else step.x)
+        label = paragraph.beside(stretch, outward, gap, self.context.theme.ink)
         segment.draw([Frame([label], item.id, pin=stretch.center)])
         segment.cover(u, u, end, end)
         segment.after = -9

@@ -69,6 +69,15 @@ class CellItem:
         ]
         self.size = self._size()
 
+    @property
+    def is_blank(self) -> bool:
+        has_text = any(isinstance(cell, Label) and cell.lines for cell in self.cells.values())
+        return not (has_text or self.item.show_values)
+
+    def look_of_name(self) -> Look:
+        """Blank cells have no other text for `color` and `bold` to change."""
+        return Look(color=self.look.color, bold=self.look.bold)
+
     def _side_labels(self, labels: Sequence[Label] | None) -> dict[int, Paragraph]:
         return {
             n: self.context.paragraph(label, size=self.context.small)
@@ -123,8 +132,9 @@ class CellItem:
         if item.picture:
             uncovered = (layer for layer in given if not context.look_of(None, layer).paint)
             context.warn_unused(f'"{item.id}" is a picture', uncovered, "form")
-        if not (item.show_values or any(isinstance(one, Label) and one.lines for one in self.cells.values())):
-            context.warn_unused(f'"{item.id}" has no text in its cells', given, "color", "bold")
+        if self.is_blank:
+            unused = given[2:] if item.label else given
+            context.warn_unused(f'"{item.id}" has no text in its cells', unused, "color", "bold")
         looks = {key: context.look_of(item.id, item, cell=own, sort="shape") for key, own in distinct.items()}
         return {place: looks[key] for place, key in keys.items()}
 
@@ -154,6 +164,7 @@ class CellItem:
             )
             return [given[0] or width * patch, width]
         side = context.h_gap(max(5, min(12, 200 / max(self.shape))), 5 if max(self.shape) > 12 else 8)
+        side = min(side, context.v_gap(12, 8))
         texts, pad = self.texts.values(), 5 * (self.look.form == "pill") + context.h_gap(6, 3)
         height = max(
             [side, *(text.height + 5 for text in texts), *(label.height for label in self.sides[0].values())]

@@ -16,6 +16,7 @@ from attnfig.layout.frame import Frame, extent
 from attnfig.layout.passes.checks import collisions
 from attnfig.layout.passes.fitting import in_turn
 from attnfig.layout.passes.parts import End
+from attnfig.layout.relations.copy_wires import with_copy_wires
 from attnfig.layout.relations.links import Branch, Link, trees
 from attnfig.layout.relations.marks import with_marks
 from attnfig.layout.relations.trapezoids import reaching_trapezoids
@@ -58,7 +59,7 @@ class FlowElement(NamedTuple):
                 key=lambda frame: extent([frame]).width,
             )
         return replace(
-            reaching_trapezoids(best),
+            with_copy_wires(reaching_trapezoids(best), context.theme),
             order=[group for item in self._insets(self.root) for group in along_the_flow(item, links)],
         )
 

@@ -12,7 +12,7 @@ from attnfig.scene import Box, Leaf, Point, Shape
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 
-_PAD, _INSET = 10.0, 6.0
+_PAD, _INSET = 8.0, 6.0
 _SHORTEST_TITLE_LINE = 62.0
 
 
@@ -20,7 +20,7 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
     """`pad` is the room at its flanks. `is_crossed` tells whether wires may run through its top."""
     look, drawn = context.look_of(item.id, item, sort="outline"), list[Leaf]()
     axes, theme = segment.axes, context.theme
-    ends = context.h_gap(_PAD, 6) if axes.horizontal else context.v_gap(_PAD, 6)
+    ends = context.h_gap(_PAD, 6) if axes.horizontal else context.v_gap(_PAD, 5.5)
     start = segment.start - ends - segment.before * (1 if segment.before > 0 else 0.3)
     end = segment.end + max(3, ends + min(0, segment.after) / 2)
     box = axes.box(segment.low - pad, segment.high + pad, start, end)
@@ -30,7 +30,7 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
         crossing = segment.outlets if axes.ahead == "top" else segment.inlets
         right = (crossing[0].u if is_crossed and not axes.horizontal else box.right) - _INSET
         limit = max((right - box.left - _INSET) / SLACK, context.h_gap(_SHORTEST_TITLE_LINE, 0))
-        title = context.paragraph(heading.bolded(), limit)
+        title = context.paragraph(heading.bolded(), limit, context.heading)
         top_pad = pad if axes.horizontal else ends
         wider = max(0, box.left - (right - title.width - _INSET))
         wider /= 1 if is_crossed or axes.horizontal else 2
@@ -44,13 +44,13 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
     # It lines up by what it holds, and its title stands above that.
     segment.core = box._replace(top=untitled.top)
     if item.copies:
-        copies, count = copies_of(frame, item.copies, axes.horizontal, context)
+        copies, count = copies_of(frame, item.copies, axes.horizontal, context, is_frame=True)
         segment.draw(copies, under=True)
         segment.draw(count)
     if item.repeat and item.repeat.lines:
         side = axes.flanks[flank(item.side, -1) > 0]
         around = axes.box(segment.low, segment.high, start, end)
-        mark = context.paragraph(times(item.repeat), max(60, box.width / SLACK * axes.horizontal))
+        mark = context.paragraph(times(item.repeat), max(60, box.width / SLACK * axes.horizontal), context.heading)
         segment.draw([mark.beside(around, OUTWARD[side], 4, theme.ink)])
     segment.before = segment.after = -4
     segment.levels, segment.circle = [], None

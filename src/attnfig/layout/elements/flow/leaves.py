@@ -15,12 +15,13 @@ from attnfig.layout.elements.flow.copies import copies_of
 from attnfig.layout.elements.flow.linker import Linker
 from attnfig.layout.elements.flow.nested import composite, figure_node
 from attnfig.layout.elements.flow.ports import Ports
+from attnfig.layout.elements.flow.ranks import is_major, is_minor
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.paragraph import SLACK
 from attnfig.layout.relations.marks import name_beside
-from attnfig.scene import Box, Path, Shape, Side, Text, named_shapes
+from attnfig.scene import Box, Path, Shape, Side, named_shapes
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 from attnfig.text.label import parse_label
@@ -28,6 +29,7 @@ from attnfig.text.label import parse_label
 if TYPE_CHECKING:
     from attnfig.layout.elements.flow.cell_items import CellItem
 
+_MAJOR_HEIGHT = 28.0
 _SYMBOL = 24.0
 """A block that is no wider holds a symbol or a short number."""
 _TURNED_LINE, _TALL_LINE = 125.0, 64.0
@@ -43,6 +45,8 @@ class Leaves:
         self._nodes: dict[str, Node] = {}
         self._cells: dict[str, CellItem] = {}
         self._filled: dict[str, tuple[float, float]] = {}
+        self._lines: dict[str, float] = {}
+        """The longest lines of the large blocks that wrap."""
         self._ahead: dict[str, Side] = {}
         """For the trapezoids that do not point along the flow."""
 
@@ -101,7 +105,8 @@ class Leaves:
         """Whether it may be made larger than its label needs, across the flow and along it."""
         look = self.node(item).look
         is_free = item.block is not None and look.form != "circle"
-        wide, high = is_free and not look.width, is_free and not look.height and look.form != "bar"
+        is_low = look.form == "bar" or (is_minor(item) and not self.node(item).turned)
+        wide, high = is_free and not look.width, is_free and not look.height and not is_low
         if look.form in ("narrowing", "widening"):
             wide, high = wide and not self._is_sideways(item), high and self._is_sideways(item)
         return (high, wide) if self.axes.horizontal else (wide, high)
@@ -119,6 +124,13 @@ class Leaves:
         if saves:
             self._nodes[item.id] = node
         return saves
+
+    def wrap(self, block: Item, line: float) -> None:
+        """Breaks a long label, so that a large block is stout and not a plank."""
+        node = self.node(block)
+        if not (node.turned or node.look.form or node.look.width or node.look.height):
+            self._lines[block.id] = max(line, node.subtitle.ink_width + 0.1 if node.subtitle else 0)
+            self._nodes[block.id] = self._shape(block)
 
     def _shape(self, item: Item, room: float = 0, line: float = math.inf) -> Node:
         """A text, a block or an op, in the size that its label and its look give it."""
@@ -141,6 +153,7 @@ class Leaves:
                 context.warn_unused(f'"{item.id}" has no outline', layers, "dashed", "thickness")
             node = nodes.text(own, item.id, label.all_bold(look.bold), look.paint, room=width or room)
         else:
+            line = min(line, self._lines.get(item.id, math.inf))
             line = (width - 5) / SLACK if width else min(line, 45) if look.form == "circle" else line
             node = nodes.block(
                 own,
@@ -152,7 +165,8 @@ class Leaves:
                 width or room,
                 line,
             )
-            node = _for_form(node, look.form, self._is_sideways(item))
+            node = _for_form(node, look.form, self._is_sideways(item), context)
+            node = node if look.form else _for_rank(node, item, context)
             if look.form == "circle":
                 width = height = width or height
         filled = self._filled.get(item.id, (0, 0))
@@ -199,12 +213,18 @@ class Leaves:
         frame = self._drawn(item, box)
         segment.draw([frame])
         start, end = self._reach(frame, axes.behind, axes.ahead, along=1)
-        segment.inlets = [Port(u, start, item.id, is_wired=not self.ports.is_taken(item)) for u in offsets]
-        segment.outlets = [Port(0, end, item.id, across / 2 if item.block is not None else 0)]
+        half = across / 2 if item.block is not None else 0
+        segment.inlets = [Port(u, start, item.id, half, not self.ports.is_taken(item)) for u in offsets]
+        segment.outlets = [Port(0, end, item.id, half)]
         if item.lanes:
             segment.outlets = [Port(u, end, item.id, across / 2 - abs(u)) for u in offsets]
         segment.levels, segment.half_width, segment.core = [Port(0, v, item.id)], across / 2, box
+        segment.outlets = [port._replace(paint=self._wire_paint(item)) for port in segment.outlets]
         segment.before = self.ports.approach(item)
+        if item.copies:
+            # The wires of the copies need room to branch and to join.
+            segment.before += (self.context.h_gap if axes.horizontal else self.context.v_gap)(5, 0)
+            segment.after += (self.context.h_gap if axes.horizontal else self.context.v_gap)(3, 0)
         if item.side_input:
             sign = flank(item.side_input.side, 1)
             edge = self._reach(frame, *axes.flanks, along=0)[sign > 0]
@@ -218,6 +238,11 @@ class Leaves:
         self._draw_caption(segment, item, box, -flank(item.side_input.side, 1) if item.side_input else 1)
         return segment
 
+    def _wire_paint(self, item: Item) -> str | None:
+        """Queries, keys and values keep their colors on the way to the next block."""
+        paint = self.context.look_of(item.id, item).paint
+        return paint if paint in ("query", "key", "value") else None
+
     def _drawn(self, item: Item, box: Box) -> Frame:
         """In its look, with its ports, its copies and its name."""
         node, axes, context = self.node(item), self.axes, self.context
@@ -229,19 +254,21 @@ class Leaves:
             *frame.items,
             *self.ports.labels(item, node, axes.place(box.anchor(axes.behind))[1] + depth / 2 + 1.5),
         ]
-        count: list[Text] = []
-        if item.copies and item.block is not None:
-            body = next(leaf for leaf in frame.items if isinstance(leaf, Shape | Path))
-            copies, count = copies_of(body, item.copies, axes.horizontal, context)
-            items = [*copies, *items]
         frame = dressed(
             replace(frame, items=items, mark=item.mark, ports=self.ports.places(item, box)),
             node.look,
             context,
-        ).plus(*count)
+        )
+        if item.copies and item.block is not None:
+            body = next(leaf for leaf in frame.items if isinstance(leaf, Shape | Path))
+            copies, count = copies_of(body, item.copies, axes.horizontal, context)
+            frame = with_clearance(replace(frame, items=[*copies, *frame.items])).plus(*count)
         label = context.label_of(item.id, item.label) if item.label or item.cells else None
         if label:
-            frame = frame.plus(*name_beside(label, box, extent([frame]), name_side(item, axes), context))
+            name = Frame(name_beside(label, box, extent([frame]), name_side(item, axes), context))
+            if item.cells and self.cells(item).is_blank:
+                name = dressed(name, self.cells(item).look_of_name(), context)
+            frame = frame.plus(*name.items)
             frame = with_clearance(frame)
         return frame
 
@@ -287,7 +314,17 @@ def name_side(item: Item, axes: Axes) -> Side:
     return item.label_side or ("left" if is_taken else "bottom")
 
 
-def _for_form(node: Node, form: str | None, horizontal: bool) -> Node:
+def _for_rank(node: Node, item: Item, context: Context) -> Node:
+    text = node.label.height + (node.subtitle.height + 0.5 if node.subtitle else 0)
+    if is_minor(item):
+        return node._replace(height=text + context.v_gap(2.5, 1.8))
+    # A mere symbol stays small, and the names of ports add to the height anyway.
+    if is_major(item) and node.width > _SYMBOL and not item.ports:
+        return node._replace(height=max(node.height, context.v_gap(_MAJOR_HEIGHT, 14)))
+    return node
+
+
+def _for_form(node: Node, form: str | None, horizontal: bool, context: Context) -> Node:
     """With the size that a label needs in that form."""
     if form == "circle":
         text = node.label.height + (node.subtitle.height if node.subtitle else 0)
@@ -301,9 +338,8 @@ def _for_form(node: Node, form: str | None, horizontal: bool) -> Node:
         )
     if form in ("narrowing", "widening"):
         # The label has to fit where the trapezoid is narrower.
-        return (
-            node._replace(height=max(40, node.height / 0.6))
-            if horizontal
-            else node._replace(width=max(44, node.width / 0.7))
-        )
+        if horizontal:
+            return node._replace(height=max(40, node.height / 0.6))
+        width = context.h_gap(max(44, node.width / 0.7), node.width + 3)
+        return node._replace(width=width, slant=context.h_gap(node.slant, 0.5))
     return node._replace(width=node.width + 5) if form == "pill" else node

@@ -20,18 +20,31 @@ _STAGGER = 7.0
 
 class Linker:
     def __init__(self, context: Context, axes: Axes, extra_gap: float = 0) -> None:
-        self.context, self.axes, self.style = context, axes, context.theme.wire()
-        self.gap = extra_gap + (context.h_gap(17, 9) if axes.horizontal else context.v_gap(15, 9))
-        self._turn = _TURN if axes.horizontal else context.v_gap(_TURN, 5)
+        self.context, self.axes = context, axes
+        self.gap = extra_gap + (context.h_gap(17, 9) if axes.horizontal else context.v_gap(12, 8))
+        self._turn = _TURN if axes.horizontal else context.v_gap(7, 4.5)
+        self._hug = extra_gap + (4 if axes.horizontal else context.v_gap(3.5, 2.5))
         self._n_nets = 0
 
     def net(self) -> str:
         self._n_nets += 1
         return f"link {self._n_nets}"
 
-    def path(self, net: str, *stops: Port, tip: bool = True) -> Path:
+    def path(self, net: str, *stops: Port, tip: bool = True, paint: str | None = None) -> Path:
         points = (self.axes.point(stop.u, stop.v) for stop in stops)
-        return arrow(points, self.style, net, stops[0].id, stops[-1].id, tip)
+        return arrow(points, self.context.theme.wire(paint), net, stops[0].id, stops[-1].id, tip)
+
+    def attach(self, stack: Segment, segment: Segment) -> tuple[float, float]:
+        """As `append`, but so close that the two read as one, where a single wire joins them."""
+        ports = *stack.outlets, *segment.inlets
+        if len(ports) != 2 or not all(port.is_wired and port.half_width for port in ports) or segment.before > 0:
+            return self.append(stack, segment)
+        source, target = ports
+        du, dv = source.u - target.u, stack.end - segment.start + self._hug
+        (target,), stack.outlets = stack.put(segment, du, dv)
+        stack.after = segment.after
+        stack.draw([self.path(self.net(), source, target, tip=target.v - source.v > 8)])
+        return du, dv
 
     def append(self, stack: Segment, segment: Segment, gap: float | None = None) -> tuple[float, float]:
         """Puts the segment after the stack so far, on the axis of its outlets. Returns its shift."""
@@ -47,7 +60,7 @@ class Linker:
             dv = stack.end - segment.start + (max(6, self.gap - 5 + segment.before) if gap is None else gap)
             stack.outlets, stack.after = stack.put(segment, du, dv)[1], segment.after
             return du, dv
-        level = stack.end + max(5, self._turn + stack.after)
+        level = stack.end + max(4.5, self._turn + stack.after)
         pairs = list(zip(sources, inlets, strict=False)) if len(sources) == len(inlets) else []
         jogs = [
             (source, target.u + du) for source, target in pairs if abs(source.u - target.u - du) > EPSILON
@@ -57,7 +70,9 @@ class Linker:
             segment.circle if segment.circle and _can_flank(sources, segment.circle.moved(du, 0)) else None
         )
         if circle or (pairs and not jogs):
-            start = stack.end + max(6, self.gap + stack.after + segment.before)
+            # A mere joint takes no arrowhead.
+            least = 7 if inlets[0].id else self._turn - 1
+            start = stack.end + max(least, self.gap + stack.after + segment.before)
         else:
             n_levels = 2 if many_to_many else max(1, len(jogs))
             start = level + _STAGGER * (n_levels - 1) + max(6, max(8, self.gap - 2) + segment.before)
@@ -89,7 +104,7 @@ class Linker:
             )
             v = level + _STAGGER * sum(leading)
             turns = (Port(source.u, v), Port(target.u, v)) if abs(shifts[i]) > EPSILON else ()
-            yield self.path(self.net(), source, *turns, target)
+            yield self.path(self.net(), source, *turns, target, paint=source.paint)
 
     def _into_sides(self, sources: list[Port], inlet: Port, circle: Port) -> Iterator[Path]:
         for source in sources:

@@ -37,7 +37,7 @@ class Ports:
 
     def approach(self, item: Item) -> float:
         """The room that extra wires need before the block."""
-        return (TRACK + 3) * len(set(self.wired.get(item.id, {}).values()))
+        return self.context.v_gap(TRACK + 1, TRACK - 2) * len(set(self.wired.get(item.id, {}).values()))
 
     def inlets(self, item: Item, feed: list[Port], across: float) -> tuple[float, list[float]]:
         """The block's width, and where the main wires enter it."""

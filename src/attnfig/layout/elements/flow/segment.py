@@ -57,6 +57,8 @@ class Port(NamedTuple):
     """Of the block that it is on, so that the next block can line up with its edges."""
     is_wired: bool = True
     """Otherwise it only says where the segment's axis is."""
+    paint: str | None = None
+    """Of a wire that leaves it for one other port."""
 
     def moved(self, du: float, dv: float) -> Port:
         return self._replace(u=self.u + du, v=self.v + dv)

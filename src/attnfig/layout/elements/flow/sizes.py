@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.leaves import Leaves
+from attnfig.layout.elements.flow.ranks import is_major, is_minor
 from attnfig.scene.geometry import EPSILON
 from attnfig.spec.items import LEAF_FORMS, Item
 
@@ -13,6 +14,10 @@ _ALIKE = 1.7
 """Siblings are made equal unless one is more than this many times another."""
 _ALIKE_ALONG = 1.35
 """The same for the widths in a sideways flow, where every bit adds to the length of the figure."""
+_LEAST_WIDTH = 44.0
+_MOST_STRETCH = {False: 3.3, True: 1.9}
+"""How many times its own width a plain block may be, by whether its column has a large one."""
+_MAJOR_LINE = 86.0
 _UNEVEN = 0.8
 """The tightness from which blocks side by side give up being equally wide."""
 
@@ -26,8 +31,9 @@ class Column:
     def __init__(self, item: Item, width: float) -> None:
         self.natural = width
         self.has_lanes = any(block.lanes for block in _blocks(item))
+        self.has_major = any(map(is_major, _blocks(item)))
         self.grew = False
-        self._sizes: dict[Hashable, float] = {"width": width}
+        self._sizes: dict[Hashable, float] = {"width": width, "narrow": 0}
 
     def share(self, what: Hashable, needed: float = 0) -> float:
         size = self._sizes.setdefault(what, needed)
@@ -70,6 +76,8 @@ class Sizes:
         That holds for items that are alike, or without `alike` for any.
         """
         may_widen = self.context.tightness < _UNEVEN
+        for branch in branches:
+            self._wrap_major_blocks([*_blocks(branch)])
         widths = [self._width(branch) for branch in branches]
         widths = _evened(widths) if self.horizontal or may_widen else widths
         for branch, width in zip(branches, widths, strict=True):
@@ -85,9 +93,29 @@ class Sizes:
             self._level(branches, alike)
         return [Column(branch, width) for branch, width in zip(branches, widths, strict=True)]
 
+    def _wrap_major_blocks(self, column: list[Item]) -> None:
+        """Only where there is height to spare, which a slide has not."""
+        if self.horizontal or self.context.theme.is_slide or self.context.flatness == 1:
+            return
+        others = (self.leaves.node(block).label.ink_width for block in column if not is_major(block))
+        line = max([_MAJOR_LINE, *others])
+        for block in filter(is_major, column):
+            self.leaves.wrap(block, line)
+
+    def width_in(self, column: Column, item: Item) -> float:
+        """The column's width. Plain blocks that this would stretch into planks share a smaller one."""
+        width = column.share("width")
+        if self.horizontal or item.block is None or is_major(item) or is_minor(item):
+            return width
+        own = max(self.leaves.size(item)[0], self.context.h_gap(_LEAST_WIDTH, 0))
+        is_plank = width > _MOST_STRETCH[column.has_major] * max(own, _LEAST_WIDTH)
+        if is_plank or own <= _ALIKE_ALONG * column.share("narrow"):
+            return min(width, column.share("narrow", own))
+        return width
+
     def _width(self, item: Item) -> float:
         widths = [self.leaves.size(block)[0] for block in _blocks(item) if self.leaves.stretches(block)[0]]
-        least = nodes.least_height(self.context) if self.horizontal else self.context.h_gap(44, 0)
+        least = nodes.least_height(self.context) if self.horizontal else self.context.h_gap(_LEAST_WIDTH, 0)
         if self.horizontal and not any(self.leaves.node(block).turned for block in _blocks(item)):
             # One block with ports or many lines is not to make them all tall.
             return max([least, *(width for width in widths if width <= _ALIKE * least)]) if widths else 0
