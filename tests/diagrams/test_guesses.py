@@ -101,7 +101,7 @@ def test_a_sentinel_is_a_masked_cell(spec, sentinel, dtype, is_added):
     assert np.array_equal(np.isnan(table(figure)[2]), LATER)
     assert draw(figure).figure.contents[0].scale.high == pytest.approx(np.abs(SCORES[~LATER]).max(), rel=1e-3)
     assert "21 cells are taken to be masked" in said(figure, "note")
-    assert "Hatched cells are masked." in printed(figure)
+    assert "Some keys are masked." in printed(figure)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_masked_scores_in_the_other_kinds(spec):
     assert shapes(draw(spec("shaded-text", scores, focus=2)))["token-3"].style.fill is None
     overlay = draw(spec("overlay", [[1, 2, 3, -1e9]]))
     assert "weights" in by_owner(overlay, Strokes)
-    assert "Hatched patches are masked." in words(overlay)
+    assert "masked" in words(overlay)
     assert "do not add up" in said(spec("heatmap", scores, tokens=TOKENS, merge="words"), "error")
 
 

@@ -33,7 +33,9 @@ def test_the_panels_allow_the_cells_that_their_spec_says():
     counts = [136, 58, 81, 146, 53, 73]
     assert [np.sum(tables[f"{id}/mask"]["values"]) for id in "abcdef"] == counts
     assert json.dumps(tables["a/mask"]["values"][1][:3]) == "[1, 1, 0]"
-    assert [word for word in words(draw(spec)) if "allowed" in word] == [f"{n} allowed" for n in counts]
+    assert [word for word in words(draw(spec)) if "allowed" in word] == [
+        f"{n} of 256 allowed" for n in counts
+    ]
 
 
 def sees(rules, q, k, n_keys):
@@ -232,19 +234,54 @@ def grid_of(drawn):
     return grid, np.array([grid.palette[n] for n in grid.cells]).reshape(-1, grid.n_columns)
 
 
-def test_allowed_cells_are_filled_and_masked_ones_hatched():
+def test_allowed_cells_are_filled_and_in_print_masked_ones_are_hatched():
     drawn = draw(
-        "kind: mask\nlength: 5\nmask: k == q + 1\nedit: {mask: {fill: '#123456'}}\nshow_legend: false"
+        "kind: mask\nlength: 5\nmask: k == q + 1\nedit: {mask: {fill: '#123456'}}\nshow_legend: false",
+        "theme=print",
     )
     grid, colors = grid_of(drawn)
     assert ((colors == "#123456") == np.eye(5, k=1)).all()
-    (hatch,) = parts(drawn, Strokes, "mask")
+    (hatch,) = [strokes for strokes in parts(drawn, Strokes, "mask") if strokes.style.name == "rule"]
     cell, hatched = grid.box.width / 5, set()
     for start, end in hatch.curves:
         for step in range(round(end.y - start.y)):
             x, y = start.x - grid.box.left - step - 0.5, start.y - grid.box.top + step + 0.5
             hatched.add((int(y / cell), int(x / cell)))
     assert hatched == {(q, k) for q in range(5) for k in range(5) if k != q + 1}
+
+
+@pytest.mark.parametrize("theme", ["paper", "print", "dark"])
+def test_sinks_the_window_and_global_positions_each_have_a_color_and_a_count(theme):
+    drawn = draw(
+        f"kind: mask\nlength: 8\nmask: {{causal: true, window: 2, sinks: 1, global: 4}}\ntheme: {theme}"
+    )
+    colors = grid_of(drawn)[1]
+    sorts = {"8 sink": (7, 0), "7 global": (7, 4), "10 window": (7, 7), "39 masked": (0, 7)}
+    for text, cell in sorts.items():
+        assert text in words(drawn)
+        assert (colors == colors[cell]).sum() == int(text.split()[0])
+
+
+def test_masks_in_panels_share_one_legend():
+    found = words(
+        draw(
+            "kind: panels\neach: {kind: mask, length: 8}\n"
+            "panels: [{mask: causal}, {mask: {window: 2, sinks: 1}}]"
+        )
+    )
+    assert [word for word in found if word in ("allowed", "sink", "global", "masked")] == [
+        "allowed",
+        "sink",
+        "masked",
+    ]
+
+
+def test_a_highlight_does_not_take_the_color_of_the_sinks():
+    spec = "kind: mask\nlength: 8\nhighlight: {query: 5}\nmask: "
+    plain, with_sink = (
+        shapes(draw(spec + mask))["highlight-1"].style for mask in ("causal", "{window: 2, sinks: 1}")
+    )
+    assert plain.stroke != with_sink.stroke
 
 
 def test_a_thin_window_still_shows_at_the_largest_length():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from attnfig.scene import Color, Grid, Shape, Strokes, Text
+from attnfig.scene import Color, Grid, Shape, Strokes, Text, leaves
 from attnfig.themes import Theme
 from attnfig.themes.color import contrast, luminance
 from tests.support.figures import ROOT, draw, messages, parts, shapes, texts, words
@@ -141,10 +141,42 @@ def test_a_map_that_comes_out_nearly_blank_gets_a_hint(tmp_path):
         assert not any("pale" in message for message in messages(of_array(tmp_path, values, keys)))
 
 
+@pytest.mark.parametrize("kind", ["heatmap", "shaded-text\nfocus: a"])
+@pytest.mark.parametrize(
+    ("keys", "is_hatched"),
+    [
+        ("theme: paper", False),
+        ("theme: dark", False),
+        ("theme: slides", False),
+        ("color_scale: {map: viridis}", False),
+        ("color_scale: {map: gray}", True),
+        ("color_scale: {map: coolwarm}", True),
+        ("theme: print", True),
+    ],
+)
+def test_masked_cells_are_hatched_only_where_gray_could_be_a_value(kind, keys, is_hatched):
+    drawn = draw(f"kind: {kind}\ntokens: [a, b]\nweights: [[1, 0], [0, 1]]\nmask: causal\n{keys}")
+    slanted = [
+        (a, b)
+        for strokes in leaves(drawn.scene.items)
+        if isinstance(strokes, Strokes)
+        for a, b in strokes.curves
+        if a.x != b.x and a.y != b.y
+    ]
+    assert bool(slanted) == is_hatched
+    assert "masked" in words(drawn)
+    if kind == "heatmap" and not is_hatched:
+        (_, masked), (zero, _) = colors(drawn, "weights")
+        assert masked[1:3] == masked[3:5] == masked[5:]
+        assert contrast(masked, zero) > 1.3
+
+
 def test_hatching_is_as_dense_in_large_cells_as_in_small_ones():
     for length in (2, 8, 100):
-        drawn = draw(f"kind: mask\nlength: {length}\nmask: k == 0\nwidth: 8cm\nshow_legend: false")
-        (hatch,) = parts(drawn, Strokes, "mask")
+        drawn = draw(
+            f"kind: mask\nlength: {length}\nmask: k == 0\nwidth: 8cm\nshow_legend: false", "theme=print"
+        )
+        (hatch,) = [strokes for strokes in parts(drawn, Strokes, "mask") if strokes.style.name == "rule"]
         assert 6 < np.median(np.diff(sorted(a.x + a.y for a, _ in hatch.curves))) < 10
 
 

@@ -2,22 +2,46 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 
 from attnfig.compute.scale import Matrix, Scale
+from attnfig.scene import Color
 from attnfig.themes import Theme
-from attnfig.themes.color import mix
+from attnfig.themes.color import gray, mix
 
 N_SHADES = 253
 """Odd, so that a diverging scale has a shade for zero. The two indices after them are not values."""
 MASKED, BLANK = N_SHADES, N_SHADES + 1
+_ALIKE = 20
+"""Colors that are nearer than this, in steps of red, green and blue, can be taken for each other."""
 
 
 def palette_of(scale: Scale, theme: Theme) -> tuple[str, ...]:
     shades = _named(scale.map) if scale.map else ramp(*theme.ramps[_ramp_name(scale, theme)])
-    return (*shades, theme.fill("frame").hex, theme.background.hex)
+    return (*shades, masked_fill(shades, theme).hex, theme.background.hex)
+
+
+def needs_hatching(colors: Iterable[str], theme: Theme) -> bool:
+    """Whether a flat gray could be taken for one of these, the colors of the cells that are not masked."""
+    return theme.is_gray or _has_one_like(_flat_gray(theme).hex, tuple(colors))
+
+
+def masked_fill(colors: Iterable[str], theme: Theme) -> Color:
+    """Of a masked cell among cells of these colors: flat gray, or else the pale ground of its hatching."""
+    return theme.fill("frame") if needs_hatching(colors, theme) else _flat_gray(theme)
+
+
+def _flat_gray(theme: Theme) -> Color:
+    return Color("masked", gray(theme.fill("mask").hex))
+
+
+@cache
+def _has_one_like(color: str, others: tuple[str, ...]) -> bool:
+    return any(math.dist(bytes.fromhex(color[1:]), bytes.fromhex(other[1:])) < _ALIKE for other in others)
 
 
 def _ramp_name(scale: Scale, theme: Theme) -> str:

@@ -113,6 +113,16 @@ class Mask(Model):
 
         return tabulated(sees, n_queries, n_keys, offset)
 
+    def exempt_from_window(self, n_queries: int, n_keys: int, offset: int = 0) -> dict[str, Flags]:
+        """The cells of the sinks and those of the global positions, where the mask has such."""
+        queries, keys = np.arange(n_queries)[:, None] + offset, np.arange(n_keys)
+        found = {}
+        if self.sinks:
+            found["sink"] = np.broadcast_to(keys < self.sinks, (n_queries, n_keys))
+        if self.global_positions:
+            found["global"] = np.isin(queries, self.global_positions) | np.isin(keys, self.global_positions)
+        return found
+
     def _check_fit(self, length: int, n_keys: int) -> None:
         if self.documents and (total := sum(self.documents)) != length:
             message = f"the documents add up to {total:,} positions, but there are {length:,}"

@@ -86,7 +86,7 @@ def _drawn(content: Content, mosaic: _Mosaic, context: Context, pixel: float) ->
     boxes = [Box(*(edge * pixel for edge in frame)) for frame in mosaic.frames]
     # Outlines that nearly touch would print as one heavy lattice.
     pen = theme.cell_rule() if mosaic.gap * pixel < _NARROW_GAP else theme.rule()
-    parts, entries = [], []
+    parts, entries = [], mosaic.tiles[0]._replace(id="weights").masked_entries(context)
     for tile, place in zip(mosaic.tiles, boxes, strict=True):
         frame = tile.drawn(place, context, body="trim", colors=[])
         blank = Shape(None, place.grown(0.3), Style("blank", theme.background), body="trim")

@@ -24,12 +24,13 @@ class HeatmapElement(NamedTuple):
         spec, values, pixels, rows, columns, scale, marks, remarks = self.content
         cells = ShadedValues("weights", pixels, values.shape, scale, spec.show_values, spec.decimals, context)
         sides = {"key": rows, "query": columns} if spec.transpose else {"query": rows, "key": columns}
+        masked = cells.cells.masked_entries(context)
 
         def drawn(cell: float) -> Frame:
             box = Box(0, 0, len(columns) * cell, len(rows) * cell)
             frame, signs = cells.drawn(box)
             bar = ColorBar.beside(box, cells.scale)
-            return attention_matrix(frame, sides, marks, remarks + signs, context, [bar])
+            return attention_matrix(frame, sides, marks, remarks + signs, context, [bar], masked)
 
         for_values = cells.room_for_values() if max(values.shape) <= _MOST_WIDENED else 0
         cell = max(natural_cell(rows, columns, context), for_values)

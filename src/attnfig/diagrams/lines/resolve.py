@@ -32,7 +32,7 @@ class Content(NamedTuple):
 
 
 def resolve(spec: Lines, report: Report) -> Content:
-    maps = prepare(spec, select(spec, report, several=True), report, spec.focus, "Later keys are masked.")
+    maps = prepare(spec, select(spec, report, several=True), report, spec.focus)
     if spec.view == "arcs":
         maps = _on_one_axis(maps, spec)
     if spec.min_weight < 0:

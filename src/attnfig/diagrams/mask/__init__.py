@@ -5,4 +5,4 @@ from attnfig.diagrams.mask.compose import MaskElement
 from attnfig.diagrams.mask.model import MaskFigure
 from attnfig.diagrams.mask.resolve import resolve, tables
 
-KIND = Kind(MaskFigure, resolve, MaskElement, tables)
+KIND = Kind(MaskFigure, resolve, MaskElement, tables, shares_legend=True)

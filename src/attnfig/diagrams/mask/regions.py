@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from attnfig.compute.mask import Flags
+from attnfig.diagrams.mask.resolve import ALLOWED
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
 from attnfig.layout.dress import dressed, pale
@@ -35,7 +36,7 @@ class Regions:
     def painted(self, cells: Cells) -> Cells:
         shades, palette, theme = cells.shades.copy(), [*cells.palette], self.context.theme
         for flags, look, _ in self.areas:
-            color = theme.fill(look.paint).hex if look.paint else cells.palette[-1]
+            color = theme.fill(look.paint).hex if look.paint else cells.palette[ALLOWED]
             color = pale(color, self.context) if look.faded else color
             palette += [color] * (color not in palette)
             shades[flags] = palette.index(color)

@@ -18,7 +18,8 @@ from attnfig.errors import Problem, Report
 from attnfig.layout.elements.marks import Marks
 from attnfig.spec.query_offset import first_position
 
-MASKED, MIXED, ALLOWED = range(3)
+MASKED, MIXED, ALLOWED, SINK, GLOBAL = range(5)
+"""The sorts of cell. Where there are sinks or global positions, ALLOWED is left with the window."""
 _MOST_PIXELS = 512
 """Across. Finer cells would not print, and a thin window would vanish when a viewer scales them down."""
 
@@ -26,7 +27,8 @@ _MOST_PIXELS = 512
 class Content(NamedTuple):
     spec: MaskFigure
     allowed: Flags
-    n_allowed: int
+    counts: dict[int, int]
+    """Of the cells of each sort."""
     pixels: NDArray[np.uint8]
     rows: list[str]
     columns: list[str]
@@ -54,15 +56,22 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
     pixels = np.where(every, ALLOWED, np.where(some, MIXED, MASKED)).astype(np.uint8)
     if (pixels == MIXED).any():
         side = math.ceil(length / pixels.shape[1])
-        remarks.append(f"A pixel holds up to {side} × {side} cells; a pale one is partly masked.")
-    n_allowed = int(np.count_nonzero(allowed))
+        remarks.append(f"A pixel is up to {side} × {side} cells; a pale one is partly masked.")
+    counts, rest = {}, allowed
+    # A spec with regions has chosen its own colors.
+    exempt = {} if spec.regions else spec.mask.exempt_from_window(len(positions), length, positions.start)
+    for name, flags in exempt.items():
+        sort, cells = SINK if name == "sink" else GLOBAL, rest & flags
+        counts[sort], rest = int(np.count_nonzero(cells)), rest & ~flags
+        pixels[pooled(cells, size, np.logical_or)] = sort
+    counts = {ALLOWED: int(np.count_nonzero(rest)), **counts, MASKED: int(np.count_nonzero(~allowed))}
     in_regions = []
     for region in spec.regions:
         met = allowed & region.where.allowed(*allowed.shape, positions.start)
         in_regions.append(pooled(met, size, np.logical_or))
         if not in_regions[-1].any():
             report.warn("no allowed cell meets this region", region.location_of("where"))
-    return Content(spec, allowed, n_allowed, pixels, queries.labels, keys.labels, marks, remarks, in_regions)
+    return Content(spec, allowed, counts, pixels, queries.labels, keys.labels, marks, remarks, in_regions)
 
 
 def _query_positions(spec: MaskFigure, report: Report) -> range:

@@ -16,6 +16,7 @@ from attnfig.layout.elements.cells import Cells
 from attnfig.layout.elements.nodes import lined, painted
 from attnfig.layout.frame import Frame, Lattice
 from attnfig.layout.guides.color_bar import ColorBar
+from attnfig.layout.guides.legend import Legend
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.palette import shades_of
 from attnfig.layout.passes.fitting import fit_to_width
@@ -62,7 +63,8 @@ class OverlayElement(NamedTuple):
             if plain:
                 picture = Picture(beside, plain), Shape("image", beside, theme.rule())
                 items.append(Frame(picture, "image", lattice=Lattice.over(beside, n_rows, n_columns)))
-            guides = ColorBar.beside(box, scale), SmallPrint(remarks + sign_remark(scale, theme))
+            small_print = SmallPrint(remarks + sign_remark(scale, theme))
+            guides = ColorBar.beside(box, scale), Legend(cells.masked_entries(context)), small_print
             axis = -_GAP / 2 if plain else box.center.x
             return Frame(items, axis=axis, floor=box.bottom, guides=guides, order=order)
 

@@ -50,8 +50,6 @@ def resolve(spec: Overlay, report: Report) -> Content:
             raise Problem("the first token, which is the query by default, sees no patch", spec.mark, hint)
         remarks.append(f"The query is token {maps.queries.entries[query].positions[0]}.")
     remarks += _left_out(row, grid.places, maps)
-    if np.isnan(values).any():
-        remarks.append("Hatched patches are masked.")
     if spec.renormalize:
         values = renormalized(values, maps.has_masked_scores, spec)
         remarks.append(renormalizing_remark([values]))

@@ -13,13 +13,13 @@ from attnfig.compute.scale import Scale
 from attnfig.diagrams.shaded_text.resolve import Content
 from attnfig.diagrams.weights.axis import Entry
 from attnfig.layout.context import Context
-from attnfig.layout.elements.cells import hatching
+from attnfig.layout.elements.cells import Cells, hatching
 from attnfig.layout.elements.nodes import PLAIN, lined
 from attnfig.layout.frame import Frame
 from attnfig.layout.guides.color_bar import THICKNESS, ColorBar
 from attnfig.layout.guides.legend import Legend, swatch_entry
 from attnfig.layout.guides.small_print import SmallPrint
-from attnfig.layout.palette import MASKED, palette_of, shades_of
+from attnfig.layout.palette import MASKED, shades_of
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.signs import dashes, sign_remark
 from attnfig.scene import Box, Color, Item, Point, Shape, Style
@@ -42,8 +42,11 @@ class ShadedTextElement(NamedTuple):
         paragraphs = [context.paragraph(label) for label in labels]
         limit = _LINE if context.room == math.inf else context.width_to_fill - 2
         boxes = _set_in_lines(entries, [max(4, text.width + 2 * _PAD) for text in paragraphs], limit)
-        shades = shades_of(maps.maps[0].values[row], scale).tolist()
-        tokens = [_token(*one, scale, context) for one in zip(ids, boxes, paragraphs, shades, strict=True)]
+        cells = Cells.shaded("weights", shades_of(maps.maps[0].values[row : row + 1], scale), scale, context)
+        shades = cells.shades[0].tolist()
+        tokens = [
+            _token(*one, cells, scale, context) for one in zip(ids, boxes, paragraphs, shades, strict=True)
+        ]
         ring, legend, own = theme.highlight(0)._replace(width=1.1, radius=1.5), [], maps.own_keys()[row]
         remarks = maps.heading(spec.index_base) + maps.remarks + sign_remark(scale, theme, "An underline")
         if own is not None and own in maps.keys.kept:
@@ -59,21 +62,27 @@ class ShadedTextElement(NamedTuple):
             [Frame([whole, *tokens], "weights", "Tokens", scale=scale), Frame((), "shading")],
             axis=text.center.x,
             horizontal=True,
-            guides=[ColorBar(scale, bar), Legend(legend), SmallPrint(remarks)],
+            guides=[
+                ColorBar(scale, bar),
+                Legend(legend + cells.masked_entries(context)),
+                SmallPrint(remarks),
+            ],
             order=[["weights"], ["shading", "color-bar"]],
         )
 
 
-def _token(id: str, box: Box, paragraph: Paragraph, shade: int, scale: Scale, context: Context) -> Frame:
+def _token(
+    id: str, box: Box, paragraph: Paragraph, shade: int, cells: Cells, scale: Scale, context: Context
+) -> Frame:
     """It is plain until the part `shading` is revealed."""
     theme = context.theme
-    fill = None if shade == MASKED else Color(f"shade-{shade}", palette_of(scale, theme)[shade])
+    fill = None if shade == MASKED else Color(f"shade-{shade}", cells.palette[shade])
     plain, label = (
         paragraph.at(box.center, ink) if paragraph.lines else None
         for ink in (theme.ink, theme.ink_on(fill, flip_early=True) if fill else theme.muted)
     )
     items = [
-        *(() if fill else _hatched(box, context)),
+        *(() if fill else _masked(box, cells, context)),
         Shape(id, box, Style(fill.name, fill, radius=1.5) if fill else PLAIN, label),
         *dashes([(box.anchor("bottom").moved(0, -2), box.width - 3, shade)], scale, theme),
     ]
@@ -97,11 +106,11 @@ def _set_in_lines(entries: list[Entry], widths: list[float], limit: float) -> li
     return boxes
 
 
-def _hatched(box: Box, context: Context) -> Iterator[Item]:
-    """As a masked cell is, but so faintly that a word can be read over it."""
+def _masked(box: Box, cells: Cells, context: Context) -> Iterator[Item]:
+    """As a masked cell is, but with any hatching so faint that a word can be read over it."""
     theme = context.theme
-    yield Shape(None, box, Style("masked", theme.fill("frame"), radius=1.5), body="trim")
-    for lines in hatching(box, np.ones((1, 1), bool), context):
+    yield Shape(None, box, Style("masked", Color("masked", cells.palette[MASKED]), radius=1.5), body="trim")
+    for lines in hatching(box, np.ones((1, 1), bool), context) if cells.is_hatched(context) else ():
         yield lines._replace(style=theme.cell_rule(), opacity=1)
 
 

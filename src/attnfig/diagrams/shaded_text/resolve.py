@@ -22,7 +22,7 @@ class Content(NamedTuple):
 
 
 def resolve(spec: ShadedText, report: Report) -> Content:
-    maps = prepare(spec, select(spec, report), report, spec.focus, "Hatched tokens are masked.")
+    maps = prepare(spec, select(spec, report), report, spec.focus)
     if (count := len(maps.keys.kept)) > MAX_TOKENS:
         raise Problem(f"the text has {count:,} tokens; the limit is {MAX_TOKENS:,}", spec.mark, "crop it")
     row = the_focus(maps, spec)

@@ -27,6 +27,8 @@ from attnfig.spec.query_offset import first_position, offset_remark
 from attnfig.spec.tokens import TokenChoice
 from attnfig.spec.weights import Weights
 
+_LATER_MASKED = "Later keys are masked."
+
 
 class Map(NamedTuple):
     layer: Choice
@@ -103,7 +105,7 @@ def prepare(
     selection: Selection,
     report: Report,
     focus: TokenChoice | None = None,
-    masked: str = "Hatched cells are masked.",
+    masked: str = _LATER_MASKED,
 ) -> Maps:
     """`masked` is the remark on how this kind shows a causal mask."""
     first = selection.first()
@@ -175,7 +177,8 @@ def _masked(
         return forbidden, []
     if mask.is_just_causal:
         return forbidden, [remark]
-    return forbidden, [f"Mask: {mask.describe()}.", remark.replace("Later", "Some")]
+    how_shown = [] if remark == _LATER_MASKED else [remark.replace("Later", "Some")]
+    return forbidden, [f"Mask: {mask.describe()}.", *how_shown]
 
 
 def _check_masked_scores(spec: Weights, found: _Findings, mark: Mark | None, report: Report) -> None:

@@ -12,10 +12,12 @@ from attnfig.compute.scale import Scale
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, Lattice
-from attnfig.layout.palette import MASKED, palette_of
+from attnfig.layout.guides.legend import SWATCH, LegendEntry
+from attnfig.layout.palette import MASKED, needs_hatching, palette_of
 from attnfig.layout.signs import cell_dashes, has_dashes
 from attnfig.scene import Box, Grid, Item, Point, Shape, Strokes, Style
 from attnfig.scene.primitives import MIN_STROKE_PT
+from attnfig.text.label import literal
 
 _PITCH, _MOST_DIAGONALS = 8.0, 2500
 
@@ -28,6 +30,7 @@ class Cells(NamedTuple):
     scale: Scale | None = None
     """The one that the colors are of, if they stand for values."""
     masked: NDArray[np.bool_] | None = None
+    """These cells have the color of `masked_fill`, and are hatched if that is not enough."""
     is_named: bool = True
     """Whether a spec can name single cells."""
     shape: tuple[int, ...] = ()
@@ -53,7 +56,11 @@ class Cells(NamedTuple):
         """`colors` take the place of the grid. A cell with `contents` gets no mark of its sign."""
         items: list[Item] = [self.grid(box)] if colors is None else [*colors]
         items += *rules, Shape(self.id, box, border, body=body)
-        items += hatching(box, self.masked, context) if self.masked is not None else ()
+        items += (
+            hatching(box, self.masked, context)
+            if self.masked is not None and self.is_hatched(context)
+            else ()
+        )
         if signed and self.scale and has_dashes(self.scale, context.theme):
             bare = self.shades.copy()
             for cell in contents or ():
@@ -65,6 +72,28 @@ class Cells(NamedTuple):
 
     def grid(self, box: Box) -> Grid:
         return Grid(box, self.shades.shape[1], self.shades.tobytes(), self.palette)
+
+    def is_hatched(self, context: Context) -> bool:
+        shade = self._masked_shade()
+        others = (color for number, color in enumerate(self.palette) if number != shade)
+        return shade is not None and needs_hatching(others, context.theme)
+
+    def masked_entries(self, context: Context, text: str = "masked") -> list[LegendEntry]:
+        """For the legend, if any cell is masked."""
+        shade = self._masked_shade()
+        return [] if shade is None else [self.entry(shade, text, context, is_masked=True)]
+
+    def entry(self, shade: int, text: str, context: Context, is_masked: bool = False) -> LegendEntry:
+        """For the legend: one cell of a shade, drawn as the others are."""
+        one = Cells(None, np.full((1, 1), shade, np.uint8), self.palette, masked=np.full((1, 1), is_masked))
+        box = SWATCH.grown(-0.3)
+        sample = [*one.drawn(box, context, body="trim").items, outline(box, context)]
+        return LegendEntry(literal(text), sample, [self.id] if self.id else [])
+
+    def _masked_shade(self) -> int | None:
+        if self.masked is None or not self.masked.any():
+            return None
+        return int(self.shades.flat[self.masked.argmax()])
 
 
 def rules_between(box: Box, n_rows: int, n_columns: int) -> tuple[tuple[Point, Point], ...]:

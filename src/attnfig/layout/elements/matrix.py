@@ -79,7 +79,7 @@ def attention_matrix(
     small_print = SmallPrint([*remarks, *thinning_remark([*sides.values()][1], cell, context)])
     guides = [*bars, Legend([*entries, *highlights]), small_print]
     singly = ((id,) for id in (*marks.highlight_ids(), *marks.span_ids()))
-    order = [axis_ids("query", "key"), (cells.id, *["color-bar"] * bool(bars)), *singly]
+    order = [axis_ids("query", "key"), (cells.id, *["color-bar"] * bool(cells.scale)), *singly]
     return Frame([matrix], axis=box.center.x, floor=box.bottom, guides=guides, order=order)
 
 

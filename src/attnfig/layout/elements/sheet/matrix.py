@@ -21,7 +21,7 @@ from attnfig.layout.elements.sheet.shading import Shading
 from attnfig.layout.elements.sheet.terms import Block, Dimension, Tint
 from attnfig.layout.elements.tokens import LABEL_GAP, TokenRow
 from attnfig.layout.frame import Frame, Lattice
-from attnfig.layout.palette import BLANK, MASKED, shades_of
+from attnfig.layout.palette import BLANK, MASKED, masked_fill, shades_of
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.emphasis import Backdrop, Rules
 from attnfig.scene import Box, Color, Item, Leaf, Point, Shape, Strokes, Style
@@ -174,7 +174,7 @@ class SheetMatrix:
 
     def _tinted(self, paint: str, masked: Flags) -> tuple[NDArray[np.uint8], list[Color]]:
         """The same, where the colors are the matrix's own."""
-        gray = self.theme.fill("frame")
+        gray = masked_fill((), self.theme)
         fills = [gray if masked[cell] else self._fill(cell, paint) for cell in np.ndindex(masked.shape)]
         palette = list(dict.fromkeys(fills))
         return np.reshape([*map(palette.index, fills)], masked.shape).astype(np.uint8), palette
