@@ -15,7 +15,13 @@ def expand(spec: MultiHead) -> dict[str, Any]:
         {
             "stack": [
                 {"id": name, "cells": "2x4", "label": f"${name.upper()}$", "role": role},
-                {"id": f"{name}-projection", "block": "Linear", "role": role, "form": "narrowing", "copies": several},
+                {
+                    "id": f"{name}-projection",
+                    "block": "Linear",
+                    "role": role,
+                    "form": "narrowing",
+                    "copies": several,
+                },
             ]
         }
         for name, role in (("q", "query"), ("k", "key"), ("v", "value"))

@@ -87,7 +87,12 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
 
     def vector(name: str, index: str, role: str) -> Keys:
         """A strip in the color of the block that makes it."""
-        return {"cells": 3, "role": role, "label": f"${name}{prime}_{{{index}}}$", "label_side": "top" if name == "y" else "left"}
+        return {
+            "cells": 3,
+            "role": role,
+            "label": f"${name}{prime}_{{{index}}}$",
+            "label_side": "top" if name == "y" else "left",
+        }
 
     if tower == "decoder" and model.causal:
         label, sees = "Masked self-attention", "a token sees itself and earlier ones"

@@ -69,9 +69,13 @@ def _beside(
     def has_room(point: Point, id: str | None) -> bool:
         shape, last = shapes[id or ""], point.moved(N_COPIES * step.x, N_COPIES * step.y)
         box = shape.clearance or shape.box
-        is_within = box.left + _MARGIN < last.x < box.right - _MARGIN if step.x else box.top + _MARGIN < last.y
+        is_within = (
+            box.left + _MARGIN < last.x < box.right - _MARGIN if step.x else box.top + _MARGIN < last.y
+        )
         is_flat = shape.outline == "rectangle" and not is_trapezoid(shape)
-        return is_within and (id in steps or (is_flat and (bool(shape.style.stroke) or shape.body == "frame")))
+        return is_within and (
+            id in steps or (is_flat and (bool(shape.style.stroke) or shape.body == "frame"))
+        )
 
     spreads = has_room(start, wire.start) and wire.start in steps, has_room(end, wire.end)
     bend = min(_BEND, length - _TIP)

@@ -14,7 +14,9 @@ def reaching_trapezoids(figure: Frame) -> Frame:
     outlines: dict[str | None, Sequence[Point]] = {}
     boxes: dict[str | None, Box] = {}
     for frame in figure.frames():
-        for shape in (item for item in frame.items if isinstance(item, Shape) and is_trapezoid(item) and item.id):
+        for shape in (
+            item for item in frame.items if isinstance(item, Shape) and is_trapezoid(item) and item.id
+        ):
             bodies = [item for item in frame.items if isinstance(item, Path) and item.closed]
             outlines[frame.id] = [body.points for body in bodies if len(body.points) == 4][-1]
             boxes[frame.id] = shape.box.grown(0.1)

@@ -29,9 +29,13 @@ def receding(style: Style, depth: int, theme: Theme) -> Style:
     """The style of the copy that lies so many places behind."""
 
     def pale(color: Color | None) -> Color | None:
-        return color and Color(f"{color.name}-behind-{depth}", mix(color.hex, theme.background.hex, _FADED[depth]))
+        return color and Color(
+            f"{color.name}-behind-{depth}", mix(color.hex, theme.background.hex, _FADED[depth])
+        )
 
-    return style._replace(name=f"{_PREFIX}{depth}-{style.name}", fill=pale(style.fill), stroke=pale(style.stroke))
+    return style._replace(
+        name=f"{_PREFIX}{depth}-{style.name}", fill=pale(style.fill), stroke=pale(style.stroke)
+    )
 
 
 def is_copy(item: Item) -> bool:

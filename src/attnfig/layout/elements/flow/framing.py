@@ -50,7 +50,9 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
     if item.repeat and item.repeat.lines:
         side = axes.flanks[flank(item.side, -1) > 0]
         around = axes.box(segment.low, segment.high, start, end)
-        mark = context.paragraph(times(item.repeat), max(60, box.width / SLACK * axes.horizontal), context.heading)
+        mark = context.paragraph(
+            times(item.repeat), max(60, box.width / SLACK * axes.horizontal), context.heading
+        )
         segment.draw([mark.beside(around, OUTWARD[side], 4, theme.ink)])
     segment.before = segment.after = -4
     segment.levels, segment.circle = [], None

@@ -37,7 +37,11 @@ class Linker:
     def attach(self, stack: Segment, segment: Segment) -> tuple[float, float]:
         """As `append`, but so close that the two read as one, where a single wire joins them."""
         ports = *stack.outlets, *segment.inlets
-        if len(ports) != 2 or not all(port.is_wired and port.half_width for port in ports) or segment.before > 0:
+        if (
+            len(ports) != 2
+            or not all(port.is_wired and port.half_width for port in ports)
+            or segment.before > 0
+        ):
             return self.append(stack, segment)
         source, target = ports
         du, dv = source.u - target.u, stack.end - segment.start + self._hug
