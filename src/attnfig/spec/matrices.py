@@ -78,7 +78,8 @@ class MatrixSource(Model):
 
 class Worked(Figure):
     view: OneOf[Literal["numbers", "colors", "shapes"]] = Field(
-        "numbers", description="Whether the cells show numbers, colors, or only the shapes."
+        "numbers",
+        description="Numbers, colors, or only the shapes. By default, over 150 made-up numbers become colors.",
     )
     decimals: Decimals = Field(2, description="The most decimals that a result is printed with.")
     seed: Annotated[int, integer(0, 2**32 - 1)] = Field(

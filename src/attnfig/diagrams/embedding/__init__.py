@@ -5,7 +5,7 @@ from __future__ import annotations
 from attnfig.diagrams.embedding.model import Embedding
 from attnfig.diagrams.embedding.parts import Sections
 from attnfig.diagrams.embedding.vocabulary import read_sentences
-from attnfig.diagrams.worked import Content, worked_kind
+from attnfig.diagrams.worked import Content, may_shade, worked_kind
 from attnfig.diagrams.worked.inputs import Inputs, in_range
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Sheet
@@ -27,10 +27,11 @@ def resolve(spec: Embedding, report: Report) -> Content:
     shown = {name: section for name, section in made.items() if section and name in (spec.show or made)}
     remarks = inputs.remarks() if spec.view != "shapes" and list(shown) != ["tokens"] else []
     if "unembed" in shown and not spec.vector:
-        stand_in = "The last row of $X$ stands in for $h$, which a model's layers would compute."
+        stand_in = "The last row of $X$ stands in for $h$."
         remarks.append(parse_label(stand_in))
     sections = [section._replace(heading=section.heading * (len(shown) > 1)) for section in shown.values()]
-    return Content(Sheet(sections, spec.view, spec.decimals, remarks), parts.matrices)
+    sheet = Sheet(sections, spec.view, spec.decimals, remarks, may_shade=may_shade(spec, inputs))
+    return Content(sheet, parts.matrices)
 
 
 KIND = worked_kind(Embedding, resolve)

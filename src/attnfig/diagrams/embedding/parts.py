@@ -82,6 +82,7 @@ class Sections:
         one_hot = self._kept(Block("one-hot", "one-hot rows", self._tokens, self._ids, hot, is_literal=True))
         table = self._kept(as_input(self._block("E", "$E$", self._ids, self._table)))
         one_hot = one_hot._replace(
+            is_sparse=True,
             columns=self._ids._replace(labels=numbers),
             tint=lambda row, column: _PICKED if hot[row, column] else _BLANK,
         )
@@ -98,7 +99,7 @@ class Sections:
         if self._kind == "none":
             return None
         rows, name = self._tokens, f"{self._kind} positions"
-        encoding = self._kept(self._block("encoding", name, rows, self._encoding[: rows.length], "linear"))
+        encoding = self._kept(self._block("encoding", name, rows, self._encoding[: rows.length], "block"))
         encoding = as_input(encoding) if self._kind == "learned" else encoding
         return Section("Positions are added", [self._vectors.plus(encoding, gives=x)])
 
@@ -128,9 +129,9 @@ class Sections:
         probabilities = softmax_rows(logits)
         ranked = [int(id) for id in np.argsort(-logits[0], kind="stable")[:3]]
         ids, best = self._ids._replace(keep=tuple(ranked)), Region(columns=range(ranked[0], ranked[0] + 1))
-        h = self._kept(self._block("vector", "", _ONE, vector, "layer"))
+        h = self._kept(self._block("vector", "", _ONE, vector, "block"))
         h = as_input(h) if self.spec.vector else h
-        scores = self._kept(Block("logits", "", _ONE, ids, logits, "linear", quantity="logit"))
+        scores = self._kept(Block("logits", "", _ONE, ids, logits, quantity="logit"))
         shares = self._kept(Block("probabilities", "", _ONE, ids, probabilities, "softmax", outlined=best))
         table = as_input(self._block("E", "$E$", ids, self._table))
         product = table.times(h.transposed("$h$"), gives=scores.transposed("logits"))

@@ -59,7 +59,7 @@ def resolve(spec: KvCache, report: Report) -> Content:
     q = as_input(q)._replace(tint=lambda *_: Tint("query", stands_out=True))
     sides = new._replace(nouns=("query", "queries")), every._replace(nouns=("key", "keys"))
     weights = Block("weights", "weights", *sides, head.weights, "attention", is_weights=True)
-    output = Block("output", "output", new, v.columns, head.output, "layer")
+    output = Block("output", "output", new, v.columns, head.output)
     steps = arrow(rf"$\div \sqrt{{{d_head}}}$", *["mask"] * (n_new > 1), "softmax")
     turned = k.transposed(r"$K^\top$")._replace(is_transposed=True)
     section = Section("", [[q, TIMES, turned, steps, *weights.times(v, gives=output)]])
@@ -67,8 +67,7 @@ def resolve(spec: KvCache, report: Report) -> Content:
     old_in_gray = [(Tint("key", _CACHED), "cached")] if cached else []
     key = [*old, (None, "new in this step")]
     gray_key = [*old_in_gray, (Tint("key", stands_out=True), "new in this step")]
-    added = "key and value" if n_new == 1 else "keys and values"
-    growth = f"The new {added} then join the cache, which grows from {cached} to {length} positions."
+    growth = f"The cache grows from {cached} to {length} positions."
     remarks = [growth, *(inputs.remarks() if spec.view == "numbers" else ())]
     sheet = Sheet([section], spec.view, spec.decimals, remarks, key, gray_key, has_cells=True)
     return Content(sheet, [q, k, v, weights, output])

@@ -41,7 +41,7 @@ def resolve(spec: Matmul, report: Report) -> Content:
     inner = Dimension(len(right), token_labels(spec.tokens, True), most=MOST_TERMS, first=spec.index_base)
     a = Block("A", "$A$", rows, inner, left, outlined=_region(row, None) if n_rows > 1 else None)
     b = Block("B", "$B$", inner, columns, right, outlined=_region(None, column) if n_columns > 1 else None)
-    c = Block("product", "$AB$", rows, columns, values, "matmul")
+    c = Block("product", "$AB$", rows, columns, values)
     if a.outlined or b.outlined:
         c = c._replace(outlined=_region(row, column))
     a = as_input(a)._replace(tint=lambda i, k: Tint(k, 1 if row in (None, i) else 0.3))
@@ -87,7 +87,7 @@ def _cell(a: Block, b: Block, c: Block, i: int, j: int, base: int) -> Equation:
     def term(k: int) -> tuple[Block, Block]:
         return a.cell(i, k, f"{id}a{k}", Tint(k)), b.cell(k, j, f"{id}b{k}", Tint(k))
 
-    total = c.cell(i, j, id, Tint("matmul"))
+    total = c.cell(i, j, id, Tint("block"))
     return _sum(a.columns, term, total._replace(name=f"$(AB)_{{{i + base},{j + base}}}$"))
 
 

@@ -8,7 +8,7 @@ from attnfig.diagrams.steps.layer import Layer
 from attnfig.diagrams.steps.model import Steps
 from attnfig.diagrams.steps.plan import plan_of
 from attnfig.diagrams.steps.writing import sections_of
-from attnfig.diagrams.worked import Content, worked_kind
+from attnfig.diagrams.worked import Content, may_shade, worked_kind
 from attnfig.diagrams.worked.inputs import in_range
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Sheet
@@ -35,7 +35,10 @@ def resolve(spec: Steps, report: Report) -> Content:
     made_up = plan.inputs.remarks() if spec.view != "shapes" else []
     # The masked scores have no table, since they are the scaled ones less the cells that the weights lack.
     matrices = [block for id, block in layer.blocks.items() if not id.startswith("masked")]
-    return Content(Sheet(sections, spec.view, spec.decimals, [*remarks, *made_up]), matrices)
+    sheet = Sheet(
+        sections, spec.view, spec.decimals, [*remarks, *made_up], may_shade=may_shade(spec, plan.inputs)
+    )
+    return Content(sheet, matrices)
 
 
 def _drawn_heads(spec: Steps) -> list[int]:

@@ -16,6 +16,8 @@ from attnfig.diagrams.worked.inputs import as_input
 from attnfig.layout.elements.sheet.terms import PLUS, TIMES, Block, Dimension, Region, Sign, Tint
 
 _ROLES = {"Q": "query", "K": "key", "V": "value"}
+_NEUTRAL = "block"
+"""Only Q, K, V and the weights have a hue."""
 _QUERIES, _KEYS = ("query", "queries"), ("key", "keys")
 
 
@@ -65,11 +67,11 @@ class Layer:
         return self._add(block._replace(tint=lambda *_: Tint(paint, 0.35)) if "_" in name else block)
 
     def _computed(
-        self, id: str, name: str, like: Block, paint: str, work: Callable[..., Matrix], *operands: Block
+        self, id: str, name: str, like: Block, work: Callable[..., Matrix], *operands: Block
     ) -> Block:
         """A matrix with a row for each query, and the columns of `like`."""
         values = work(*(block.values for block in operands)) if self.plan.has_numbers else None
-        return self._add(Block(id, name, self._tokens, like.columns, values, paint), is_traced=True)
+        return self._add(Block(id, name, self._tokens, like.columns, values), is_traced=True)
 
     def _linear(
         self, left: Block, suffix: str, paint: str, n_parts: int = 1
@@ -85,7 +87,7 @@ class Layer:
         return operands, Block("", "", left.rows, weight.columns, values, paint, n_parts=n_parts)
 
     def _projection(self, name: str) -> Step:
-        source = self._input("memory" if self.plan.is_cross and name != "Q" else "X", "embedding")
+        source = self._input("memory" if self.plan.is_cross and name != "Q" else "X", _NEUTRAL)
         operands, result = self._linear(source, name, _ROLES[name], self.spec.n_heads)
         return Step(source, operands, "", self._add(result._replace(id=name, name=f"${name}$")))
 
@@ -104,17 +106,16 @@ class Layer:
         head = None
         if q.values is not None and k.values is not None and v.values is not None:
             head = attention.attend(q.values, k.values, v.values, self.plan.allowed)
+
+        def square(name: str, **more: Any) -> Block:
+            block = Block(name + tail, name, self._tokens, self._keys, getattr(head, name) if head else None)
+            return self._add(block._replace(**more), is_traced=True)
+
+        scores, scaled = square("scores", quantity="score"), square("scaled", quantity="score")
+        masked = square("masked", quantity="score", masked_as=r"$-\infty$") if spec.mask else scaled
         rows, columns = self._tokens._replace(nouns=_QUERIES), self._keys._replace(nouns=_KEYS)
-
-        def square(name: str, paint: str, **more: Any) -> Block:
-            values = getattr(head, name) if head else None
-            return self._add(Block(name + tail, name, rows, columns, values, paint, **more), is_traced=True)
-
-        scores = square("scores", "matmul", quantity="score")
-        scaled = square("scaled", "scale", quantity="score")
-        masked = square("masked", "mask", quantity="score", masked_as=r"$-\infty$") if spec.mask else scaled
-        weights = square("weights", "attention", is_weights=True)
-        output = Block("output", "output", self._tokens, v.columns, head.output if head else None, "layer")
+        weights = square("weights", paint="attention", is_weights=True, rows=rows, columns=columns)
+        output = Block("output", "output", self._tokens, v.columns, head.output if head else None)
         if self.plan.has_output_matrix:
             output = output._replace(id=f"head{tail}", name=rf"$\text{{head}}{index}$")
         return [
@@ -130,34 +131,34 @@ class Layer:
         joined = outputs[0]
         if len(outputs) > 1:
             joined = self._computed(
-                "concat", "concat", self.blocks["V"], "layer", lambda *parts: np.hstack(parts), *outputs
+                "concat", "concat", self.blocks["V"], lambda *parts: np.hstack(parts), *outputs
             )
             joined = self._add(joined._replace(n_parts=len(outputs)))
-        operands, result = self._linear(joined, "O", "linear")
-        output = self._add(result._replace(id="output", name="output", paint="layer"), is_traced=True)
+        operands, result = self._linear(joined, "O", _NEUTRAL)
+        output = self._add(result._replace(id="output", name="output"), is_traced=True)
         return [Step(joined, operands, "", output)]
 
     def _rest(self) -> list[list[Step]]:
-        first = self._add_and_norm(self._input("X", "embedding"), self.blocks["output"], 1)
+        first = self._add_and_norm(self._input("X", _NEUTRAL), self.blocks["output"], 1)
         normed = first[-1].result
-        operands, result = self._linear(normed, "1", "ffn")
+        operands, result = self._linear(normed, "1", _NEUTRAL)
         activation = getattr(attention, self.spec.activation)
-        hidden = self._computed("hidden", "hidden", result, "ffn", activation, result)
+        hidden = self._computed("hidden", "hidden", result, activation, result)
         steps = [Step(normed, operands, {"relu": "ReLU", "gelu": "GELU"}[self.spec.activation], hidden)]
-        operands, result = self._linear(hidden, "2", "ffn")
+        operands, result = self._linear(hidden, "2", _NEUTRAL)
         ffn = self._add(result._replace(id="ffn", name="feed-forward"), is_traced=True)
         return [first, [*steps, Step(hidden, operands, "", ffn)], self._add_and_norm(normed, ffn, 2)]
 
     def _add_and_norm(self, skipped: Block, added: Block, number: int) -> list[Step]:
-        total = self._computed(f"residual-{number}", "sum", skipped, "block", np.add, skipped, added)
+        total = self._computed(f"residual-{number}", "sum", skipped, np.add, skipped, added)
         keys = {f"gamma_{number}": 1.0, f"beta_{number}": 0.0}
         gain, bias = (self.plan.inputs.given.get(key, default) for key, default in keys.items())
-        given = {key: self._input(key, "norm") for key in keys if key in self.plan.inputs.given}
+        given = {key: self._input(key, _NEUTRAL) for key in keys if key in self.plan.inputs.given}
         signs = zip((r"\odot", "+"), keys, strict=True)
         affine = " ".join(rf"{sign} \{key}" for sign, key in signs if key in given)
         words = f"layer norm\n${{}}{affine}$" if given else "layer norm"
         name = "normed" if number == 1 else "layer output"
         norm = partial(attention.layer_norm, gain=gain, bias=bias)
-        normed = self._computed(f"norm-{number}", name, total, "norm", norm, total)
+        normed = self._computed(f"norm-{number}", name, total, norm, total)
         parameters = tuple(given.values())
         return [Step(skipped, [(PLUS, added)], "", total), Step(total, [], words, normed, parameters)]

@@ -6,13 +6,15 @@ import math
 from collections.abc import Iterable
 from itertools import groupby
 
+import numpy as np
+
 from attnfig.diagrams.steps.layer import Layer, Step
 from attnfig.diagrams.steps.links import linked
 from attnfig.diagrams.steps.model import Steps
 from attnfig.diagrams.worked import MOST_TERMS
 from attnfig.errors import Problem, choices_hint
 from attnfig.layout.elements.sheet import terms
-from attnfig.layout.elements.sheet.terms import Block, Equation, Section, Sign, Term, Words, arrow
+from attnfig.layout.elements.sheet.terms import Block, Equation, Section, Sign, Term, Tint, Words, arrow
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import literal
 
@@ -30,14 +32,15 @@ def sections_of(spec: Steps, layer: Layer, heads: list[int]) -> list[Section]:
         # A spec's own frames may part Q from K and V, which one equation for all three would not survive.
         compact = None if isinstance(spec.reveal, tuple) else _at_once(equations)
         sections.append(Section("Projections", equations, compact))
-    several = spec.n_heads > 1
-    groups = [(f"Head {n + spec.index_base}" if several else "Attention", layer.heads[n]) for n in heads]
-    groups.append(("The heads side by side, projected" if several else "Output projection", layer.output))
-    for heading, steps in (*groups, *zip(_REST, layer.rest, strict=False)):
+    groups = [(_start_of_head(spec, n, heads), layer.heads[n]) for n in heads]
+    groups.append((Section("Output projection", []), layer.output))
+    groups += ((Section(heading, []), steps) for heading, steps in zip(_REST, layer.rest, strict=False))
+    for section, steps in groups:
         if any(writer.shows(step.result) for step in steps):
             used = [block for step in steps if writer.shows(step.result) for block in step.parameters]
             beside = _side_by_side(block for block in used if writer.shows(block))
-            sections.append(Section(heading, writer.equations(steps) + [beside] * bool(beside)))
+            equations = writer.equations(steps) + [beside] * bool(beside)
+            sections.append(section._replace(equations=equations))
         if spec.n_heads == 1 and steps is layer.heads[0] and writer.shown & {_TRACE, steps[-1].result.id}:
             sections += (trace := _trace(spec, layer.plan.focus, steps[-1]))
     if _TRACE in writer.shown and not trace:
@@ -50,6 +53,32 @@ def sections_of(spec: Steps, layer: Layer, heads: list[int]) -> list[Section]:
     is_bare = len(sections) == 1 or not (layer.projections or layer.output or layer.rest)
     if is_bare and not (trace and len(sections) == 1):
         sections[0] = sections[0]._replace(heading="")
+    return _in_lanes(sections)
+
+
+def _start_of_head(spec: Steps, head: int, drawn: list[int]) -> Section:
+    if spec.n_heads == 1:
+        return Section("Attention", [])
+    heading = "Each head attends with its own columns of $Q$, $K$ and $V$"
+    return Section(heading, [], lane=f"Head {head + spec.index_base}", is_after_gap=head - 1 not in drawn)
+
+
+def _in_lanes(sections: list[Section]) -> list[Section]:
+    """Only the first lane labels its columns. They all lead into `concat`."""
+    lanes = [number for number, section in enumerate(sections) if section.lane]
+
+    def unlabeled(term: Term) -> Term:
+        if not isinstance(term, Block):
+            return term
+        return term._replace(columns=term.columns._replace(labels=None, first=None))
+
+    for number in lanes[1:]:
+        equations = [[*map(unlabeled, equation)] for equation in sections[number].equations]
+        sections[number] = sections[number]._replace(equations=equations)
+    if lanes and lanes[-1] + 1 < len(sections):
+        first, *rest = (after := sections[lanes[-1] + 1]).equations
+        if _id(first[0]) == "concat":
+            sections[lanes[-1] + 1] = after._replace(equations=[[arrow("side by side"), *first], *rest])
     return sections
 
 
@@ -123,7 +152,7 @@ class _Writer:
         return found
 
 
-def _at_once(equations: list[Equation]) -> tuple[str, Equation] | None:
+def _at_once(equations: list[Equation]) -> Equation | None:
     """The projections of each input as one product of block matrices."""
     product = [Block, Sign, Block, Sign, Block]
     if any([*map(type, e)] != product or e[1::2] != [terms.TIMES, terms.EQUALS] for e in equations):
@@ -133,7 +162,7 @@ def _at_once(equations: list[Equation]) -> tuple[str, Equation] | None:
         group = list(found)
         weights, results = (_side_by_side(equation[n] for equation in group) for n in (2, 4))
         line += [terms.APART, group[0][0], terms.TIMES, *weights, terms.EQUALS, *results]
-    return "Projections, with the matrices for one input side by side", line[1:]
+    return line[1:]
 
 
 def _side_by_side(blocks: Iterable[Term]) -> Equation:
@@ -159,7 +188,11 @@ def _trace(spec: Steps, row: int | None, step: Step) -> list[Section]:
         return block.rows.labels[n] if block.rows.labels else f"row {n}"
 
     factors = [weights.cell(row, key, f"trace w{key}") for key in chosen]
-    vectors = [values.row(key, f"trace v{key}", literal(name(values, key))) for key in chosen]
+    # A value shows as strongly as it counts.
+    tints = {
+        key: Tint(values.paint, round(0.15 + 0.85 * shares[key] / np.nanmax(shares), 2)) for key in chosen
+    }
+    vectors = [values.row(key, f"trace v{key}", literal(name(values, key)), tints[key]) for key in chosen]
     pairs = zip(factors, vectors, strict=True)
     total = step.result.row(row, "trace sum", step.result.name)
     equation = terms.weighted_sum([*pairs, *[None] * (len(chosen) < len(seen))], total, _TRACE)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.tables import Table, table_of
+from attnfig.diagrams.worked.inputs import Inputs
 from attnfig.errors import Report
 from attnfig.layout.elements.sheet.page import SheetElement
 from attnfig.layout.elements.sheet.terms import Block, Sheet
@@ -28,6 +29,10 @@ def tables(content: Content) -> dict[str, Table]:
         for block in content.matrices
         if block.values is not None
     }
+
+
+def may_shade(spec: Figure, inputs: Inputs) -> bool:
+    return not (inputs.given or {"view", "decimals"} & spec.model_fields_set)
 
 
 def worked_kind(model: type[Figure], resolve: Callable[[Any, Report], Content]) -> Kind:

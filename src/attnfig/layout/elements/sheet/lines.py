@@ -18,8 +18,11 @@ from attnfig.layout.relations.arrows import arrow
 from attnfig.scene import Box, Leaf, Point, Shape
 from attnfig.text.label import Label, join_runs, parse_label
 
-_LINE_COST, _CAPTION_GAP, _BETWEEN_CAPTIONS = 100.0, 3.0, 8.0
-_NEAR = 110.0
+_LINE_COST, _CAPTION_GAP, _BETWEEN_CAPTIONS = 100.0, 3.0, 6.0
+HOOK, _ENTRY = 9.0, 13.0
+"""The room for a wire that leaves the end of a line, and for one that comes into its start."""
+_NEAR = 18.0
+"""A matrix that is at most so much lower than the tallest has its name on the same baseline."""
 _SAYS_TRANSPOSED = re.compile(r"\\top|\\intercal|\^\{?(\\math\w+\W?)?T|[ᵀ⊤]|[tT]ranspose")
 _ONE_NAME = re.compile(r"\w+|\$(\\[a-zA-Z]+ ?)?(\w|\{\w+\})?(_(\w|\{.*\}))?\$")
 
@@ -33,7 +36,8 @@ class MeasuredTerm:
         self._labels: list[Label]
         if isinstance(term, Block):
             sides = [str(term.depth)] * (term.depth > 1) + [term.rows.counted(), term.columns.counted()]
-            shape = r" $\times$ ".join(sides) if term.shows_shape else ""
+            shows_shape = term.shows_shape and (look.view == "shapes" or not look.theme.is_slide)
+            shape = r" $\times$ ".join(sides) if shows_shape else ""
             edited = self.context.label_of(term.id, None)
             name = _transposed(edited) if edited and term.is_transposed else edited or term.label()
             self._labels = [name, parse_label(shape)]
@@ -51,7 +55,7 @@ class MeasuredTerm:
         if self.cells:
             self.cells.measure()
             limit = max(self.cells.width(0), context.h_gap(90, 40))
-            shape = context.paragraph(self._labels[1], size=context.small)
+            shape = context.paragraph(self._labels[1], size=context.smallest)
             self.captions = [context.paragraph(first, limit), shape]
         elif self.is_arrow:
             self.text = context.paragraph(first, size=context.small)
@@ -63,12 +67,16 @@ class MeasuredTerm:
     def width(self, cell_scale: float) -> float:
         if self.cells:
             return self.cells.width(cell_scale)
-        gap = 3 + 2 * min(cell_scale, 1.5)
+        gap = 3 + 2 * cell_scale
         if isinstance(self.term, Words):
             return self.text.width
         if self.term in (BESIDE, APART):
             return gap if self.term == BESIDE else 5 * gap
         return (max(self.text.width + 4, 14) if self.is_arrow else self.text.ink_width) + 2 * gap
+
+    def on_one_line(self) -> Label:
+        """What an arrow says."""
+        return parse_label(self._labels[0].source.replace("\n", ", "))
 
     @property
     def is_arrow(self) -> bool:
@@ -93,12 +101,18 @@ class Placed(NamedTuple):
     """What a sign gains where the captions on its two sides need more room than their matrices."""
 
 
-def placed(line: Sequence[MeasuredTerm], cell_scale: float) -> tuple[list[Placed], float, float]:
+def ids(pieces: Sequence[MeasuredTerm]) -> list[str]:
+    return [piece.id for piece in pieces if piece.id]
+
+
+def placed(
+    line: Sequence[MeasuredTerm], cell_scale: float, has_labels: bool = True
+) -> tuple[list[Placed], float, float]:
     """Each piece's place, and the line's left and right end. A caption may reach under a sign."""
     found: list[Placed] = []
     x, start, caption_end = 0.0, 0.0, -math.inf
-    for piece, flank in zip(line, _row_labels(line), strict=True):
-        width, cells = piece.width(cell_scale), piece.cells
+    for piece, flank in zip(line, _row_labels(line) if has_labels else [None] * len(line), strict=True):
+        width, cells = _ENTRY if piece.is_arrow and not found else piece.width(cell_scale), piece.cells
         x += cells.label_width if cells and flank == "left" else 0
         if cells:
             overhang = (max(caption.width for caption in piece.captions) - width) / 2
@@ -133,19 +147,27 @@ def _row_labels(line: Sequence[MeasuredTerm]) -> list[Flank | None]:
     return flanks
 
 
-def length(line: Sequence[MeasuredTerm], cell_scale: float = 0) -> float:
-    _, left, right = placed(line, cell_scale)
+def length(line: Sequence[MeasuredTerm], cell_scale: float = 0, has_labels: bool = True) -> float:
+    _, left, right = placed(line, cell_scale, has_labels)
     return right - left
 
 
-def shifts(rows: Sequence[Sequence[MeasuredTerm]], cell_scale: float, room: float) -> list[float]:
-    """From the middle. Whole equations start in line if there is room, so that like terms can be compared."""
-    ends = [placed(row, cell_scale) for row in rows]
-    before = [places[0].left - left for places, left, _ in ends]
-    after = [right - places[0].left for places, _, right in ends]
-    if not all(row[0].cells for row in rows) or max(before) + max(after) > room:
-        return [0.0] * len(rows)
-    return [(max(before) - b - max(after) + a) / 2 for b, a in zip(before, after, strict=True)]
+def fit(rows: Sequence[Sequence[MeasuredTerm]], cell_scale: float, room: float) -> bool:
+    hooks = [*(HOOK * row[0].is_arrow for row in rows[1:]), 0]
+    return all(length(row, cell_scale) + hook <= room for row, hook in zip(rows, hooks, strict=True))
+
+
+def indent(line: Sequence[MeasuredTerm], cell_scale: float) -> float:
+    """From its left end to its first term. Row labels, or a sign that continues a line, stand in that room."""
+    places, left, _ = placed(line, cell_scale)
+    return next(place.left for place in places if place.piece.id) - left
+
+
+def exit_of(line: Sequence[MeasuredTerm], cell_scale: float) -> float:
+    """Where a wire leaves its last term."""
+    piece, left, flank, _ = placed(line, cell_scale)[0][-1]
+    beyond = piece.cells.depth + (piece.cells.label_width + 1) * (flank == "right") if piece.cells else 2
+    return left + piece.width(cell_scale) + beyond
 
 
 def wrapped(pieces: list[MeasuredTerm], room: float, cell_scale: float) -> list[list[MeasuredTerm]]:
@@ -155,16 +177,17 @@ def wrapped(pieces: list[MeasuredTerm], room: float, cell_scale: float) -> list[
     for end in (*costs, len(pieces)):
         options = []
         for start, (before, lines) in best.items():
-            spare = 1 - length(pieces[start:end], cell_scale) / room
+            hook = HOOK * (end < len(pieces) and pieces[end].is_arrow)
+            spare = 1 - (length(pieces[start:end], cell_scale) + hook) / room
             cost = 20 * spare**2 if spare >= 0 else 1000 * (1 - 10 * spare)
             options.append((before + _LINE_COST + cost + costs.get(end, 0), [*lines, pieces[start:end]]))
         best[end] = min(options, key=lambda option: option[0])
     return best[len(pieces)][1]
 
 
-def drawn(line: Sequence[MeasuredTerm], cell_scale: float) -> Iterator[Frame]:
-    """Centered on the origin. A sign is revealed with the term after it."""
-    places, left, right = placed(line, cell_scale)
+def drawn(line: Sequence[MeasuredTerm], cell_scale: float, has_labels: bool = True) -> Iterator[Frame]:
+    """Along y = 0, without an arrow that comes from another line. A sign is revealed with the term after it."""
+    places = placed(line, cell_scale, has_labels)[0][line[0].is_arrow :]
     turned = any(piece.cells.needs_turning(cell_scale) for piece in line if piece.cells)
     for before, place in zip([None, *places], places, strict=False):
         term, cells, id = place.piece.term, place.piece.cells, place.piece.id
@@ -180,7 +203,7 @@ def drawn(line: Sequence[MeasuredTerm], cell_scale: float) -> Iterator[Frame]:
             frame = Frame([frame], name)
         sign = [*_sign(before, cell_scale)] if before and isinstance(before.piece.term, Sign) else []
         comment = id.replace("_", " ").replace("/", " ")
-        yield Frame([frame, Frame(sign, after=[id])], comment=comment).moved(-(left + right) / 2, 0)
+        yield Frame([frame, Frame(sign, after=[id])], comment=comment)
 
 
 def _depth(caption: Paragraph) -> float:
@@ -204,7 +227,7 @@ def _captions(
         if (caption := place.piece.captions[level]).lines:
             at = Point(place.left + cells.width(cell_scale) / 2, top - caption.lines[0].baseline)
             yield caption.at(at, color)
-        top += max(map(_depth, captions), default=0) + 1.5
+        top += max(map(_depth, captions), default=0) + 0.5
 
 
 def _words(place: Placed, term: Block | Words) -> Frame:

@@ -16,6 +16,7 @@ from attnfig.themes.color import mix
 
 _LONGEST_SIDE = 84.0
 _NARROW, _SHORT_TOKEN = 360.0, 7
+_MOST_MADE_UP = 150
 
 
 class Look:
@@ -23,14 +24,20 @@ class Look:
         self.view, self.decimals = sheet.view, sheet.decimals
         self.context, self.theme = context, context.theme
         self.blocks = [block for block in sheet.blocks() if not (block.is_literal or block.words)]
+        printed = {block.id: self._count(block) for block in self.blocks}
+        self.prints_weights = sheet.may_shade and sum(printed.values()) > _MOST_MADE_UP
+        """Too many numbers that mean nothing become colors, and only the weights stay in print."""
+        self.view = "colors" if self.prints_weights else self.view
         sides = [side for block in self.blocks for side in (block.rows, block.columns)]
         self._longest = max((side.length for side in sides), default=1)
         is_countable = all(side.length <= 2 * side.most for side in sides)
         self.has_cells = sheet.has_cells or self.view != "shapes" or is_countable
         """Otherwise a matrix is a plain rectangle."""
         is_small = sum(min(block.columns.length, 2 * block.columns.most) for block in self.blocks) <= 28
-        self.square = 1.8 if is_small else 1.3
-        """The side of a cell with no text, in ems of the small type."""
+        self.row = context.v_gap(1.5 if self.view == "numbers" else 1.8 if is_small else 1.4, 1.25)
+        """The height of a cell, in ems of the small type."""
+        self.widest_square = 2.3 * (is_small and not context.flatness)
+        """What a cell with no text may grow to, so that the label of its column stands upright."""
         self.numbers_sides = any(
             side.first is not None and None in self.shown(side, self.view == "numbers") for side in sides
         )
@@ -39,6 +46,10 @@ class Look:
         """Which of "inputs" and "results" are."""
         self._shadings: dict[tuple[str, str | None], Shading] = {}
         self.shown_whole: set[str] = set()
+
+    @staticmethod
+    def _count(block: Block) -> int:
+        return math.prod(len(side.shown(side.most)) for side in (block.rows, block.columns))
 
     def tokens(self, names: list[str]) -> list[str]:
         """In a narrow figure, long ones that have been drawn whole are cut short if they still differ."""
@@ -53,6 +64,7 @@ class Look:
         """More is elided only when tighter cells were not enough."""
         most = side.most * (1 if has_text else 2)
         squeeze = max(0, 2 * self.context.tightness - 1)
+        most = round(self.context.v_gap(most, min(most, 12)))
         return side.shown(round(most + (min(most, 4) - most) * squeeze))
 
     def side(self, length: int) -> float:
@@ -80,16 +92,20 @@ class Look:
             return None
         if not (block.is_weights or self.view == "colors"):
             return None
-        title, paint = key = _quantity(block), self.edited_paint(block) if block.is_weights else None
-        if key not in self._shadings and block.is_weights:
+        paint = self.edited_paint(block) or (None if block.is_weights else block.paint)
+        return self._shading(_quantity(block), paint, block.is_weights)
+
+    def _shading(self, title: str, paint: str | None, is_weights: bool) -> Shading:
+        key = title, paint
+        if key not in self._shadings and is_weights:
             self._shadings[key] = shading.of_shares(title, paint, self.theme)
         elif key not in self._shadings:
             alike = [b.values for b in self.blocks if b.values is not None and _quantity(b) == title]
-            self._shadings[key] = shading.of_values(title, alike, self.theme)
+            self._shadings[key] = shading.of_values(title, alike, paint or "block", self.theme)
         return self._shadings[key]
 
     def outline(self) -> Style:
-        return self.theme.wire()._replace(name="traced", width=1.6 * self.theme.wire().width, radius=0)
+        return self.theme.wire()._replace(name="traced", width=1.4 * self.theme.wire().width, radius=0)
 
     def sample(self, tint: Tint | None) -> Style:
         """For the legend. None is the outline."""
@@ -101,8 +117,13 @@ class Look:
         return self.theme.block(str(tint.paint))._replace(name=f"{fill.name}-sample", fill=fill, radius=0)
 
     def bars(self) -> BarRow:
-        """Only the view `colors` has any."""
-        used = dict.fromkeys(filter(None, map(self.shading_of, self.blocks))) if self.view == "colors" else {}
+        """Only the view `colors` has any. Values in several hues share a gray one, since lightness tells them."""
+        used: dict[Shading, None] = {}
+        for block in self.blocks if self.view == "colors" else ():
+            if own := self.shading_of(block):
+                hues = {self.shading_of(one) for one in self.blocks if _quantity(one) == _quantity(block)}
+                is_shared = len(hues - {None}) > 1 and not block.is_weights
+                used[self._shading(_quantity(block), "block", False) if is_shared else own] = None
         names = ["value-bar" if one.scale.diverging else "weight-bar" for one in used]
         ids = (f"{name} {number}" if name in names[:number] else name for number, name in enumerate(names))
         return BarRow([(id, *one) for id, one in zip(ids, used, strict=True)])

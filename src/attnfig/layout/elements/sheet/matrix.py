@@ -32,17 +32,18 @@ Flank = Literal["left", "right"]
 Cell = tuple[int, ...]
 """A row and a column among those that are drawn."""
 
-_TEXT_ROW, _STACK_STEP, _MOST_SHEETS = 1.5, 4.0, 4
+_STACK_STEP, _MOST_SHEETS = 4.0, 4
 _WIDEST_UPRIGHT, _BETWEEN_LABELS = 4.0, 3.5
 FAIR_SCALE = 0.25
-"""From here on, cells are wide enough for short labels to stand upright over them."""
+"""From here on, a sheet's cells have one size, and short labels stand upright over them."""
 
 
 class SheetMatrix:
     def __init__(self, block: Block, look: Look) -> None:
         self.block, self.look, self.context, self.theme = block, look, look.context, look.theme
         prints_values = block.values is not None and (look.view == "numbers" or block.is_literal)
-        self.has_text = bool(block.words) or prints_values
+        self.has_text = bool(block.words) or (prints_values and not block.is_sparse)
+        """Whether its cells are sized for their text."""
         self.is_plain = not (look.has_cells or self.has_text)
         self.rows, self.columns = (
             [0] if self.is_plain else look.shown(side, self.has_text) for side in (block.rows, block.columns)
@@ -53,7 +54,7 @@ class SheetMatrix:
             for j, column in enumerate(self.columns)
             if row is not None and column is not None
         }
-        self._texts = self._labels() if self.has_text else {}
+        self._texts = self._labels() if self.has_text else self._short_labels()
         self.row_names = self._names(block.rows, self.rows)
         self._sides = [
             dict(zip(names, map(literal, look.tokens([*names.values()])), strict=True))
@@ -90,50 +91,68 @@ class SheetMatrix:
         sources = masked | dict(zip(real, texts, strict=True))
         return {cell: parse_label(source) for cell, source in sources.items()}
 
+    def _short_labels(self) -> dict[Cell, Label]:
+        """What fits a square cell: the ones of a sparse matrix, or a weight without its leading zero."""
+        block = self.block
+        if block.values is None or self.is_plain:
+            return {}
+        values = {cell: float(block.values[at]) for cell, at in self._cells.items()}
+        if block.is_sparse:
+            return {cell: literal(f"{value:g}") for cell, value in values.items() if value}
+        if not (block.is_weights and self.look.prints_weights):
+            return {}
+        texts = {cell: f"{value:.2f}" for cell, value in values.items() if not math.isnan(value)}
+        return {cell: literal(text.removeprefix("0").replace("1.00", "1")) for cell, text in texts.items()}
+
     def labels(self) -> list[Label]:
         """All that `measure` will need, for one batch."""
         return [*self._texts.values(), *self._sides[0].values(), *self._sides[1].values()]
 
-    def _set(self, labels: dict[K, Label]) -> dict[K, Paragraph]:
-        size = self.context.small
+    def _set(self, labels: dict[K, Label], size: float) -> dict[K, Paragraph]:
         paragraphs = {key: self.context.paragraph(label, size=size) for key, label in labels.items()}
         return {key: paragraph for key, paragraph in paragraphs.items() if paragraph.lines}
 
     def measure(self) -> None:
-        size = self.context.small
-        self._paragraphs = self._set(self._texts)
-        self._row_labels, self._column_labels = map(self._set, self._sides)
+        size, is_faint = self.context.small, not (self.has_text or self.block.is_sparse)
+        self._paragraphs = self._set(self._texts, self.context.smallest if is_faint else size)
+        self._row_labels, self._column_labels = (self._set(side, size) for side in self._sides)
         self._widest = max((p.ink_width for p in self._paragraphs.values()), default=0)
         in_rows = *self._paragraphs.values(), *self._row_labels.values()
         tall = max((p.height + 1 for p in in_rows), default=0)
-        self._row = max(tall, size * (_TEXT_ROW if self.look.view == "numbers" else self.look.square))
-        if self.is_plain:
-            self._row = self.look.side(self.block.rows.length)
-            self._tight = self._loose = self.look.side(self.block.columns.length)
-        elif self.has_text:
-            self._tight = max(1.1 * self._widest + 2, 1.2 * size)
-            self._loose = max(self._tight + 4, self._row)
-        else:
-            self._tight, self._loose = max(1.15 * size, tall - 1), self._row
-        self._upright = max((p.width + _BETWEEN_LABELS for p in self._column_labels.values()), default=0)
-        widest = _WIDEST_UPRIGHT if self.has_text else self.look.square + 0.75
-        self.may_widen = self._upright <= widest * size
+        self.upright = max((p.width + _BETWEEN_LABELS for p in self._column_labels.values()), default=0)
+        widest = _WIDEST_UPRIGHT if self.has_text else self.look.widest_square
+        self.may_widen = self.upright <= widest * size
         """Whether its columns grow so that their labels can stand upright."""
-        self.height = self._row * len(self.rows)
+        self.row = max(tall, size * self.look.row)
+        if self.is_plain:
+            self.row = self.look.side(self.block.rows.length)
+            self.tight = self.loose = self.look.side(self.block.columns.length)
+        elif self.has_text:
+            self.tight = max(1.1 * self._widest + 2, 1.2 * size)
+            self.loose = max(self.tight + 4, self.row)
+        else:
+            self.tight = max(1.15 * size, tall - 1, 1.1 * self._widest + 1)
+            self.row = self.loose = max(self.row, self.tight, self.upright * self.may_widen)
+        self.fair = self.tight if self.has_text else self.loose
+        """The widths of a column at a cell scale of 0, `FAIR_SCALE` and 1 are `tight`, `fair` and `loose`."""
         self.label_width = max((p.width + LABEL_GAP for p in self._row_labels.values()), default=0)
 
+    @property
+    def height(self) -> float:
+        return self.row * len(self.rows)
+
     def _column(self, cell_scale: float) -> float:
-        """The scale is 0 for the narrowest cells and 1 for comfortable ones. Beyond 1, only text grows."""
-        extra = max(0, cell_scale - 1) * self.context.small * self.has_text
-        least = self._upright if self.may_widen and cell_scale >= FAIR_SCALE else 0
-        return max(least, self._tight + min(cell_scale, 1) * (self._loose - self._tight) + extra)
+        least = self.upright if self.may_widen and cell_scale >= FAIR_SCALE else 0
+        return max(
+            least, float(np.interp(cell_scale, (0, FAIR_SCALE, 1), (self.tight, self.fair, self.loose)))
+        )
 
     def width(self, cell_scale: float) -> float:
         return self._column(cell_scale) * len(self.columns)
 
     def needs_turning(self, cell_scale: float) -> bool:
         """Whether the labels of the columns are too wide to stand upright."""
-        return self._upright > self._column(cell_scale) + 0.01
+        return self.upright > self._column(cell_scale) + 0.01
 
     def drawn(self, id: str, left: float, cell_scale: float, labels_on: Flank | None, turned: bool) -> Frame:
         """Centered on the line y = 0."""
@@ -155,7 +174,7 @@ class SheetMatrix:
             frame = draw(border, "solid", colors=[]).plus(*rules)
         else:
             grid = cells.grid(box)
-            colors = [grid if self.look.view == "colors" and not self.has_text else Backdrop(*grid)]
+            colors = [grid if self.look.view == "colors" and not self._texts else Backdrop(*grid)]
             border = style._replace(name=f"{style.name}-outline", fill=None)
             frame = draw(border, "solid", colors=colors, rules=rules)
         steps = (n * _STACK_STEP for n in range(round(self.depth / _STACK_STEP), 0, -1))
@@ -219,9 +238,9 @@ class SheetMatrix:
             return nodes.ellipsis(self.context, center, step, 1.1)
         if (paragraph := self._paragraphs.get(cell)) is None:
             return []
-        quiet = self._is_masked(cell) or (block.is_literal and fill == self.theme.background)
+        quiet = self._is_masked(cell) or (block.tint and fill.hex == self.theme.background.hex)
         ink = self.theme.muted if quiet else self.theme.ink_on(fill, flip_early=True)
-        if block.words:
+        if block.words or not self.has_text:
             return [paragraph.at(center, ink)]
         return [paragraph.at(center.moved(self._widest / 2, 0), ink, "right")]
 
@@ -237,6 +256,22 @@ class SheetMatrix:
             yield TokenRow(None, self._row_labels, lattice.ys, labels_on).drawn(line, self.context)
         row = TokenRow(None, columns, lattice.xs, "top", columns if turned else (), lift=0.3)
         yield row.drawn(box.top - self.depth - LABEL_GAP, self.context)
+
+
+def equalize(matrices: Sequence[SheetMatrix]) -> None:
+    """Gives one size to all the cells that hold numbers, and one to all that are square."""
+    sized = [one for one in matrices if not one.is_plain]
+    for has_text in (True, False):
+        alike = [one for one in sized if one.has_text == has_text and not (has_text and one.block.is_literal)]
+        alike = [one for one in alike if not one.block.words]
+        upright = max((one.upright for one in alike if one.may_widen), default=0)
+        fair = max([upright, *(one.fair for one in alike)])
+        loose = max([upright, *(one.loose for one in alike)])
+        for one in alike:
+            one.fair, one.loose = fair, loose
+    row = max((one.row for one in sized), default=0)
+    for one in sized:
+        one.row = row
 
 
 def _span(shown: Sequence[int | None], slot: int) -> slice:

@@ -81,6 +81,8 @@ class Block(NamedTuple):
     """The text of a single column, in place of values."""
     is_literal: bool = False
     """Ids and the like, which are printed in every view."""
+    is_sparse: bool = False
+    """Whether its zeros are left blank."""
     shows_shape: bool = True
     quantity: str | None = None
     """What its cells hold, if not plain values or weights. Each quantity has its own color scale."""
@@ -193,8 +195,12 @@ class Section(NamedTuple):
 
     heading: str
     equations: list[Equation]
-    compact: tuple[str, Equation] | None = None
-    """The same said at once, with its heading. It is drawn instead if only it fits on one line."""
+    compact: Equation | None = None
+    """The same said at once. It is drawn instead if it fits on one line."""
+    lane: str = ""
+    """Its name, if it runs in parallel with its neighbors. A next section that starts with an arrow joins them."""
+    is_after_gap: bool = False
+    """Whether lanes are left out before it."""
 
 
 class Sheet(NamedTuple):
@@ -208,6 +214,8 @@ class Sheet(NamedTuple):
     """The legend in a theme of grays, if it differs."""
     has_cells: bool = False
     """Whether large matrices keep their cells in the view `shapes`."""
+    may_shade: bool = False
+    """Whether its numbers are all made up, and nobody asked to see them."""
 
     def blocks(self) -> Iterator[Block]:
         for section in self.sections:
