@@ -1,10 +1,10 @@
-# Three heads over one image, without the plain image, on one scale.
+# Three heads over one image, on one scale. The image and the bar are drawn once, and each head names its panel.
 kind: panels
 each:
   kind: overlay
-  image: ../data/vit_input.png
-  data: {file: ../data/vit_cls_last_layer.npy, axes: [head, key]}
-  show_image: false
+  image: ../data/cat.jpg
+  data: {file: ../data/dinov2_cat_cls.npy, axes: [head, key]}
+  view: smooth
 share: color_scale
 width: 14cm
-panels: [{head: 0}, {head: 1}, {head: 2}]
+panels: [{head: 0}, {head: 3}, {head: 5}]

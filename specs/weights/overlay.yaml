@@ -1,7 +1,8 @@
-# A vision transformer's CLS attention over its image. The peak is 0.034, so the scale follows the data.
+# A vision transformer's CLS attention lights up its image. `view: cells` and `view: smooth` color it instead.
 kind: overlay
-image: ../data/vit_input.png
-data: {file: ../data/vit_cls_last_layer.npy, axes: [head, key]}
+image: ../data/cat.jpg
+data: {file: ../data/dinov2_cat_cls.npy, axes: [head, key]}
 head: mean
+view: spotlight
 prefix_tokens: 1
-patches: [14, 14]
+patches: [16, 16]

@@ -70,6 +70,10 @@ class Context:
     shares_legend: bool = False
     stands_alone: bool = True
     """Whether there is no title, caption or other figure that it could move against."""
+    is_panel: bool = False
+    """Whether the figure is itself a panel, whose small print its grid draws."""
+    mentions: str = ""
+    """What their specs point at. No panel leaves such a part to its neighbor."""
     show_small_print: bool = True
     singles_out: bool = False
     """Whether parts are revealed or emphasized, so that it pays to keep even the smallest apart."""

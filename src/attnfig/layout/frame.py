@@ -90,6 +90,8 @@ class Frame(Group):
     """The part that stands for all of this frame in a nudge, as a matrix does for its axes."""
     is_axis_title: bool = False
     """Such a label gives way to a wire."""
+    shared_side: Side | None = None
+    """Set on what stands along this side of a figure, if one panel can show it for all that have the same."""
 
     after: Sequence[str] = ()
     """The parts that it is about. It appears once they all have, and is emphasized with any of them."""

@@ -235,3 +235,9 @@ class Figure(Model):
     reveal: Annotated[Literal["steps"] | Groups, parser(_reveal, choices("steps"), _GROUPS)] | None = Field(
         None, description="Frames for slides: steps, or a list of id groups that appear one after another."
     )
+
+    @property
+    def mentions(self) -> str:
+        """The keys that point at parts, as one text in which to look for an id."""
+        keys = ("wires", "marks", "zooms", "callouts", "edit", "emphasize", "reveal", "raw")
+        return " ".join(str(self.as_written[key]) for key in keys if key in self.as_written)

@@ -17,6 +17,7 @@ ThemeName = Literal["paper", "print", "dark", "slides"]
 _DASHES: tuple[Literal["dashed", "dotted"] | None, ...] = (None, "dashed", "dotted")
 _RAMPS = ("sequential", "diverging", "signed")
 _CORNER, _FRAME_CORNER, _BEND = 2.5, 6.0, 5.0
+_LIGHTEST = 0.65
 _N_TINTS = 3
 """The first of a theme's series, which stay apart even when they are pale."""
 
@@ -135,6 +136,11 @@ class Theme:
         name = ("dashed-" if dashed else "") + (f"{self.fill(paint).name}-wire" if paint else "wire")
         color = self.edge(paint) if paint else self.ink
         return Style(name, None, color, self._strokes["wire"], "dashed" if dashed else None, _BEND)
+
+    def weighted(self, style: Style, weight: float, most: float = 3.25) -> Style:
+        """A line whose width shows a weight from 0 to 1, up to `most` times its own."""
+        width = style.width * (_LIGHTEST + (most - _LIGHTEST) * weight)
+        return style._replace(name=f"weighted-{style.name}", width=round(width, 1))
 
     def rule(self) -> Style:
         """The outline of a matrix, and its ticks."""

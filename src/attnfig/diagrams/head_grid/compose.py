@@ -124,5 +124,5 @@ def _remarks(maps: Maps, pool: int) -> list[str]:
     labels = maps.keys.labels
     is_short_text = len(labels) <= _MOST_TOKENS_NAMED and not all(map(str.isdecimal, labels))
     ending = f": {' '.join(labels)}" if is_short_text and labels == maps.queries.labels else "."
-    sides = f"In each map, rows are queries and columns are keys{ending}"
+    sides = f"Rows are queries, columns keys{ending}"
     return [*maps.remarks, *pooling_remark(pool), sides]

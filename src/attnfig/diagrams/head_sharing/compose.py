@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements import nodes
-from attnfig.layout.elements.flow.linker import Linker
-from attnfig.layout.elements.flow.segment import Axes, Port
 from attnfig.layout.frame import Frame
-from attnfig.scene import Path, Point, bounds
+from attnfig.layout.relations.arrows import arrow
+from attnfig.scene import Box, Path, Point, Shape, bounds, named_shapes
 from attnfig.text.label import parse_label
 
-_HEIGHT, _FAN, _LINK = 22.0, 18.0, 9.0
+_HEIGHT, _FAN, _LINK = 24.0, 20.0, 8.0
+_GAUGE = 4.5
 _ROWS = (
     ("query", "queries", 0),
     ("key", "keys", _HEIGHT + _FAN),
@@ -34,7 +34,7 @@ class SharedHeads(NamedTuple):
         is_numbered = pitch >= 6 + 4.5 * len(str(n_heads))
         numbers = [parse_label(str(n + 1) if is_numbered else "") for n in range(n_heads)]
         context.prepare(numbers)
-        rows, ports = list[Frame](), list[list[Port]]()
+        rows = list[Frame]()
         for role, plural, level in _ROWS:
             step = 1 if role == "query" else group
             xs = [(first + (step - 1) / 2) * pitch for first in range(0, n_heads, step)]
@@ -44,23 +44,36 @@ class SharedHeads(NamedTuple):
                 for id, number, x in zip(ids, numbers, xs, strict=False)
             ]
             row = Frame(cells, plural, plural.capitalize())
-            count = parse_label(f"{len(xs)} {plural if len(xs) > 1 else role}")
+            count = parse_label(
+                plural.capitalize() if is_numbered else f"{len(xs)} {plural if len(xs) > 1 else role}"
+            )
             name = nodes.text(context, f"{role}-label", count, role, room=math.inf)
-            rows += row, replace(name.at(Point(-pitch / 2 - 3 - name.width / 2, -level)), after=ids)
-            ports.append([Port(x, level, id) for x, id in zip(xs, ids, strict=True)])
-        rows.append(Frame([*_links(ports, group, context)], comment="Which head reads which"))
-        size = "$1$, the full size" if group == 1 else f"$1/{group}$ of full size"
+            label = name.at(Point(-pitch / 2 - 3 - name.width / 2, -level))
+            rows += row, replace(label, after=ids, shared_side="left")
+        rows.append(Frame([*_links(rows, n_heads, group, context)], comment="Which head reads which"))
+        size = "full size" if group == 1 else f"$1/{group}$"
         cache = nodes.text(context, "cache", parse_label(f"KV cache: {size}"), room=max(60, n_heads * pitch))
-        top = Point((n_heads - 1) * pitch / 2, bounds(rows).top - 4 - cache.height / 2)
+        queries, top = bounds(rows[:1]), bounds(rows).top - 7
+        track = queries._replace(top=top - _GAUGE, bottom=top)
+        above = track.anchor("top").moved(0, -cache.height / 2)
         order = [*([plural] for _, plural, _ in _ROWS), ["cache"]]
-        return Frame([*rows, cache.at(top)], axis=top.x, order=order)
+        return Frame(
+            [*rows, cache.at(above).plus(*_gauge(track, 1 / group, context))], axis=above.x, order=order
+        )
 
 
-def _links(ports: list[list[Port]], group: int, context: Context) -> Iterator[Path]:
+def _gauge(track: Box, share: float, context: Context) -> list[Shape]:
+    """The size of the cache, as a share of the size that it has if no heads are shared."""
+    theme, filled = context.theme, track._replace(right=track.left + share * track.width)
+    empty = theme.frame(None)._replace(name="gauge", radius=0, width=theme.rule().width)
+    full = empty._replace(name="gauge-filled", fill=theme.edge("block"), stroke=theme.edge("block"))
+    return [Shape(None, track, empty, body="trim"), Shape(None, filled, full, body="trim")]
+
+
+def _links(rows: list[Frame], n_heads: int, group: int, context: Context) -> Iterator[Path]:
     """They have no arrowheads, since they say what belongs together and not what flows."""
-    linker, half, (all_queries, keys, values) = Linker(context, Axes("up")), _HEIGHT / 2, ports
-    for n, (key, value) in enumerate(zip(keys, values, strict=True)):
-        queries = [query.moved(0, half) for query in all_queries[n * group : (n + 1) * group]]
-        fan = linker.bus(queries, [key.moved(0, -half)], half + _FAN / 2)
-        yield from (path._replace(arrow=False) for path in fan if isinstance(path, Path))
-        yield linker.path(linker.net(), key.moved(0, half), value.moved(0, -half), tip=False)
+    shapes, style = named_shapes(rows), context.theme.wire("block")
+    pairs = [(f"q-{n + 1}", f"k-{n // group + 1}") for n in range(n_heads)]
+    for lower, upper in (*pairs, *((f"k-{n + 1}", f"v-{n + 1}") for n in range(n_heads // group))):
+        ends = shapes[lower].box.anchor("top"), shapes[upper].box.anchor("bottom")
+        yield arrow(ends, style, upper, lower, upper, tip=False)

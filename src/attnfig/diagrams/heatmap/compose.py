@@ -8,6 +8,7 @@ from attnfig.diagrams.heatmap.resolve import Content
 from attnfig.layout.context import Context
 from attnfig.layout.elements.matrix import attention_matrix, natural_cell
 from attnfig.layout.elements.shaded_values import ShadedValues
+from attnfig.layout.elements.thin_cells import margin_of
 from attnfig.layout.frame import Frame
 from attnfig.layout.guides.color_bar import ColorBar
 from attnfig.layout.passes.fitting import fit_to_width
@@ -29,8 +30,11 @@ class HeatmapElement(NamedTuple):
         def drawn(cell: float) -> Frame:
             box = Box(0, 0, len(columns) * cell, len(rows) * cell)
             frame, signs = cells.drawn(box)
-            bar = ColorBar.beside(box, cells.scale)
-            return attention_matrix(frame, sides, marks, remarks + signs, context, [bar], masked)
+            margin, edges, wider = margin_of(cells.cells, box)
+            bar, said = ColorBar.beside(margin, cells.scale), remarks + signs + wider
+            return attention_matrix(
+                frame.plus(*edges), sides, marks, said, context, [bar], masked, margin=margin
+            )
 
         for_values = cells.room_for_values() if max(values.shape) <= _MOST_WIDENED else 0
         cell = max(natural_cell(rows, columns, context), for_values)

@@ -12,15 +12,21 @@ from attnfig.diagrams.lines.resolve import Content, WeightedLine
 from attnfig.layout.context import Context
 from attnfig.layout.elements.tokens import TokenRow, thinning_remark
 from attnfig.layout.frame import Frame, edges
-from attnfig.scene import Point
+from attnfig.scene import Point, named_shapes
+from attnfig.text.direction import left_to_right
+
+MOST_TIPS = 300
+"""More arcs than this have no tips, which would pile up into blots."""
 
 
 def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
-    """Also the remark on tokens that are left out, if any are."""
+    """Also the remarks on how to read them."""
     spec, maps, links, _ = content
     # A query that was dropped as a key still has to stand in the row.
     queries = maps.queries.kept if maps.focus is None else [maps.queries.kept[maps.focus]]
     keys = maps.keys._replace(kept=sorted({*maps.keys.kept, *queries}))
+    order = left_to_right(range(len(keys.kept)), keys.levels[1])
+    keys = keys._replace(kept=[keys.kept[place] for place in order])
     place_of = {number: place for place, number in enumerate(keys.kept)}
     focus = None if maps.focus is None else place_of[queries[0]]
     limit = min(context.width_to_fill, LONGEST if context.room == math.inf else math.inf) - 4
@@ -42,10 +48,10 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     if not turned:
         ys = [depth + (head + 0.55) * 1.15 * context.small for head in range(len(maps.maps))]
         for head, name in enumerate(names):
-            items.append(parts.of_head(head, name, Point(0, ys[head]), "right", context))
+            items.append(parts.of_head(head, name, Point(0, ys[head]), "right", content, context))
         for link, value in values.items():
             at = Point(xs[place_of[maps.keys.kept[link.key]]], ys[link.head])
-            items.append(parts.of_head(link.head, value, at, "center", context))
+            items.append(parts.of_head(link.head, value, at, "center", content, context))
     n_heads, longest = len(maps.maps), xs[-1] - xs[0] or 1
 
     def ends(link: WeightedLine) -> tuple[int, int]:
@@ -55,14 +61,23 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
         a, b = (xs[place] for place in ends(link))
         shift = (link.head - (n_heads - 1) / 2) * min(1.8, 7 / n_heads)
         if a == b:
-            rise = -13 - 2.5 * link.head
-            return Point(a - 2, 0), Point(a - 7, rise), Point(a + 7, rise), Point(a + 2, 0)
-        below = b < a and focus is None
-        rise = (8 + 90 * (abs(b - a) / max(longest, 200)) ** 0.7 + 2.5 * link.head) * (1 if below else -1)
+            rise = -22 - 2.5 * link.head
+            return Point(a - 3, 0), Point(a - 11, rise), Point(a + 8, rise), Point(a + 1.5, 0)
+        below = maps.keys.kept[link.key] < maps.queries.kept[link.query] and focus is None
+        rise = (12 + 90 * (abs(b - a) / max(longest, 200)) ** 0.7 + 2.5 * link.head) * (1 if below else -1)
         y = depth if below else 0
-        start, end = Point(a + shift, y), Point(b + shift, y)
+        # An arc leaves beside the middle of its token, where the tips of others arrive.
+        start, end = Point(a + shift + math.copysign(min(4, pitch / 4), b - a), y), Point(b + shift, y)
         return start, start.moved(0, rise), end.moved(0, rise), end
 
-    lines = parts.bundled(content, curve, lambda link: map(ids.get, ends(link)), context)
-    frame = Frame([lines, Frame(items, comment="Tokens")], axis=(xs[0] + xs[-1]) / 2, horizontal=True)
-    return frame, thinning_remark(keys.labels, pitch, context)
+    lines = parts.bundled(
+        content, curve, lambda link: map(ids.get, ends(link)), context, len(links) <= MOST_TIPS
+    )
+    boxes = {id: shape.box for id, shape in named_shapes([boxed]).items()}
+    drawn = {key: ids.get(place_of[number], "") for key, number in enumerate(maps.keys.kept)}
+    shades = parts.shaded_keys(content, {key: boxes[id] for key, id in drawn.items() if id}, context)
+    frame = Frame([shades, lines, Frame(items, comment="Tokens")], axis=(xs[0] + xs[-1]) / 2, horizontal=True)
+    is_unclear = focus is None and len(links) > MOST_TIPS
+    return frame, ["Above: to a later key. Below: to an earlier one."] * is_unclear + thinning_remark(
+        keys.labels, pitch, context
+    )

@@ -7,7 +7,7 @@ from attnfig.diagrams.lines.resolve import Content, WeightedLine
 from attnfig.layout.context import Context
 from attnfig.layout.elements.tokens import TokenRow, thinning_remark
 from attnfig.layout.frame import Frame, edges
-from attnfig.scene import Point
+from attnfig.scene import Box, Point
 from attnfig.text.label import parse_label
 
 _GAP = 5.0
@@ -34,14 +34,20 @@ def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
 
     def curve(link: WeightedLine) -> tuple[Point, ...]:
         shift = (link.head - (n_heads - 1) / 2) * min(1.8, pitch / 2 / n_heads)
-        return left.foot(link.query, 0).moved(0, shift), right.foot(link.key, width).moved(0, shift)
+        a, b = left.foot(link.query, 0).moved(0, shift), right.foot(link.key, width).moved(0, shift)
+        # One query's lines part as a fan. Among many queries, a straight line is easier to follow.
+        return (a, b) if maps.focus is None else (a, a.moved(width / 2, 0), b.moved(-width / 2, 0), b)
 
     def tokens(link: WeightedLine) -> tuple[str | None, ...]:
         return query_ids.get(link.query), key_ids.get(link.key)
 
-    items = [parts.bundled(content, curve, tokens, context)]
+    bands = {
+        place: Box.at(right.foot(place, width + widths[1] / 2 + 0.5), widths[1] + 1, 0.93 * pitch)
+        for place in keys
+    }
+    items = [parts.shaded_keys(content, bands, context), parts.bundled(content, curve, tokens, context)]
     for role, row, ids, x, focus in (
-        ("query", left, query_ids, -_GAP, maps.focus),
+        ("query", left, query_ids, -_GAP + 2.2, maps.focus),
         ("key", right, key_ids, width + _GAP, None),
     ):
         title = context.paragraph(parse_label(role.capitalize()))
@@ -51,7 +57,9 @@ def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
     cells = [(head, name, -16.4) for head, name in enumerate(names)]
     cells += ((link.head, value, right.foot(link.key, 0).y + 0.6) for link, value in values.items())
     table = [
-        parts.of_head(h, text, Point(width + widths[1] + (h + 1) * value_width, y), "right", context)
+        parts.of_head(
+            h, text, Point(width + widths[1] + (h + 1) * value_width + 1, y), "right", content, context
+        )
         for h, text, y in cells
     ]
     frame = Frame([*items, Frame(table, comment="Values")], axis=width / 2)

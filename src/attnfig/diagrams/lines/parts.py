@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from attnfig.diagrams.lines.model import Lines
 from attnfig.diagrams.lines.resolve import Content, WeightedLine
@@ -16,10 +16,15 @@ from attnfig.layout.elements.tokens import TokenRow, thinned
 from attnfig.layout.frame import Frame
 from attnfig.layout.numerals import number_text
 from attnfig.layout.paragraph import CENTERED, Align, Paragraph, room_for
-from attnfig.scene import Point, Shape, Strokes, Style, Text
+from attnfig.scene import Box, Color, Item, Path, Point, Shape, Strokes, Style, Text
+from attnfig.scene.primitives import Curve
 from attnfig.text.label import literal, parse_label
+from attnfig.themes.color import mix
 
 PITCH, LONGEST = 14.0, 560.0
+_FEW = 60
+_DARKEST = 0.55
+"""The most of a line's color behind a token, which has to stay easy to read."""
 
 
 def head_name(head: int) -> str:
@@ -30,8 +35,24 @@ def query_name(query: int) -> str:
     return f"query {query}"
 
 
-def pen(head: int, context: Context) -> Style:
-    return painted(context.theme.series(head), "lines", context)
+def pen(head: int, content: Content, context: Context) -> Style:
+    """One head alone has the hue of attention."""
+    theme = context.theme
+    style = theme.series(head)
+    if len(content.maps.maps) == 1 and not theme.is_gray:
+        style = style._replace(
+            name="attention-line", stroke=Color("attention-line", theme.ramps["sequential"][3])
+        )
+    return painted(style, "lines", context)
+
+
+def weighted(style: Style, share: float, content: Content, context: Context) -> tuple[Style, float]:
+    """The style and the opacity for a share of the full weight. Many lines are finer, or they would merge."""
+    is_sparse = len(content.links) <= _FEW
+    style = context.theme.weighted(
+        style._replace(width=context.theme.wire().width), share, 3.4 if is_sparse else 2
+    )
+    return style, round(0.2 + 0.8 * math.sqrt(share) if is_sparse else share, 2)
 
 
 def bundled(
@@ -39,21 +60,44 @@ def bundled(
     curve: Callable[[WeightedLine], tuple[Point, ...]],
     tokens: Callable[[WeightedLine], Iterable[str | None]],
     context: Context,
+    has_tips: bool = False,
 ) -> Frame:
     """The faint lines first, so that the strong ones lie on top. `tokens` gives the ids at a line's ends."""
     bundles: defaultdict[tuple[float, int], list[WeightedLine]] = defaultdict(list)
     for link in content.links:
         bundles[round(link.weight / content.full_weight, 2), link.head].append(link)
-    items: list[Strokes | Frame] = []
-    for (opacity, head), links in sorted(bundles.items()):
-        strokes = Strokes(tuple(map(curve, links)), pen(head, context), opacity)
+
+    def lines(curves: Iterable[Curve], style: Style, opacity: float) -> list[Item]:
+        if has_tips:
+            return [
+                Path((c[0], c[-1]), style, arrow=True, opacity=opacity, controls=(c[1:-1],)) for c in curves
+            ]
+        return [Strokes(tuple(curves), style, opacity)]
+
+    items: list[Item] = []
+    for (share, head), links in sorted(bundles.items()):
+        look = weighted(pen(head, content, context), share, content, context)
         if not context.singles_out:
-            items.append(strokes)
+            items += lines(map(curve, links), *look)
             continue
-        for link, one in zip(links, strokes.curves, strict=True):
+        for link in links:
             about = [head_name(head), query_name(link.query), *filter(None, tokens(link))]
-            items.append(Frame([strokes._replace(curves=(one,))], f"line {len(items)}", after=about))
+            items.append(Frame(lines([curve(link)], *look), f"line {len(items)}", after=about))
     return Frame(items, "lines", "Lines")
+
+
+def shaded_keys(content: Content, boxes: Mapping[int, Box], context: Context) -> Frame:
+    """Behind each key in `boxes`, the color and the strength of the strongest line that reaches it."""
+    strongest = {link.key: link for link in sorted(content.links, key=lambda link: link.weight)}
+    theme, shades = context.theme, []
+    for key, link in sorted(strongest.items()):
+        if key in boxes:
+            hue = pen(link.head, content, context).stroke or theme.ink
+            share = round((0.3 if theme.is_gray else _DARKEST) * link.weight / content.full_weight, 2)
+            fill = Color(f"{hue.name}-{round(100 * share)}", mix(theme.background.hex, hue.hex, share))
+            shape = Shape(None, boxes[key], Style(f"{fill.name}-shade", fill, radius=1.5), body="trim")
+            shades.append(Frame([shape], after=["lines", head_name(link.head), query_name(link.query)]))
+    return Frame(shades, comment="The weight on each key")
 
 
 def boxed_tokens(
@@ -105,7 +149,10 @@ def value_labels(
     return {link: context.paragraph(label, size=context.small) for link, label in labels.items()}
 
 
-def of_head(head: int, paragraph: Paragraph, at: Point, align: Align, context: Context) -> Frame:
+def of_head(
+    head: int, paragraph: Paragraph, at: Point, align: Align, content: Content, context: Context
+) -> Frame:
     """A value or a heading, in the color of its head's lines and revealed with them."""
-    text = paragraph.at(at, pen(head, context).stroke or context.theme.ink, align)
+    color = pen(head, content, context).stroke if len(content.maps.maps) > 1 else None
+    text = paragraph.at(at, color or context.theme.ink, align)
     return Frame([text], after=["lines", head_name(head)])

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attnfig.spec.fields import FileField, Switch, integer
+from attnfig.spec.fields import FileField, OneOf, Switch, integer
 from attnfig.spec.tokens import TokenChoice
 from attnfig.spec.weights import ColorScale, Count, Weights
 
@@ -15,6 +15,10 @@ class Overlay(Weights):
     image: FileField | None = Field(
         None,
         description="The image as the model saw it, after any cropping. Without one, only patches are drawn.",
+    )
+    view: OneOf[Literal["cells", "smooth", "spotlight"]] = Field(
+        "cells",
+        description="A color on each patch, colors that blend between patches, or the image lit by the weights.",
     )
     color_scale: ColorScale | None = Field(None, description="How weights become colors.")
     focus: TokenChoice | None = Field(None, description="The query. By default the first token.")

@@ -48,7 +48,7 @@ def resolve(spec: Overlay, report: Report) -> Content:
         if spec.focus is None and not np.nan_to_num(values).any():
             hint = "add focus: and a token that comes after the image"
             raise Problem("the first token, which is the query by default, sees no patch", spec.mark, hint)
-        remarks.append(f"The query is token {maps.queries.entries[query].positions[0]}.")
+        remarks.append(f"Query: token {maps.queries.entries[query].positions[0]}.")
     remarks += _left_out(row, grid.places, maps)
     if spec.renormalize:
         values = renormalized(values, maps.has_masked_scores, spec)
@@ -56,7 +56,20 @@ def resolve(spec: Overlay, report: Report) -> Content:
     values = values.reshape(grid.rows, grid.columns)
     is_patch = len(maps.queries.kept) == len(row) and query in grid.places
     patch = query - grid.prefix if is_patch else None
-    return Content(spec, image, values, patch, scale_for([values], spec.color_scale), remarks)
+    remarks += ["Smoothed."] * (spec.view != "cells")
+    return Content(spec, image, values, patch, _scale(values, spec), remarks)
+
+
+def _scale(values: Matrix, spec: Overlay) -> Scale:
+    scale = scale_for([values], spec.color_scale)
+    if spec.view != "spotlight":
+        return scale
+    if scale.map or scale.diverging:
+        what = 'takes no "map"' if scale.map else "cannot show negative values"
+        raise Problem(
+            f"a spotlight is only light, so it {what}", spec.location_of("view"), "use view: smooth"
+        )
+    return scale._replace(map="gray")
 
 
 def _left_out(row: Matrix, patches: range, maps: Maps) -> list[str]:
@@ -69,7 +82,7 @@ def _left_out(row: Matrix, patches: range, maps: Maps) -> list[str]:
         return []
     is_maximum = maps.maps[0].is_maximum and before + after > 1
     amount = amount_in([np.delete(row, patches)[None]], [], maps.is_signed, is_maximum)
-    return [f"Left out: {what}, {amount}."]
+    return [f"Left out: {what} ({amount})."]
 
 
 def tables(content: Content) -> dict[str, Table]:

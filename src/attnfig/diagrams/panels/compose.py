@@ -28,9 +28,7 @@ class LetteredPanels(NamedTuple):
         spec, captions = self.content.spec, {}
         for position, (id, figure) in enumerate((id, context.figures[id]) for id in self.content.figures):
             title = context.label_of(id, figure.spec.title or parse_label(""))
-            captions[id] = parse_label(
-                f"({_number(position, context.panel_depth)}) {title.source}", title.mark
-            )
+            captions[id] = _number(position, context.panel_depth), title
         grid = FigureGrid(captions, spec.columns)
         inside = [one for figure in context.figures.values() for one in figure.descendants()]
         has_legend = not context.shares_legend and sum(figure.shares_legend for figure in inside) > 1
@@ -44,7 +42,8 @@ class LetteredPanels(NamedTuple):
             frame = _with_bar(grid, scale, inner)
         else:
             frame = grid.layout(inner)
-        return replace(frame, guides=[*frame.guides, shared_legend(frame)]) if has_legend else frame
+        *bars, small_print = frame.guides
+        return replace(frame, guides=[*bars, *([shared_legend(frame)] if has_legend else []), small_print])
 
 
 def _number(position: int, depth: int) -> str:
@@ -66,4 +65,4 @@ def _with_bar(grid: FigureGrid, scale: Scale, context: Context) -> Frame:
     first = next((named_shapes([one])[one.id or ""].box for one in shaded), extent([frame]))
     bar = ColorBar.beside(first._replace(right=extent([frame]).right), scale)
     # Specs of format 1 may name the shared colors `weights` in `reveal`.
-    return replace(frame, guides=[bar], order=[[*frame.order[0], "weights"], *frame.order[1:]])
+    return replace(frame, guides=[bar, *frame.guides], order=[[*frame.order[0], "weights"], *frame.order[1:]])

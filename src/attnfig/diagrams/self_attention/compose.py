@@ -6,7 +6,8 @@ comes along a lane below. The focus's row runs straight on through the sum to th
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -133,7 +134,7 @@ class _Columns:
                 frames.append(Frame(dots, comment="Inputs that are left out", after=[f"{step}-{near.name}"]))
         inputs = ("tokens", "inputs") if "token" in self.focus.labels else ("inputs",)
         order = (inputs, ("scores",), ("weights",), ("values",), ("products",), ("sum", "output"))
-        guides = [SmallPrint(["\n".join(self.remarks)] if self.remarks else [])]
+        guides = [SmallPrint(self.remarks)]
         return Frame(frames, horizontal=True, guides=guides, order=order)
 
     def _boxes(self, row: Input, y: float) -> dict[str, Box]:
@@ -150,7 +151,6 @@ class _Columns:
         parts, wire = self.nodes[row.name], self.theme.wire
         id = {step: node.id for step, node in parts.items()}
         strength = 1 if row.weight is None else row.weight / self.full_weight
-        opacity = round(_FAINTEST + (1 - _FAINTEST) * strength, 2)
         for step, node in parts.items():
             frame = node.drawn(box[step])
             if step == "weight" and isinstance(shape := frame.items[0], Shape):
@@ -166,7 +166,8 @@ class _Columns:
         yield nodes.joint(self.context, fork)
         for a, b in (("score", "weight"), ("weight", "product")):
             ends = box[a].anchor("right"), box[b].anchor("left")
-            yield arrow(ends, wire(), id[a], id[a], id[b], opacity=opacity)
+            style, opacity = self._carrying([row], "weight") if a == "weight" else (wire(), 1.0)
+            yield arrow(ends, style, id[a], id[a], id[b], opacity=opacity)
         stops = box["value"].anchor("right"), Point(product.x, lane.y), product
         yield arrow(stops, wire("value"), id["value"], id["value"], id["product"])
         if row is self.inputs[0]:
@@ -176,7 +177,16 @@ class _Columns:
                     yield Frame([caption.at(above, self.theme.edge(role), "left")], pin=at.moved(6, 0))
             if (caption := self.captions["weight"]).lines:
                 run = Box.through(box["score"].anchor("right"), box["weight"].anchor("left"))
-                yield Frame([caption.beside(run, OUTWARD["top"], 2, self.theme.muted)], pin=run.center)
+                yield Frame([caption.beside(run, OUTWARD["top"], 2, self.theme.ink)], pin=run.center)
+
+    def _carrying(self, rows: Sequence[Input], paint: str) -> tuple[Style, float]:
+        """The style and the opacity of a wire that carries the weights of these inputs together."""
+        style = self.theme.wire(paint)
+        if rows[0].weight is None:
+            return style, 1
+        strength = min(1, sum(row.weight or 0 for row in rows) / self.full_weight)
+        style = self.theme.weighted(style, strength, self.context.h_gap(3, 2))
+        return style, round(_FAINTEST + (1 - _FAINTEST) * math.sqrt(strength), 2)
 
     def _query(self, boxes: dict[str, dict[str, Box]]) -> Iterator[Item]:
         """One tree, from a joint on the focus's wire into the top of each score."""
@@ -198,18 +208,33 @@ class _Columns:
                 yield nodes.joint(self.context, branch, "query")
 
     def _sum(self, boxes: dict[str, dict[str, Box]], total: Box, output: Box) -> Iterator[Item]:
-        """The products above the sum share one wire into its top, and those below one into its bottom."""
-        wire = self.theme.wire()
+        """The products above the sum share one wire into its top, and those below one into its bottom.
+
+        That wire widens with each weighted value that joins it.
+        """
         yield from (self.total.drawn(total), self.output.drawn(output))
-        for row in self.inputs:
-            id, start = self.nodes[row.name]["product"].id, boxes[row.name]["product"].anchor("right")
-            corner = Point(total.center.x, start.y)
-            if row is self.focus:
-                yield arrow((start, total.anchor("left")), wire, id, id, "sum")
-            elif row is self.inputs[0] or row is self.inputs[-1]:
-                end = total.anchor("top" if row is self.inputs[0] else "bottom")
-                yield arrow((start, corner, end), wire, "products", id, "sum")
-            else:
-                yield arrow((start, corner), wire, "products", id)
-                yield nodes.joint(self.context, corner)
-        yield arrow((total.anchor("right"), output.anchor("left")), wire, "sum", "sum", "output")
+        middle = self.inputs.index(self.focus)
+        starts = {name: own["product"].anchor("right") for name, own in boxes.items()}
+        corners = {name: Point(total.center.x, start.y) for name, start in starts.items()}
+
+        def wire(rows: Sequence[Input], stops: Sequence[Point], is_first: bool, is_last: bool) -> Item:
+            style, opacity = self._carrying(rows, "value")
+            id = self.nodes[rows[-1].name]["product"].id
+            net = id if rows[-1] is self.focus else "products"
+            return arrow(
+                stops, style, net, id if is_first else None, "sum" if is_last else None, opacity=opacity
+            )
+
+        yield wire([self.focus], (starts[self.focus.name], total.anchor("left")), True, True)
+        for rows, end in (
+            (self.inputs[:middle], total.anchor("top")),
+            (self.inputs[:middle:-1], total.anchor("bottom")),
+        ):
+            stops = [*(corners[row.name] for row in rows), end]
+            for n, row in enumerate(rows):
+                run = stops[n : n + 2]
+                yield wire(rows[: n + 1], run if n else [starts[row.name], *run], not n, row is rows[-1])
+                if n:
+                    yield wire([row], (starts[row.name], run[0]), True, False)
+            yield from (nodes.joint(self.context, corner, "value") for corner in stops[1:-1])
+        yield arrow((total.anchor("right"), output.anchor("left")), self.theme.wire(), "sum", "sum", "output")

@@ -73,9 +73,9 @@ def resolve(spec: SelfAttention, report: Report) -> Content:
     if spec.focus is None and spec.tokens:
         report.note(f'no focus is given, so the query is "{spec.tokens[focus]}"', spec.location_of("tokens"))
     largest = max(weight or 0 for weight in weights)
-    remarks = ["The softmax is over the inputs shown."] if spec.scores and len(shown) < len(indices) else []
+    remarks = ["Softmax over the inputs shown."] if spec.scores and len(shown) < len(indices) else []
     if 0 < largest < _STRONG_ENOUGH:
-        return Content(rows, chosen, largest, [*remarks, "Shading is relative to the largest weight."])
+        return Content(rows, chosen, largest, [*remarks, "Shaded relative to the largest weight."])
     return Content(rows, chosen, 1, remarks)
 
 

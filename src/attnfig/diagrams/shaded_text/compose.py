@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from attnfig.layout.palette import MASKED, shades_of
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.signs import dashes, sign_remark
 from attnfig.scene import Box, Color, Item, Point, Shape, Style
+from attnfig.text.direction import left_to_right, mirrored
 from attnfig.text.label import literal
 
 _LINE, _HEIGHT, _PITCH = 380.0, 15.0, 18.5
@@ -37,11 +39,14 @@ class ShadedTextElement(NamedTuple):
         theme, scale = context.theme, context.shared_scale or scale
         entries = [maps.keys.entries[number] for number in maps.keys.kept]
         ids = [f"token-{entry.positions[0]}" for entry in entries]
-        labels = [context.label_of(id, literal(entry.label)) for id, entry in zip(ids, entries, strict=True)]
+        base, levels = maps.keys.levels
+        texts = (mirrored(entry.label, level) for entry, level in zip(entries, levels, strict=True))
+        labels = [context.label_of(id, literal(text)) for id, text in zip(ids, texts, strict=True)]
         context.prepare(labels)
         paragraphs = [context.paragraph(label) for label in labels]
         limit = _LINE if context.room == math.inf else context.width_to_fill - 2
         boxes = _set_in_lines(entries, [max(4, text.width + 2 * _PAD) for text in paragraphs], limit)
+        boxes = _in_reading_order(boxes, base, levels) if any(levels) else boxes
         cells = Cells.shaded("weights", shades_of(maps.maps[0].values[row : row + 1], scale), scale, context)
         shades = cells.shades[0].tolist()
         tokens = [
@@ -54,7 +59,7 @@ class ShadedTextElement(NamedTuple):
             tokens[place] = tokens[place].plus(*lined(Shape(None, boxes[place], ring, body="mark"), context))
             legend.append(swatch_entry(literal("the query"), ring, [ids[place]]))
         elif spec.focus:
-            remarks.insert(0, f"The query is {maps.queries.labels[row]}.")
+            remarks.insert(0, f"Query: {maps.queries.labels[row]}.")
         text = Box.around(boxes)
         bar = Box.at(Point(text.center.x, text.bottom + 20), min(130, max(limit - 30, 40)), THICKNESS)
         whole = Shape("weights", text, PLAIN, body="frame")
@@ -104,6 +109,22 @@ def _set_in_lines(entries: list[Entry], widths: list[float], limit: float) -> li
         boxes.append(Box(x, y, x + widths[number], y + _HEIGHT))
         x += widths[number]
     return boxes
+
+
+def _in_reading_order(boxes: list[Box], base: int, levels: list[int]) -> list[Box]:
+    """Each line's tokens change places. The lines of a text that runs to the left start on the right."""
+    placed, width = [*boxes], Box.around(boxes).right
+    for _, run in groupby(range(len(boxes)), lambda number: boxes[number].top):
+        line = [*run]
+        order, x = left_to_right(line, levels), base * (width - boxes[line[-1]].right)
+        gaps = [
+            boxes[max(a, b)].left - boxes[min(a, b)].right if abs(a - b) == 1 else _SPACE
+            for a, b in pairwise(order)
+        ]
+        for number, gap in zip(order, [*gaps, 0], strict=True):
+            placed[number] = boxes[number].moved(x - boxes[number].left, 0)
+            x = placed[number].right + gap
+    return placed
 
 
 def _masked(box: Box, cells: Cells, context: Context) -> Iterator[Item]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from attnfig.data import tokens as tokenizing
 from attnfig.errors import Problem
 from attnfig.spec.tokens import TokenChoice
+from attnfig.text.direction import levels_of
 
 
 class Entry(NamedTuple):
@@ -39,6 +40,12 @@ class Axis(NamedTuple):
     def gone(self) -> list[int]:
         """The entries that are cropped or dropped."""
         return sorted(set(range(len(self.entries))) - set(self.kept))
+
+    @property
+    def levels(self) -> tuple[int, list[int]]:
+        """Which way the text and each drawn token run. A special token goes with its neighbors."""
+        entries = (self.entries[number] for number in self.kept)
+        return levels_of(["" if entry.is_special else entry.label for entry in entries])
 
     def entry_of(self, choice: TokenChoice) -> int:
         """Occurrences and indices count in the whole sequence, whatever is cropped or dropped."""

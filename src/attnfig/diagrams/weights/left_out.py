@@ -63,7 +63,7 @@ def left_out(queries: Axis, keys: Axis, is_cropped: bool, n_rows: int, amount: s
     names = list(dict.fromkeys(entry.label if entry.is_special else f"“{entry.label}”" for entry in gone))
     is_short = len(names) <= 2 and not is_cropped
     what = " and ".join(names) if is_short else f"{len(gone)} of {len(keys.entries)} keys"
-    return [*remarks, f"Left out: {what}, {amount}."]
+    return [*remarks, f"Left out: {what} ({amount})."]
 
 
 def amount_in(blocks: list[Matrix], names: list[str], is_signed: bool, is_maximum: bool) -> str:
@@ -74,14 +74,14 @@ def amount_in(blocks: list[Matrix], names: list[str], is_signed: bool, is_maximu
     if is_signed:
         values = np.concatenate([block[~np.isnan(block)] for block in blocks])
         if not values.size:
-            return "with masked values only"
+            return "all masked"
         least, most = (f"{value:.3g}".replace("-", "−") for value in (values.min(), values.max()))
-        return f"with a value of {least}" if least == most else f"with values from {least} to {most}"
+        return f"value {least}" if least == most else f"values {least} to {most}"
     if is_maximum:
-        return f"with weights of up to {max(np.nan_to_num(block).max(initial=0) for block in blocks):.2f}"
+        return f"weights up to {max(np.nan_to_num(block).max(initial=0) for block in blocks):.2f}"
     shares = [float(np.nansum(block, axis=1).mean()) for block in blocks]
     amounts = [f"{share:.2f}" if share >= 0.005 else "under 0.01" for share in shares]
     if len(blocks) > 1:
         amounts = [f"{amount} in {name}" for amount, name in zip(amounts, names, strict=True)]
-    amount = " and ".join(amounts) if len(blocks) <= 3 else f"{min(shares):.2f} to {max(shares):.2f}"
-    return f"with a {'mean ' * (len(blocks[0]) > 1)}weight of {amount}"
+    amount = ", ".join(amounts) if len(blocks) <= 3 else f"{min(shares):.2f} to {max(shares):.2f}"
+    return f"{'mean ' * (len(blocks[0]) > 1)}weight {amount}"

@@ -22,6 +22,7 @@ from attnfig.diagrams.weights.left_out import amount_in, left_out, remaining
 from attnfig.diagrams.weights.masking import LEAST_HIDDEN, checked_offset
 from attnfig.diagrams.weights.tokens import Spans, tokens_of, without_padding
 from attnfig.errors import Mark, Problem, Report, choices_hint
+from attnfig.layout.guides.small_print import sentence
 from attnfig.spec.mask import Mask
 from attnfig.spec.query_offset import first_position, offset_remark
 from attnfig.spec.tokens import TokenChoice
@@ -76,8 +77,7 @@ class Maps(NamedTuple):
 
     def heading(self, base: int) -> list[str]:
         """What the first map is, as a remark."""
-        name = self.maps[0].name(base)
-        return [f"{name[0].upper()}{name[1:]}."] if name else []
+        return sentence([self.maps[0].name(base)])
 
 
 @dataclass
@@ -135,9 +135,9 @@ def prepare(
         message = "the model did not use this mask: it gives weight to masked keys"
         report.note(message, spec.location_of("mask"))
     if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
-        remarks.append(f"Pieces are merged into words{', where opposite signs cancel' * found.is_signed}.")
+        remarks.append(f"Pieces merged into words{', where opposite signs cancel' * found.is_signed}.")
     if tokens[0] != tokens[1] and not offset and is_padding(tokens[0].get(spans[0].start, "")):
-        remarks.append("Queries are the decoder's inputs, each of which predicts the next.")
+        remarks.append("Each query predicts the next token.")
     followed = queries.entry_of(focus) if focus else None
     queries, keys = remaining(spec, queries, keys, followed, report)
     if queries.gone or keys.gone:
@@ -246,7 +246,7 @@ def renormalized(values: Matrix, has_masked_scores: bool, spec: Weights) -> Matr
 
 def renormalizing_remark(maps: list[Matrix]) -> str:
     has_empty_row = any((np.nanmax(values, axis=1, initial=-1) == 0).any() for values in maps)
-    return f"The weights are renormalized to sum to 1{', but for a query with none left' * has_empty_row}."
+    return f"Weights renormalized{', but for a query with none left' * has_empty_row}."
 
 
 def the_focus(maps: Maps, spec: Weights) -> int:

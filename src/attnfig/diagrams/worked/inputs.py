@@ -123,7 +123,7 @@ class Inputs:
         if not self.made_up:
             return []
         if not self.given:
-            return [f"The numbers are illustrative: random, from seed {self.seed}."]
+            return [f"Illustrative numbers (random, seed {self.seed})."]
         names = [f"${name}$" if len(name) <= 3 else name for name in self.made_up]
         listed = f"{', '.join(names[:-1])} and {names[-1]} are" if len(names) > 1 else f"{names[0]} is"
         return [parse_label(f"{listed} illustrative: random, from seed {self.seed}.")]

@@ -59,6 +59,7 @@ class FigureElement(NamedTuple):
             own = replace(
                 context, edits=self.spec.edit, applied=set(), figures=self.figures, singles_out=singles_out
             )
+            own = replace(own, mentions=f"{context.mentions} {self.spec.mentions}")
             if "show_small_print" in self.spec.model_fields_set:
                 own = replace(own, show_small_print=self.spec.show_small_print)
             with scratch_report(own) as own:
@@ -81,9 +82,10 @@ class FigureElement(NamedTuple):
                 frames, box = [frame.plus(heading) for frame in frames], Box.around([box, extent([heading])])
         return Attempt(frames, box, context)
 
-    def nested(self, context: Context, title: Label | None = None) -> Attempt:
+    def nested(self, context: Context, title: Label | None = None, is_panel: bool = False) -> Attempt:
         """As a part of another figure, in the context's room or its own `width` if that is less."""
-        context = replace(context, stands_alone=False, is_nested=True)
+        mentions = f"{context.mentions} {self.spec.mentions}"
+        context = replace(context, stands_alone=False, is_nested=True, is_panel=is_panel, mentions=mentions)
         if (width := self.spec.width) is None:
             return self.attempt(context, title)
         own = context.in_units(width.points)

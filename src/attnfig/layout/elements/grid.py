@@ -9,8 +9,11 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from attnfig.layout.context import Context
+from attnfig.layout.elements.balance import balanced, sharing_sides
 from attnfig.layout.elements.figure import current_frame
-from attnfig.layout.frame import Frame
+from attnfig.layout.elements.repeats import Remarks
+from attnfig.layout.frame import Frame, extent_with
+from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.paragraph import SLACK, Paragraph
 from attnfig.layout.passes.fitting import Attempt, in_turn
 from attnfig.scene import Box, Point
@@ -32,27 +35,29 @@ class _Panel(NamedTuple):
     box: Box
     """As high as the figure, and wide enough for the caption too."""
     own_width: float
+    small_print: SmallPrint
 
 
 class FigureGrid(NamedTuple):
-    captions: Mapping[str, Label]
-    """By the id of each nested figure."""
+    captions: Mapping[str, tuple[str, Label]]
+    """The letter and the title, by the id of each nested figure."""
     columns: int | None
 
     def layout(self, context: Context) -> Frame:
         """With no `columns`, there are fewer where a matrix is cramped or squeezing has failed."""
         count = len(self.captions)
         first, *fewer = [self.columns] if self.columns else _column_counts(count)
-        context.prepare(self.captions.values())
 
         def attempt(setting: tuple[int, float]) -> tuple[list[Attempt], Frame, bool]:
             columns, tightness = setting
             inner = replace(context, tightness=tightness)
-            share = replace(inner, room=(inner.room - inner.h_gap(24, 10) * (columns - 1)) / columns)
-            figures = {id: context.figures[id].nested(share) for id in self.captions}
-            frame, width = _in_rows(
-                [_panel(one, id, self.captions[id], inner) for id, one in figures.items()], columns, inner
-            )
+            figures = self._figures(columns, inner)
+            remarks = Remarks.of(figures)
+            captions = {id: remarks.caption(id, *caption) for id, caption in self.captions.items()}
+            context.prepare(captions.values())
+            panels = [_panel(one, id, captions[id], remarks.own[id], inner) for id, one in figures.items()]
+            frame, width = _in_rows(panels, columns, inner)
+            frame = replace(frame, guides=[remarks.shared])
             fills = {one.frames[0].fill for one in figures.values()} - {None}
             may_squeeze = tightness == context.tightness < (_FOLDING if fills else _FOLDING_OF_BLOCKS)
             frame = replace(frame, fill="cramped" if "cramped" in fills else "roomy" if fills else None)
@@ -71,6 +76,17 @@ class FigureGrid(NamedTuple):
             figure.kept(context)
         return replace(frame, order=[(id,) for id in self.captions])
 
+    def _figures(self, columns: int, context: Context) -> dict[str, Attempt]:
+        elements = [context.figures[id] for id in self.captions]
+        room, filled = context.room - context.h_gap(24, 10) * (columns - 1), 1 - context.tightness / 2
+
+        def in_width(number: int, width: float) -> Attempt:
+            return elements[number].nested(replace(context, room=width / filled), is_panel=True)
+
+        figures = balanced([in_width(n, filled * room / columns) for n in range(len(elements))], in_width)
+        figures = sharing_sides(figures, columns, filled * room, in_width)
+        return dict(zip(self.captions, figures, strict=True))
+
 
 def _column_counts(n_panels: int) -> list[int]:
     """The usual number, and then each smaller one that makes the rows more even than the next."""
@@ -79,12 +95,13 @@ def _column_counts(n_panels: int) -> list[int]:
     return [usual, *dict.fromkeys(counts)]
 
 
-def _panel(figure: Attempt, id: str, caption: Label, context: Context) -> _Panel:
+def _panel(figure: Attempt, id: str, caption: Label, small_print: SmallPrint, context: Context) -> _Panel:
     frame = current_frame(figure, id, context)
     shift = Point(-(frame.axis or 0), -(frame.floor or 0))
     paragraph = context.paragraph(caption, max(figure.box.width / SLACK, context.h_gap(150, 30)))
     box = Box.around([figure.box.moved(*shift), Box.at(Point(0, 0), paragraph.width, 0)])
-    return _Panel(replace(frame, comment=f"Panel {id}").moved(*shift), paragraph, box, figure.box.width)
+    frame = replace(frame, comment=f"Panel {id}").moved(*shift)
+    return _Panel(frame, paragraph, box, figure.box.width, small_print)
 
 
 def _in_rows(panels: Sequence[_Panel], columns: int, context: Context) -> tuple[Frame, float]:
@@ -105,8 +122,10 @@ def _in_rows(panels: Sequence[_Panel], columns: int, context: Context) -> tuple[
         floor = top - min(panel.box.top for panel in row)
         baseline = floor + max(panel.box.bottom for panel in row) + context.v_gap(_CAPTION_GAP, 4)
         baseline += max(panel.caption.height / 2 + panel.caption.lines[0].baseline for panel in row)
-        for x, (frame, caption, *_) in zip(xs, row, strict=False):
+        for x, (frame, caption, box, _, small_print) in zip(xs, row, strict=False):
             text = caption.at(Point(x, baseline - caption.lines[0].baseline), context.theme.ink)
-            frames.append(frame.moved(x, floor).plus(text))
-            top = max(top, text.box.bottom + context.v_gap(_ROW_GAP, 10))
+            above = box.moved(x, 0)._replace(bottom=text.box.bottom - 3)
+            remarks = small_print.under(above, x, box.width, context)
+            frames.append(frame.moved(x, floor).plus(text, remarks))
+            top = max(top, extent_with(text.box, [remarks]).bottom + context.v_gap(_ROW_GAP, 10))
     return Frame(frames, floor=floor if len(panels) == count else None), xs[-1] + spans[-1].right

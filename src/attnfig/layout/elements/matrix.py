@@ -14,7 +14,7 @@ from attnfig.layout.frame import Frame, Lattice, extent
 from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, LegendEntry
 from attnfig.layout.guides.small_print import SmallPrint
-from attnfig.scene import Item, Side, Text, leaves
+from attnfig.scene import Box, Item, Side, Text, leaves
 
 _CELL, _SIDE = 14.0, 330.0
 _SHORT_TITLE, _BESIDE = 40.0, 36.0
@@ -64,17 +64,20 @@ def attention_matrix(
     bars: Sequence[Guide] = (),
     entries: Sequence[LegendEntry] = (),
     show_ticks: bool = True,
+    margin: Box | None = None,
 ) -> Frame:
-    """`sides` has the labels by role, the rows' first.
+    """`sides` has the labels by role, the rows' first. The outline lies on any `margin` round the cells.
 
     It is revealed axes first, then the cells, then each mark.
     """
     assert cells.lattice and cells.id
     box, cell = cells.lattice.box, cells.lattice.cell(0, 0).width
     outlines, highlights = marks.outlines(cells.lattice, context, bool(cells.scale and cells.scale.diverging))
-    labels = [Frame([outline(box, context)], AXES)]
+    labels = [Frame([outline(margin or box, context)], AXES)]
     for on_top, (role, tokens) in enumerate(sides.items()):
-        labels.append(_axis(role, tokens, bool(on_top), marks, cells.lattice, context, show_ticks))
+        side: Side = "top" if on_top else "left"
+        along = box._replace(**{side: getattr(margin or box, side)})
+        labels.append(_axis(role, tokens, side, along, marks, cells.lattice, context, show_ticks))
     matrix = with_labels(cells, [*labels, Frame(outlines, cells.id, "Highlights")])
     small_print = SmallPrint([*remarks, *thinning_remark([*sides.values()][1], cell, context)])
     guides = [*bars, Legend([*entries, *highlights]), small_print]
@@ -86,15 +89,16 @@ def attention_matrix(
 def _axis(
     role: str,
     labels: Sequence[str],
-    on_top: bool,
+    side: Side,
+    box: Box,
     marks: Marks,
     lattice: Lattice,
     context: Context,
     show_ticks: bool,
 ) -> Frame:
     """Its labels, the brackets beyond them, and its title in the color of its role."""
-    side: Side = "top" if on_top else "left"
-    id, box, keep = _ROWS_OF_TOKENS[role], lattice.box, marks.singled_out(on_top)
+    on_top = side == "top"
+    id, keep = _ROWS_OF_TOKENS[role], marks.singled_out(on_top)
     items: list[Item]
     if positions := _positions(labels):
         items = [numbers(id, box, positions, side, context, keep, across=True)] if show_ticks else []
@@ -102,4 +106,6 @@ def _axis(
         items = edge_labels(id, box, labels, side, context, keep)
     brackets = marks.brackets_along(items, on_top, lattice, context)
     title = axis_title(role, box, [*items, *brackets], side, context.theme.edge(role), context)
-    return Frame([Frame(items, AXES), *brackets, *[title] * show_ticks], comment=f"The {role} axis")
+    return Frame(
+        [Frame(items, AXES), *brackets, *[title] * show_ticks], comment=f"The {role} axis", shared_side=side
+    )

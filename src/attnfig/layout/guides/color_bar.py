@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +67,7 @@ class ColorBar(NamedTuple):
                 ticks.append(stroke)
         labels += self._title(extent(labels), context)
         drawn = bar.drawn(box, context, theme.rule(), "solid", signed=False, comment="Color bar")
+        drawn = replace(drawn, shared_side="right" if upright else None)
         return drawn.plus(*signs, Strokes(tuple(ticks), theme.rule()), *labels)
 
     def _title(self, ticks: Box, context: Context) -> list[Text]:

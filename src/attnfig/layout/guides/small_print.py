@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from attnfig.layout.context import Context
@@ -13,9 +13,26 @@ from attnfig.layout.paragraph import SLACK
 from attnfig.scene import Box, Point
 from attnfig.text.label import Label, literal, parse_label
 
+_LINE = 250.0
+"""Under a narrow figure, a line may be this long, so that it stays one line."""
+
 
 def pooling_remark(size: int) -> list[str]:
-    return [f"A pixel is the strongest of up to {size} × {size} cells."] if size > 1 else []
+    return [f"A pixel is the maximum of {size} × {size} cells."] if size > 1 else []
+
+
+class Subject(str):
+    """The remark that says what is drawn, such as "Layer 3, head 9." Among panels it goes in the titles."""
+
+    @property
+    def phrases(self) -> list[str]:
+        return f"{self[0].lower()}{self[1:-1]}".split(", ")
+
+
+def sentence(phrases: Iterable[str]) -> list[str]:
+    """The subject that they make, if there are any."""
+    text = ", ".join(filter(None, phrases))
+    return [Subject(f"{text[0].upper()}{text[1:]}.")] if text else []
 
 
 class SmallPrint(NamedTuple):
@@ -25,10 +42,17 @@ class SmallPrint(NamedTuple):
     def drawn(self, above: Box, center: float, context: Context) -> Frame:
         if not (self.remarks and context.show_small_print):
             return Frame(())
-        limit = min(context.room, max(above.width, 190)) / SLACK - 1
+        if context.is_panel:
+            return Frame((), self.id, guides=[self])
+        return self.under(above, center, min(context.room, max(above.width, _LINE)), context)
+
+    def under(self, above: Box, center: float, width: float, context: Context) -> Frame:
+        if not self.remarks:
+            return Frame(())
+        limit = width / SLACK - 1
         sources = [one.source if isinstance(one, Label) else literal(one).source for one in self.remarks]
-        paragraph = context.paragraph(_broken(sources, limit, context), limit, context.small)
-        at = Point(above.center_within(center, paragraph.width), above.bottom + 6 + paragraph.height / 2)
+        paragraph = context.paragraph(_broken(sources, limit, context), limit, context.smallest)
+        at = Point(above.center_within(center, paragraph.width), above.bottom + 5 + paragraph.height / 2)
         return Frame([paragraph.at(at, context.theme.muted)], self.id, "Remarks")
 
 
@@ -36,8 +60,8 @@ def _broken(sources: list[str], limit: float, context: Context) -> Label:
     """Between sentences, if each fits a line and that takes at most one line more than running text."""
     whole, *sentences = (_label(source) for source in (" ".join(sources), *sources))
     context.prepare([whole, *sentences])
-    total, *widths = (context.paragraph(one, size=context.small).ink_width for one in (whole, *sentences))
-    rows = wrapped(widths, context.small / 2, limit)
+    total, *widths = (context.paragraph(one, size=context.smallest).ink_width for one in (whole, *sentences))
+    rows = wrapped(widths, context.smallest / 2, limit)
     if total <= limit or max(widths) > limit or len(rows) > math.ceil(total / limit) + 1:
         return whole
     return _label("\n".join(" ".join(sources[n] for n in row) for row in rows))

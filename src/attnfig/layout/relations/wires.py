@@ -104,9 +104,7 @@ class _Wirer:
             line_style(context.theme.wire(), look, context, look.color or look.paint),
         )
         if wire.weight is not None:
-            style = style._replace(
-                name=f"weighted-{style.name}", width=round(style.width * (0.65 + 2.6 * wire.weight), 2)
-            )
+            style = context.theme.weighted(style, wire.weight)
         crowding = max(0.25, min(1, math.sqrt(3 * _MANY / (self._n_lines[id(wire)] or 1))))
         opacity = round(crowding if wire.weight is None else 0.4 + 0.6 * math.sqrt(wire.weight), 2)
         items: list[Item] = [

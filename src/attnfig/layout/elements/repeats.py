@@ -1,0 +1,119 @@
+"""What panels have in common is drawn once: the labels along a side, a color bar, and small print."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from attnfig.layout.elements.nodes import PLAIN
+from attnfig.layout.frame import Frame, extent
+from attnfig.layout.guides.small_print import SmallPrint, Subject, sentence
+from attnfig.layout.passes.fitting import Attempt
+from attnfig.scene import Box, Grid, Leaf, Picture, Point, Shape, Side, Text, leaves, named_shapes
+from attnfig.text.label import Label, literal, parse_label
+
+_OFF_LINE = 1.0
+"""The most that a label may lie beside the row or column of another panel that it also names."""
+
+
+def own_frames(frame: Frame) -> Iterator[Frame]:
+    """Without those of the figures nested in it."""
+    yield frame
+    for item in frame.items:
+        if isinstance(item, Frame) and not item.is_nested:
+            yield from own_frames(item)
+
+
+def without_repeats(figures: Sequence[Attempt], columns: int, must_line_up: bool = True) -> list[Attempt]:
+    """The first column keeps the rows' labels, the first row the columns', and its last panel the bar."""
+    found, numbers = [*figures], range(len(figures))
+    keepers: dict[Side, list[int]] = {
+        "left": [n - n % columns for n in numbers],
+        "top": [n % columns for n in numbers],
+        "right": [min(columns, len(figures)) - 1 for _ in numbers],
+    }
+    for side, keeper in keepers.items():
+        contents = [_content(figure, side) for figure in figures]
+        if all(_are_alike(contents[n], contents[keeper[n]], side, must_line_up) for n in numbers):
+            found = [one if keeper[n] == n else _stripped(one, side) for n, one in enumerate(found)]
+    return found
+
+
+def _content(figure: Attempt, side: Side) -> list[Leaf]:
+    """Measured from the foot of the figure's axis, by which panels line up. Empty if it has to stay."""
+    whole = figure.frames[0]
+    along = Frame([frame for frame in own_frames(whole) if frame.shared_side == side])
+    if any(id in figure.context.mentions for id in along.parts()):
+        return []
+    return [leaf.moved(-(whole.axis or 0), -(whole.floor or 0)) for leaf in leaves([along])]
+
+
+def _are_alike(one: Sequence[Leaf], other: Sequence[Leaf], side: Side, must_line_up: bool) -> bool:
+    def meaning(leaf: Leaf) -> object:
+        if isinstance(leaf, Text):
+            return leaf.plain()
+        return leaf._replace(box=Box(0, 0, 0, 0)) if isinstance(leaf, Grid | Picture) else type(leaf)
+
+    if not one or [*map(meaning, one)] != [*map(meaning, other)]:
+        return False
+    along = side != "top"
+    offsets = (abs(a.box.center[along] - b.box.center[along]) for a, b in zip(one, other, strict=True))
+    return not must_line_up or max(offsets) <= _OFF_LINE
+
+
+def _stripped(figure: Attempt, side: Side) -> Attempt:
+    """The ids and the node names stay, on nothing."""
+    foot = Point(figure.frames[0].axis or 0, figure.frames[0].floor or 0)
+
+    def strip(frame: Frame) -> Frame:
+        if frame.shared_side != side:
+            items = (strip(i) if isinstance(i, Frame) and not i.is_nested else i for i in frame.items)
+            return replace(frame, items=tuple(items))
+        names = [Shape(id, Box.through(foot), PLAIN, body="trim") for id in named_shapes([frame])]
+        return Frame([*(Frame((), id) for id in frame.parts()), *names])
+
+    frames = [*map(strip, figure.frames)]
+    return figure._replace(frames=frames, box=extent(frames))
+
+
+class Remarks(NamedTuple):
+    """The small print of all panels, sorted by where it goes."""
+
+    shared: SmallPrint
+    own: Mapping[str, SmallPrint]
+    subjects: Mapping[str, Sequence[str]]
+    """For each panel, the phrases that tell it from the others, such as `layer 3`."""
+
+    @staticmethod
+    def of(figures: Mapping[str, Attempt]) -> Remarks:
+        remarks = {id: [*_remarks(figure.frames[0])] for id, figure in figures.items()}
+        phrases = {
+            id: [phrase for one in own if isinstance(one, Subject) for phrase in one.phrases]
+            for id, own in remarks.items()
+        }
+        rest = {id: [one for one in own if not isinstance(one, Subject)] for id, own in remarks.items()}
+        subject, shared = (
+            [one for one in first if all(one in other for other in others)]
+            for first, *others in (phrases.values(), rest.values())
+        )
+        return Remarks(
+            SmallPrint([*sentence(subject), *shared]),
+            {id: SmallPrint([one for one in own if one not in shared]) for id, own in rest.items()},
+            {id: [one for one in own if one not in subject] for id, own in phrases.items()},
+        )
+
+    def caption(self, id: str, letter: str, title: Label) -> Label:
+        """The title, with whatever it does not say yet of the panel's subject."""
+        said = title.plain()
+        new = [one for one in self.subjects[id] if not re.search(rf"\b{re.escape(one)}\b", said, re.I)]
+        more = literal(", ".join(new)).source
+        text = f"{title.source} ({more})" if said and new else title.source + more[:1].upper() + more[1:]
+        return parse_label(f"({letter}) {text}", title.mark)
+
+
+def _remarks(figure: Frame) -> Iterator[str | Label]:
+    for guide in (guide for frame in own_frames(figure) for guide in frame.guides):
+        if isinstance(guide, SmallPrint):
+            yield from guide.remarks
