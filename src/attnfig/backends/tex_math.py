@@ -192,7 +192,7 @@ class _Writer:
         return text
 
     def in_label_font(self, node: Letters, level: int) -> str:
-        """As text, which takes no package and none of TeX's families. Without amsmath, text does not shrink."""
+        """As text, which takes no package and no TeX family. Without amsmath, text does not shrink."""
         first = node.symbols[0]
         if first.char in SANS_GREEK:
             letter = self.letters(node._replace(alphabet="")) if node.bold else first.tex

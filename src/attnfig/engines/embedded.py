@@ -29,7 +29,7 @@ context metadata(contents.map(body => {
 
 @cache
 def font_set(installed: bool) -> typst.Fonts:
-    """The embedded fonts and the sans load in 3 ms and all others in 75, so those wait until they are needed."""
+    """The embedded fonts and the sans load in 3 ms and all others in 75, so those load on demand."""
     folders = font_folders() if installed else font_folders(SANS_PACKAGE)
     return typst.Fonts(include_system_fonts=installed, font_paths=[*folders])
 

@@ -24,8 +24,8 @@ TIMES = ("Times New Roman", "TeX Gyre Termes", "Nimbus Roman", "Liberation Serif
 """Faces with the widths of LaTeX's Times, of which the first that is installed is used."""
 TIMES_STAND_IN = _LIBERTINUS
 SANS = ("Arimo", "Liberation Sans", "Arial", _LIBERTINUS)
-"""Arimo comes with attnfig, and has the widths of LaTeX's Helvetica. The rest are for emitted source in a Typst
-without it: the same widths on Linux and on other systems, and a font that every Typst has."""
+"""Arimo comes with attnfig, and has the widths of LaTeX's Helvetica. The rest are for emitted source in
+a Typst without it: the same widths on Linux and on other systems, and a font that every Typst has."""
 _GENERIC = ("serif", "times", "sans")
 _ALIASES = {
     **dict.fromkeys(map(str.lower, TIMES), "times"),

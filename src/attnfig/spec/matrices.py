@@ -79,7 +79,7 @@ class MatrixSource(Model):
 class Worked(Figure):
     view: OneOf[Literal["numbers", "colors", "shapes"]] = Field(
         "numbers",
-        description="Numbers, colors, or only the shapes. By default, over 150 made-up numbers become colors.",
+        description="Numbers, colors, or shapes alone. By default, over 150 made-up numbers become colors.",
     )
     decimals: Decimals = Field(2, description="The most decimals that a result is printed with.")
     seed: Annotated[int, integer(0, 2**32 - 1)] = Field(

@@ -25,6 +25,9 @@ def wrap(line: Line, limit: float, measurer: Measurer) -> list[Line]:
     words = _words(line, measurer)
     limit = max(limit, *(word.width for word in words))
     n_lines = len(_fill(words, limit))
+    whole = _with_hyphens_closed(words)
+    if max(word.width for word in whole) <= limit and len(_fill(whole, limit)) == n_lines:
+        words = whole
     too_narrow = 0.0
     while limit - too_narrow > 0.05:
         middle = (limit + too_narrow) / 2
@@ -52,6 +55,17 @@ def _words(line: Line, measurer: Measurer) -> list[_Word]:
         _Word(group, extent.width, _space_after(unit, space))
         for unit, group, extent in zip(units, groups, extents, strict=True)
     ]
+
+
+def _with_hyphens_closed(words: list[_Word]) -> list[_Word]:
+    """So that "multi-head" is one word."""
+    whole = words[:1]
+    for word in words[1:]:
+        if (last := whole[-1]).runs[-1] == "-":
+            whole[-1] = _Word(last.runs + word.runs, last.width + word.width, word.space_after)
+        else:
+            whole.append(word)
+    return whole
 
 
 def _space_after(unit: str, space: float) -> float:

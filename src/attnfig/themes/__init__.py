@@ -114,13 +114,9 @@ class Theme:
         name = f"{fill.name}-frame" if paint else "frame"
         return Style(name, fill, edge, self._strokes["outline"], radius=_FRAME_CORNER)
 
-    def note(self, paint: str, tinted: bool) -> Style:
-        """A callout. It is paler than the block whose color it takes, so that it is not read as one."""
-        fill = self.fill(paint)
-        name = f"{fill.name}-note"
-        if tinted:
-            fill = Color(f"{fill.name}-tint", mix(fill.hex, self.background.hex, 0.6))
-        return Style(name, fill, self.edge(paint), self._strokes["note"], radius=_CORNER)
+    def note(self, paint: str) -> Style:
+        """The rule beside a callout, which has no box, so that it is not read as a block."""
+        return Style(f"{self.fill(paint).name}-note", None, self.edge(paint), 1.3 * self._strokes["outline"])
 
     def leader(self, paint: str) -> Style:
         return Style(

@@ -67,7 +67,7 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
         rise = (12 + 90 * (abs(b - a) / max(longest, 200)) ** 0.7 + 2.5 * link.head) * (1 if below else -1)
         y = depth if below else 0
         # An arc leaves beside the middle of its token, where the tips of others arrive.
-        start, end = Point(a + shift + math.copysign(min(4, pitch / 4), b - a), y), Point(b + shift, y)
+        start, end = Point(a + shift + math.copysign(0.4 * pitch, b - a), y), Point(b + shift, y)
         return start, start.moved(0, rise), end.moved(0, rise), end
 
     lines = parts.bundled(

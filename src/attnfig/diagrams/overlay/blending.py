@@ -8,8 +8,8 @@ from PIL import Image, ImageOps
 from attnfig.layout.elements.cells import Cells
 from attnfig.layout.palette import N_SHADES
 
-_UNLIT = 0.16
-"""The brightness of a spotlight's image where the weight is zero."""
+_UNLIT, _LIT = 0.2, 1.25
+"""The brightness of a spotlight's image, at a weight of zero and at the end of the scale."""
 _WASH, _FULL_COVER = 0.22, 0.88
 """How much the colors hide of the image, at a weight of zero and at the end of the scale."""
 
@@ -26,8 +26,7 @@ def laid_over(image: Image.Image | None, size: tuple[int, int], cells: Cells, vi
     if image is None:
         mixed = palette[shades]
     elif view == "spotlight":
-        # The eye sees brightness about as its square root, so this shows the weight in even steps.
-        mixed = np.asarray(image.convert("RGB")) * (_UNLIT + (1.15 - _UNLIT) * np.sqrt(strength))
+        mixed = np.asarray(image.convert("RGB")) * (_UNLIT + (_LIT - _UNLIT) * strength)
     else:
         gray = np.asarray(ImageOps.autocontrast(image.convert("L"), 1), float)[..., None]
         cover = _WASH + (_FULL_COVER - _WASH) * np.sqrt(strength)

@@ -18,7 +18,7 @@ class Overlay(Weights):
     )
     view: OneOf[Literal["cells", "smooth", "spotlight"]] = Field(
         "cells",
-        description="A color on each patch, colors that blend between patches, or the image lit by the weights.",
+        description="A color on each patch, colors that blend, or the image lit by the weights.",
     )
     color_scale: ColorScale | None = Field(None, description="How weights become colors.")
     focus: TokenChoice | None = Field(None, description="The query. By default the first token.")

@@ -14,6 +14,7 @@ from attnfig.layout.passes.fitting import Attempt
 from attnfig.scene import Box, Grid, Leaf, Picture, Point, Shape, Side, Text, leaves, named_shapes
 from attnfig.text.label import Label, literal, parse_label
 
+_AMOUNT = re.compile(r"(.* \((?:mean )?weight) ([^,]*)\)\.")
 _OFF_LINE = 1.0
 """The most that a label may lie beside the row or column of another panel that it also names."""
 
@@ -94,6 +95,7 @@ class Remarks(NamedTuple):
             for id, own in remarks.items()
         }
         rest = {id: [one for one in own if not isinstance(one, Subject)] for id, own in remarks.items()}
+        rest = _with_amounts_listed(rest)
         subject, shared = (
             [one for one in first if all(one in other for other in others)]
             for first, *others in (phrases.values(), rest.values())
@@ -111,6 +113,21 @@ class Remarks(NamedTuple):
         more = literal(", ".join(new)).source
         text = f"{title.source} ({more})" if said and new else title.source + more[:1].upper() + more[1:]
         return parse_label(f"({letter}) {text}", title.mark)
+
+
+def _with_amounts_listed(remarks: dict[str, list[str | Label]]) -> dict[str, list[str | Label]]:
+    """Remarks that differ only in the weight that they end with become one, which lists the weights."""
+    amounts: dict[str, list[tuple[str, str]]] = {}
+    for one in (one for own in remarks.values() for one in own):
+        if isinstance(one, str) and (match := _AMOUNT.fullmatch(one)):
+            amounts.setdefault(match[1], []).append((one, match[2]))
+    listed = {
+        one: f"{start} {', '.join(amount for _, amount in found)}, in panel order)."
+        for start, found in amounts.items()
+        if len(found) == len(remarks) and len(set(found)) > 1
+        for one, _ in found
+    }
+    return {id: [listed.get(one, one) if isinstance(one, str) else one for one in own] for id, own in remarks.items()}
 
 
 def _remarks(figure: Frame) -> Iterator[str | Label]:

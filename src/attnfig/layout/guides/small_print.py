@@ -57,12 +57,12 @@ class SmallPrint(NamedTuple):
 
 
 def _broken(sources: list[str], limit: float, context: Context) -> Label:
-    """Between sentences, if each fits a line and that takes at most one line more than running text."""
+    """Between sentences, if each fits a line and that takes no more lines than running text."""
     whole, *sentences = (_label(source) for source in (" ".join(sources), *sources))
     context.prepare([whole, *sentences])
     total, *widths = (context.paragraph(one, size=context.smallest).ink_width for one in (whole, *sentences))
     rows = wrapped(widths, context.smallest / 2, limit)
-    if total <= limit or max(widths) > limit or len(rows) > math.ceil(total / limit) + 1:
+    if total <= limit or max(widths) > limit or len(rows) > math.ceil(total / limit):
         return whole
     return _label("\n".join(" ".join(sources[n] for n in row) for row in rows))
 

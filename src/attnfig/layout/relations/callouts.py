@@ -14,18 +14,19 @@ from typing import NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, extent, has_ink
-from attnfig.layout.paragraph import SLACK, Paragraph
+from attnfig.layout.paragraph import SLACK, Align, Paragraph
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Way, along, lassos, onto
 from attnfig.layout.relations.titles import with_titles_aside
-from attnfig.scene import Box, Item, Point, Shape, Side, bounds, leaves, named_shapes
+from attnfig.scene import Box, Item, Point, Shape, Side, Strokes, Style, bounds, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.common import Callout
+from attnfig.themes import Theme
 
-_PAD_X, _PAD_Y, _GAP = 4.5, 4.0, 6.0
+_PAD_X, _PAD_Y, _GAP = 4.5, 3.0, 6.0
 _CORNER = 5.0
-_LINE_LENGTH = 135.0
+_LINE_LENGTH = 122.0
 
 
 class _Note(NamedTuple):
@@ -98,19 +99,9 @@ class _Placer:
         chosen = zip(self.notes, self._best_ways(), strict=True)
         ways = [self.leaders.take(note.targets, way.side, note.id) for note, way in chosen]
         placed, theme = self._arrange(ways), self.context.theme
-        # A single line is centered, unless it stands in a column with notes that are flush left.
-        flush = {way.side for n, way in enumerate(ways) if len(placed[n].paragraph.lines) > 1} & set(FLANKS)
         for number, (note, way) in enumerate(zip(self.notes, ways, strict=True)):
-            paragraph, box, _ = placed[number]
-            style = theme.note(note.paint, tinted=note.callout.fill is None)
-            ink = theme.ink_on(style.fill)
-            if len(paragraph.lines) > 1 or way.side in flush:
-                # Some of the slack goes on the left, or the text would look off center.
-                left = box.left + _PAD_X + (box.width - 2 * _PAD_X) * (SLACK - 1) / 3
-                label = paragraph.at(Point(left, box.center.y), ink, "left")
-            else:
-                label = paragraph.at(box.center, ink)
-            items: list[Item] = [Shape(note.id, box, style, label if paragraph.lines else None)]
+            box = placed[number].box
+            items = _note_items(note, placed[number], OPPOSITE[way.side], theme)
             others = [self.leaders.spare(t, way.side, note.id) for t in _apart(note.targets, way.target)]
             for leader in filter(None, (way, *others)):
                 elbow = None if leader is way else _elbow(leader, box, placed.values(), self.leaders)
@@ -221,8 +212,21 @@ class _Placer:
 
     def _paragraph(self, number: int, limit: float) -> Paragraph:
         if (number, limit) not in self._paragraphs:
-            self._paragraphs[number, limit] = self.context.paragraph(self.notes[number].callout.text, limit)
+            text = self.notes[number].callout.text
+            self._paragraphs[number, limit] = self.context.paragraph(text, limit, self.context.small)
         return self._paragraphs[number, limit]
+
+
+def _note_items(note: _Note, placed: _Placed, near: Side, theme: Theme) -> list[Item]:
+    """Text against a rule, on the side that is `near` the figure. Only a `fill` gives it a ground."""
+    paragraph, box, _ = placed
+    fill = theme.fill(note.callout.fill) if note.callout.fill else None
+    align: Align = near if near in ("left", "right") else "center"
+    at = box.grown(-_PAD_X).anchor(near) if near in FLANKS else box.center
+    label = paragraph.at(Point(at.x, box.center.y), theme.ink_on(fill), align) if paragraph.lines else None
+    half = (box.height if near in FLANKS else box.width) / 2 - (0 if fill else 2)
+    rule = Strokes(((box.anchor(near, -half), box.anchor(near, half)),), theme.note(note.paint))
+    return [Shape(note.id, box, Style(f"{fill.name}-ground", fill) if fill else PLAIN, label), rule]
 
 
 def _apart(targets: list[Shape], led: str | None) -> Iterator[Shape]:

@@ -17,7 +17,7 @@ _ALIKE_ALONG = 1.35
 _LEAST_WIDTH = 44.0
 _MOST_STRETCH = {False: 3.3, True: 1.9}
 """How many times its own width a plain block may be, by whether its column has a large one."""
-_MAJOR_LINE = 86.0
+_MAJOR_LINE = 90.0
 _UNEVEN = 0.8
 """The tightness from which blocks side by side give up being equally wide."""
 

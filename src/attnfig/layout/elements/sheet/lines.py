@@ -158,7 +158,7 @@ def fit(rows: Sequence[Sequence[MeasuredTerm]], cell_scale: float, room: float) 
 
 
 def indent(line: Sequence[MeasuredTerm], cell_scale: float) -> float:
-    """From its left end to its first term. Row labels, or a sign that continues a line, stand in that room."""
+    """From its left end to its first term. Row labels, or a sign that continues a line, stand there."""
     places, left, _ = placed(line, cell_scale)
     return next(place.left for place in places if place.piece.id) - left
 
@@ -186,7 +186,7 @@ def wrapped(pieces: list[MeasuredTerm], room: float, cell_scale: float) -> list[
 
 
 def drawn(line: Sequence[MeasuredTerm], cell_scale: float, has_labels: bool = True) -> Iterator[Frame]:
-    """Along y = 0, without an arrow that comes from another line. A sign is revealed with the term after it."""
+    """Along y = 0, without an arrow from another line. A sign is revealed with the term after it."""
     places = placed(line, cell_scale, has_labels)[0][line[0].is_arrow :]
     turned = any(piece.cells.needs_turning(cell_scale) for piece in line if piece.cells)
     for before, place in zip([None, *places], places, strict=False):

@@ -117,7 +117,7 @@ class Look:
         return self.theme.block(str(tint.paint))._replace(name=f"{fill.name}-sample", fill=fill, radius=0)
 
     def bars(self) -> BarRow:
-        """Only the view `colors` has any. Values in several hues share a gray one, since lightness tells them."""
+        """Only the view `colors` has any. Several hues share a gray bar, since lightness tells the value."""
         used: dict[Shading, None] = {}
         for block in self.blocks if self.view == "colors" else ():
             if own := self.shading_of(block):

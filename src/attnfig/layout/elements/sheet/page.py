@@ -125,7 +125,7 @@ def _without_copies(equations: list[list[MeasuredTerm]], look: Look, room: float
 
 
 def _wrapped(equation: list[MeasuredTerm], room: float, context: Context) -> list[list[MeasuredTerm]]:
-    """Cells of one size are worth one more line, unless that parts a product or the figure has to be lower."""
+    """Cells of one size are worth one more line, unless that parts a product or height is short."""
     tight, fair = (lines.wrapped(equation, room, cell_scale) for cell_scale in (0, FAIR_SCALE))
     n_parted = [sum(row[0].term == TIMES for row in rows) for rows in (tight, fair)]
     is_affordable = len(fair) <= len(tight) + (not context.flatness) and n_parted[1] <= n_parted[0]

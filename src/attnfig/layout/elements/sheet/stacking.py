@@ -116,7 +116,7 @@ class _Column:
             self.reach, self.bottom = x + end, y + box.bottom
 
     def _return(self, row: list[MeasuredTerm], left: float, target: float, top: float) -> None:
-        """From the lines above, back to the left, and into the line that comes next. `top` is that line's top."""
+        """From the lines above, back to the left, and into the next line, which begins at `top`."""
         context, wire = self.context, self.theme.wire()
         right = self.reach + HOOK - 1
         label = context.paragraph(row[0].on_one_line(), max(right - left - 24, 40) / SLACK, context.small)

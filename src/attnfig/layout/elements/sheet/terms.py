@@ -198,7 +198,7 @@ class Section(NamedTuple):
     compact: Equation | None = None
     """The same said at once. It is drawn instead if it fits on one line."""
     lane: str = ""
-    """Its name, if it runs in parallel with its neighbors. A next section that starts with an arrow joins them."""
+    """Its name, if it runs beside its neighbors. A next section that starts with an arrow joins them."""
     is_after_gap: bool = False
     """Whether lanes are left out before it."""
 
