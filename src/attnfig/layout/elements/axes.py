@@ -87,7 +87,7 @@ def axis_title(
 
 def titled(name: str, labels: Sequence[Item], box: Box, side: Side, context: Context) -> Frame:
     title = axis_title(name, box, labels, side, context.theme.ink, context)
-    return Frame([Frame(labels, AXES), title], comment=f"The {name} axis")
+    return Frame([Frame(labels, AXES), title], comment=f"The {name} axis", shared_side=side)
 
 
 def axis_ids(*names: str) -> tuple[str, ...]:
