@@ -4,7 +4,8 @@ from collections.abc import Callable
 from string import ascii_letters
 
 from attnfig.text.maths import Formula, commands
-from attnfig.text.maths.spacing import SCALES, atom_of, cell_level, fraction_levels, script_level
+from attnfig.text.maths.sizes import argument_levels
+from attnfig.text.maths.spacing import SCALES, atom_of, cell_level, script_level
 from attnfig.text.maths.tree import (
     SLANTED,
     UPRIGHT,
@@ -74,17 +75,6 @@ def _is_accent(node: Node) -> bool:
     if isinstance(node, Group):
         return not node.color and len(node.body) == 1 and _is_accent(node.body[0])
     return isinstance(node, Command) and node.name in commands.ACCENTS
-
-
-def _argument_levels(node: Command, level: int) -> tuple[int, int]:
-    if node.name in commands.FRACTIONS:
-        inner = fraction_levels(node.name, level)[1]
-        return inner, inner
-    if node.name in commands.ARROWS:
-        return script_level(level), script_level(level)
-    if node.name in ("overset", "underset"):
-        return script_level(level), level
-    return 0 if node.name in (*commands.BRACES, "boxed") else level, 3
 
 
 class _Writer:
@@ -267,7 +257,7 @@ class _Writer:
         if name in _PACKAGES:
             self.packages.add(_PACKAGES[name])
         args = [
-            self.row(row, inner) for row, inner in zip(node.args, _argument_levels(node, level), strict=False)
+            self.row(row, inner) for row, inner in zip(node.args, argument_levels(node, level), strict=False)
         ]
         if name == "not":
             return rf"\not {args[0]}" if atom_of(node) == "rel" else rf"{{\not\mathrel{{{args[0]}}}}}"

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 L = TypeVar("L")
 
 MIN_TEXT_PT = 6.0
+_MIN_SCRIPTED_PT = 7.2
+"""The least size of a label with scripts, which are 70% of it and so keep 5 pt."""
 
 
 class Element(Protocol):
@@ -42,6 +44,8 @@ class Context:
     min_text: float
     """In points. No text is smaller, unless all of it is."""
 
+    magnification: float = 1
+    """Of the lengths that a spec gives its parts. On a slide they grow with the type."""
     room: float = math.inf
     """The width that there is."""
     tightness: float = 0
@@ -123,6 +127,10 @@ class Context:
     def in_units(self, points: float) -> float:
         return points * EM / self.font_size
 
+    def size_of(self, points: float) -> float:
+        """Of a part, a gap or a stroke."""
+        return self.in_units(points) * self.magnification
+
     def label_of(self, id: str, default: L) -> L | Label:
         """A part's label, after the spec's edits."""
         self.applied.add((id, "label"))
@@ -194,6 +202,8 @@ class Context:
                 else "LaTeX works only between dollars"
             )
             self.report.note(f"{label.stray} is outside maths, so it prints as typed", label.mark, hint)
+        if size < (least := min(EM, self.in_units(_MIN_SCRIPTED_PT))) and label.has_scripts:
+            size = least
         lines = [part for line in label.lines for part in wrap(line, limit / size, self.measurer)]
         colored = [in_theme(line, self.theme, label.mark) for line in lines]
         return stacked(colored, self.measurer.measure(lines), size, maths)

@@ -37,7 +37,7 @@ def line_style(style: Style, look: Look, context: Context, color: str | None = N
         width = (
             style.width * _THICKNESS[thickness]
             if isinstance(thickness, str)
-            else context.in_units(thickness.points)
+            else context.size_of(thickness.points)
         )
         style = style._replace(
             name=f"{thickness if isinstance(thickness, str) else 'sized'}-{style.name}", width=width

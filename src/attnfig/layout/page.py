@@ -19,6 +19,7 @@ from attnfig.text.measure import Measurer
 from attnfig.themes import Theme
 
 _MARGIN_ON_COLOR = 8.0
+_PAPER_PT = 8.0
 
 
 def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Report) -> list[Scene]:
@@ -39,7 +40,8 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
         return tried
 
     def fit(size: float, room: Room) -> tuple[Attempt, Room]:
-        context = Context(theme, measurer, report, size, min_text, stands_alone=not spec.title)
+        magnification = size / _PAPER_PT if theme.is_slide and not spec.as_written.get("font_size") else 1
+        context = Context(theme, measurer, report, size, min_text, magnification, stands_alone=not spec.title)
         across, down = (context.in_units(side) - 2 * margin for side in room)
         best = fitted(attempt, replace(context, room=across), down, spec.width is not None)
         taken = best.box.grown(margin)

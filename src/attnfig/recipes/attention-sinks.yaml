@@ -6,7 +6,7 @@ alt: >-
   StreamingLLM keeps the first token as a sink, as well as the most recent ones.
 styles:
   kept: {fill: weight, legend: Attended}
-  sink: {fill: purple!45, legend: Attention sink}
+  sink: {fill: '#8f68c4', legend: Attention sink}
   new: {fill: weight, outline: ink, thickness: thick, legend: Current token}
   gone: {fill: none, dashed: true, legend: Evicted}
 components:
@@ -24,7 +24,7 @@ grid:
   - - use: policy
       with: {name: dense, title: Dense, verdict: The cache keeps growing, cache: {7: {style: new}}}
     - use: policy
-      with: {name: window, title: Window, verdict: Fails without the first tokens,
+      with: {name: window, title: Window, verdict: Fails without token 1,
              rule: {causal: true, window: 4}, cache: {0-3: {style: gone}, 7: {style: new}}}
     - use: policy
       with:

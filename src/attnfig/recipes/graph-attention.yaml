@@ -5,8 +5,8 @@ alt: >-
   Node 1 gets a weighted message from each of its five neighbors and from itself, in each of two heads.
   The heads' sums are concatenated into its new features. Beside it are the steps that give one weight.
 styles:
-  first: {color: '#0072b2', legend: Head 1}
-  second: {color: '#aa4499', legend: Head 2}
+  first: {color: '#6a35b0', legend: Head 1}
+  second: {color: '#d9559b', legend: Head 2}
 grid:
   - - title: 'Computing $\alpha_{ij}$'
       gap: 4mm

@@ -136,6 +136,7 @@ class Crop(Model):
 
 
 class Weights(Figure):
+    to_shrink = "leave out tokens with crop or drop"
     defines_parts = frozenset({
         "weights", "data", "file", "array", "axes", "layer_numbers", "head_numbers", "layer", "head", "batch",
         "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight", "query_offset",

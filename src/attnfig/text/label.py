@@ -65,6 +65,11 @@ class Label(NamedTuple):
     def plain(self) -> str:
         return " ".join(line.plain() for line in self.lines)
 
+    @property
+    def has_scripts(self) -> bool:
+        runs = (run for line in self.lines for run in line.runs)
+        return any(maths.has_scripts(run.body) for run in runs if not isinstance(run, str))
+
     def bolded(self) -> Label:
         return self._replace(lines=tuple(line._replace(bold=True) for line in self.lines))
 
@@ -149,7 +154,7 @@ def parse_formula(source: str, mark: Mark | None) -> maths.Formula:
 
 def _formula(source: str, mark: Mark | None) -> maths.Formula:
     try:
-        return maths.parse(source)
+        return maths.without_tiny_scripts(maths.parse(source))
     except maths.MathError as error:
         macros, command = _MACROS.get(), _COMMAND.match(source, error.offset)
         hint = macros.suggest(command[0]) if macros and command else None

@@ -26,6 +26,7 @@ def _sentence(value: Any) -> str | list[str]:
 
 
 class Embedding(Worked):
+    to_shrink = "list the parts to draw under show, or give fewer sentences"
     defines_parts = frozenset({"sentences", "encoding", "unembed", "show", "vocabulary", "E", "P", "vector"})
 
     sentences: Listed[Annotated[str | list[str], parser(_sentence, "text", list_of("text"))]] = Field(

@@ -55,6 +55,7 @@ class FlowFigure(Container):
 
 
 class Flow(FlowFigure):
+    to_shrink = "change its direction, leave out blocks, or split the figure"
     needs_one_of = ("stack", "row", "grid", "ring")
 
     stack: list[Item] | None = Field(

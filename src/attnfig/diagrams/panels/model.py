@@ -13,6 +13,7 @@ MAX_PANELS = 100
 
 
 class Panels(Container):
+    to_shrink = "give more columns, or fewer panels"
     defines_parts = frozenset({"panels", "each"})
 
     panels: list[Keys] = Field(

@@ -93,6 +93,7 @@ class Labels(Model):
 
 
 class SelfAttention(Figure):
+    to_shrink = "give fewer tokens or indices, with ... for the rest"
     defines_parts = frozenset({"indices", "tokens", "focus"})
 
     indices: list[Annotated[str, parser(_index, "text")]] | None = Field(

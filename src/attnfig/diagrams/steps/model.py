@@ -46,6 +46,7 @@ def _matrix(description: str) -> Any:
 
 
 class Steps(Worked):
+    to_shrink = "list the matrices to draw under show, name one head, or write view: shapes"
     tokens: TokenList | None = Field(None, description="The tokens, as a list or a file.")
     queries: TokenList | None = Field(None, description="The tokens of the queries, in place of tokens.")
     key_tokens: TokenList | None = Field(

@@ -19,6 +19,7 @@ _STRUCTURAL_KEYS = {"architecture", "norm", "encoding", "detail", "config", "n_l
 class Transformer(FlowFigure):
     """A key that is given wins over the config."""
 
+    to_shrink = "write detail: stack, or direction: right"
     defines_parts = FlowFigure.defines_parts | _STRUCTURAL_KEYS
 
     config: FileField | None = Field(

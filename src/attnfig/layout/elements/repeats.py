@@ -53,8 +53,8 @@ def _content(figure: Attempt, side: Side) -> list[Leaf]:
 
 def _are_alike(one: Sequence[Leaf], other: Sequence[Leaf], side: Side, must_line_up: bool) -> bool:
     def meaning(leaf: Leaf) -> object:
-        if isinstance(leaf, Text):
-            return leaf.plain()
+        if isinstance(text := leaf.label if isinstance(leaf, Shape) else leaf, Text):
+            return [row.line for row in text.lines]
         return leaf._replace(box=Box(0, 0, 0, 0)) if isinstance(leaf, Grid | Picture) else type(leaf)
 
     if not one or [*map(meaning, one)] != [*map(meaning, other)]:
@@ -127,7 +127,10 @@ def _with_amounts_listed(remarks: dict[str, list[str | Label]]) -> dict[str, lis
         if len(found) == len(remarks) and len(set(found)) > 1
         for one, _ in found
     }
-    return {id: [listed.get(one, one) if isinstance(one, str) else one for one in own] for id, own in remarks.items()}
+    return {
+        id: [listed.get(one, one) if isinstance(one, str) else one for one in own]
+        for id, own in remarks.items()
+    }
 
 
 def _remarks(figure: Frame) -> Iterator[str | Label]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from attnfig.spec.common import Figure
 _WIDTH, _HEIGHT = 49.6, 28.0
 """Under the title of a 16:9 beamer frame, in ems of 8 pt, which is the least type for such a frame."""
 _LARGER = (11 / 8, 10 / 8, 9 / 8)
+_WIDER = (1.15, 1.3, 1.5)
 _MOST_TIGHTNESS = 0.5
 """Tighter than this, larger type is not worth the wrapped labels and the crowding."""
 
@@ -24,6 +26,10 @@ class Room(NamedTuple):
     def holds(self, other: Room) -> bool:
         return other.width <= self.width + 0.001 and other.height <= self.height + 0.001
 
+    def overflow(self, other: Room) -> float:
+        """How many times too large the other is."""
+        return max(other.width / self.width, other.height / self.height)
+
 
 Fit = Callable[[float, Room], tuple[Attempt, Room]]
 """Lays the figure out in a font size and a room, and tells how much room it took."""
@@ -35,13 +41,19 @@ def on_slide(fit: Fit, spec: Figure, font_size: float, least_size: float, limits
     best, taken = fit(font_size, room)
     if _has_warnings(best) or not limits.holds(taken):
         best, taken = fit(font_size, limits)
+    elif not room.holds(taken) and limits.width == math.inf:
+        # It will be scaled down, and least so if it has the shape of the slide.
+        for scale in _WIDER:
+            wider, needed = fit(font_size, Room(scale * room.width, scale * room.height))
+            if room.overflow(needed) < room.overflow(taken) and not _has_warnings(wider):
+                best, taken = wider, needed
     elif room.holds(taken) and not spec.as_written.get("font_size"):
         for scale in _LARGER:
             larger, needed = fit(scale * font_size, room)
             if room.holds(needed) and _is_at_ease(larger):
                 return larger
     if limits.holds(taken) and not room.holds(taken):
-        share = max(taken.width / room.width, taken.height / room.height)
+        share = room.overflow(taken)
         side = "high" if taken.height / room.height == share else "wide"
         message = f"the figure is {max(0.01, share - 1):.0%} too {side} to fit under the title of a slide"
         best.context.report.note(

@@ -4,6 +4,16 @@ from attnfig.text.maths.parser import parse
 from attnfig.text.maths.reading import plain, texts
 from attnfig.text.maths.sans import in_sans
 from attnfig.text.maths.scanner import MathError
+from attnfig.text.maths.sizes import has_scripts, without_tiny_scripts
 from attnfig.text.maths.tree import Formula
 
-__all__ = ["Formula", "MathError", "in_sans", "parse", "plain", "texts"]
+__all__ = [
+    "Formula",
+    "MathError",
+    "has_scripts",
+    "in_sans",
+    "parse",
+    "plain",
+    "texts",
+    "without_tiny_scripts",
+]

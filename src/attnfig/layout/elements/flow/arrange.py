@@ -125,7 +125,7 @@ class Arranger:
                 else self._across(11, 14, 6)
             )
             gaps = [
-                plain + gutter if item.gap is None else self.context.in_units(item.gap) for gutter in gutters
+                plain + gutter if item.gap is None else self.context.size_of(item.gap) for gutter in gutters
             ]
             if not item.align and any(self.sizes.is_tall(branch, item.row) for branch in item.row):
                 item = item.model_copy(update={"align": ("center",)})
@@ -254,7 +254,7 @@ class Arranger:
                     message, item.mark, "to pair them off, give each pair a stack in one row"
                 )
             if group.gap is not None:
-                _, dv = self.linker.append(stack, segment, self.context.in_units(group.gap))
+                _, dv = self.linker.append(stack, segment, self.context.size_of(group.gap))
             elif group.residual and is_norm(before) and before is group.children[0]:
                 _, dv = self.linker.attach(stack, segment)
             else:

@@ -152,7 +152,7 @@ class CellItem:
     def _size(self) -> list[float]:
         """The height and the width of one cell."""
         item, context, (n_rows, n_columns) = self.item, self.context, self.shape
-        given = [length and context.in_units(length.points) for length in (self.look.height, self.look.width)]
+        given = [length and context.size_of(length.points) for length in (self.look.height, self.look.width)]
         if item.picture:
             first = next(patch for row in item.picture for patch in row if patch)
             patch = first.height / first.width

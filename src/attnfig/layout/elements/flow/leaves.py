@@ -136,7 +136,7 @@ class Leaves:
         """A text, a block or an op, in the size that its label and its look give it."""
         context = self.context
         look = context.look_of(item.id, item, sort="text" if item.sort == "text" else "shape")
-        width, height = (length and context.in_units(length.points) for length in (look.width, look.height))
+        width, height = (length and context.size_of(length.points) for length in (look.width, look.height))
         label = context.label_of(item.id, item.block or item.text or parse_label(""))
         own, layers = replace(context, edits={}), (item, context.edits.get(item.id))
         if item.op is not None:

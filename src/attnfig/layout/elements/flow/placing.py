@@ -138,7 +138,7 @@ def gaps_of(item: Item, key: str, count: int, context: Context) -> list[float] |
             item.location_of(key),
             "give one, or one for each",
         )
-    return [context.in_units(given[n % len(given)]) for n in range(count - 1)] if given else None
+    return [context.size_of(given[n % len(given)]) for n in range(count - 1)] if given else None
 
 
 def _passes(one: Placed, other: Placed, places: Sequence[Placed], axis: int) -> bool:
@@ -186,7 +186,7 @@ def in_ring(
         gap = (
             room.get(frozenset((a, b)), context.h_gap(10, 5))
             if ring.gap is None
-            else context.in_units(ring.gap)
+            else context.size_of(ring.gap)
         )
         dx, dy = ways[b].x - ways[a].x, ways[b].y - ways[a].y
         # They are clear of each other once they are so along either axis.

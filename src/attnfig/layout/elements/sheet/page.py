@@ -106,7 +106,7 @@ def _broken(sections: list[Section], look: Look, room: float) -> list[Lines]:
                 row for e in _without_copies(equations, look, own) for row in _wrapped(e, own, look.context)
             ]
         if rows[0][0].is_arrow and not (found and found[-1].lane):
-            heading, rows = "The heads side by side", [rows[0][1:], *rows[1:]]
+            heading, rows = heading or rows[0][0].on_one_line().source.capitalize(), [rows[0][1:], *rows[1:]]
         found.append(Lines(heading, rows, lane, is_after_gap))
     return found
 
