@@ -18,7 +18,7 @@ _SCRIPT = 2
 
 
 def child_levels(node: Node, level: int) -> list[int]:
-    """TeX's style for each of the node's `children`: display (0), text (1), script (2) or scriptscript (3)."""
+    """TeX's style for each of its `children`: display (0), text (1), script (2) or scriptscript (3)."""
     count = len(children(node))
     if isinstance(node, Scripts):
         return [level, script_level(level), script_level(level)]

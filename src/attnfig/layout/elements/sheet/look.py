@@ -119,7 +119,9 @@ class Look:
     def bars(self) -> BarRow:
         """Only the view `colors` has any. Several hues share a gray bar, since lightness tells the value."""
         used: dict[Shading, None] = {}
-        for block in self.blocks if self.view == "colors" else ():
+        # A slide does without the bars of made-up numbers.
+        has_bars = self.view == "colors" and not (self.prints_weights and self.theme.is_slide)
+        for block in self.blocks if has_bars else ():
             if own := self.shading_of(block):
                 hues = {self.shading_of(one) for one in self.blocks if _quantity(one) == _quantity(block)}
                 is_shared = len(hues - {None}) > 1 and not block.is_weights

@@ -34,6 +34,8 @@ from attnfig.text.label import parse_label
 
 _PAGE_PT, _LEAST_PAGE = 482, 440.0
 """With no width, lines wrap at 17 cm."""
+_SLIDE = 735.0
+"""The longest line that is tried on a slide, where width is plentiful and height is not."""
 _BANDED = 0.35
 """Tighter than this, lanes give up their bands for plain headings."""
 
@@ -44,7 +46,8 @@ class SheetElement(NamedTuple):
     def layout(self, context: Context) -> Frame:
         look = Look(self.sheet, context)
         has_width = context.room < math.inf
-        room = context.width_to_fill - 0.1 if has_width else max(_LEAST_PAGE, context.in_units(_PAGE_PT))
+        page = _SLIDE if context.theme.is_slide else max(_LEAST_PAGE, context.in_units(_PAGE_PT))
+        room = context.width_to_fill - 0.1 if has_width else page
         sections = _scaled(_broken(self.sheet.sections, look, room), room)
         rows = [row for section in sections for row in section.rows]
         pieces = [piece for row in rows for piece in row]
