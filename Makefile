@@ -1,13 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-# The Chinese examples need a CJK font, which a fresh machine may lack.
-DEMO := $(filter-out %-zh.yaml %/shaded-text.yaml,$(wildcard specs/*/*.yaml))
-
 .PHONY: demo test test-fast compare lint bench docs clean
 
-demo: .venv/.installed
-	$(BIN)/attnfig build $(DEMO) -o build -f pdf,svg,png
+demo: .venv/.installed-cjk
+	$(BIN)/attnfig build $(wildcard specs/*/*.yaml) -o build -f pdf,svg,png
 
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto
@@ -17,7 +14,7 @@ test-fast: .venv/.installed-test
 
 REV ?= HEAD
 
-compare: .venv/.installed
+compare: .venv/.installed-cjk
 	$(BIN)/python tools/compare.py $(REV) $(SPECS)
 
 lint: .venv/.installed-lint
@@ -33,7 +30,7 @@ bench: .venv/.installed-bench
 # and a picture of each recipe.
 pictured = $(foreach name,$(shell sed -n 's|.*pictures/\([a-z0-9-]*\)\.$(1).*|\1|p' README.md docs/*.md | sort -u),$(wildcard specs/*/$(name).yaml))
 
-docs: .venv/.installed
+docs: .venv/.installed-cjk
 	$(BIN)/python docs/make_reference.py
 	$(BIN)/attnfig build $(call pictured,svg) -o docs/pictures -f svg
 	$(BIN)/attnfig build $(call pictured,png) -o docs/pictures -f png --dpi 192

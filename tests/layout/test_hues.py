@@ -5,6 +5,7 @@ from itertools import combinations, product
 import pytest
 from coloraide import Color
 
+from attnfig.scene import Color as Paint
 from attnfig.themes import Theme
 
 ROLES = ("query", "key", "value")
@@ -47,8 +48,6 @@ def test_no_head_has_the_color_of_a_role(theme, vision):
 
 
 def test_the_two_signs_of_a_scale(theme, vision):
-    from attnfig.scene import Color as Paint
-
     for name in ("diverging", "signed"):
         ramp = [Paint("", hex) for hex in theme.ramps[name]]
         assert least_difference(zip(ramp[:3], ramp[:3:-1], strict=True), vision) >= 12

@@ -5,7 +5,7 @@ alt: >-
   Node 1 gets a weighted message from each of its five neighbors and from itself, in each of two heads.
   The heads' sums are concatenated into its new features. Beside it are the steps that give one weight.
 styles:
-  first: {color: '#6a35b0', legend: Head 1}
+  first: {color: '#5633be', legend: Head 1}
   second: {color: '#d9559b', legend: Head 2}
 grid:
   - - title: 'Computing $\alpha_{ij}$'

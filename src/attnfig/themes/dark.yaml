@@ -42,4 +42,4 @@ sequential: ['#1e2229', '#4a3317', '#94590c', '#dd8a2a', '#f8c67e', '#fff3dc']
 diverging: ['#a9d8ff', '#4a97dc', '#1f4a75', '#23272e', '#7a4a14', '#dd8a2a', '#ffd695']
 signed: ['#cdbbee', '#967acf', '#4c3a73', '#23272e', '#35512f', '#699c53', '#b3d49c']
 # The colors that tell heads, layers or regions apart. None has the hue of query, key or value.
-series: ['#a783f2', '#e06fa8', '#d6c93a', '#eceff4', '#5fd9ee', '#94802e', '#7a5cc9', '#c9b08a']
+series: ['#9c7cff', '#e06fa8', '#d6c93a', '#eceff4', '#5fd9ee', '#94802e', '#7a5cc9', '#c9b08a']

@@ -46,4 +46,4 @@ sequential: ['#fffdf7', '#fee6ac', '#f9b545', '#e08214', '#a34e06', '#572704']
 diverging: ['#0b3d6b', '#3b86c4', '#b3d2ee', '#fbfbfb', '#fbcd8f', '#dd7420', '#6b2604']
 signed: ['#452a73', '#8c6bbf', '#d3c5ea', '#fbfbfb', '#c9e3b0', '#6aa544', '#24551a']
 # The colors that tell heads, layers or regions apart. None has the hue of query, key or value.
-series: ['#6a35b0', '#d9559b', '#948600', '#2b3038', '#2cb9d6', '#66500f', '#8f7be6', '#bfa982']
+series: ['#5633be', '#d9559b', '#948600', '#2b3038', '#2cb9d6', '#66500f', '#887af1', '#bfa982']

@@ -43,4 +43,4 @@ sequential: ['#fffdf7', '#fedf96', '#f7a828', '#dd780c', '#9e4805', '#502203']
 diverging: ['#0b3d6b', '#2a7cc0', '#a5cbee', '#fbfbfb', '#fbc680', '#dd6c14', '#5c1f03']
 signed: ['#3f2270', '#8560bf', '#cdbbeb', '#fbfbfb', '#bfe0a0', '#5da332', '#1d4f12']
 # The colors that tell heads, layers or regions apart. None has the hue of query, key or value.
-series: ['#6a35b0', '#d9559b', '#948600', '#2b3038', '#2cb9d6', '#66500f', '#8f7be6', '#bfa982']
+series: ['#5633be', '#d9559b', '#948600', '#2b3038', '#2cb9d6', '#66500f', '#887af1', '#bfa982']

@@ -42,7 +42,8 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     xs = [row.foot(place, 0).x for place in range(count)]
     depth = max((label.width for label in labels.values()), default=0) + 6 if turned else PITCH + 2
     line, height = (3, pitch) if turned else (depth / 2, PITCH)
-    boxed = parts.boxed_tokens(row, line, ids, height, focus, context)
+    masked = [place_of[maps.keys.kept[key]] for key in parts.masked_keys(maps)]
+    boxed = parts.boxed_tokens(row, line, ids, height, focus, context, masked)
     # Values and most arcs are below, so wires come from above.
     items = [replace(boxed, lattice=boxed.lattice and boxed.lattice._replace(free_side="top"))]
     if not turned:

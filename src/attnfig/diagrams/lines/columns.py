@@ -52,7 +52,9 @@ def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
     ):
         title = context.paragraph(parse_label(role.capitalize()))
         text = title.at(Point(x, -17), context.theme.edge(role), "right" if row is left else "left")
-        boxed = parts.boxed_tokens(row, x, ids, pitch, focus, context)
+        boxed = parts.boxed_tokens(
+            row, x, ids, pitch, focus, context, parts.masked_keys(maps) * (row is right)
+        )
         items.append(Frame([text, boxed], comment=f"The {role} column"))
     cells = [(head, name, -16.4) for head, name in enumerate(names)]
     cells += ((link.head, value, right.foot(link.key, 0).y + 0.6) for link, value in values.items())

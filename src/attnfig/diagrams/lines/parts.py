@@ -100,10 +100,22 @@ def shaded_keys(content: Content, boxes: Mapping[int, Box], context: Context) ->
     return Frame(shades, comment="The weight on each key")
 
 
+def masked_keys(maps: Maps) -> list[int]:
+    """Those that the focus cannot see in any head."""
+    rows = [] if maps.focus is None else [one.values[maps.focus] for one in maps.maps]
+    return [key for key, weights in enumerate(zip(*rows, strict=True)) if all(map(math.isnan, weights))]
+
+
 def boxed_tokens(
-    row: TokenRow, line: float, ids: dict[int, str], pitch: float, focus: int | None, context: Context
+    row: TokenRow,
+    line: float,
+    ids: dict[int, str],
+    pitch: float,
+    focus: int | None,
+    context: Context,
+    masked: Collection[int] = (),
 ) -> Frame:
-    """Each in a box of its own, so that a spec can point at it."""
+    """Each in a box of its own, so that a spec can point at it. Those `masked` from the focus are pale."""
 
     def boxed(place: int, text: Text) -> Frame:
         half = min(max(pitch, text.size), PITCH) / 2 - 0.05
@@ -112,7 +124,10 @@ def boxed_tokens(
         box = room_for(text).grown(2.2)._replace(**{near: middle - half, far: middle + half})
         paint = context.paint_of(ids[place], "query" if place == focus else None)
         style = context.theme.block(paint) if paint else PLAIN
-        text = text._replace(color=context.theme.ink_on(style.fill))
+        is_pale = place in masked and not paint
+        text = text._replace(
+            color=context.theme.edge("frame") if is_pale else context.theme.ink_on(style.fill)
+        )
         return Frame([Shape(ids[place], box, style, body="mark"), text], ids[place], paint=paint)
 
     return row.drawn(line, context, boxed)

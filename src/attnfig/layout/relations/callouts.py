@@ -142,7 +142,7 @@ class _Placer:
             # Length counts for less than in a wire, since a leader is light.
             cost += min(way.cost, 1e6) - 0.7 * math.dist(way.points[0], way.points[-1])
             cost += 4 * len(placed[number].paragraph.lines)
-            cost += 70 * (way.side not in self.natural) + (30 + 2 * slant) * (slant > 0.1)
+            cost += 70 * (way.side not in self.natural) + (60 + 2 * slant) * (slant > 0.1)
         return cost
 
     def _arrange(self, ways: list[Way]) -> dict[int, _Placed]:
