@@ -1,4 +1,4 @@
-"""How weights show: as width, as shading, over a photograph, at a thin edge, and in text that runs leftwards."""
+"""How weights show: as width, as shading, on a photograph, at a thin edge, and in leftward text."""
 
 import io
 
@@ -107,7 +107,7 @@ def test_a_thin_sink_is_drawn_wider(tmp_path, transpose, name):
         {"kind": "heatmap", "data": str(tmp_path / "sink.npy"), "width": "7cm", "transpose": transpose}
     )
     assert f"The first {name} is drawn wider." in words(drawn)
-    pixels = np.asarray(Image.open(io.BytesIO(output(drawn, "png", dpi=144).data)).convert("RGB"), int)
+    pixels = np.asarray(Image.open(io.BytesIO(output(drawn, "png", dpi=144))).convert("RGB"), int)
     middle = round(2 * drawn.scene.unit * (shapes(drawn)["weights"].box.center[not transpose] + 9))
     line = pixels[:, middle] if transpose else pixels[middle, : pixels.shape[1] // 2]
     is_brown = (line[:, 0] < 170) & (line[:, 0] > line[:, 2] + 60) & (line[:, 2] < 25)

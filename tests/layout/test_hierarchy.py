@@ -11,7 +11,7 @@ from tests.support.figures import EXAMPLES, draw, output, shapes, texts
 
 def smallest_letter(drawn, engine="embedded"):
     """In points, as the PDF sets it."""
-    page = pypdfium2.PdfDocument(output(drawn, "pdf", engine).data)[0].get_textpage()
+    page = pypdfium2.PdfDocument(output(drawn, "pdf", engine))[0].get_textpage()
     sizes, matrix = [], pypdfium2.raw.FS_MATRIX()
     for index, _ in filter(lambda pair: pair[1].isalnum(), enumerate(page.get_text_range())):
         pypdfium2.raw.FPDFText_GetMatrix(page, index, matrix)

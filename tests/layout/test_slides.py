@@ -92,6 +92,7 @@ def test_a_figure_fits_a_real_frame_with_a_title(tmp_path, keys, fits):
     _, log = run_latex(
         tmp_path,
         rf"\documentclass[aspectratio=169]{{beamer}}\usepackage{{{','.join(fragment.packages)}}}"
-        r"\begin{document}\begin{frame}{A typical title}\centering\input{figure.tikz}\end{frame}\end{document}",
+        r"\begin{document}\begin{frame}{A typical title}\centering\input{figure.tikz}\end{frame}"
+        r"\end{document}",
     )
     assert ("Overfull" not in log) == fits

@@ -6,7 +6,7 @@ alt: >-
   StreamingLLM keeps the first token as a sink, as well as the most recent ones.
 styles:
   kept: {fill: weight, legend: Attended}
-  sink: {fill: '#8f68c4', legend: Attention sink}
+  sink: {fill: '#8066ce', legend: Attention sink}
   new: {fill: weight, outline: ink, thickness: thick, legend: Current token}
   gone: {fill: none, dashed: true, legend: Evicted}
 components:

@@ -21,7 +21,8 @@ def levels_of(tokens: Sequence[str]) -> tuple[int, list[int]]:
     is_after_right = bool(base)
     for sort in classes:
         is_after_right = sort == "right" or (is_after_right and sort != "left")
-        known.append(sort and (1 if sort == "right" else 2 * (base or (sort == "number" and is_after_right))))
+        is_embedded = base or (sort == "number" and is_after_right)
+        known.append(None if sort is None else 1 if sort == "right" else 2 * is_embedded)
     # Punctuation goes with its neighbors where they agree, and otherwise with the text.
     runs = [(level, len([*run])) for level, run in groupby(known)]
     around = [base, *(base if level is None else level for level, _ in runs), base]

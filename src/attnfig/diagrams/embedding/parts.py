@@ -89,7 +89,7 @@ class Sections:
         table = table._replace(
             rows=self._ids._replace(labels=[f"{name}: {id}" for id, name in enumerate(self._names)]),
             tint=lambda row, _: _PICKED if row in used else Tint("embedding", 0),
-            outlined=Region(used) if self.spec.view == "colors" else None,
+            outlined=Region(used),
         )
         equation = one_hot.times(table, gives=self._vectors)
         return Section("Each id picks a row of the embedding matrix", [equation])

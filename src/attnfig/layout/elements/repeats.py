@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, extent
@@ -13,6 +13,8 @@ from attnfig.layout.guides.small_print import SmallPrint, Subject, sentence
 from attnfig.layout.passes.fitting import Attempt
 from attnfig.scene import Box, Grid, Leaf, Picture, Point, Shape, Side, Text, leaves, named_shapes
 from attnfig.text.label import Label, literal, parse_label
+
+T = TypeVar("T")
 
 _AMOUNT = re.compile(r"(.* \((?:mean )?weight) ([^,]*)\)\.")
 _OFF_LINE = 1.0
@@ -96,10 +98,7 @@ class Remarks(NamedTuple):
         }
         rest = {id: [one for one in own if not isinstance(one, Subject)] for id, own in remarks.items()}
         rest = _with_amounts_listed(rest)
-        subject, shared = (
-            [one for one in first if all(one in other for other in others)]
-            for first, *others in (phrases.values(), rest.values())
-        )
+        subject, shared = _in_all(phrases.values()), _in_all(rest.values())
         return Remarks(
             SmallPrint([*sentence(subject), *shared]),
             {id: SmallPrint([one for one in own if one not in shared]) for id, own in rest.items()},
@@ -113,6 +112,11 @@ class Remarks(NamedTuple):
         more = literal(", ".join(new)).source
         text = f"{title.source} ({more})" if said and new else title.source + more[:1].upper() + more[1:]
         return parse_label(f"({letter}) {text}", title.mark)
+
+
+def _in_all(lists: Iterable[list[T]]) -> list[T]:
+    first, *others = lists
+    return [one for one in first if all(one in other for other in others)]
 
 
 def _with_amounts_listed(remarks: dict[str, list[str | Label]]) -> dict[str, list[str | Label]]:

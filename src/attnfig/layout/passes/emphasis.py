@@ -52,6 +52,7 @@ def _has_colors(frame: Frame) -> bool:
 class _Emphasis:
     def __init__(self, figure: Frame, named: set[str], theme: Theme) -> None:
         self.named, self.theme, self.shapes = named, theme, named_shapes([figure])
+        self.neutral = {theme.block(paint) for paint in ("block", "norm", "scale", "mask", "layer")}
         frames = list(figure.frames())
         self.kept = {
             inner.id for frame in frames if frame.id in named for inner in frame.frames() if inner.id
@@ -88,7 +89,7 @@ class _Emphasis:
         )
         # A block with no color of its own takes the accent, or it would look like the gray ones.
         shape = self.shapes.get(frame.id or "")
-        is_accent = is_kept and shape is not None and shape.style == self.theme.block("block")
+        is_accent = is_kept and shape is not None and shape.style in self.neutral
         items: list[Item] = []
         for item in frame.items:
             if isinstance(item, Frame):

@@ -46,11 +46,15 @@ def _stretched(path: Path, follows: list[bool], shift: Point, shapes: dict[str, 
         point.moved(*shift) if moves else point for point, moves in zip(path.points, follows, strict=True)
     ]
     if path.controls:
-        handles = (
-            point.moved(*shift) if moves else point
-            for point, moves in zip(path.controls[0], follows, strict=True)
+        # Each handle goes with its own end of its segment.
+        controls = tuple(
+            tuple(
+                handle.moved(*shift) if follows[number + end] else handle
+                for end, handle in enumerate(handles)
+            )
+            for number, handles in enumerate(path.controls)
         )
-        return path._replace(points=tuple(points), controls=(tuple(handles),))
+        return path._replace(points=tuple(points), controls=controls)
     last = len(points) - 1
     jogs: dict[int, list[Point]] = {}
     for i in range(last):

@@ -14,7 +14,7 @@ _WIDTH, _HEIGHT = 49.6, 28.0
 _LARGER = (11 / 8, 10 / 8, 9 / 8)
 _WIDER = (1.15, 1.3, 1.5)
 _MOST_TIGHTNESS = 0.5
-"""Tighter than this, larger type is not worth the wrapped labels and the crowding."""
+"""Tighter or flatter than this, larger type is not worth the wrapped labels and the crowding."""
 
 
 class Room(NamedTuple):
@@ -67,5 +67,6 @@ def _has_warnings(attempt: Attempt) -> bool:
 
 
 def _is_at_ease(attempt: Attempt) -> bool:
-    is_cramped = attempt.frames[0].fill == "cramped" or attempt.context.tightness > _MOST_TIGHTNESS
+    squeeze = max(attempt.context.tightness, attempt.context.flatness)
+    is_cramped = attempt.frames[0].fill == "cramped" or squeeze > _MOST_TIGHTNESS
     return not is_cramped and not _has_warnings(attempt)

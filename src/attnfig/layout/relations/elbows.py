@@ -103,7 +103,10 @@ class Elbows:
             starts = [
                 s._replace(cost=s.cost + 60 * bool(branching)) for s in self._starts(link, sides[target])
             ]
-            starts += [tap for path in trunks for tap in _taps(path, ends)]
+            # A branch that runs against the flow is shorter at times, but harder to follow.
+            back = (ahead := self._direction(target)) and OPPOSITE[ahead]
+            taps = (tap for path in trunks for tap in _taps(path, ends))
+            starts += [tap._replace(cost=tap.cost + 40 * (tap.side == back)) for tap in taps]
             keep = self._line_to_keep(link.source, target, sides[target])
             route = across[target] or self.router.route(starts, ends, keep) or _direct(starts[0], ends[0])
             path = paths[target] = arrow(route.points, self.pen, net, route.start.id, target.id)

@@ -288,7 +288,8 @@ class Arranger:
         self._extend(stack, item, column)
         stack.high += self.reserve.lanes.get(item.id, 0)
         join = self._segment(item.join, stack.outlets, column)
-        join.circle, join.before = None, join.before - 3 * (len(join.inlets) == 1)
+        closer = 5 if item.join.block and self.axes.horizontal else 3
+        join.circle, join.before = None, join.before - closer * (len(join.inlets) == 1)
         du, dv = (self.linker.attach if is_norm(item.join) else self.linker.append)(stack, join)
         sign = flank(item.side, -1)
         # Residuals that follow each other on one side keep to one line.

@@ -169,8 +169,10 @@ class CellItem:
         height = max(
             [side, *(text.height + 5 for text in texts), *(label.height for label in self.sides[0].values())]
         )
+        # As a last resort, a blank strip gives up its square cells.
+        least = 3.0 if context.tightness == 1 and self.is_blank and n_rows == 1 else side
         width = max(
-            [side, *(max(text.width + pad, height if not context.tightness else 0) for text in texts)]
+            [least, *(max(text.width + pad, height if not context.tightness else 0) for text in texts)]
         )
         upright = max([0, *(label.width + 3 for label in self.sides[1].values())])
         if item.bars:

@@ -94,7 +94,7 @@ def _broken(sections: list[Section], look: Look, room: float) -> list[Lines]:
     for piece in every:
         piece.measure(room)
     equalize([piece.cells for piece in every if piece.cells])
-    found = []
+    found: list[Lines] = []
     for (heading, _, compact, lane, is_after_gap), (at_once, equations) in zip(sections, made, strict=True):
         if lane and look.context.tightness > _BANDED:
             heading, lane = lane, ""

@@ -134,7 +134,7 @@ class _Column:
 
     def _lanes(self, lanes: list[Lines]) -> None:
         """Each lies on a band of its own, and all bands are equally long."""
-        spans, exits, first, right = [], [], len(self.items), 0.0
+        spans, exits, first, right = list[tuple[float, float]](), [], len(self.items), 0.0
         for lane in lanes:
             if lane.is_after_gap and spans:
                 dots = ellipsis(self.context, Point(right / 2, self.bottom + 2), Point(1, 0))
