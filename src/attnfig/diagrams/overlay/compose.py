@@ -22,6 +22,8 @@ from attnfig.layout.palette import shades_of
 from attnfig.layout.passes.fitting import fit_to_width
 from attnfig.layout.signs import sign_remark
 from attnfig.scene import Box, Picture, Shape
+from attnfig.scene.geometry import OUTWARD
+from attnfig.text.label import parse_label
 
 _SIDE, _GAP = 150.0, 6.0
 _LEAST_PIXELS = 672
@@ -62,12 +64,19 @@ class OverlayElement(NamedTuple):
                 picture = Picture(beside, plain), Shape("image", beside, theme.rule())
                 patches = Lattice.over(beside, n_rows, n_columns)
                 items.append(Frame(picture, "image", lattice=patches, shared_side="left"))
+            if plain and not context.is_panel:
+                items += _name("image", "Image", beside, context), _name("weights", "Attention", box, context)
             small_print = SmallPrint(remarks + sign_remark(scale, theme))
             guides = ColorBar.beside(box, scale), Legend(cells.masked_entries(context)), small_print
             axis = -_GAP / 2 if plain and not context.is_panel else box.center.x
             return Frame(items, axis=axis, floor=box.bottom, guides=guides, order=order)
 
         return fit_to_width(drawn, _SIDE / max(1, aspect), 1 + bool(plain), context)
+
+
+def _name(id: str, text: str, box: Box, context: Context) -> Frame:
+    name = context.paragraph(parse_label(text), size=context.small)
+    return Frame([name.beside(box, OUTWARD["top"], 2, context.theme.ink)], after=[id])
 
 
 def _png(image: Image.Image) -> bytes:

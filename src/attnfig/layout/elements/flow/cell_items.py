@@ -169,10 +169,8 @@ class CellItem:
         height = max(
             [side, *(text.height + 5 for text in texts), *(label.height for label in self.sides[0].values())]
         )
-        # As a last resort, a blank strip gives up its square cells.
-        least = 3.0 if context.tightness == 1 and self.is_blank and n_rows == 1 else side
         width = max(
-            [least, *(max(text.width + pad, height if not context.tightness else 0) for text in texts)]
+            [side, *(max(text.width + pad, height if not context.tightness else 0) for text in texts)]
         )
         upright = max([0, *(label.width + 3 for label in self.sides[1].values())])
         if item.bars:
@@ -188,6 +186,9 @@ class CellItem:
             )
         if not (texts or item.bars or any(given)) or self.look.form == "circle":
             height = width = max(height, width)
+            # As a last resort, a strip gives up its square cells.
+            if context.tightness == 1 and n_rows == 1 < n_columns and not (upright or self.look.form):
+                width = 3.0
         return [
             given[0] or (given[1] if not (texts or item.bars) else 0) or height,
             given[1] or (given[0] if not (texts or item.bars) else 0) or width,

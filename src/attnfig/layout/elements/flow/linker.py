@@ -76,7 +76,7 @@ class Linker:
         if circle or (pairs and not jogs):
             # A mere joint takes no arrowhead.
             shortest = self.context.h_gap(7, 6) if self.axes.horizontal else 7
-            least = shortest if inlets[0].id else self._turn - 1
+            least = shortest if inlets[0].id else min(6, self._turn - 1)
             start = stack.end + max(least, self.gap + stack.after + segment.before)
         else:
             n_levels = 2 if many_to_many else max(1, len(jogs))

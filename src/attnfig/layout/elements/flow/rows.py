@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.segment import Segment
 from attnfig.layout.elements.flow.sizes import Column
-from attnfig.layout.frame import Frame
+from attnfig.layout.frame import Frame, extent
+from attnfig.scene import Box, Point, leaves
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 
@@ -26,7 +27,7 @@ def side_by_side(
     segments = [segment for segment in branches if segment]
     axes = segments[0].axes
     row = Segment(axes)
-    places = _places(branches, gaps, column, is_set=item.gap is not None, even=not context.tightness)
+    places = _places(branches, gaps, column, is_set=item.gap is not None, tightness=context.tightness)
     shifts = {segment: -_level_of(segment, item.align) for segment in segments}
     for segment, u in zip(branches, places, strict=True):
         if segment:
@@ -64,19 +65,34 @@ def _level_of(segment: Segment, align: tuple[str, ...]) -> float:
     )
 
 
+def _interlocked(one: Segment, other: Segment) -> float:
+    """How near the axes of two lanes can come, if only their parts that are level must keep apart."""
+
+    def spans(segment: Segment) -> list[Box]:
+        """With x across the flow, and y along it from the segment's head."""
+        boxes = (extent([leaf]) for leaf in leaves(segment.items()))
+        corners = ((segment.axes.place(corner) for corner, _ in box.edges()) for box in boxes)
+        return [Box.through(*(Point(u, v - segment.head) for u, v in four)) for four in corners]
+
+    pairs = product(spans(one), spans(other))
+    return max((a.right - b.left for a, b in pairs if a.top < b.bottom and b.top < a.bottom), default=0)
+
+
 def _places(
-    branches: list[Segment | None], gaps: list[float], column: Column, is_set: bool, even: bool
+    branches: list[Segment | None], gaps: list[float], column: Column, is_set: bool, tightness: float
 ) -> list[float]:
     """The branches' axes: a gap apart, and evenly spaced where that takes little more room.
 
     A row of short texts spreads out to the width of the blocks round it.
     """
     extents = [(segment.low, segment.high) if segment else (-DOTS / 2, DOTS / 2) for segment in branches]
-    steps = [
-        max(high - low + gap, 0 if is_set else column.natural / len(branches))
-        for gap, ((_, high), (low, _)) in zip(gaps, pairwise(extents), strict=False)
-    ]
-    if even and not is_set and steps and all(branches) and max(steps) < 1.3 * min(steps):
+    reaches = [high - low for (_, high), (low, _) in pairwise(extents)]
+    if tightness == 1 and column.has_lanes:
+        pairs = zip(pairwise(branches), reaches, strict=True)
+        reaches = [min(reach, _interlocked(a, b)) if a and b else reach for (a, b), reach in pairs]
+    least = 0 if is_set else column.natural / len(branches)
+    steps = [max(reach + gap, least) for gap, reach in zip(gaps, reaches, strict=False)]
+    if not tightness and not is_set and steps and all(branches) and max(steps) < 1.3 * min(steps):
         steps = [max(steps)] * len(steps)
     if column.has_lanes:
         steps = [column.share(("step", len(steps), n), step) for n, step in enumerate(steps)]
