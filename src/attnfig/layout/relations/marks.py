@@ -24,7 +24,9 @@ def name_beside(label: Label, core: Box, around: Box, side: Side, context: Conte
     paragraph, box = context.paragraph(label, limit), core._replace(**{side: getattr(around, side)})
     if not paragraph.lines:
         return []
-    text = paragraph.beside(box, OUTWARD[side], 4 if OUTWARD[side].x else GAP, context.theme.ink)
+    text = paragraph.beside(
+        box, OUTWARD[side], context.h_gap(4, 2) if OUTWARD[side].x else GAP, context.theme.ink
+    )
     # Names under neighbors share a baseline, however far their subscripts reach down.
     first = text.lines[0]
     rise = first.baseline - (box.bottom + GAP + max(0.8, first.extent.ascent) * text.size)

@@ -14,6 +14,8 @@ from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 
 DOTS = 16.0
+_CLOSER = 2.0
+"""What the tightest lanes give up of their gaps, to make up for the names beside them."""
 
 
 def side_by_side(
@@ -90,6 +92,7 @@ def _places(
     if tightness == 1 and column.has_lanes:
         pairs = zip(pairwise(branches), reaches, strict=True)
         reaches = [min(reach, _interlocked(a, b)) if a and b else reach for (a, b), reach in pairs]
+        gaps = gaps if is_set else [gap - _CLOSER for gap in gaps]
     least = 0 if is_set else column.natural / len(branches)
     steps = [max(reach + gap, least) for gap, reach in zip(gaps, reaches, strict=False)]
     if not tightness and not is_set and steps and all(branches) and max(steps) < 1.3 * min(steps):
