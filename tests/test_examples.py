@@ -1,6 +1,7 @@
 """What holds for every spec in specs/."""
 
 import math
+import re
 import xml.etree.ElementTree as xml
 
 import pytest
@@ -81,10 +82,13 @@ def test_latex_and_typst_put_the_same_words_in_the_same_places(spec):
     typst, latex = output(drawn, "pdf"), output(drawn, "pdf", "latex")
     assert pdfs.size(latex) == pytest.approx(pdfs.size(typst), abs=0.1)
     distance, glyph = pdfs.drift(typst, latex)
-    assert distance <= 1.5, glyph
+    scale = max(1, drawn.scene.font_size / 8)
+    assert distance <= 1.5 * scale, glyph
     assert_inside_their_shapes(typst, drawn)
     assert_inside_their_shapes(latex, drawn)
-    assert pdfs.stray_ink(typst, latex) < 8
+    # pdflatex has no sans Greek, so those letters have other shapes.
+    n_unlike = len(re.findall("[Α-ωϕ]", pdfs.text(typst))) * (drawn.fonts.generic == "sans")
+    assert pdfs.stray_ink(typst, latex) < (8 + n_unlike / 2) * scale**2
     assert "Type 3" not in pdfs.font_types(latex)
 
 

@@ -1,12 +1,13 @@
 """What the kinds of real weights assume about their data is checked against it."""
 
+import io
 import json
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from attnfig.scene import Strokes
+from attnfig.scene import Picture, Strokes
 from tests.support.figures import by_owner, draw, messages, output, shapes, words
 
 TOKENS = ["The", "kettle", "on", "the", "stove", "hums", "softly"]
@@ -63,15 +64,15 @@ def test_a_row_with_no_weight_left_is_not_said_to_sum_to_one(spec):
 @pytest.mark.parametrize(
     ("kind", "row", "keys", "expected"),
     [
-        ("heatmap", [-0.5, 0.1, 0.2], {"keys": [*"abc"], "drop": "a"}, "with a value of −0.5."),
+        ("heatmap", [-0.5, 0.1, 0.2], {"keys": [*"abc"], "drop": "a"}, "(value −0.5)."),
         (
             "shaded-text",
             [-0.5, 0.5, 0.2],
             {"keys": [*"abc"], "drop": [*"ab"]},
-            "with values from −0.5 to 0.5.",
+            "(values −0.5 to 0.5).",
         ),
-        ("overlay", [-0.5, 0.1, 0.2, 0.1, 0.1], {}, "with a value of −0.5."),
-        ("overlay", [10, 1, 2, 1, 1], {}, "with a weight of 10.00."),
+        ("overlay", [-0.5, 0.1, 0.2, 0.1, 0.1], {}, "(value −0.5)."),
+        ("overlay", [10, 1, 2, 1, 1], {}, "(weight 10.00)."),
         ("heatmap", [-0.5, 0.5], {"tokens": ["a", "##b"], "merge": "words"}, "opposite signs cancel"),
     ],
 )
@@ -137,7 +138,9 @@ def test_masked_scores_in_the_other_kinds(spec):
     assert {"H0", "H1"} <= by_owner(draw(spec("head-grid", [scores, scores])), Strokes).keys()
     assert shapes(draw(spec("shaded-text", scores, focus=2)))["token-3"].style.fill is None
     overlay = draw(spec("overlay", [[1, 2, 3, -1e9]]))
-    assert "weights" in by_owner(overlay, Strokes)
+    (picture,) = by_owner(overlay, Picture)["weights"]
+    red, green, blue = Image.open(io.BytesIO(picture.png)).getpixel((-1, -1))
+    assert red == green == blue < 230
     assert "masked" in words(overlay)
     assert "do not add up" in said(spec("heatmap", scores, tokens=TOKENS, merge="words"), "error")
 

@@ -33,8 +33,8 @@ def test_the_panels_allow_the_cells_that_their_spec_says():
     counts = [136, 58, 81, 146, 53, 73]
     assert [np.sum(tables[f"{id}/mask"]["values"]) for id in "abcdef"] == counts
     assert json.dumps(tables["a/mask"]["values"][1][:3]) == "[1, 1, 0]"
-    assert [word for word in words(draw(spec)) if "allowed" in word] == [
-        f"{n} of 256 allowed" for n in counts
+    assert [word for word in words(draw(spec)) if " allowed" in word] == [
+        f"{n} of 256 allowed." for n in counts
     ]
 
 

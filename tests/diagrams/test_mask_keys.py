@@ -88,4 +88,4 @@ def test_panels_follow_the_whole_figure_unless_they_say_otherwise():
     """
     assert "% Remarks" in output(draw(spec), "tikz").decode()
     printed = [text for text in words(draw(spec, "show_small_print=false")) if text.startswith("Mask")]
-    assert printed == ["Mask: k < 2."]
+    assert printed == ["Mask: k < 2. 8 of 16 allowed."]

@@ -73,14 +73,16 @@ def test_a_negative_token_is_underlined_in_gray_and_a_masked_one_is_hatched():
 
 
 @pytest.mark.parametrize("theme", ["paper", "dark", "slides"])
-def test_signed_values_have_the_same_colors_in_every_kind_and_not_those_of_weights(theme):
+def test_signed_values_do_not_have_the_colors_of_weights_and_queries_keep_their_hue(theme):
     specs = {
         "weights": HEATMAP,
         "Q": IN_COLORS,
         "encoding": "kind: positional-encoding\nlength: 1\nd_model: 2",
     }
     heatmap, steps, encoding = (colors(draw(spec, f"theme={theme}"), id) for id, spec in specs.items())
-    assert (heatmap == steps).all()
+    for color in steps.flat:
+        red, green, blue = bytes.fromhex(color[1:])
+        assert red > max(green, blue)
     assert encoding[0, 1] == heatmap[0, 0] != Theme(theme).ramps["sequential"][-1]
 
 

@@ -162,11 +162,11 @@ def test_expand_refuses_what_is_no_preset(cli):
 
 
 @pytest.mark.parametrize(
-    ("n_heads", "n_kv_heads", "ratio"), [(8, 8, "1"), (8, 2, "1/4"), (9, 3, "1/3"), (64, 1, "1/64")]
+    ("n_heads", "n_kv_heads", "ratio"), [(8, 8, "full size"), (8, 2, "1/4"), (9, 3, "1/3"), (64, 1, "1/64")]
 )
 def test_head_sharing_computes_the_cache(n_heads, n_kv_heads, ratio):
     found = shapes(draw(f"kind: head-sharing\nn_heads: {n_heads}\nn_kv_heads: {n_kv_heads}"))
-    assert found["cache"].label.plain().split()[2].rstrip(",") == ratio
+    assert found["cache"].label.plain() == f"KV cache: {ratio}"
     assert [sum(id.startswith(f"{row}-") for id in found) for row in "qkv"] == [
         n_heads,
         n_kv_heads,

@@ -28,7 +28,7 @@ def test_a_masked_score_has_no_weight():
 
 
 def test_the_figure_says_when_it_renormalizes_or_rescales():
-    assert "softmax is over the inputs shown" in words(draw(KIND + "scores: [1, 2, 3]"))[-1]
+    assert "Softmax over the inputs shown" in words(draw(KIND + "scores: [1, 2, 3]"))[-1]
     faint = draw(KIND + "weights: [0.05, 0.2, 0.1]")
     assert "relative to the largest" in words(faint)[-1]
     assert [shapes(faint)[f"weight-{n}"].fill_opacity for n in "1jn"] == [0.25, 1, 0.5]
@@ -36,7 +36,7 @@ def test_the_figure_says_when_it_renormalizes_or_rescales():
 
 def test_a_small_weight_fades_its_wire_but_not_its_label():
     drawn = draw(KIND + "weights: [0, 1, 0.6]")
-    opacities = [wire(drawn, f"score-{n}", f"weight-{n}").opacity for n in "1nj"]
+    opacities = [wire(drawn, f"weight-{n}", f"product-{n}").opacity for n in "1nj"]
     assert 0.2 < opacities[0] < opacities[1] < opacities[2] == 1
     assert shapes(drawn)["weight-1"].label.color == drawn.scene.ink
 

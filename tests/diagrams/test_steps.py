@@ -219,8 +219,8 @@ def said_by(drawn, id):
 
 @pytest.mark.parametrize("n_heads", [1, 2])
 def test_the_results_of_one_equation_are_revealed_together(n_heads):
-    drawn = draw(EXAMPLES / "steps-multi-head.yaml", f"n_heads={n_heads}")
-    first, second = (set(shapes(frame)) for frame in drawn.frames[:2])
+    drawn = draw(EXAMPLES / "steps-multi-head.yaml", f"n_heads={n_heads}", "view=numbers")
+    first, second = ({id for id in shapes(frame) if " " not in id} for frame in drawn.frames[:2])
     assert first == {"X", "W_Q", "W_K", "W_V"} and second - first == {"Q", "K", "V"}
 
 
@@ -239,9 +239,9 @@ def test_a_norms_gain_and_bias_are_drawn():
 def test_inputs_are_printed_as_given_within_reason():
     drawn = draw("kind: steps\nQ: [[0.004, 0.125]]\nK: [[1, 1]]\nV: [[1]]")
     assert said_by(drawn, "Q")[:2] == ["0.004", "0.125"] and said_by(drawn, "scores")[0] == "0.13"
-    assert "Results are rounded for print." in words(drawn)
+    assert "Results are rounded." in words(drawn)
     drawn = draw("kind: steps\nQ: [[0.123456789, 1]]\nK: [[1, 1]]\nV: [[1]]")
-    assert said_by(drawn, "Q")[0] == "0.12" and "Inputs and results are rounded for print." in words(drawn)
+    assert said_by(drawn, "Q")[0] == "0.12" and "Inputs and results are rounded." in words(drawn)
 
 
 def test_elision_spares_and_numbers_the_keys_that_the_focus_sees():
@@ -293,7 +293,7 @@ def test_a_memory_that_is_shown_has_an_arrow():
     assert any(0 < arrow.box.left - box.right < 10 for arrow in paths(drawn))
 
 
-def test_arrows_reach_their_matrices_and_captions_share_a_baseline():
+def test_arrows_reach_their_matrices_and_names_stand_close_to_them():
     drawn = draw(EXAMPLES / "steps-narrow.yaml")
     found = shapes(drawn)
     arrows = [path for path in paths(drawn) if path.arrow]
@@ -303,8 +303,9 @@ def test_arrows_reach_their_matrices_and_captions_share_a_baseline():
     ]
     assert max(gaps) < 4
     heads = draw(EXAMPLES / "steps-multi-head.yaml")
-    captions = [text for id in ("Q/H0", "K/H0") for text in parts(heads, Text, id)]
-    assert len({round(t.lines[0].baseline, 3) for t in captions if "×" in t.plain()}) == 1
+    for id in ("Q/H0", "K/H0"):
+        bottom = shapes(heads)[id].box.bottom
+        assert min(text.box.top for text in parts(heads, Text, id) if text.box.top > bottom) < bottom + 6
 
 
 def test_a_callouts_frame_leaves_out_the_signs_before_its_targets():

@@ -230,12 +230,12 @@ def test_a_thin_first_column_shows_and_a_highlighted_token_keeps_its_label(tmp_p
         .getpixel(((box.left + 0.15) * zoom, box.center.y * zoom))
     )
     assert bytes(pixel).hex() == Theme().ramps["sequential"][-1][1:]
-    assert {"w33", "One token in 20 is labeled."} <= set(words(drawn))
+    assert "w33" in words(drawn) and "One token in 20 is labeled." in remarks(drawn)
 
 
 def test_emphasis_grays_a_matrix_with_its_bar_and_keeps_text_legible():
     drawn = draw(SPECS / "scales.yaml", "emphasize=a")
-    grids = [(id, grid) for id, found in by_owner(drawn, Grid).items() for grid in found]
+    grids = [(id, grid) for id, found in by_owner(drawn, Grid).items() if "/" in id for grid in found]
     assert [(id, grid.palette[100][1:3] == grid.palette[100][3:5]) for id, grid in grids] == [
         ("a/weights", False),
         ("a/color-bar", False),
@@ -331,16 +331,16 @@ def lines_of(drawn):
 def test_lines_join_the_right_tokens_in_their_heads_colors():
     drawn = draw(SPECS / "lines.yaml")
     found = shapes(drawn)
-    (strokes, (start, end)) = max(lines_of(drawn), key=lambda line: line[0].opacity)
+    (strokes, (start, *_, end)) = max(lines_of(drawn), key=lambda line: line[0].opacity)
     assert found["query-5"].box.top < start.y < found["query-5"].box.bottom
     assert found["key-9"].box.top < end.y < found["key-9"].box.bottom
-    assert (strokes.opacity, strokes.style) == (0.96, Theme().series(1))
+    assert (strokes.opacity, strokes.style.stroke) == (0.98, Theme().series(1).stroke)
     assert len(lines_of(drawn)) == (RAW[3, 9:11, 5, 1:-1] >= 0.02).sum()
     assert f"{RAW[3, 9, 5, [0, 10]].sum():.2f} in head 9" in remarks(drawn)
 
 
 def test_top_k_counts_for_each_query():
-    assert len(lines_of(draw(f"kind: lines\n{BERT}layer: 0\nhead: 0\ntop_k: 2\nview: arcs"))) == 22
+    assert len(lines_of(draw(f"kind: lines\n{BERT}layer: 0\nhead: 0\ntop_k: 2"))) == 22
 
 
 @pytest.mark.parametrize("kind", ["lines", "lines\nview: arcs", "shaded-text", "heatmap"])
@@ -360,11 +360,11 @@ def test_shaded_text_wraps_and_shades_by_weight():
 
 
 def test_the_overlay_puts_each_patch_in_its_place_and_its_scale_follows_the_data():
-    expected = np.load(DATA / "vit_cls_last_layer.npy").astype(float).mean(0)[1:].reshape(14, 14)
+    expected = np.load(DATA / "dinov2_cat_cls.npy").astype(float)[5, 1:].reshape(16, 16)
     assert table(SPECS / "overlay.yaml")[2] == pytest.approx(expected)
-    drawn = draw(SPECS / "overlay.yaml", "image=")
-    assert "0.034" in words(drawn)
-    assert cell_colors(drawn, "embedded", (14, 14)).sum(-1).argmin() == expected.argmax()
+    drawn = draw(SPECS / "overlay.yaml", "image=", "view=cells", "color_scale=")
+    assert f"{expected.max():.2g}" in words(drawn)
+    assert cell_colors(drawn, "embedded", (16, 16)).sum(-1).argmin() == expected.argmax()
 
 
 def test_self_attention_takes_a_row_of_the_data():

@@ -6,7 +6,9 @@ import math
 import numpy as np
 import pytest
 
+from attnfig.layout.palette import masked_fill
 from attnfig.scene import Grid, Shape, Text
+from attnfig.themes import Theme
 from attnfig.themes.color import contrast
 from tests.support.figures import ROOT, by_owner, draw, messages, output, parts, shapes, words
 
@@ -126,7 +128,7 @@ def test_many_new_tokens_keep_the_steps_of_their_mask():
     drawn = draw("kind: kv-cache\nlength: 80\ncached: 40")
     labels = [text.plain() for text in parts(drawn, Text, "weights")]
     assert {"39", "40", "41", "42", "78", "79"} <= set(labels)
-    assert cell_colors(drawn, "weights").count("#f6f7f8") > 10
+    assert cell_colors(drawn, "weights").count(masked_fill([], Theme()).hex) > 10
 
 
 def test_new_entries_and_padding_stand_out_in_gray():
@@ -138,7 +140,7 @@ def test_new_entries_and_padding_stand_out_in_gray():
 
 
 def test_x_has_one_color_in_both_kinds():
-    specs = ("kind: embedding\nsentences: a b", "kind: steps")
+    specs = ("kind: embedding\nsentences: a b", "kind: steps\nview: numbers")
     assert len({shapes(draw(spec))["X"].style.fill for spec in specs}) == 1
 
 

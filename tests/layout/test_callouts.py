@@ -1,7 +1,7 @@
 import pytest
 
-from attnfig.scene import Box
-from tests.support.figures import ROOT, draw, shapes, texts, wires
+from attnfig.scene import Box, Strokes
+from tests.support.figures import ROOT, draw, parts, shapes, texts, wires
 
 ENGLISH = ROOT / "specs/core/scaled-dot-product-callouts.yaml"
 CHINESE = ROOT / "specs/core/scaled-dot-product-zh.yaml"
@@ -19,7 +19,8 @@ def test_notes_wrap_use_both_sides_and_take_their_targets_color():
     assert all(len(note.label.lines) > 1 for note in notes(drawn))
     assert {note.box.left > found["v"].box.right for note in notes(drawn)} == {True, False}
     assert found["callout 4"].box.right < found["mask"].box.left
-    assert found["callout 4"].style.stroke == found["mask"].style.stroke
+    (rule,) = parts(drawn, Strokes, "callout 4")
+    assert rule.style.stroke == found["mask"].style.stroke
 
 
 def test_a_list_of_ids_gets_a_dotted_frame():
@@ -31,7 +32,7 @@ def test_a_list_of_ids_gets_a_dotted_frame():
 
 def test_ids_with_others_between_them_get_a_frame_each():
     found = shapes(draw("kind: scaled-dot-product\ncallouts: [{at: [scores, mask], text: Both}]"))
-    frames = [shape.box for shape in found.values() if shape.body == "frame"]
+    frames = [shape.box for id, shape in found.items() if shape.body == "frame" and " " in id]
     assert len(frames) == 2
     assert not any(frame.overlaps(found["scale"].box) for frame in frames)
 

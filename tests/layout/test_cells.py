@@ -162,7 +162,10 @@ def test_a_wire_to_a_position_under_the_axis_title_keeps_off_the_other_numbers()
 
 
 def test_a_wire_to_a_matrix_stops_outside_its_labels():
-    drawn = draw(PAIR | {"wires": [{"from": "a/weights", "to": "b/weights.left"}]})
+    spec = PAIR | {"wires": [{"from": "a/weights", "to": "b/weights.left"}]}
+    shared = draw(spec)
+    assert wires(shared)[0].points[-1].x == pytest.approx(shapes(shared)["b/weights"].box.left)
+    drawn = draw(spec | {"edit": {"b/query-label": {}}})
     (path,) = wires(drawn)
     title = max((text for text in texts(drawn) if text.plain() == "Query"), key=lambda text: text.box.left)
     assert title.box.left - 10 < path.points[-1].x < title.box.left

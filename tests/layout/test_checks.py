@@ -39,7 +39,7 @@ def test_a_wire_through_a_block(drawn):
 
 
 def test_a_wire_through_a_label(drawn):
-    label = shapes(drawn)["a"].label.moved(0, -17.5)
+    label = shapes(drawn)["a"].label.moved(0, -15)
     assert faults(drawn, label) == ['the wire from "a" to "b" passes through the label "A"']
 
 

@@ -7,8 +7,10 @@ import pytest
 from tests.support.figures import draw, shapes, texts, wire, wires
 
 
-def test_a_note_of_one_line_is_centered():
-    note = shapes(draw("kind: scaled-dot-product\ncallouts: [{at: output, text: '$f(q) = 1$'}]"))["callout 1"]
+def test_a_note_over_the_figure_is_centered():
+    note = shapes(draw("kind: scaled-dot-product\ncallouts: [{at: output, side: top, text: '$f(q) = 1$'}]"))[
+        "callout 1"
+    ]
     assert note.label.box.center.x == pytest.approx(note.box.center.x)
 
 

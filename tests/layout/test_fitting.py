@@ -27,7 +27,7 @@ def test_blocks_stand_on_their_ends_only_as_a_last_resort(name):
 
 def test_a_symbol_stays_upright_among_turned_blocks():
     drawn = draw(ROOT / "specs/architecture/token-paths.yaml", *COLUMN)
-    assert not shapes(drawn)["x-1"].label.turned
+    assert [text.turned for text in by_owner(drawn, Text)["x-1"]] == [False]
 
 
 def test_two_block_diagrams_stay_side_by_side_in_a_column():

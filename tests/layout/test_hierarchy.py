@@ -13,7 +13,11 @@ def smallest_letter(drawn, engine="embedded"):
     """In points, as the PDF sets it."""
     page = pypdfium2.PdfDocument(output(drawn, "pdf", engine))[0].get_textpage()
     sizes, matrix = [], pypdfium2.raw.FS_MATRIX()
-    for index, _ in filter(lambda pair: pair[1].isalnum(), enumerate(page.get_text_range())):
+    for index in range(page.count_chars()):
+        code = pypdfium2.raw.FPDFText_GetUnicode(page, index)
+        # A letter of maths comes as two halves of UTF-16.
+        if not (chr(code).isalnum() or 0xD800 <= code < 0xDC00):
+            continue
         pypdfium2.raw.FPDFText_GetMatrix(page, index, matrix)
         sizes.append(pypdfium2.raw.FPDFText_GetFontSize(page, index) * math.hypot(matrix.c, matrix.d))
     return min(sizes)

@@ -1,6 +1,5 @@
 """What works on any id of any kind: edits, emphasis, panels and themes."""
 
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -56,8 +55,8 @@ def test_a_nudge_moves_one_part_and_its_wires_stay_attached_and_square(spec, id)
     drawn = draw(f"{spec}\nedit: {{{id}: {{nudge: [0.5mm, 0.5mm]}}}}")
     (x, y), (old_x, old_y) = place(drawn), place(draw(spec))
     assert ((x - old_x) * 0.8, (y - old_y) * 0.8) == pytest.approx((72 / 50.8, -72 / 50.8))
-    for path in wires(drawn):
-        assert all(min(abs(a.x - b.x), abs(a.y - b.y)) < 0.01 for a, b in pairwise(path.points))
+    for a, b in (run for path in wires(drawn) for run in path.curves if len(run) == 2):
+        assert min(abs(a.x - b.x), abs(a.y - b.y)) < 0.01
 
 
 def test_a_nudged_frame_takes_its_contents_along():

@@ -28,7 +28,7 @@ def test_a_tall_flow_is_flattened_no_more_than_a_slide_needs(n_blocks):
     free, fitted = draw(tower(n_blocks)), draw(tower(n_blocks), "venue=beamer")
     assert 0.97 * UNDER_TITLE < size(fitted)[1] <= UNDER_TITLE < size(free)[1]
     assert {text.size for text in texts(fitted)} == {10}
-    assert min(path.box.height for path in wires(fitted)) >= 9
+    assert min(path.box.height for path in wires(fitted)) >= 8
 
 
 def test_panels_are_flattened_too():

@@ -83,8 +83,9 @@ def test_a_wire_to_a_matrix_does_not_point_at_an_axis_title():
     drawn = draw(
         panels({"kind": "scaled-dot-product"}, MASK | {"length": 6}, wires=[joined("b/mask", "a/mask")])
     )
-    end = Box.at(wire(drawn, "b/mask", "a/mask").points[0], 8, 8)
-    assert not any(text.box.overlaps(end) for text in texts(drawn))
+    end = wire(drawn, "b/mask", "a/mask").points[0]
+    for text in texts(drawn):
+        assert not text.box.grown(4 if text.plain() in ("Query", "Key") else 2).contains(Box.through(end))
 
 
 def test_a_wide_name_below_does_not_keep_wires_off_the_sides():

@@ -1,5 +1,6 @@
 import pytest
 
+from attnfig.themes import Theme
 from tests.support.figures import draw, messages, shapes, words
 
 
@@ -61,7 +62,7 @@ def test_a_bad_value_is_explained_at_its_line(line, expected):
 
 def test_names_may_have_any_letter_case():
     drawn = draw("kind: Flow\ndirection: Right\nstack: [{block: A, role: FFN}, {block: B, fill: Teal}]")
-    assert [shape.style.fill.hex for shape in shapes(drawn).values()] == ["#cfeef7", "#008080"]
+    assert [shape.style.fill.hex for shape in shapes(drawn).values()] == [Theme().fill("ffn").hex, "#008080"]
 
 
 def test_set_merges_into_mappings_and_reaches_into_lists():

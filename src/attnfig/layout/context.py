@@ -116,8 +116,8 @@ class Context:
         return min(EM, self.in_units(self.min_text))
 
     def _type_size(self, loose: float, tight: float) -> float:
-        """Both are in ems. Type gives way with the gaps, when the figure has to be narrower or lower."""
-        return max(EM * (loose + (tight - loose) * max(self.tightness, self.flatness)), self.least_text)
+        """Both are in ems. Type gives way only as a last resort, so a paper's figures have the same sizes."""
+        return max(EM * (tight if 1 in (self.tightness, self.flatness) else loose), self.least_text)
 
     @property
     def width_to_fill(self) -> float:

@@ -239,5 +239,5 @@ class Figure(Model):
     @property
     def mentions(self) -> str:
         """The keys that point at parts, as one text in which to look for an id."""
-        keys = ("wires", "marks", "zooms", "callouts", "edit", "emphasize", "reveal", "raw")
+        keys = ("wires", "marks", "zooms", "callouts", "edit", "emphasize", "raw")
         return " ".join(str(self.as_written[key]) for key in keys if key in self.as_written)

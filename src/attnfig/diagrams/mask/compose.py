@@ -50,7 +50,7 @@ class MaskElement(NamedTuple):
             entries += style_entries(context)
         shared = [Legend(entries, is_shareable=True)] if context.shares_legend else []
         if shared and entries and not context.theme.is_slide:
-            remarks = [*remarks, f"{allowed.size - counts[MASKED]:,} of {allowed.size:,} allowed"]
+            remarks = [*remarks, f"{allowed.size - counts[MASKED]:,} of {allowed.size:,} allowed."]
 
         def drawn(cell: float) -> Frame:
             box = Box(0, 0, length * cell, len(rows) * cell)
@@ -60,7 +60,7 @@ class MaskElement(NamedTuple):
             sides, own = {"query": rows, "key": columns}, [] if shared else entries
             return attention_matrix(frame, sides, marks, remarks, context, shared, own, spec.show_ticks)
 
-        plain = min(_CELL, min(max(128 if context.is_nested else 176, 5.5 * length), 256) / length)
+        plain = min(_CELL, min(max(128 if context.is_panel else 176, 5.5 * length), 256) / length)
         cell = natural_cell(rows, columns, context) if spec.tokens else plain
         return fit_to_width(drawn, cell, length, context)
 

@@ -97,7 +97,7 @@ class Node(NamedTuple):
                 name=f"{self.style.name}-pill", radius=min(box.width, box.height) / 2 - 0.02
             )
             return self._replace(style=style).drawn(box, label_at)
-        if form not in ("narrowing", "widening"):
+        if form not in ("narrowing", "widening") or not (box.width and box.height):
             return self.drawn(box, label_at)
         narrow = ahead if form == "narrowing" else OPPOSITE[ahead]
         across, along = (box.height, box.width) if OUTWARD[narrow].x else (box.width, box.height)

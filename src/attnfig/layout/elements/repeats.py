@@ -11,7 +11,7 @@ from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.guides.small_print import SmallPrint, Subject, sentence
 from attnfig.layout.passes.fitting import Attempt
-from attnfig.scene import Box, Grid, Leaf, Picture, Point, Shape, Side, Text, leaves, named_shapes
+from attnfig.scene import Box, Grid, Item, Leaf, Picture, Point, Shape, Side, Text, leaves, named_shapes
 from attnfig.text.label import Label, literal, parse_label
 
 T = TypeVar("T")
@@ -70,11 +70,16 @@ def _stripped(figure: Attempt, side: Side) -> Attempt:
     """The ids and the node names stay, on nothing."""
     foot = Point(figure.frames[0].axis or 0, figure.frames[0].floor or 0)
 
+    def inside(item: Item) -> Item:
+        if isinstance(item, Shape) and item.clearance:
+            # Wires need no longer stop short of the labels.
+            return item._replace(clearance=item.clearance._replace(**{side: getattr(item.box, side)}))
+        return strip(item) if isinstance(item, Frame) and not item.is_nested else item
+
     def strip(frame: Frame) -> Frame:
         if frame.shared_side != side:
-            items = (strip(i) if isinstance(i, Frame) and not i.is_nested else i for i in frame.items)
-            return replace(frame, items=tuple(items))
-        names = [Shape(id, Box.through(foot), PLAIN, body="trim") for id in named_shapes([frame])]
+            return replace(frame, items=[*map(inside, frame.items)])
+        names = [Shape(id, Box.at(foot, 1, 1), PLAIN, body="trim") for id in named_shapes([frame])]
         return Frame([*(Frame((), id) for id in frame.parts()), *names])
 
     frames = [*map(strip, figure.frames)]

@@ -18,7 +18,7 @@ _LINE = 250.0
 
 
 def pooling_remark(size: int) -> list[str]:
-    return [f"A pixel is the maximum of {size} × {size} cells."] if size > 1 else []
+    return [f"A pixel is the strongest of up to {size} × {size} cells."] if size > 1 else []
 
 
 class Subject(str):

@@ -141,7 +141,7 @@ def spread(shape: Shape, side: Side, others: Sequence[tuple[Shape, Side]], is_ta
     """
     others = [*others, *[(shape, OPPOSITE[side])] * is_taken]
     axis, count = abs(int(OUTWARD[side].x)), len(others)
-    pitch = min(10.5, 0.95 * (shape.box.width, shape.box.height)[axis] / count)
+    pitch = min(10.0, (shape.box.width, shape.box.height)[axis] / count)
     if shape.outline == "circle":
         pitch = min(pitch * 1.35, 0.7 * shape.box.width / max(1, count - 1))
 

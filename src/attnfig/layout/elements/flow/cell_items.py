@@ -133,8 +133,10 @@ class CellItem:
             uncovered = (layer for layer in given if not context.look_of(None, layer).paint)
             context.warn_unused(f'"{item.id}" is a picture', uncovered, "form")
         if self.is_blank:
-            unused = given[2:] if item.label else given
+            unused = *given[: 0 if item.label else 2], *item.regions, *item.edit.values()
             context.warn_unused(f'"{item.id}" has no text in its cells', unused, "color", "bold")
+            for name, edit in outer.items():
+                context.warn_unused(f'"{name}" has no text', [edit], "color", "bold")
         looks = {key: context.look_of(item.id, item, cell=own, sort="shape") for key, own in distinct.items()}
         return {place: looks[key] for place, key in keys.items()}
 

@@ -147,7 +147,7 @@ class Leaves:
             width = height = width or height
         elif item.block is None:
             if not (label.lines or (width and height)):
-                keys = "fill", "color", "bold", "faded", "outline", "pattern"
+                keys = "fill", "color", "bold", "faded", "outline", "pattern", "form"
                 context.warn_unused(f'"{item.id}" is blank', layers, *keys)
             if not look.outline:
                 context.warn_unused(f'"{item.id}" has no outline', layers, "dashed", "thickness")
@@ -240,7 +240,7 @@ class Leaves:
 
     def _wire_paint(self, item: Item) -> str | None:
         """Queries, keys and values keep their colors on the way to the next block."""
-        paint = self.context.look_of(item.id, item).paint
+        paint = self.cells(item).look.paint if item.cells else self.node(item).look.paint
         return paint if paint in ("query", "key", "value") else None
 
     def _drawn(self, item: Item, box: Box) -> Frame:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.layout.context import Context
+from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.elements.sheet import lines
 from attnfig.layout.elements.sheet.lines import MeasuredTerm
 from attnfig.layout.elements.sheet.look import Look
@@ -30,6 +31,7 @@ from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, swatch_entry
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.passes.fitting import bisected
+from attnfig.scene import Item, Shape, named_shapes
 from attnfig.text.label import parse_label
 
 _PAGE_PT, _LEAST_PAGE = 482, 440.0
@@ -56,7 +58,19 @@ class SheetElement(NamedTuple):
             seen[piece.id] += 1
             piece.id += f" {seen[piece.id]}" * (seen[piece.id] > 1)
         items, guides = stacked(sections, room, context), _guides(self.sheet, look)
+        items += _unseen_repeats(self.sheet.sections, seen, items)
         return Frame(items, horizontal=len(rows) <= 2, guides=guides, order=[*_order(pieces)])
+
+
+def _unseen_repeats(sections: list[Section], seen: Counter[str], items: list[Item]) -> list[Frame]:
+    """A matrix that several equations have, but that is drawn once, has the node name of each: X, X-2, …"""
+    terms = (term for section in sections for equation in section.equations for term in equation)
+    counts, shapes = Counter(term.id for term in terms if isinstance(term, Block)), named_shapes(items)
+    return [
+        Frame([Shape(f"{id} {number + 1}", shapes[id].box, PLAIN, body="trim")], after=[id])
+        for id, count in counts.items()
+        for number in range(seen[id] or count, count)
+    ]
 
 
 def _scaled(sections: list[Lines], room: float) -> list[Lines]:
