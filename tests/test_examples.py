@@ -88,7 +88,7 @@ def test_latex_and_typst_put_the_same_words_in_the_same_places(spec):
     assert_inside_their_shapes(latex, drawn)
     # pdflatex has no sans Greek, so those letters have other shapes.
     n_unlike = len(re.findall("[Α-ωϕ]", pdfs.text(typst))) * (drawn.fonts.generic == "sans")
-    assert pdfs.stray_ink(typst, latex) < (8 + n_unlike / 2) * scale**2
+    assert pdfs.stray_ink(typst, latex, scale) < 8 + n_unlike / 2
     assert "Type 3" not in pdfs.font_types(latex)
 
 

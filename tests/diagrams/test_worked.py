@@ -139,9 +139,11 @@ def test_new_entries_and_padding_stand_out_in_gray():
     assert contrast(ids[0], ids[-1]) > 1.5
 
 
-def test_x_has_one_color_in_both_kinds():
+def test_x_has_the_hue_of_an_embedding_only_where_that_is_the_subject():
     specs = ("kind: embedding\nsentences: a b", "kind: steps\nview: numbers")
-    assert len({shapes(draw(spec))["X"].style.fill for spec in specs}) == 1
+    assert [shapes(draw(spec))["X"].style.stroke for spec in specs] == [
+        *map(Theme().edge, ("embedding", "block"))
+    ]
 
 
 def test_in_colors_the_picked_rows_are_outlined_and_the_bar_says_probability():

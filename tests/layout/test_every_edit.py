@@ -32,7 +32,7 @@ LOOKS = {
     "faded": [True],
     "thickness": ["1mm"],
     "pattern": ["hatch"],
-    "form": ["narrowing"],
+    "form": ["narrowing", "pill"],
     "width": ["4cm"],
     "height": ["4cm"],
     "badge": ["frozen"],

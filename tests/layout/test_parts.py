@@ -1,6 +1,5 @@
 """What works on any id of any kind: edits, emphasis, panels and themes."""
 
-
 import numpy as np
 import pytest
 

@@ -73,13 +73,16 @@ def drift(one, other):
     return worst
 
 
-def stray_ink(one, other):
-    """The area, in square points, that is dark in one PDF with nothing dark within a point in the other."""
+def stray_ink(one, other, magnified=1):
+    """The area, in square points, that is dark in one PDF with nothing dark within a point in the other.
+
+    A figure that is `magnified` is measured at its plain size.
+    """
     scale = 3
     images = []
     for pdf in (one, other):
         with pypdfium2.PdfDocument(pdf) as document:
-            images.append(document[0].render(scale=scale, grayscale=True).to_pil().convert("L"))
+            images.append(document[0].render(scale=scale / magnified, grayscale=True).to_pil().convert("L"))
     images = [image.crop((0, 0, *map(min, *(i.size for i in images)))) for image in images]
     pixels = 0
     for a, b in (images, reversed(images)):
