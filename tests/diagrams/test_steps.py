@@ -220,7 +220,9 @@ def said_by(drawn, id):
 @pytest.mark.parametrize("n_heads", [1, 2])
 def test_the_results_of_one_equation_are_revealed_together(n_heads):
     drawn = draw(EXAMPLES / "steps-multi-head.yaml", f"n_heads={n_heads}")
-    first, second = ({id for id in shapes(frame) if " " not in id} for frame in drawn.frames[:2])
+    first, second = (
+        {id for id in shapes(frame) if " " not in id and "-bar" not in id} for frame in drawn.frames[:2]
+    )
     assert first == {"X", "W_Q", "W_K", "W_V"} and second - first == {"Q", "K", "V"}
 
 

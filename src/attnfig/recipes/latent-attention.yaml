@@ -4,7 +4,7 @@
 kind: flow
 alt: The input narrows to two latents, which widen to all heads. Only the key-value latent and a rotary key are cached.
 styles:
-  cached: {role: matmul, pattern: hatch, thickness: thick, legend: Cached during inference}
+  cached: {fill: '#1fb5b5', outline: ink, thickness: thick, legend: Cached during inference}
   down: {form: narrowing, role: linear, width: 19mm}
   up: {form: widening, role: linear}
 stack:
