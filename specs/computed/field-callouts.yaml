@@ -7,5 +7,5 @@ edit:
   x-label: {label: First dimension}
   y-label: {label: Second dimension}
 callouts:
-  - {at: attractor-3, text: 'The green lines end here, almost at the vector itself', side: left}
+  - {at: attractor-3, text: 'These lines end here, almost at the vector itself', side: left}
   - {at: flow-2, text: 'Here “money” has the most weight', side: right}

@@ -2,7 +2,7 @@
 kind: panels
 columns: 4
 width: 16cm
-each: {kind: mask, length: 16, show_legend: false}
+each: {kind: mask, length: 16}
 panels:
   - {title: Dilated, mask: {window: 3, dilation: 2}}
   - {title: Global tokens, mask: {window: 2, global: [0, 9]}}

@@ -5,6 +5,7 @@ each:
   image: ../data/cat.jpg
   data: {file: ../data/dinov2_cat_cls.npy, axes: [head, key]}
   view: smooth
+  color_scale: {max: 0.015}
 share: color_scale
 width: 14cm
-panels: [{head: 0}, {head: 3}, {head: 5}]
+panels: [{head: 0}, {head: 2}, {head: 5}]

@@ -150,3 +150,13 @@ def test_a_duplicate_id_names_both_lines():
     (message,) = messages("kind: flow\nstack:\n- {id: a, block: A}\n- {id: b, block: B}\n- {id: a, block: C}")
     assert message.startswith('spec.yaml:5:8: error: the id "a" is already used on line 3')
     assert "the ids are a, b" in message
+
+
+def test_no_branch_forks_from_the_labeled_run_of_another():
+    branches = [
+        path
+        for path in wires(draw(ROOT / "specs/architecture/conditioning.yaml"))
+        if path.net.startswith("wire")
+    ]
+    forks = {round(path.points[0].x, 1) for path in branches}
+    assert len(branches) == 4 and len(forks) == 1

@@ -413,3 +413,7 @@ def test_columns_that_sum_to_one_are_a_warning():
 def test_nothing_is_guessed(spec, expected):
     (message,) = errors(f"kind: {spec}")
     assert expected in message
+
+
+def test_a_difference_says_once_what_is_left_out():
+    assert remarks(draw(SPECS / "difference.yaml")).count("Left out") == 1

@@ -19,7 +19,7 @@ components:
 grid:
   - [~, {id: noise, cells: 3x3, pattern: dots, label: Noise and variance, label_side: top}]
   - [~, {id: head, block: 'Adaptive norm, linear', role: linear}]
-  - [~, {id: blocks, block: DiT block, role: layer, copies: $N$}]
+  - [~, {id: blocks, block: $N$ DiT blocks, subtitle: one after another, role: layer}]
   - [{id: c, op: add}, {id: tokens, cells: [1, 2, 3, ..., 9], role: embedding}]
   - - {id: lookup, cells: [Embed, Embed], gap: 2mm, role: linear}
     - {id: embed, block: Patch embedding, subtitle: plus position, role: linear}
@@ -31,7 +31,7 @@ zooms:
     to:
       grid:
         - - stack: [{text: Tokens}, {use: half}, {use: half, with: {n: 2, name: Feed-forward, role: ffn}}, {text: ''}]
-          - {align: bottom, stack: [{text: $c$}, {id: mlp, block: 'SiLU, linear', role: matmul}]}
+          - {align: bottom, side_input: $c$, id: mlp, block: 'SiLU, linear', role: matmul}
 wires:
   - {from: latent, via: [embed, tokens, blocks, head], to: noise}
   - {from: given.*, to: lookup.*, color: matmul}

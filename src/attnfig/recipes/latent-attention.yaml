@@ -23,7 +23,7 @@ zooms:
         - [{id: u, cells: 10, role: embedding, label: $u_t$, label_side: left, colspan: 5}]
         - [{id: wo, block: $W^O$, role: linear, width: 15mm, colspan: 5}]
         - [{id: heads, block: Multi-head attention, role: attention, colspan: 5}]
-        - [{id: q, block: Concatenate, form: bar, colspan: 2}, {id: k, block: Concatenate, form: bar, colspan: 2}, ~]
+        - [{for: {i: [q, k]}, id: <i>, block: Concatenate, form: bar, copies: true, colspan: 2}, ~]
         - - {id: qc, cells: 2, role: query, copies: true, label: $q^C$, label_side: left}
           - {id: qr, cells: 1, role: query, copies: true, label: $q^R$, label_side: left}
           - {id: kr, cells: 1, style: cached, label: $k^R$, label_side: left}

@@ -29,10 +29,10 @@ stack:   # from the input to the output
 zooms:
   - at: first
     side: top
-    to: {id: regular, use: windows, with: {gaps: [0.2mm, 0.2mm, 0.2mm, 2.6mm, 0.2mm, 0.2mm, 0.2mm]}}
+    to: {id: regular, use: windows, with: {gaps: [0.3mm, 0.3mm, 0.3mm, 2.6mm, 0.3mm, 0.3mm, 0.3mm]}}
   - at: second
     side: top
-    to: {id: shifted, use: windows, with: {gaps: [0.2mm, 2.6mm, 0.2mm, 0.2mm, 0.2mm, 2.6mm, 0.2mm]}}
+    to: {id: shifted, use: windows, with: {gaps: [0.3mm, 2.6mm, 0.3mm, 0.3mm, 0.3mm, 2.6mm, 0.3mm]}}
 marks:
   - {at: first-layer, form: bracket, side: bottom, label: Layer $l$}
   - {at: second-layer, form: bracket, side: bottom, label: Layer $l + 1$}

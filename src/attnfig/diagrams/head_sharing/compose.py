@@ -11,7 +11,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements import nodes
 from attnfig.layout.frame import Frame
 from attnfig.layout.relations.arrows import arrow
-from attnfig.scene import Box, Path, Point, Shape, bounds, named_shapes
+from attnfig.scene import Box, Path, Point, Shape, Style, bounds, named_shapes
 from attnfig.text.label import parse_label
 
 _HEIGHT, _FAN, _LINK = 24.0, 20.0, 8.0
@@ -66,7 +66,7 @@ def _gauge(track: Box, share: float, context: Context) -> list[Shape]:
     """The size of the cache, as a share of the size that it has if no heads are shared."""
     theme, filled = context.theme, track._replace(right=track.left + share * track.width)
     empty = theme.frame(None)._replace(name="gauge", radius=0, width=theme.rule().width)
-    full = empty._replace(name="gauge-filled", fill=theme.edge("block"), stroke=theme.edge("block"))
+    full = Style("gauge-filled", theme.edge("block"))
     return [Shape(None, track, empty, body="trim"), Shape(None, filled, full, body="trim")]
 
 

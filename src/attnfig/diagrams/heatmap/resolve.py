@@ -97,6 +97,6 @@ def _difference_remarks(spec: Heatmap, first: Maps, second: Maps) -> list[str]:
         one = f"the first map ({one})" if one else "the first map"
         other = f"the second ({other})" if other else "the second"
     # The weight that is left out is not the same in the two maps.
-    amount = r", with (a (mean )?weight of|weights of|a value of|values from|masked values) .*"
+    amount = r" \(((mean )?weights?|values?|all masked)\b[^()]*\)\.$"
     done = (re.sub(amount, ".", remark) for remark in first.remarks + second.remarks)
     return [f"{one[0].upper()}{one[1:]}, minus {other}.", *dict.fromkeys(done)]

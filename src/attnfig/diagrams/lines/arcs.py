@@ -62,8 +62,9 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
         a, b = (xs[place] for place in ends(link))
         shift = (link.head - (n_heads - 1) / 2) * min(1.8, 7 / n_heads)
         if a == b:
-            rise = -22 - 2.5 * link.head
-            return Point(a - 3, 0), Point(a - 11, rise), Point(a + 8, rise), Point(a + 1.5, 0)
+            # Without a focus, most tips are above, and would hide a loop there.
+            y, rise = (depth, depth + 22 + 2.5 * link.head) if focus is None else (0, -22 - 2.5 * link.head)
+            return Point(a - 3, y), Point(a - 11, rise), Point(a + 8, rise), Point(a + 1.5, y)
         below = maps.keys.kept[link.key] < maps.queries.kept[link.query] and focus is None
         rise = (12 + 90 * (abs(b - a) / max(longest, 200)) ** 0.7 + 2.5 * link.head) * (1 if below else -1)
         y = depth if below else 0

@@ -22,7 +22,7 @@ from attnfig.text.label import literal, parse_label
 from attnfig.themes.color import mix
 
 PITCH, LONGEST = 14.0, 560.0
-_FEW = 60
+_FEW = 24
 _DARKEST = 0.55
 """The most of a line's color behind a token, which has to stay easy to read."""
 

@@ -51,10 +51,13 @@ class OverlayElement(NamedTuple):
         first = ["focus"] if patch is not None and not plain else []
         order = [first, ["weights", "color-bar"]] if bare else [["weights"], ["color-bar"]]
 
+        # Among panels, the image stands as far from the first map as the maps do from each other.
+        gap = context.h_gap(24, 10) if context.is_panel else _GAP
+
         def drawn(side: float) -> Frame:
             box = Box(0, 0, side, side * aspect)
             frame = cells.drawn(box, context, theme.rule(), colors=[Picture(box, overlay)], comment="Image")
-            lattice, beside = Lattice.over(box, n_rows, n_columns), box.moved(-side - _GAP, 0)
+            lattice, beside = Lattice.over(box, n_rows, n_columns), box.moved(-side - gap, 0)
             if patch is not None:
                 style = painted(theme.highlight(0), "focus", context)
                 focus = Shape("focus", lattice.cell(*divmod(patch, n_columns)), style, body="trim")
@@ -68,7 +71,7 @@ class OverlayElement(NamedTuple):
                 items += _name("image", "Image", beside, context), _name("weights", "Attention", box, context)
             small_print = SmallPrint(remarks + sign_remark(scale, theme))
             guides = ColorBar.beside(box, scale), Legend(cells.masked_entries(context)), small_print
-            axis = -_GAP / 2 if plain and not context.is_panel else box.center.x
+            axis = -gap / 2 if plain and not context.is_panel else box.center.x
             return Frame(items, axis=axis, floor=box.bottom, guides=guides, order=order)
 
         return fit_to_width(drawn, _SIDE / max(1, aspect), 1 + bool(plain), context)

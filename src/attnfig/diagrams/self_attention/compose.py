@@ -185,7 +185,7 @@ class _Columns:
         if rows[0].weight is None:
             return style, 1
         strength = min(1, sum(row.weight or 0 for row in rows) / self.full_weight)
-        style = self.theme.weighted(style, strength, self.context.h_gap(3, 2))
+        style = self.theme.weighted(style, strength, self.context.h_gap(3, 1.2))
         return style, round(_FAINTEST + (1 - _FAINTEST) * math.sqrt(strength), 2)
 
     def _query(self, boxes: dict[str, dict[str, Box]]) -> Iterator[Item]:

@@ -51,7 +51,7 @@ class Pens:
 
     def _own(self, number: int) -> Color:
         if self.spec.relu:
-            return self.theme.edge("ffn")
+            return self.theme.muted
         return self.theme.series(number).stroke or self.theme.ink
 
     def _painted(self, id: str, default: Color) -> Color:

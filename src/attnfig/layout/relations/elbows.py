@@ -14,7 +14,7 @@ from attnfig.layout.relations.fans import Line, fans
 from attnfig.layout.relations.links import Link
 from attnfig.layout.relations.router import TRACK, Route, Router, Terminal
 from attnfig.scene import Box, Path, Point, Side, Style, leaves, named_shapes
-from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD
+from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, distance_to
 
 
 class Elbows:
@@ -79,6 +79,7 @@ class Elbows:
         ):
             return fan, []
         sides = {target: branch.wire.side for branch in link.branches for target in branch.targets}
+        labeled = {end for one in link.branches if one.label and len(one.targets) == 1 for end in one.targets}
         paths: dict[End, Path] = {}
         across = {target: None if side else self._across(link, target) for target, side in sides.items()}
         # The cells of one strip are all met from one of its long sides.
@@ -96,7 +97,7 @@ class Elbows:
             # A wire that keeps to one side cannot branch off one on another. Nor is a neighbor's a trunk.
             branching = {end: path for end, path in paths.items() if not across[end]}
             trunks = (
-                path
+                (end, path)
                 for end, path in branching.items()
                 if not (sides[end] and sides[target]) or sides[end] == sides[target]
             )
@@ -105,7 +106,7 @@ class Elbows:
             ]
             # A branch that runs against the flow is shorter at times, but harder to follow.
             back = (ahead := self._direction(target)) and OPPOSITE[ahead]
-            taps = (tap for path in trunks for tap in _taps(path, ends))
+            taps = (tap for end, path in trunks for tap in _taps_of_branch(path, ends, end in labeled))
             starts += [tap._replace(cost=tap.cost + 40 * (tap.side == back)) for tap in taps]
             keep = self._line_to_keep(link.source, target, sides[target])
             route = across[target] or self.router.route(starts, ends, keep) or _direct(starts[0], ends[0])
@@ -291,6 +292,13 @@ def _taps(path: Path, ends: list[Terminal], first_run: bool = False) -> Iterator
                     Terminal(a.towards(b, distance), side)
                     for side in _flanks("top" if upright else "left")[:: -1 if upright else 1]
                 )
+
+
+def _taps_of_branch(path: Path, ends: list[Terminal], is_labeled: bool) -> Iterator[Terminal]:
+    """A label names the last run of its branch, and would seem to name all that forks from that too."""
+    for tap in _taps(path, ends):
+        is_named = is_labeled and distance_to(tap.point, *path.points[-2:]) < EPSILON
+        yield tap._replace(cost=tap.cost + 150 * is_named)
 
 
 def _direct(start: Terminal, end: Terminal) -> Route:

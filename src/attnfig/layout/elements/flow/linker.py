@@ -64,7 +64,9 @@ class Linker:
             dv = stack.end - segment.start + (max(6, self.gap - 5 + segment.before) if gap is None else gap)
             stack.outlets, stack.after = stack.put(segment, du, dv)[1], segment.after
             return du, dv
-        level = stack.end + max(4.5, self._turn + stack.after)
+        level = stack.end + max(
+            4.5 if self.axes.horizontal else self.context.v_gap(6.5, 4.5), self._turn + stack.after
+        )
         pairs = list(zip(sources, inlets, strict=False)) if len(sources) == len(inlets) else []
         jogs = [
             (source, target.u + du) for source, target in pairs if abs(source.u - target.u - du) > EPSILON

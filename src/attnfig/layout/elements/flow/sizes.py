@@ -94,13 +94,14 @@ class Sizes:
         return [Column(branch, width) for branch, width in zip(branches, widths, strict=True)]
 
     def _wrap_major_blocks(self, column: list[Item]) -> None:
-        """Only where there is height to spare, which a slide has not."""
+        """Only where there is height to spare, which a slide has not. A formula stays whole."""
         if self.horizontal or self.context.theme.is_slide or self.context.flatness == 1:
             return
         others = (self.leaves.node(block).label.ink_width for block in column if not is_major(block))
         line = max([_MAJOR_LINE, *others])
         for block in filter(is_major, column):
-            self.leaves.wrap(block, line)
+            if not (block.block and block.block.has_scripts):
+                self.leaves.wrap(block, line)
 
     def width_in(self, column: Column, item: Item) -> float:
         """The column's width. Plain blocks that this would stretch into planks share a smaller one."""

@@ -18,7 +18,6 @@ from attnfig.layout.elements.sheet.stacking import LANE_MARGINS, Lines, stacked
 from attnfig.layout.elements.sheet.terms import (
     APART,
     BESIDE,
-    TIMES,
     Block,
     Equation,
     Section,
@@ -142,9 +141,9 @@ def _without_copies(equations: list[list[MeasuredTerm]], look: Look, room: float
 
 
 def _wrapped(equation: list[MeasuredTerm], room: float, context: Context) -> list[list[MeasuredTerm]]:
-    """Cells of one size are worth one more line, unless that parts a product or height is short."""
+    """Cells of one size are worth one more line, unless that parts an equation or height is short."""
     tight, fair = (lines.wrapped(equation, room, cell_scale) for cell_scale in (0, FAIR_SCALE))
-    n_parted = [sum(row[0].term == TIMES for row in rows) for rows in (tight, fair)]
+    n_parted = [sum(not row[0].is_arrow for row in rows[1:]) for rows in (tight, fair)]
     is_affordable = len(fair) <= len(tight) + (not context.flatness) and n_parted[1] <= n_parted[0]
     return fair if is_affordable and lines.fit(fair, FAIR_SCALE, room) else tight
 

@@ -76,8 +76,12 @@ class _Column:
         self.bottom = 0.0
         self.exits: list[Point] = []
         """Where wires leave the last line, or each of the last lanes."""
+        self.bars: list[Item] = []
+        """What those wires start on, if they start beyond the labels of the rows."""
         self.reach = 0.0
-        """The right end of those."""
+        """The right end of that line or those lanes."""
+        self.widest = 0.0
+        """The right end of any line so far, with the wire that leaves it."""
 
     def drawn(self, sections: list[Lines]) -> Frame:
         self._heading(sections[0])
@@ -101,7 +105,7 @@ class _Column:
     def _rows(self, section: Lines, left: float, right: float) -> None:
         for number, row in enumerate(section.rows):
             is_continued = any(later[0].is_arrow for later in section.rows[number + 1 : number + 2])
-            _, start, end = lines.placed(row, section.cell_scale)
+            places, start, end = lines.placed(row, section.cell_scale)
             indent = lines.indent(row, section.cell_scale)
             x = max(left, min(self.edge - indent, right - HOOK * is_continued - (end - start))) - start
             parts = [part.moved(x, 0) for part in lines.drawn(row, section.cell_scale)]
@@ -114,27 +118,33 @@ class _Column:
             self.items += (part.moved(0, y) for part in parts)
             self.exits = [Point(x + lines.exit_of(row, section.cell_scale), y)]
             self.reach, self.bottom = x + end, y + box.bottom
+            self.widest = max(self.widest, self.reach + HOOK * is_continued)
+            # Without a bar, a wire would seem to come from the one token that it starts beside.
+            cells = places[-1].piece.cells if places[-1].labels_on == "right" else None
+            ends = [self.exits[0].moved(0, side * cells.height / 2) for side in (-1, 1)] if cells else []
+            self.bars = [arrow(ends, self.theme.wire(), tip=False)] if ends else []
 
     def _return(self, row: list[MeasuredTerm], left: float, target: float, top: float) -> None:
         """From the lines above, back to the left, and into the next line, which begins at `top`."""
         context, wire = self.context, self.theme.wire()
         right = self.reach + HOOK - 1
         label = context.paragraph(row[0].on_one_line(), max(right - left - 24, 40) / SLACK, context.small)
-        level = self.bottom + 1 + max(8, label.height) / 2
+        level = self.bottom + context.v_gap(4, 1.5) + max(8, label.height) / 2
         self.bottom = 2 * level - self.bottom
         middle, half = (left + right) / 2, label.width / 2 + 2 * bool(label.lines)
         half = min(half, (right - left) / 2 - 2)
         first, y = self.exits[0], self.bottom - top
         out = first, Point(right, first.y), Point(right, level), Point(middle + half, level)
         back = Point(middle - half, level), Point(left + 1, level), Point(left + 1, y), Point(target, y)
-        drawn: list[Item] = [arrow(out, wire, tip=False), arrow(back, wire)]
+        drawn: list[Item] = [*self.bars, arrow(out, wire, tip=False), arrow(back, wire)]
         drawn += (arrow((one, Point(right, one.y)), wire, tip=False) for one in self.exits[1:])
         drawn += [label.at(Point(middle, level), self.theme.ink)] if label.lines else []
         self.items.append(Frame(drawn, after=lines.ids(row)[:1]))
 
     def _lanes(self, lanes: list[Lines]) -> None:
         """Each lies on a band of its own, and all bands are equally long."""
-        spans, exits, first, right = list[tuple[float, float]](), [], len(self.items), 0.0
+        spans, exits, first, right = list[tuple[float, float]](), list[Point](), len(self.items), 0.0
+        bars: list[Item] = []
         for lane in lanes:
             if lane.is_after_gap and spans:
                 dots = ellipsis(self.context, Point(right / 2, self.bottom + 2), Point(1, 0))
@@ -143,15 +153,15 @@ class _Column:
             top, self.bottom = self.bottom, self.bottom + self.context.v_gap(_LANE_PAD, 2)
             self._rows(lane, _LANE_NAME, self.room - _LANE_PAD - HOOK)
             spans.append((top, self.bottom + self.context.v_gap(3, 1)))
-            exits += self.exits
-            right, self.bottom = max(right, self.reach + _LANE_PAD), spans[-1][1] + self.context.v_gap(4, 2)
+            exits, bars = exits + self.exits, bars + self.bars
+            right, self.bottom = self.widest + _LANE_PAD, spans[-1][1] + self.context.v_gap(4, 2)
         style = Style("lane", self.theme.frame(None).fill, radius=self.theme.frame(None).radius)
         for lane, (top, bottom) in zip(lanes, spans, strict=True):
             name = self.context.paragraph(parse_label(lane.lane).bolded())
             text = name.at(Point(_LANE_NAME / 2, (top + bottom) / 2), self.theme.ink, turned=True)
             band = Shape(None, Box(0, top, right, bottom), style, body="trim")
             self.items.insert(first, Frame([band, text], comment=lane.lane, after=[lane.first_id]))
-        self.exits, self.reach = exits, right
+        self.exits, self.bars, self.reach = exits, bars, right
 
     def _beside_lanes(self, section: Lines) -> bool:
         """Draws the line that the lanes lead into on their right, if there is room for it."""
@@ -163,7 +173,7 @@ class _Column:
         start = lines.placed(row, scale, has_labels=False)[1]
         joint, target = (Point(x, (ys[0] + ys[-1]) / 2) for x in (self.reach + 6, row_start - start))
         runs = ((one, Point(joint.x, one.y), joint) for one in self.exits)
-        wires = [*(arrow(run, wire, tip=False) for run in runs), arrow((joint, target), wire)]
+        wires = [*self.bars, *(arrow(run, wire, tip=False) for run in runs), arrow((joint, target), wire)]
         self.items.append(Frame(wires, after=lines.ids(row)[:1]))
         self.items += (part.moved(*target) for part in lines.drawn(row, scale, has_labels=False))
         return True
