@@ -184,7 +184,9 @@ def test_hatching_is_as_dense_in_large_cells_as_in_small_ones():
 
 def test_remarks_break_between_sentences():
     (remark,) = [
-        text for text in texts(draw(ROOT / "specs/weights/difference.yaml")) if "minus" in text.plain()
+        text
+        for text in texts(draw(ROOT / "specs/weights/difference.yaml", "width=8cm"))
+        if "minus" in text.plain()
     ]
     assert len(remark.lines) > 1
     assert all(row.line.plain().endswith(".") for row in remark.lines)

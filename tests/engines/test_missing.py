@@ -76,7 +76,9 @@ def test_numbers_keep_the_real_token(no_installed_fonts):
     ],
 )
 def test_a_sequence_is_spelled_out_whole(no_installed_fonts, token, printed):
-    assert printed in words(draw(spec_of("lines", token)))
+    drawn, report = attempt(spec_of("lines", token))
+    assert printed in words(drawn)
+    assert {diagnostic.severity for diagnostic in report.diagnostics} == {"note"}
 
 
 @pytest.mark.parametrize(
