@@ -120,9 +120,17 @@ class Context:
         return max(EM * (tight if 1 in (self.tightness, self.flatness) else loose), self.least_text)
 
     @property
+    def share_to_fill(self) -> float:
+        """Of the room, for a drawing that takes any width. Tighter attempts leave some to callouts."""
+        return 1 - self.tightness / 2
+
+    @property
     def width_to_fill(self) -> float:
-        """For a drawing that takes any width. Tighter attempts leave some of the room to callouts."""
-        return self.room * (1 - self.tightness / 2)
+        return self.room * self.share_to_fill
+
+    @property
+    def panel_gap(self) -> float:
+        return self.h_gap(24, 10)
 
     def in_units(self, points: float) -> float:
         return points * EM / self.font_size

@@ -52,7 +52,7 @@ class OverlayElement(NamedTuple):
         order = [first, ["weights", "color-bar"]] if bare else [["weights"], ["color-bar"]]
 
         # Among panels, the image stands as far from the first map as the maps do from each other.
-        gap = context.h_gap(24, 10) if context.is_panel else _GAP
+        gap = context.panel_gap if context.is_panel else _GAP
 
         def drawn(side: float) -> Frame:
             box = Box(0, 0, side, side * aspect)

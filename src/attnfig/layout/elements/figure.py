@@ -59,7 +59,6 @@ class FigureElement(NamedTuple):
             own = replace(
                 context, edits=self.spec.edit, applied=set(), figures=self.figures, singles_out=singles_out
             )
-            own = replace(own, mentions=f"{context.mentions} {self.spec.mentions}")
             if "show_small_print" in self.spec.model_fields_set:
                 own = replace(own, show_small_print=self.spec.show_small_print)
             with scratch_report(own) as own:
@@ -74,6 +73,7 @@ class FigureElement(NamedTuple):
 
     def attempt(self, context: Context, title: Label | None = None) -> Attempt:
         """All frames of a sweep, on one box and under one title."""
+        context = replace(context, mentions=f"{context.mentions} {self.spec.mentions}")
         with scratch_report(context) as context:
             frames = [self.layout(replace(context, sweep_frame=n)) for n in range(self.n_frames + 1)]
             box = extent(frames)
@@ -84,8 +84,7 @@ class FigureElement(NamedTuple):
 
     def nested(self, context: Context, title: Label | None = None, is_panel: bool = False) -> Attempt:
         """As a part of another figure, in the context's room or its own `width` if that is less."""
-        mentions = f"{context.mentions} {self.spec.mentions}"
-        context = replace(context, stands_alone=False, is_nested=True, is_panel=is_panel, mentions=mentions)
+        context = replace(context, stands_alone=False, is_nested=True, is_panel=is_panel)
         if (width := self.spec.width) is None:
             return self.attempt(context, title)
         own = context.in_units(width.points)

@@ -78,7 +78,7 @@ class FigureGrid(NamedTuple):
 
     def _figures(self, columns: int, context: Context) -> dict[str, Attempt]:
         elements = [context.figures[id] for id in self.captions]
-        room, filled = context.room - context.h_gap(24, 10) * (columns - 1), 1 - context.tightness / 2
+        room, filled = context.room - context.panel_gap * (columns - 1), context.share_to_fill
 
         def in_width(number: int, width: float) -> Attempt:
             return elements[number].nested(replace(context, room=width / filled), is_panel=True)
@@ -106,7 +106,7 @@ def _panel(figure: Attempt, id: str, caption: Label, small_print: SmallPrint, co
 
 def _in_rows(panels: Sequence[_Panel], columns: int, context: Context) -> tuple[Frame, float]:
     """The grid, and the width that it takes in all frames of a sweep."""
-    gap, count = context.h_gap(24, 10), min(columns, len(panels))
+    gap, count = context.panel_gap, min(columns, len(panels))
     spans = [Box.around(panel.box for panel in panels[column::count]) for column in range(count)]
     xs = [
         sum(before.width + gap for before in spans[:column]) - span.left for column, span in enumerate(spans)
