@@ -99,10 +99,8 @@ def _lay_out(
 
 
 def _theme_of(spec: Figure) -> Theme:
-    """A venue says whether the figure is for a slide. Without one, the theme does."""
-    choice = spec.theme
+    choice, is_slide = spec.theme, spec.is_slide
     base = choice.base if choice and "base" in choice.model_fields_set else None
-    is_slide = spec.venue == "beamer" if spec.venue else base == "slides"
     return Theme(base or ("slides" if is_slide else "paper"), choice.colors if choice else None, is_slide)
 
 

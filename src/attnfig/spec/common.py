@@ -237,6 +237,11 @@ class Figure(Model):
     )
 
     @property
+    def is_slide(self) -> bool:
+        """A venue says whether the figure is for a slide. Without one, the theme does."""
+        return self.venue == "beamer" if self.venue else bool(self.theme and self.theme.base == "slides")
+
+    @property
     def mentions(self) -> str:
         """The keys that point at parts, as one text in which to look for an id."""
         keys = ("wires", "marks", "zooms", "callouts", "edit", "emphasize", "raw")

@@ -10,6 +10,7 @@ from attnfig.diagrams.flow.edits import edited
 from attnfig.diagrams.flow.implied import as_inset, completed
 from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
 from attnfig.diagrams.flow.names import by_id, named, wire_ends
+from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.flow.diagram import FlowElement
 from attnfig.layout.passes.parts import End
@@ -26,6 +27,7 @@ from attnfig.spec.validation import validate
 class Content(NamedTuple):
     element: FlowElement
     figures: dict[str, Mapping]
+    tables: dict[str, Table] | None = None
 
 
 def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> Content:
@@ -108,22 +110,33 @@ KIND = Kind(
     Flow,
     lambda spec, report: resolve(spec, spec, spec.wires, report),
     lambda content: content.element,
+    tables=lambda content: content.tables or {},
     figures=lambda content: content.figures,
     expand=lambda spec, keys, figures: keys,
 )
 
 
-def preset(model: type[FlowFigure], rewrite: Callable[[Any], dict[str, Any]]) -> Kind:
-    """A kind that is a rewrite into the `stack` and `wires` of a flow."""
+class Rewritten(NamedTuple):
+    keys: dict[str, Any]
+    """Of a flow: its body, and any wires, zooms and marks."""
+    tables: dict[str, Table] | None = None
+
+
+def preset(model: type[FlowFigure], rewrite: Callable[[Any, Report], Rewritten]) -> Kind:
+    """A kind that is a rewrite into a flow. The spec's own wires, zooms and marks come after those of the flow."""
 
     def resolve_preset(spec: FlowFigure, report: Report) -> Content:
-        flow = validate(Flow, Mapping(kind="flow", **rewrite(spec)), report)
-        return resolve(spec, flow, [*flow.wires, *spec.wires], report)
+        keys, tables = rewrite(spec, report)
+        flow = validate(Flow, Mapping(kind="flow", **keys), report)
+        spec = spec.model_copy(update={"zooms": flow.zooms + spec.zooms, "marks": flow.marks + spec.marks})
+        return resolve(spec, flow, [*flow.wires, *spec.wires], report)._replace(tables=tables)
 
     def expand(spec: FlowFigure, keys: dict[str, Any], figures: dict[str, Any]) -> dict[str, Any]:
-        shared, flow = {key: keys[key] for key in keys if key in FlowFigure.keys()}, rewrite(spec)  # noqa: SIM118
-        if wires := [*flow.pop("wires", ()), *shared.pop("wires", ())]:
-            flow["wires"] = wires
+        shared = {key: keys[key] for key in keys if key in FlowFigure.keys()}  # noqa: SIM118
+        flow = rewrite(spec, Report()).keys
+        for key in ("wires", "zooms", "marks"):
+            if entries := [*flow.pop(key, ()), *shared.pop(key, ())]:
+                flow[key] = entries
         # What changes the flow reads best after it.
         last = {key: shared.pop(key) for key in ("edit", "emphasize", "callouts", "reveal") if key in shared}
         return {"kind": "flow"} | shared | {"kind": "flow"} | flow | last

@@ -11,7 +11,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements import nodes
 from attnfig.layout.frame import Frame
 from attnfig.layout.relations.arrows import arrow
-from attnfig.scene import Box, Path, Point, Shape, Style, bounds, named_shapes
+from attnfig.scene import Box, Item, Path, Point, Shape, Side, Style, bounds, named_shapes
 from attnfig.text.label import parse_label
 
 _HEIGHT, _FAN, _LINK = 24.0, 20.0, 8.0
@@ -26,6 +26,8 @@ _ROWS = (
 class SharedHeads(NamedTuple):
     n_heads: int
     n_kv_heads: int
+    d_head: int = 0
+    d_latent: int = 0
 
     def layout(self, context: Context) -> Frame:
         n_heads, group = self.n_heads, self.n_heads // self.n_kv_heads
@@ -51,22 +53,64 @@ class SharedHeads(NamedTuple):
             label = name.at(Point(-pitch / 2 - 3 - name.width / 2, -level))
             rows += row, replace(label, after=ids, shared_side="left")
         rows.append(Frame([*_links(rows, n_heads, group, context)], comment="Which head reads which"))
-        size = "full size" if group == 1 else f"$1/{group}$"
-        cache = nodes.text(context, "cache", parse_label(f"KV cache: {size}"), room=max(60, n_heads * pitch))
-        queries, top = bounds(rows[:1]), bounds(rows).top - 7
+        order, shapes = [[plural] for _, plural, _ in _ROWS], named_shapes(rows)
+        kept = [Box.around([shapes[f"{of}-{n + 1}"].box for of in "kv"]) for n in range(self.n_kv_heads)]
+        queries, top = bounds(rows[:1]), bounds(rows).top - 9
+        if self.d_latent:
+            keys, values = (bounds([row]) for row in rows if row.id in ("keys", "values"))
+            rows.append(_latent(keys, values, context))
+            kept = [named_shapes(rows)["latent"].box]
+            order.insert(1, ["latent"])
+        # What is cached stands on the color of the gauge.
+        pen = Style("cached", context.theme.edge("block"), radius=4)
+        grounds = [Shape(None, box.grown(2.1), pen, body="trim") for box in kept]
+        rows.insert(0, Frame(grounds, "cached", "What is cached"))
+        cache = nodes.text(context, "cache", parse_label(self._size()), room=max(60, n_heads * pitch))
         track = queries._replace(top=top - _GAUGE, bottom=top)
         above = track.anchor("top").moved(0, -cache.height / 2)
-        order = [*([plural] for _, plural, _ in _ROWS), ["cache"]]
-        return Frame(
-            [*rows, cache.at(above).plus(*_gauge(track, 1 / group, context))], axis=above.x, order=order
+        gauge = cache.at(above).plus(*_gauge(track, min(1, self._share()), pen, context))
+        return Frame([*rows, gauge], axis=above.x, order=[*order, ["cached", "cache"]])
+
+    def _share(self) -> float:
+        """The size of the cache, as a share of the size that it has if no heads are shared."""
+        return (
+            self.d_latent / (2 * self.n_heads * self.d_head)
+            if self.d_latent
+            else self.n_kv_heads / self.n_heads
         )
 
+    def _size(self) -> str:
+        share = self._share()
+        size = "full size" if share == 1 else f"{share:.3g} × full size"
+        if share < 1:
+            size = f"$1/{round(1 / share, 1):.10g}$"
+        n_numbers = self.d_latent or 2 * self.n_kv_heads * self.d_head
+        return f"KV cache: {size}" + (f" ({n_numbers:,} numbers)" if n_numbers else "")
 
-def _gauge(track: Box, share: float, context: Context) -> list[Shape]:
-    """The size of the cache, as a share of the size that it has if no heads are shared."""
+
+def _latent(keys: Box, values: Box, context: Context) -> Frame:
+    """Beside the keys and the values, with an arrow to a dashed outline round each row that is made from it."""
+    node, theme = (
+        nodes.block(context, "latent", parse_label("Latent"), "linear", subtitle=parse_label("cached")),
+        context.theme,
+    )
+    center = Point(keys.right + context.h_gap(24, 20) + node.width / 2, (keys.center.y + values.center.y) / 2)
+    box = Box.at(center, node.width, 23)
+    pen = Style("rebuilt", None, theme.edge("block"), theme.rule().width, radius=3, dash="dashed")
+    items: list[Item] = [node.drawn(box)]
+    sides: dict[Side, Box] = {"bottom": keys.grown(2.2), "top": values.grown(2.2)}
+    for side, row in sides.items():
+        ys = (center.y + (4 if side == "bottom" else -4), row.center.y)
+        bend = (row.right + box.left) / 2 + 2
+        id, way = f"{side} row", (Point(box.left, ys[0]), *(Point(bend, y) for y in ys), row.anchor("right"))
+        items += Shape(id, row, pen, body="trim"), arrow(way, theme.wire(None), id, "latent", id)
+    return Frame(items)
+
+
+def _gauge(track: Box, share: float, pen: Style, context: Context) -> list[Shape]:
     theme, filled = context.theme, track._replace(right=track.left + share * track.width)
     empty = theme.frame(None)._replace(name="gauge", radius=0, width=theme.rule().width)
-    full = Style("gauge-filled", theme.edge("block"))
+    full = pen._replace(name="gauge-filled", radius=0)
     return [Shape(None, track, empty, body="trim"), Shape(None, filled, full, body="trim")]
 
 

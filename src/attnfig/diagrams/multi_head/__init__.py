@@ -38,4 +38,4 @@ def expand(spec: MultiHead) -> dict[str, Any]:
     }
 
 
-KIND = flow.preset(MultiHead, expand)
+KIND = flow.preset(MultiHead, lambda spec, _: flow.Rewritten(expand(spec)))

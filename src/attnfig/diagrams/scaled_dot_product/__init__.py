@@ -30,4 +30,4 @@ def expand(spec: ScaledDotProduct) -> dict[str, Any]:
     }
 
 
-KIND = flow.preset(ScaledDotProduct, expand)
+KIND = flow.preset(ScaledDotProduct, lambda spec, _: flow.Rewritten(expand(spec)))

@@ -2,39 +2,45 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from attnfig.data.architecture import Architecture, check_sharing
-from attnfig.data.hf_config import read_config
 from attnfig.diagrams import flow
-from attnfig.diagrams.transformer import overviews, sublayers
+from attnfig.diagrams.tables import Table
+from attnfig.diagrams.transformer import overviews, sheet, sublayers
+from attnfig.diagrams.transformer.counts import Counts, counts
+from attnfig.diagrams.transformer.described import architecture
 from attnfig.diagrams.transformer.model import Transformer
-from attnfig.errors import Problem
+from attnfig.diagrams.transformer.parts import Keys
+from attnfig.errors import Problem, Report
+
+_VIEWS = {
+    "sublayers": sublayers.expand,
+    "stack": overviews.stack,
+    "tokens": overviews.tokens,
+    "sheet": sheet.expand,
+}
 
 
-def expand(spec: Transformer) -> dict[str, Any]:
+def rewrite(spec: Transformer, report: Report) -> flow.Rewritten:
     if spec.tokens and spec.detail != "tokens":
         hint = "or give the sentence as input"
         raise Problem('"tokens" needs detail: tokens', spec.location_of("tokens"), hint)
-    views = {"sublayers": sublayers.expand, "stack": overviews.stack, "tokens": overviews.tokens}
-    return views[spec.detail](spec, _architecture(spec))
+    model = architecture(spec, report)
+    keys = _VIEWS[spec.detail](spec, model)
+    if model.remarks and spec.show_small_print:
+        _add_remarks(
+            keys, " ".join(model.remarks), spec.detail == "sheet" and spec.is_slide and model.is_countable
+        )
+    if not model.is_countable:
+        return flow.Rewritten(keys)
+    return flow.Rewritten(keys, {"model": Table([*Counts._fields], ["value"], [[n] for n in counts(model)])})
 
 
-def _architecture(spec: Transformer) -> Architecture:
-    model = Architecture(towers="encoder") if spec.detail == "tokens" else Architecture()
-    if spec.config:
-        model = read_config(spec.config.read("config.json"), spec.config.mark)
-    keys = ("norm", "encoding", "n_heads", "n_kv_heads", "d_model", "d_ff")
-    given: dict[str, Any] = {"towers": spec.architecture, **{key: getattr(spec, key) for key in keys}}
-    model = model._replace(**{key: value for key, value in given.items() if value})
-    if spec.n_heads or spec.d_model:
-        model = model._replace(d_head=None)
-    if model.n_kv_heads:
-        if model.n_heads is None:
-            raise Problem('"n_kv_heads" needs "n_heads" too', spec.location_of("n_kv_heads"))
-        mark = spec.location_of("n_kv_heads" if spec.n_kv_heads else "config")
-        check_sharing(model.n_heads, model.n_kv_heads, mark)
-    return model
+def _add_remarks(keys: Keys, text: str, under_counts: bool) -> None:
+    """A sheet on a slide has no height to spare under it, but has some under its counts."""
+    if not under_counts:
+        body = {key: keys.pop(key) for key in ("stack", "grid", "column_gap") if key in keys}
+        keys["stack"] = [{"id": "figure", **body}]
+    at = "counts" if under_counts else "figure"
+    keys["marks"] = [{"at": at, "form": "none", "label": text, "side": "bottom", "color": "muted"}]
 
 
-KIND = flow.preset(Transformer, expand)
+KIND = flow.preset(Transformer, rewrite)

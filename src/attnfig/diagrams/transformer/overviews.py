@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from attnfig.data.architecture import Architecture
-from attnfig.diagrams.transformer import wording
+from attnfig.data.models.architecture import Architecture, Tower
+from attnfig.diagrams.transformer import ends, wording
 from attnfig.diagrams.transformer.model import Transformer
-from attnfig.diagrams.transformer.wording import Keys, block, keys
+from attnfig.diagrams.transformer.parts import Keys, block, keys
+from attnfig.errors import Problem
 from attnfig.spec.fields import ELLIPSES
 from attnfig.spec.nodes import is_unquoted
 from attnfig.text.label import literal
@@ -19,13 +20,16 @@ Lanes = list[str | None]
 
 
 def stack(spec: Transformer, model: Architecture) -> Keys:
-    names = wording.towers(model)
-    layers = {name: _layers(name, wording.n_layers(spec, model, name)) for name in names}
-    start = {"id": "input", "text": spec.input.source if spec.input else "Inputs"}
+    layers = {tower.name: _layers(tower.name, wording.n_layers(spec, tower)) for tower in model.towers}
+    start = {"id": "input", "text": spec.input.source if spec.input else ends.input_name(model.towers[0])}
     end = {"id": "output", "text": spec.output.source if spec.output else "Outputs"}
-    frames = [{"id": name, "title": "", "stack": layers[name]} for name in names]
-    if len(names) == 1:
+    frames = [{"id": name, "title": "", "stack": stack} for name, stack in layers.items()]
+    if len(frames) == 1:
         return {"stack": [start, frames[0], end]}
+    if model.is_contrastive:
+        stacks = [start, frames[0]], [{"id": "text-input", "text": "Text"}, frames[1]]
+        compare = block("similarity", "Cosine similarity", "softmax")
+        return {"stack": [{"row": [{"stack": stack} for stack in stacks]}, compare, end]}
     decoder = [{"id": "decoder-input", "text": "Outputs so far"}, frames[1], end]
     targets = [layer["id"] for layer in layers["decoder"] if isinstance(layer, dict)]
     return {
@@ -47,15 +51,19 @@ def _layers(tower: str, count: str) -> list[Keys | str]:
 
 
 def tokens(spec: Transformer, model: Architecture) -> Keys:
-    names = wording.towers(model)
+    if model.is_contrastive:
+        hint = "use another detail, or choose one tower with architecture"
+        raise Problem(
+            "detail: tokens has no view of two towers that are compared", spec.location_of("detail"), hint
+        )
     given = spec.tokens or (spec.input.plain().split() if spec.input else None)
-    first = _layer(spec, model, names[0], _lanes(given))
-    if len(names) == 1:
+    first = _layer(spec, model, model.towers[0], _lanes(given))
+    if len(model.towers) == 1:
         return {"stack": first}
     memory = {"id": "memory", "block": "Encoder output"}
     # The decoder reads its output one step late.
     shifted = ["[start]", *spec.output.plain().split()[:-1]] if spec.output else None
-    second = _layer(spec, model, "decoder", _lanes(shifted))
+    second = _layer(spec, model, model.towers[1], _lanes(shifted))
     return {
         "stack": [{"row": [{"stack": [*first[:-1], memory]}, {"stack": second}]}],
         "wires": [{"from": "memory", "to": "cross-attention"}],
@@ -68,8 +76,9 @@ def _lanes(words: list[str] | None) -> Lanes:
     return [None if is_unquoted(word, *ELLIPSES) else literal(word).source for word in words]
 
 
-def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> list[Keys]:
-    prefix = f"{tower}-" if model.towers == "encoder-decoder" else ""
+def _layer(spec: Transformer, model: Architecture, drawn: Tower, lanes: Lanes) -> list[Keys]:
+    tower, has_experts = drawn.name, any(layer.feed_forward.n_experts for layer in drawn.layers)
+    prefix = f"{tower}-" if len(model.towers) == 2 else ""
     prime = "'" if prefix == "decoder-" else ""
     n_lanes = len(lanes)
     # After an ellipsis the positions are unknown, so they count back from n.
@@ -94,7 +103,7 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
             "label_side": "top" if name == "y" else "left",
         }
 
-    if tower == "decoder" and model.causal:
+    if drawn.layers[0].attention.causal:
         label, sees = "Masked self-attention", "a token sees itself and earlier ones"
     else:
         label, sees = "Self-attention", "every token sees every token"
@@ -105,11 +114,11 @@ def _layer(spec: Transformer, model: Architecture, tower: str, lanes: Lanes) -> 
     layer = [
         *attention,
         row("z", lambda _, i: vector("z", i, "attention")),
-        row("ffn", lambda _, i: {"block": "Experts" if model.experts else "Feed-\nforward", "role": "ffn"}),
+        row("ffn", lambda _, i: {"block": "Experts" if has_experts else "Feed-\nforward", "role": "ffn"}),
     ]
     mark = f"{tower.capitalize()}\nlayer"
-    if spec.n_layers or model.n_layers:
-        mark += f"\n{wording.n_layers(spec, model, tower)}×"
+    if spec.n_layers or drawn.n_layers:
+        mark += f"\n{wording.n_layers(spec, drawn)}×"
     return [
         row("token", lambda lane, _: {"text": lane}),
         row("x", lambda _, i: vector("x", i, "embedding")),

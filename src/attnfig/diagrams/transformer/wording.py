@@ -1,65 +1,80 @@
-"""What the blocks of a Transformer are called, and the sizes that go under their names."""
+"""The words for sizes, and for which of the layers have a part."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import groupby
 
-from attnfig.data.architecture import Architecture
+from attnfig.data.models.architecture import FeedForward, Tower
 from attnfig.diagrams.transformer.model import Transformer
 
-Keys = dict[str, Any]
+NO_BREAK = "\N{NO-BREAK SPACE}"
+_ACTIVATIONS = {"gelu": "GELU", "quick_gelu": "GELU", "relu": "ReLU", "silu": "SiLU", "swish": "SiLU"}
+_GATED = {"GELU": "GeGLU", "ReLU": "ReGLU", "SiLU": "SwiGLU"}
 
 
-def keys(**entries: Any) -> Keys:
-    """An item of a flow, without the keys that have nothing to say."""
-    return {key: value for key, value in entries.items() if value is not None}
-
-
-def block(id: str, label: str, role: str | None = None, subtitle: str | None = None, **more: Any) -> Keys:
-    return keys(id=id, block=label, subtitle=subtitle, role=role, **more)
-
-
-def towers(model: Architecture) -> list[str]:
-    return model.towers.split("-")
-
-
-def n_layers(spec: Transformer, model: Architecture, tower: str) -> str:
+def n_layers(spec: Transformer, tower: Tower) -> str:
     """As a count of the flow language: digits, a symbol in dollars, or a phrase."""
     if spec.n_layers:
         bare = spec.n_layers.source.strip("$")
         return bare if bare.isdecimal() else spec.n_layers.source
-    return str((tower == "decoder" and model.n_decoder_layers) or model.n_layers or "$N$")
+    return str(tower.n_layers or "$N$")
 
 
-def table(rows: int | None, columns: int | None) -> str | None:
-    return f"{rows} × {columns}" if rows and columns else None
+def rounded(count: float) -> str:
+    """To three digits, as in "37.6B"."""
+    short = float(f"{count:.3g}")
+    power = min(4, (len(f"{short:.0f}") - 1) // 3)
+    return f"{short / 1000**power:g}{' KMBT'[power]}".strip()
 
 
-def attention_name(model: Architecture) -> str:
-    if model.n_kv_heads in (None, model.n_heads):
-        return "multi-head"
-    return "multi-query" if model.n_kv_heads == 1 else "grouped-query"
+def joined(*phrases: object, separator: str = ", ") -> str:
+    return separator.join(str(phrase) for phrase in phrases if phrase)
 
 
-def heads(model: Architecture, own_sequence: bool) -> str | None:
-    lines = []
-    if model.n_heads:
-        whole = model.d_model and model.d_model % model.n_heads == 0
-        width = model.d_head or (model.d_model // model.n_heads if model.d_model and whole else None)
-        line = f"{model.n_heads} head{'s' * (model.n_heads > 1)}" + (f" × {width}" if width else "")
-        if model.n_kv_heads not in (None, model.n_heads):
-            line += f", {model.n_kv_heads} KV head{'s' * (model.n_kv_heads != 1)}"
-        lines.append(line)
-    if own_sequence and model.window:
-        some = f" in {model.n_window_layers} layers" if model.n_window_layers else ""
-        lines.append(f"window of {model.window}{'' if model.causal else ' each way'}{some}")
-    if own_sequence and model.encoding == "relative":
-        lines.append("relative positions")
-    if own_sequence and model.qk_norm:
-        lines.append("RMSNorm on $Q$ and $K$")
-    return "\n".join(lines) or None
+def lines(*phrases: object) -> str:
+    return joined(*phrases, separator="\n")
 
 
-def hidden_layer(model: Architecture, d_ff: int | None) -> str | None:
-    parts = [model.activation, d_ff and f"{d_ff} wide"]
-    return ", ".join(part for part in parts if part) or None
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}" if count else ""
+
+
+def table(rows: int, columns: int) -> str:
+    return f"{rows} × {columns}" if rows and columns else ""
+
+
+def to(width: int) -> str:
+    return f"to {width}" if width else ""
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def activation(ffn: FeedForward) -> str:
+    name = ffn.activation
+    return _ACTIVATIONS.get(name.lower()) or ("GELU" if name.startswith("gelu") else name)
+
+
+def network_name(ffn: FeedForward) -> str:
+    plain = activation(ffn)
+    return _GATED.get(plain, f"gated {plain}") if ffn.gated else plain
+
+
+def hidden_layer(ffn: FeedForward, d_ff: int) -> str:
+    return joined(network_name(ffn), d_ff and f"{d_ff} wide")
+
+
+def where(phrase: str, flags: Sequence[object]) -> str:
+    """The phrase, and in which layers it holds unless it does in all. There is a flag for each layer."""
+    has = [*map(bool, flags)]
+    if all(has) or not any(has):
+        return phrase if any(has) else ""
+    if len([*groupby(has)]) == 2:
+        end = "first" if has[0] else "last"
+        return f"{phrase} in the {end} {counted(sum(has), 'layer').removeprefix('1 ')}"
+    period = next((n for n in range(2, len(has) // 2 + 1) if has[n:] == has[:-n]), None)
+    if period:
+        return f"{phrase} in {sum(has[:period])} of every {period} layers"
+    return f"{phrase} in {counted(sum(has), 'layer')}"

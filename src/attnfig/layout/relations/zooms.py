@@ -113,9 +113,21 @@ def _to_part(figure: Frame, zoom: Zoom, context: Context) -> Frame:
     marks = (one for one in figure.frames() if one.comment == "Mark" and {*one.after} & {*targets})
     source, pen, own = _box_of(sources, figure), _pen(figure, sources, context), _own_frame(whole)
     box = own or extent([whole, *marks]).grown(4)
-    gaps = gaps_between(source, box)
-    cone = _cone(figure, source, box, max(gaps, key=gaps.__getitem__), pen, [*sources, *targets])
+    cone = _cone(figure, source, box, _facing_side(figure, source, box), pen, [*sources, *targets])
     return figure.plus(Frame([] if own else [Shape(None, box, pen, body="trim")], after=targets), cone)
+
+
+def _facing_side(figure: Frame, source: Box, target: Box) -> Side:
+    """The side of the source that the target lies beyond. Of two, the one whose cone covers less."""
+    gaps = gaps_between(source, target)
+    boxes = [box for box in _bodies(figure) if not (box.overlaps(source) or box.overlaps(target))]
+
+    def n_covered(side: Side) -> int:
+        way = Box.through(*_ends(source, side, 0), *_ends(target, OPPOSITE[side], 0))
+        return sum(way.overlaps(box) for box in boxes)
+
+    widest_first = sorted(gaps, key=gaps.__getitem__, reverse=True)
+    return min([side for side in widest_first if gaps[side] > 0] or widest_first[:1], key=n_covered)
 
 
 def _pen(figure: Frame, sources: Sequence[str], context: Context) -> Style:

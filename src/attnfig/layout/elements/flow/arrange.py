@@ -221,7 +221,9 @@ class Arranger:
             feed = [Port(0, 0)] if n_wires else []
             laid = {b.id: self._column(b, feed, column) for b, column in zip(branches, columns, strict=True)}
             if len(laid) > 1 and n_wires in (1, len(laid)):
-                laid = {id: self._with_one_inlet(segment) for id, segment in laid.items()}
+                # One wire fans out to a row inside the row as it does to the rest, along one bar.
+                for branch in (b for b in branches if n_wires > 1 or not b.in_order()[0].row):
+                    laid[branch.id] = self._with_one_inlet(laid[branch.id])
             self._branches[row.id] = [laid.get(branch.id) for branch in row.children]
         return self._branches[row.id]
 
@@ -274,9 +276,12 @@ class Arranger:
         if item.framed:
             inside = {part.id for part in item.walk()}
             is_crossed = item.implied[self.axes.ahead == "top"] or any(
-                (wire.source in inside) != (wire.target in inside) for wire in self.reserve.crossings
+                (wire.source in inside) != (wire.target in inside)
+                for wire in self.reserve.crossings
+                if wire.route != "zoom"
             )
-            draw_frame(stack, item, self.context, self._across(10, 8, 6), is_crossed)
+            least_width = self.leaves.frame_widths.get(item.id, 0)
+            draw_frame(stack, item, self.context, self._across(10, 8, 6), is_crossed, least_width)
         return stack
 
     def _residual(self, item: Item, column: Column) -> Segment:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from typing import TYPE_CHECKING
 
 from attnfig.errors import Problem
@@ -336,9 +336,9 @@ class CellItem:
         """Each is a row of its own, since gaps may differ."""
         box, columns = lattice.box, self.sides[1]
         side: Side = self.item.column_label_side or ("bottom" if self.item.bars else "top")
-        is_turned = (
-            any(label.width + 2 > self.pitch(1) + 0.01 for label in columns.values()) and self.shape[1] > 1
-        )
+        # A label may reach over the columns beside it that have none.
+        room = self.pitch(1) * min((b - a for a, b in pairwise(columns)), default=1) + 0.01
+        is_turned = any(label.width + 2 > room for label in columns.values()) and self.shape[1] > 1
         lines = box.left - LABEL_GAP, around.top - 2.5 if side == "top" else around.bottom + 2.5
         for axis, labels in enumerate(self.sides):
             middles = lattice.middles(axis)

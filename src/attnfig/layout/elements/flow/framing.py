@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 from attnfig.layout.context import Context
 from attnfig.layout.dress import dressed
 from attnfig.layout.elements.flow.copies import copies_of, times
 from attnfig.layout.elements.flow.segment import Segment, flank
-from attnfig.layout.frame import Frame
+from attnfig.layout.frame import Frame, extent
 from attnfig.layout.paragraph import SLACK
-from attnfig.scene import Box, Leaf, Point, Shape
+from attnfig.scene import Box, Leaf, Point, Shape, leaves
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 
@@ -16,7 +18,9 @@ _PAD, _INSET = 8.0, 6.0
 _SHORTEST_TITLE_LINE = 62.0
 
 
-def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_crossed: bool) -> None:
+def draw_frame(
+    segment: Segment, item: Item, context: Context, pad: float, is_crossed: bool, least_width: float = 0
+) -> None:
     """`pad` is the room at its flanks. `is_crossed` tells whether wires may run through its top."""
     look, drawn = context.look_of(item.id, item, sort="outline"), list[Leaf]()
     axes, theme = segment.axes, context.theme
@@ -24,6 +28,8 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
     start = segment.start - ends - segment.before * (1 if segment.before > 0 else 0.3)
     end = segment.end + max(3, ends + min(0, segment.after) / 2)
     box = axes.box(segment.low - pad, segment.high + pad, start, end)
+    spare = max(0, least_width - box.width) / 2
+    box = box._replace(left=box.left - spare, right=box.right + spare)
     style, untitled = theme.frame(look.paint), box
     if (heading := item.title if item.label else context.label_of(item.id, item.title)) and heading.lines:
         # The title stands in the top left corner, and stops short of the wires that cross the top.
@@ -34,9 +40,13 @@ def draw_frame(segment: Segment, item: Item, context: Context, pad: float, is_cr
         top_pad = pad if axes.horizontal else ends
         wider = max(0, box.left - (right - title.width - _INSET))
         wider /= 1 if is_crossed or axes.horizontal else 2
-        box = Box(
-            box.left - wider, box.top - title.height + min(1, top_pad - 7), box.right + wider, box.bottom
-        )
+        top = box.top - title.height + min(1, top_pad - 7)
+        if least_width and not is_crossed:
+            # In a frame with room to spare, it moves down as far as its corner is empty.
+            boxes = (extent([leaf]) for leaf in leaves(segment.items()))
+            under = (one.top for one in boxes if one.left < box.left + title.width + 2 * _INSET)
+            top = min(box.top, max(top, min(under, default=math.inf) - title.height - _PAD))
+        box = Box(box.left - wider, top, box.right + wider, box.bottom)
         corner = Point(box.left + _INSET, box.top + 4 + title.height / 2)
         drawn.append(title.at(corner, theme.ink_on(style.fill), "left"))
     frame = Shape(item.id, box, style, body="frame")

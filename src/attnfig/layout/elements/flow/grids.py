@@ -31,6 +31,12 @@ def laid_grid(grid: Item, alone: Callable[[Item], Drawn], leaves: Leaves, reserv
         if width or height:
             leaves.fill(item, width, height)
             drawn[item.id] = alone(item)
+    # The frames of zooms are as wide as their columns too, so that those over one another are equal.
+    opened = {wire.target for wire in reserve.crossings if wire.route == "zoom"}
+    for item, _, span in grid.places():
+        if item.id in opened and item.stack and item.framed and not item.align:
+            leaves.frame_widths[item.id] = columns.length(span)
+            drawn[item.id] = alone(item)
     # Cells that span as many even columns stand each in its own.
     for item, _, span in (place for place in grid.places() if place[0].cells and not place[0].align):
         steps = [columns.start(n + 1) - columns.start(n) for n in span[:-1]]

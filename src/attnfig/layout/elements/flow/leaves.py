@@ -44,6 +44,8 @@ class Leaves:
         self.context, self.axes, self.linker, self.ports, self._placed = context, axes, linker, ports, placed
         self._nodes: dict[str, Node] = {}
         self._cells: dict[str, CellItem] = {}
+        self.frame_widths: dict[str, float] = {}
+        """The least widths of framed stacks."""
         self._filled: dict[str, tuple[float, float]] = {}
         self._lines: dict[str, float] = {}
         """The longest lines of the large blocks that wrap."""
@@ -340,6 +342,7 @@ def _for_form(node: Node, form: str | None, horizontal: bool, context: Context) 
         # The label has to fit where the trapezoid is narrower.
         if horizontal:
             return node._replace(height=max(40, node.height / 0.6))
-        width = context.h_gap(max(44, node.width / 0.7), node.width + 3)
+        # Of two lines, one stands near the narrow end.
+        width = context.h_gap(max(44, node.width / 0.7), node.width + (10 if node.subtitle else 3))
         return node._replace(width=width, slant=context.h_gap(node.slant, 0.5))
     return node._replace(width=node.width + 5) if form == "pill" else node

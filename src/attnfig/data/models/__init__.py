@@ -1,0 +1,1 @@
+"""Reads what a model is made of from its Hugging Face config.json."""
