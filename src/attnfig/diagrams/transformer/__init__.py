@@ -25,10 +25,10 @@ def rewrite(spec: Transformer, report: Report) -> flow.Rewritten:
         raise Problem('"tokens" needs detail: tokens', spec.location_of("tokens"), hint)
     model = architecture(spec, report)
     keys = _VIEWS[spec.detail](spec, model)
-    if model.remarks and spec.show_small_print:
-        _add_remarks(
-            keys, " ".join(model.remarks), spec.detail == "sheet" and spec.is_slide and model.is_countable
-        )
+    is_sheet = spec.detail == "sheet"
+    remarks = [*model.remarks, *(sheet.remarks(model) if is_sheet else ())]
+    if remarks and spec.show_small_print:
+        _add_remarks(keys, " ".join(remarks), is_sheet and spec.is_slide and model.is_countable)
     if not model.is_countable:
         return flow.Rewritten(keys)
     return flow.Rewritten(keys, {"model": Table([*Counts._fields], ["value"], [[n] for n in counts(model)])})

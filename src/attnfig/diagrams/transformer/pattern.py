@@ -43,7 +43,8 @@ def strip(tower: Tower, first_number: int, is_terse: bool) -> Keys | None:
         column_label_side=None if is_terse else "bottom",
         regions=regions,
         width=f"{width:.2f}mm",
-        height="2.6mm",
+        height="2.4mm",
+        row_gap="0.4mm" * (len(rows) > 1),
         label="Layers, first to last" if is_terse else capitalized(f"{tower.name} layer"),
     )
 
@@ -82,4 +83,4 @@ def _feed_forward_name(one: FeedForward, tower: Tower) -> str:
     if one.n_experts:
         return "experts"
     sorts = {layer.feed_forward for layer in tower.layers}
-    return "feed-forward" if len(sorts) == 1 else f"dense, {one.d_ff}"
+    return "feed-forward" if len(sorts) == 1 else f"dense, {one.d_ff} wide"

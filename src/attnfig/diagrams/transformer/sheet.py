@@ -32,6 +32,9 @@ def expand(spec: Transformer, model: Architecture) -> Keys:
     )
     if spec.direction in ("left", "right"):
         grid = _column(parts.headline, network, parts.model, *mixers, parts.strip)
+    elif tower.parallel_norms:
+        # The two sublayers stand side by side, so each opens to its own side.
+        grid = _column(parts.headline, _row(_column(*mixers), parts.model, network), parts.strip)
     else:
         grid = _for_a_slide(parts, len(model.towers)) if is_slide else _for_a_page(parts, spec.direction)
     cones = [
@@ -82,6 +85,18 @@ def _for_a_slide(parts: _Parts, n_towers: int) -> Keys:
     return _row(_column(parts.model, parts.strip), _column(_row(parts.network, parts.fact_list), last))
 
 
+def remarks(model: Architecture) -> Iterator[str]:
+    """What the counts hold that the drawing does not."""
+    tower = model.towers[-1]
+    unseen = (
+        tower.aside and ("the pooler" if tower.aside == ("dense",) else "a second head"),
+        tower.d_side_kernel and "a convolution beside the first layer",
+        tower.spare_table and "an unused embedding",
+    )
+    if model.is_countable and any(unseen):
+        yield f"Counted but not drawn: {joined(*unseen)}."
+
+
 def _ems(spec: Transformer, count: float) -> str:
     return f"{count * (spec.font_size or 8):.4g}pt"
 
@@ -111,17 +126,17 @@ class _Tower(sublayers.TowerDrawing):
             return super().feed_forward()
         label = "Mixture of experts" if feed_forward.leading(self.tower).n_experts else "Feed-forward"
         exceptions = "" if self.spec.is_slide else feed_forward.exceptions(self.tower)
-        return [block(f"{self.name}-ffn", label, "ffn", exceptions)]
+        return [block(f"{self.name}-ffn", label, "ffn", exceptions.replace(" in ", "\nin "))]
 
 
 class _SlideTower(_Tower):
     """All that comes before the layers is one block, and so is all that comes after them."""
 
     def items(self) -> Iterator[Keys]:
-        items = [*self.body()]
+        items, width = [*self.body()], _ems(self.spec, 7.4 if self.tower.parallel_norms else 9.7)
         # A block with a width keeps its lines whole, however tight the sheet gets.
         for item in (item for item in walk(items) if "block" in item):
-            item.update(form="box" if item.get("subtitle") else "bar", width=_ems(self.spec, 9.7))
+            item.update(form="box" if item.get("subtitle") else "bar", width=width)
             if item["id"].endswith("layer-input"):
                 item.update(block="Layer embedding", subtitle="", form="bar")
         return iter(items)

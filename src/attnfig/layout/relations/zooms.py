@@ -17,7 +17,7 @@ from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.nodes import mark_of
 from attnfig.spec.relations import Zoom
 
-_PAD = 7.0
+_PAD, _SHORTEST_CONE = 7.0, 14.0
 
 
 class _Inset(NamedTuple):
@@ -127,7 +127,9 @@ def _facing_side(figure: Frame, source: Box, target: Box) -> Side:
         return sum(way.overlaps(box) for box in boxes)
 
     widest_first = sorted(gaps, key=gaps.__getitem__, reverse=True)
-    return min([side for side in widest_first if gaps[side] > 0] or widest_first[:1], key=n_covered)
+    return min(
+        [side for side in widest_first if gaps[side] > _SHORTEST_CONE] or widest_first[:1], key=n_covered
+    )
 
 
 def _pen(figure: Frame, sources: Sequence[str], context: Context) -> Style:
