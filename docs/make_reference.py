@@ -16,6 +16,7 @@ PAGES = {
     "mask": "masks.md",
     "vector-field": "vector-field.md",
     "flow": "flow.md",
+    "head-sharing": "models.md#head-sharing",
 }
 """The other kinds are in kinds.md."""
 HEADINGS = {

@@ -21,7 +21,7 @@ KINDS = {
     "scaled-dot-product": "Q, K and V through MatMul, Scale, Mask and SoftMax",
     "multi-head": "The projections, the heads, their concatenation and the output projection",
     "transformer": "An encoder, a decoder or both, from a few keys or a Hugging Face config.json",
-    "head-sharing": "Multi-head, grouped-query and multi-query attention, with the cache size",
+    "head-sharing": "Multi-head, grouped-query, multi-query and latent attention, with the cache size",
     "heatmap": "One head's weights as a matrix, or the difference of two",
     "lines": "Weighted lines between two columns of tokens, or arcs over one row",
     "head-grid": "Layers by heads, on one color scale",

@@ -182,7 +182,7 @@ def _zooms(tower: Tower, is_terse: bool) -> Iterator[Keys]:
             title = pattern.attention_name(sort[0])
             title += "" if is_terse else f", in {wording.counted(len(sort), 'layer')}"
         yield zoom(id, title, attention.opened(id, sort, tower, is_terse), "attention")
-    title = wording.network_name(ffn) if ffn.gated else "feed-forward"
+    title = wording.network_name(ffn) if ffn.gated else "MLP"
     if ffn.n_experts:
         title = "experts" if is_terse else "mixture of experts"
     yield zoom("ffn", title, feed_forward.opened(ffn, tower, "terse" if is_terse else "blocks"), "ffn")

@@ -5,7 +5,7 @@ architecture: decoder   # or encoder, encoder-decoder
 norm: pre               # or post
 encoding: rope          # or sinusoidal, learned, relative, none
 n_layers: 12            # or a symbol, such as N
-detail: sublayers       # or stack, tokens
+detail: sublayers       # or sheet, stack, tokens
 # config: config.json   # reads all of this from a Hugging Face model
 
 # Change one part, and point at it.
