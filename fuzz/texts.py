@@ -16,10 +16,11 @@ from attnfig.backends import tex_math
 from attnfig.backends.typst_text import TypstText
 from attnfig.compute.mask_expression import evaluated
 from attnfig.compute.mask_grammar import ExpressionError, parse
-from attnfig.data.hf_config import FAMILIES, read_config
+from attnfig.data.models.config import read_config
+from attnfig.data.models.families import model_types, read_architecture
 from attnfig.data.stored_tokens import read_token_file
 from attnfig.diagrams import KINDS, load_kind
-from attnfig.errors import Mark, Source
+from attnfig.errors import Mark, Report, Source
 from attnfig.spec.files import read_stream
 from attnfig.spec.loader import load
 from attnfig.spec.validation import validate
@@ -125,13 +126,13 @@ def _token_files() -> Iterator[bytes]:
 
 def _config(data: bytes, folder: Path) -> None:
     with refusals():
-        read_config(read_stream("config.json", io.BytesIO(data)), None)
+        read_architecture(read_config(read_stream("config.json", io.BytesIO(data)), None), None, Report())
 
 
 def _configs() -> Iterator[bytes]:
     yield from (path.read_bytes() for path in sorted(SPECS.glob("data/*_config.json")))
-    for family, (_, defaults) in FAMILIES.items():
-        yield json.dumps({"model_type": family, "use_sliding_window": True, **defaults}).encode()
+    for family in model_types():
+        yield json.dumps({"model_type": family, "use_sliding_window": True}).encode()
 
 
 def _write(label: Label) -> None:

@@ -191,7 +191,7 @@ def test_rounded_counts():
 def test_every_family_fits_a_page_and_a_slide(spec, family):
     values = configs.default(family)
     scene = draw(spec(values, venue="neurips", width="text")).scene
-    assert scene.size.y <= 650  # The text of a NeurIPS page is 9 inches high.
+    assert scene.height * scene.unit <= 650  # The text of a NeurIPS page is 9 inches high.
     draw(spec(values, venue="beamer"))
     for detail in ("sublayers", "stack"):
         draw(spec(values, detail=detail))

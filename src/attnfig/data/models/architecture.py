@@ -148,6 +148,8 @@ class Tower(NamedTuple):
 
 class Architecture(NamedTuple):
     towers: tuple[Tower, ...]
+    name: str = ""
+    """Of its class, or else its model_type."""
     remarks: tuple[str, ...] = ()
     """What the figure has to say that it leaves out."""
     is_countable: bool = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import re
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
@@ -152,4 +153,12 @@ def read_architecture(
         remarks.append("The model's own output head is not known.")
         message = f'the head of "{last.class_name[:60]}" is not known, so that of {last.task} is drawn'
         report.note(message, config.mark("architectures"))
-    return Architecture(tuple(towers), tuple(remarks), last.scope.field("is_countable", True))
+    name = (
+        last.class_name if last.class_name.replace("_", "").isalnum() and len(last.class_name) < 60 else name
+    )
+    return Architecture(
+        tuple(towers),
+        re.sub("(For[A-Z].*|(LMHead)?Model)$", "", name),
+        tuple(remarks),
+        last.scope.field("is_countable", True),
+    )

@@ -156,7 +156,7 @@ class Scope:
         return self[key]
 
     def turned(self, default: float, d_head: int) -> int:
-        """How much of a head RoPE turns, or 0 for all of it. transformers has kept the share in three places."""
+        """How much of a head RoPE turns, or 0 for all of it. The share may stand in three places."""
         key, place = "partial_rotary_factor", self.config
         for name in ("rope_parameters", "full_attention"):
             if (inner := place.part(name)).values.keys() & {key, "full_attention"}:

@@ -123,7 +123,7 @@ class Rewritten(NamedTuple):
 
 
 def preset(model: type[FlowFigure], rewrite: Callable[[Any, Report], Rewritten]) -> Kind:
-    """A kind that is a rewrite into a flow. The spec's own wires, zooms and marks come after those of the flow."""
+    """A kind that is a rewrite into a flow. The spec's own wires, zooms and marks come after the flow's."""
 
     def resolve_preset(spec: FlowFigure, report: Report) -> Content:
         keys, tables = rewrite(spec, report)

@@ -11,7 +11,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements import nodes
 from attnfig.layout.frame import Frame
 from attnfig.layout.relations.arrows import arrow
-from attnfig.scene import Box, Item, Path, Point, Shape, Side, Style, bounds, named_shapes
+from attnfig.scene import Box, Item, Path, Point, Shape, Style, bounds, named_shapes
 from attnfig.text.label import parse_label
 
 _HEIGHT, _FAN, _LINK = 24.0, 20.0, 8.0
@@ -62,7 +62,7 @@ class SharedHeads(NamedTuple):
             kept = [named_shapes(rows)["latent"].box]
             order.insert(1, ["latent"])
         # What is cached stands on the color of the gauge.
-        pen = Style("cached", context.theme.edge("block"), radius=4)
+        pen = Style("cached", context.theme.edge("accent"), radius=4)
         grounds = [Shape(None, box.grown(2.1), pen, body="trim") for box in kept]
         rows.insert(0, Frame(grounds, "cached", "What is cached"))
         cache = nodes.text(context, "cache", parse_label(self._size()), room=max(60, n_heads * pitch))
@@ -89,20 +89,15 @@ class SharedHeads(NamedTuple):
 
 
 def _latent(keys: Box, values: Box, context: Context) -> Frame:
-    """Beside the keys and the values, with an arrow to a dashed outline round each row that is made from it."""
-    node, theme = (
-        nodes.block(context, "latent", parse_label("Latent"), "linear", subtitle=parse_label("cached")),
-        context.theme,
-    )
-    center = Point(keys.right + context.h_gap(24, 20) + node.width / 2, (keys.center.y + values.center.y) / 2)
-    box = Box.at(center, node.width, 23)
+    """Beside the keys and the values, with an arrow to a dashed outline round each of those rows."""
+    theme, subtitle = context.theme, parse_label("cached")
+    node = nodes.block(context, "latent", parse_label("Latent"), "accent", subtitle=subtitle)
+    left = keys.right + context.h_gap(18, 14)
+    box = Box(left, values.center.y - 5, left + node.width, keys.center.y + 5)
     pen = Style("rebuilt", None, theme.edge("block"), theme.rule().width, radius=3, dash="dashed")
     items: list[Item] = [node.drawn(box)]
-    sides: dict[Side, Box] = {"bottom": keys.grown(2.2), "top": values.grown(2.2)}
-    for side, row in sides.items():
-        ys = (center.y + (4 if side == "bottom" else -4), row.center.y)
-        bend = (row.right + box.left) / 2 + 2
-        id, way = f"{side} row", (Point(box.left, ys[0]), *(Point(bend, y) for y in ys), row.anchor("right"))
+    for id, row in (("made keys", keys.grown(2.2)), ("made values", values.grown(2.2))):
+        way = Point(left, row.center.y), row.anchor("right")
         items += Shape(id, row, pen, body="trim"), arrow(way, theme.wire(None), id, "latent", id)
     return Frame(items)
 

@@ -27,6 +27,6 @@ class HeadSharing(Figure):
     )
     d_latent: Size | None = Field(
         None,
-        description="Draws latent attention: all that is cached for a token, with the RoPE key. Needs d_head.",
+        description="Draws latent attention: all that a token caches, with the RoPE key. Needs d_head.",
     )
     config: FileField | None = Field(None, description="Any Hugging Face config.json that has the counts.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attnfig.diagrams import flow
 from attnfig.diagrams.tables import Table
-from attnfig.diagrams.transformer import overviews, sheet, sublayers
+from attnfig.diagrams.transformer import facts, overviews, sheet, sublayers
 from attnfig.diagrams.transformer.counts import Counts, counts
 from attnfig.diagrams.transformer.described import architecture
 from attnfig.diagrams.transformer.model import Transformer
@@ -26,7 +26,7 @@ def rewrite(spec: Transformer, report: Report) -> flow.Rewritten:
     model = architecture(spec, report)
     keys = _VIEWS[spec.detail](spec, model)
     is_sheet = spec.detail == "sheet"
-    remarks = [*model.remarks, *(sheet.remarks(model) if is_sheet else ())]
+    remarks = [*model.remarks, *(facts.remarks(spec, model) if is_sheet else ())]
     if remarks and spec.show_small_print:
         _add_remarks(keys, " ".join(remarks), is_sheet and spec.is_slide and model.is_countable)
     if not model.is_countable:

@@ -53,15 +53,11 @@ def reach(one: Attention) -> str:
     return f"window of {one.window}{'' if one.causal else ' each way'}" if one.window else ""
 
 
-def reaches(layers: Sequence[Attention]) -> str:
-    return where(max(map(reach, layers)), [*map(reach, layers)])
-
-
 def details(layers: Sequence[Attention], tower: Tower) -> str:
     """What a block says in place of being opened up."""
     first = layers[0]
     return lines(
-        reaches(layers),
+        where(max(map(reach, layers)), [*map(reach, layers)]),
         _POSITIONS.get(first.positions),
         where(f"{tower.norm_name} on $Q$ and $K$", [one.qk_norm != "none" for one in layers]),
         first.sinks and "a learned sink in each head",
@@ -70,7 +66,7 @@ def details(layers: Sequence[Attention], tower: Tower) -> str:
 
 
 def opened(id: str, layers: Sequence[Attention], tower: Tower, is_terse: bool = False) -> list[Keys]:
-    """`layers` are of one sort. A part that any of them has is drawn. A terse drawing has its sizes in one place."""
+    """`layers` are of one sort. A part that any has is drawn. A terse drawing gathers its sizes."""
     drawing = _Opened(id, layers, tower, is_terse)
     return {"softmax": drawing.softmax, "latent": drawing.latent, "deltanet": drawing.deltanet}[
         layers[0].mechanism
@@ -101,8 +97,8 @@ class _Opened:
             values.insert(0, projection("V", "value", one.n_key_heads, one.qkv_bias))
             memory = side_by_side(keys, values)
         if memory and self.tower.has_cache and not self.is_terse:
-            memory.append(self._cache("cache", one.n_cached, lanes=True))
-        body = [*side_by_side(queries, memory), self._scores(one.d_head)]
+            memory.append(self._cache("cache", "KV cache", lanes=True))
+        body = [*side_by_side(queries, memory), self._scores()]
         return self._gated(body, "Sigmoid", one.n_heads * one.d_head, one.qkv_bias, one.out_bias)
 
     def latent(self) -> list[Keys]:
@@ -124,11 +120,15 @@ class _Opened:
         rotary = [
             linear(self._matrix("KR", "key", wording.to(one.d_rope)), d_model, one.d_rope, one.qkv_bias),
             self._rope("k", 0),
-            self._cache("rope-cache", one.d_rope),
+            self._cache("rope-cache", f"{one.d_rope} cached"),
         ]
         ups = [up("UK", "key", one.d_latent, one.d_head)], [up("UV", "value", one.d_latent, one.d_value)]
-        memory = [*down("KV", one.d_latent), self._cache("cache", one.d_latent), *side_by_side(*ups)]
-        body = [*side_by_side(queries, rotary, memory), self._scores(one.d_head + one.d_rope)]
+        memory = [
+            *down("KV", one.d_latent),
+            self._cache("cache", f"{one.d_latent} cached"),
+            *side_by_side(*ups),
+        ]
+        body = [*side_by_side(queries, rotary, memory), self._scores()]
         return self._gated(body, "", n_heads * one.d_value, False, one.out_bias)
 
     def deltanet(self) -> list[Keys]:
@@ -145,8 +145,9 @@ class _Opened:
         mixing = bar(f"{self.id}-convolution", f"Conv. {one.d_kernel}, SiLU", lanes=True)
         convolution = Weighted(mixing, (sum(n * size for *_, n, size in lanes), one.d_kernel))
         # Each head has a decay and a writing strength. The decay has a learned rate and a bias.
-        rates = self._matrix("R", "linear", "rates")
+        rates = self._matrix("R", "linear", "decay, rate")
         state = f"state of {one.n_heads} × {one.d_head} × {one.d_value}"
+        state += "" if self.is_terse else ", $Q$ and $K$ of length 1"
         body = [
             *side_by_side(
                 [*side_by_side(*projections), convolution],
@@ -175,10 +176,8 @@ class _Opened:
         size = f"on {share}" if share and not self.is_terse else ""
         return bar(f"{self.id}-{of}-rope", "RoPE", "embedding", subtitle=size, dashed=not is_in_all or None)
 
-    def _cache(self, id: str, size: int, **more: object) -> Keys:
-        return bar(
-            f"{self.id}-{id}", joined("Cache", size, separator=wording.NO_BREAK), None, fill="accent", **more
-        )
+    def _cache(self, id: str, label: str, **more: object) -> Keys:
+        return bar(f"{self.id}-{id}", label.replace(" ", wording.NO_BREAK), None, fill="accent", **more)
 
     def _prepared(self, of: str, n_heads: int) -> list[Keys]:
         """What queries and keys go through before they meet."""
@@ -190,22 +189,31 @@ class _Opened:
         width = {"none": None, "per_head": one.d_head, "all_heads": n_heads * one.d_head}[one.qk_norm]
         return steps if width is None else [self._norm(of, width), *steps]
 
-    def _scores(self, d_head: int) -> Keys:
-        one, width = self.one, self.one.n_heads * self.one.d_head
-        varying = (
-            reaches(self.layers),
-            where("no RoPE", [other.positions != one.positions for other in self.layers]),
-            where("reused $K$ and $V$", [other.reuses_kv for other in self.layers]),
+    def _sizes(self) -> str:
+        """Of the heads. A terse drawing has them nowhere else."""
+        one = self.one
+        if one.mechanism == "latent":
+            sizes = f"$Q$ and $K$ of {one.d_head} + {one.d_rope}, $V$ of {one.d_value}"
+            return f"{counted(one.n_heads, 'head')}: {sizes}" if self.is_terse else sizes
+        if self.is_terse:
+            return lines(heads(one).removesuffix(" heads"), one.d_rope and f"RoPE on {one.d_rope}")
+        return f"head size {one.d_head}" if one.d_head else ""
+
+    def _differences(self) -> str:
+        """Between the layers. A terse drawing leaves them to the strip."""
+        layers, are_all = self.layers, len(self.layers) == len(self.tower.layers)
+        if self.is_terse:
+            return reach(self.one) if are_all and len({*map(reach, layers)}) == 1 else ""
+        return lines(
+            where(max(map(reach, layers)), [*map(reach, layers)], are_all),
+            where("no RoPE", [other.positions != self.one.positions for other in layers], are_all),
+            where("reused $K$, $V$", [other.reuses_kv for other in layers], are_all),
         )
+
+    def _scores(self) -> Keys:
+        one, width = self.one, self.one.n_heads * self.one.d_head
         sizes = lines(
-            heads(one._replace(d_latent=0)).removesuffix(" heads")
-            if self.is_terse
-            else d_head and f"head size {d_head}",
-            one.softcap and f"scores capped at ±{one.softcap:g}",
-            reach(one)
-            if self.is_terse and len({reach(other.attention) for other in self.tower.layers}) == 1
-            else "",
-            *([] if self.is_terse else varying),
+            self._sizes(), one.softcap and f"scores capped at ±{one.softcap:g}", self._differences()
         )
         beside: Keys | None = None
         if one.sinks:

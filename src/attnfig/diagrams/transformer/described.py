@@ -1,4 +1,4 @@
-"""The architecture that a spec describes: its config or the original Transformer, with its own keys laid over."""
+"""The architecture that a spec describes: its config or the original, with its keys laid over."""
 
 from __future__ import annotations
 

@@ -103,7 +103,10 @@ def head(tower: Tower, steps: Sequence[str], prefix: str = "") -> Iterator[Keys]
             yield Weighted(item, (width, 0 if tower.tied else n_words), (n_words * tower.vocabulary_bias,))
             yield block("softmax", "Softmax", "softmax")
         elif step == "projection":
-            yield last("Projection", tower.d_dense, False)
+            token = "class" if tower.stem[0] == "patches" else "end"
+            projection = last("Projection", tower.d_dense, False)
+            projection["subtitle"] = f"{token} token {projection['subtitle']}"
+            yield projection
         elif step == "span":
             yield last("Span head", 2, True)
         elif step != "narrow":

@@ -25,10 +25,10 @@ def exceptions(tower: Tower) -> str:
     def phrase(one: FeedForward) -> str:
         if one.n_experts:
             return f"shared expert {one.d_shared} wide"
-        return f"dense and {one.d_ff} wide" if main.n_experts else f"{one.d_ff} wide"
+        return f"dense ({one.d_ff} wide)" if main.n_experts else f"{one.d_ff} wide"
 
     others = dict.fromkeys(one for one in all_layers if one != main)
-    return lines(*(where(phrase(other), [one == other for one in all_layers]) for other in others))
+    return lines(*(where(f"but {phrase(other)}", [one == other for one in all_layers]) for other in others))
 
 
 def network(

@@ -35,7 +35,7 @@ class Transformer(FlowFigure):
     encoding: OneOf[Encoding] | None = Field(None, description="How positions get in; sinusoidal by default.")
     detail: OneOf[Literal["sublayers", "stack", "tokens", "sheet"]] = Field(
         "sublayers",
-        description="One layer's sublayers, a box for each layer, a lane for each token, or a sheet with zooms.",
+        description="One layer's sublayers, a box for each layer, a lane for each token, or a sheet.",
     )
     n_layers: Count | None = Field(None, description="The number of layers, or a symbol; N by default.")
     n_heads: Size | None = Field(None, description="The number of query heads, to print.")

@@ -1,4 +1,4 @@
-"""The items that a Transformer is drawn from. Those with weights know their shapes, so what is drawn is counted."""
+"""The items that a Transformer is drawn from. They know their weights, so what is drawn is counted."""
 
 from __future__ import annotations
 

@@ -59,7 +59,7 @@ class TowerDrawing:
             sublayers["cross-attention"] = [self.cross_attention()]
         sublayers[f"{name}-ffn"] = self.feed_forward()
         if tower.d_layer_input:
-            sizes = f"{tower.d_layer_input} wide, gated"
+            sizes = f"{tower.n_layer_vocabulary} × {tower.d_layer_input} in each, gated"
             sublayers[f"{name}-layer-input"] = [
                 block(f"{name}-layer-input", "Per-layer embedding", "embedding", sizes)
             ]
@@ -116,4 +116,4 @@ class TowerDrawing:
             sizes = lines(wording.hidden_layer(ffn, ffn.d_ff), exceptions)
             return [block(f"{self.name}-ffn", "Feed-forward", "ffn", sizes)]
         items = feed_forward.experts(self.name, ffn, self.tower)
-        return [{"title": capitalized(f"experts, but {exceptions}"), "stack": items}] if exceptions else items
+        return [{"title": capitalized(f"experts, {exceptions}"), "stack": items}] if exceptions else items

@@ -21,6 +21,11 @@ def n_layers(spec: Transformer, tower: Tower) -> str:
     return str(tower.n_layers or "$N$")
 
 
+def ems(spec: Transformer, count: float) -> str:
+    """As a length of the flow language."""
+    return f"{count * (spec.font_size or 8):.4g}pt"
+
+
 def rounded(count: float) -> str:
     """To three digits, as in "37.6B"."""
     short = float(f"{count:.3g}")
@@ -66,11 +71,13 @@ def hidden_layer(ffn: FeedForward, d_ff: int) -> str:
     return joined(network_name(ffn), d_ff and f"{d_ff} wide")
 
 
-def where(phrase: str, flags: Sequence[object]) -> str:
+def where(phrase: str, flags: Sequence[object], are_all_layers: bool = True) -> str:
     """The phrase, and in which layers it holds unless it does in all. There is a flag for each layer."""
     has = [*map(bool, flags)]
     if all(has) or not any(has):
         return phrase if any(has) else ""
+    if not are_all_layers:
+        return f"{phrase} in {sum(has)} of these layers"
     if len([*groupby(has)]) == 2:
         end = "first" if has[0] else "last"
         return f"{phrase} in the {end} {counted(sum(has), 'layer').removeprefix('1 ')}"

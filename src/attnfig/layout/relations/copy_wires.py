@@ -48,6 +48,8 @@ def with_copy_wires(figure: Frame, theme: Theme) -> Frame:
     def with_copies(item: Item) -> list[Item]:
         if not (isinstance(item, Path) and item.net and item.start and item.end):
             return [item]
+        if item.style.dash:  # Several dashed wires side by side would be a smudge.
+            return [item]
         if not steps.keys() & {item.start, item.end} or is_slanted(item.points) or item.controls:
             return [item]
         paths = [*_beside(item, shapes, steps, theme)]

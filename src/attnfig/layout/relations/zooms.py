@@ -118,18 +118,10 @@ def _to_part(figure: Frame, zoom: Zoom, context: Context) -> Frame:
 
 
 def _facing_side(figure: Frame, source: Box, target: Box) -> Side:
-    """The side of the source that the target lies beyond. Of two, the one whose cone covers less."""
+    """The side of the source that the target lies beyond. Of two, the one that is clear of the main path."""
     gaps = gaps_between(source, target)
-    boxes = [box for box in _bodies(figure) if not (box.overlaps(source) or box.overlaps(target))]
-
-    def n_covered(side: Side) -> int:
-        way = Box.through(*_ends(source, side, 0), *_ends(target, OPPOSITE[side], 0))
-        return sum(way.overlaps(box) for box in boxes)
-
-    widest_first = sorted(gaps, key=gaps.__getitem__, reverse=True)
-    return min(
-        [side for side in widest_first if gaps[side] > _SHORTEST_CONE] or widest_first[:1], key=n_covered
-    )
+    across: tuple[Side, Side] = ("top", "bottom") if figure.horizontal else ("left", "right")
+    return max([side for side in across if gaps[side] > _SHORTEST_CONE] or gaps, key=gaps.__getitem__)
 
 
 def _pen(figure: Frame, sources: Sequence[str], context: Context) -> Style:

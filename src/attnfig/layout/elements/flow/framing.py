@@ -44,7 +44,7 @@ def draw_frame(
         if least_width and not is_crossed:
             # In a frame with room to spare, it moves down as far as its corner is empty.
             boxes = (extent([leaf]) for leaf in leaves(segment.items()))
-            under = (one.top for one in boxes if one.left < box.left + title.width + 2 * _INSET)
+            under = (one.top for one in boxes if one.left < box.left + title.ink_width + _INSET + 3)
             top = min(box.top, max(top, min(under, default=math.inf) - title.height - _PAD))
         box = Box(box.left - wider, top, box.right + wider, box.bottom)
         corner = Point(box.left + _INSET, box.top + 4 + title.height / 2)
