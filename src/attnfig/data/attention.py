@@ -8,6 +8,7 @@ from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from attnfig.data.axes import choose, find_axes, find_numbers, stated_axes
 from attnfig.data.contents import Contents, open_contents
@@ -37,6 +38,10 @@ class Attention:
         self._in_use: WeakValueDictionary[tuple[int, ...], Floats] = WeakValueDictionary()
         self.name = contents.name
         self.assumed = contents.assumed
+        self.remarks: list[str] = []
+        """What a figure of these weights has to say about them, in its small print."""
+        self.absent: NDArray[np.bool_] | None = None
+        """The cells that the file has no weight for. They read as 0, and are drawn as masked."""
         n_axes = 1 if request.axes is not None and len(request.axes) == 1 else 2
         chosen = choose(contents, request.array, n_axes)
         self.array_name = chosen.name

@@ -15,81 +15,35 @@ from attnfig.spec.fields import (
     Number,
     OneOf,
     Switch,
-    TextField,
-    count_in,
-    listed,
-    located,
-    to_file,
     to_score,
     to_text,
 )
-from attnfig.spec.files import NamedFile
-from attnfig.spec.forms import bounded, choices, described, list_of, parser, with_keys
+from attnfig.spec.forms import choices, list_of, parser
 from attnfig.spec.mask import RULE_KEYS, OptionalMask
 from attnfig.spec.matrices import inline_numbers
-from attnfig.spec.nodes import InMemory, in_place_of
+from attnfig.spec.nodes import InMemory
 from attnfig.spec.query_offset import QueryOffset
-from attnfig.spec.tokens import TokenChoice, read_if_file
+from attnfig.spec.tokens import TokenChoice
+from attnfig.spec.weights_source import COUNT, Count, Data, Tokens, to_count
 
 Pick = int | str | list[int]
 """A number, `mean` or `max`, or several numbers."""
 
 _scores = partial(inline_numbers, to_cell=to_score)
-_count = partial(count_in, 0, 10**9)
-_COUNT = bounded(0, 10**9, whole=True)
-Count = Annotated[int, parser(_count, _COUNT)]
-
-
-def _file(value: Any) -> NamedFile | InMemory:
-    return value if isinstance(value, InMemory) else to_file(value)
-
-
-class Data(Model):
-    shorthand = "path"
-    file: Annotated[NamedFile | InMemory, parser(_file, "path")] = Field(
-        description="The file that holds the weights."
-    )
-    array: TextField | None = Field(
-        None, description="The array, if the file holds several. Nested names are joined with dots."
-    )
-    axes: list[OneOf[Literal["layer", "batch", "head", "query", "key"]]] | None = Field(
-        None, description="What each axis of the array is. By default it is assumed from their number."
-    )
-    layer_numbers: Listed[Count] | None = Field(
-        None, description="The model's numbers for the file's layers, in their order, if it holds only some."
-    )
-    head_numbers: Listed[Count] | None = Field(
-        None, description="The model's numbers for the file's heads, in their order, if it holds only some."
-    )
-
-    @classmethod
-    def expand_shorthand(cls, data: Any) -> Any:
-        return data if isinstance(data, dict) else in_place_of(data, {"file": data})
-
-
-def _tokens(value: Any) -> list[list[str]] | str:
-    """The tokens of each input, or the name of the array that holds them."""
-    if isinstance(value, dict):
-        if list(value) != ["array"]:
-            raise Problem("expected a list of tokens, a file, or {array: NAME}")
-        return to_text(value["array"])
-    given = listed(read_if_file(value))
-    is_batch = given and all(isinstance(entry, list) and len(entry) > 1 for entry in given)
-    return [[located(to_text, token) for token in tokens] for tokens in (given if is_batch else [given])]
 
 
 def _pick(value: Any) -> Pick:
     if isinstance(value, list):
         if not value:
             raise Problem("the list is empty")
-        return list(dict.fromkeys(map(_count, value)))
+        return list(dict.fromkeys(map(to_count, value)))
     if (name := to_text(value).lower()) in ("mean", "max"):
         return name
     if not name.lstrip("-")[:1].isdigit():
         raise Problem(
             f'expected a number, mean or max, not "{value}"', hint="several are a list, as in [0, 5, 11]"
         )
-    return _count(value)
+    return to_count(value)
 
 
 def _color_map(value: Any) -> str:
@@ -107,10 +61,8 @@ def _color_map(value: Any) -> str:
     return found + name[len(stem) :]
 
 
-_ARRAY = with_keys({"array": described("The array in the data file that holds the tokens.", "text")}, "array")
 _MAP = {"title": "a name", "type": "string", "examples": ["viridis", "magma", "cividis", "Blues", "RdBu_r"]}
-PickField = Annotated[Pick, parser(_pick, _COUNT, choices("mean", "max"), list_of(_COUNT, least=1))]
-Tokens = Annotated[list[list[str]] | str, parser(_tokens, list_of("text", list_of("text")), "path", _ARRAY)]
+PickField = Annotated[Pick, parser(_pick, COUNT, choices("mean", "max"), list_of(COUNT, least=1))]
 Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
 
 

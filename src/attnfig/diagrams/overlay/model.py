@@ -8,7 +8,8 @@ from pydantic import Field
 
 from attnfig.spec.fields import FileField, OneOf, Switch, integer
 from attnfig.spec.tokens import TokenChoice
-from attnfig.spec.weights import ColorScale, Count, Weights
+from attnfig.spec.weights import ColorScale, Weights
+from attnfig.spec.weights_source import Count
 
 
 class Overlay(Weights):

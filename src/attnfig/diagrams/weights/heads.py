@@ -12,11 +12,10 @@ import numpy as np
 
 from attnfig.compute.scale import Matrix
 from attnfig.compute.sentinels import with_masked_as_nan
-from attnfig.data.attention import Attention, Request, open_attention
+from attnfig.data.attention import Attention
 from attnfig.data.axes import ranges
+from attnfig.diagrams.weights.source import open_weights
 from attnfig.errors import Problem, Report
-from attnfig.spec.files import NamedFile
-from attnfig.spec.nodes import InMemory
 from attnfig.spec.weights import Weights
 
 MAX_CELLS = 8192**2
@@ -103,12 +102,7 @@ def _pooled(maps: Iterator[Matrix], choice: Choice) -> Matrix:
 
 def select(spec: Weights, report: Report, several: bool = False, every: bool = False) -> Selection:
     """`several` allows lists. With `every`, an axis that the spec does not mention is drawn whole."""
-    attention = open_attention(_request(spec), report)
-    file = spec.data.file if spec.data and not spec.data.axes else None
-    source = file.values if isinstance(file, InMemory) else None
-    if hasattr(source, "detach") and getattr(source, "ndim", 0) == 4:
-        hint = 'pass all of outputs.attentions, or data={"file": tensor, "axes": [...]}'
-        report.warn("a lone tensor of 4 axes is read as layers, but may be a batch of one layer", hint=hint)
+    attention = open_weights(spec, report)
     layers = _choices("layer", attention.layers, spec, attention, several, every)
     heads = _choices("head", attention.heads, spec, attention, several, every)
     n_batches = attention.n_batches
@@ -124,18 +118,6 @@ def select(spec: Weights, report: Report, several: bool = False, every: bool = F
         message = f"these heads have {n_cells:,} cells; the limit is 8,192 squared"
         raise Problem(message, spec.location_of("data"), hint)
     return Selection(attention, spec.batch or 0, layers, heads)
-
-
-def _request(spec: Weights) -> Request:
-    given = spec.tokens is not None or (spec.queries is not None and spec.key_tokens is not None)
-    if spec.data is None:
-        assert spec.weights is not None
-        values = spec.weights.values
-        axes = ["key"] if isinstance(values, list) and isinstance(values[0], float) else None
-        return Request(values, spec.location_of("weights"), axes=axes, tokens_given=given)
-    data = spec.data
-    source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
-    return Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
 
 
 def _choices(

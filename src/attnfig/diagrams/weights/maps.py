@@ -123,6 +123,11 @@ def prepare(
     if spec.mask and spec.mask.depends_on_query and n_queries < n_keys:
         offset = checked_offset(spec, spec.mask, given, tokens, spans, selection, report)
     forbidden, remarks = _masked(spec.mask, n_queries, n_keys, offset, masked, report)
+    if (absent := selection.attention.absent) is not None and absent.any():
+        forbidden = absent if forbidden is None else forbidden | absent
+        is_causal = not np.tril(absent, n_keys - n_queries).any()
+        remarks = remarks or [masked if is_causal else masked.replace("Later", "Some")]
+    remarks += selection.attention.remarks
     maps, found = _read(spec, selection, spans, queries, keys, forbidden)
     if found.n_sentinels:
         _check_masked_scores(spec, found, source, report)

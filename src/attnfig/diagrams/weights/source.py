@@ -1,0 +1,31 @@
+"""Opens the weights that a spec names."""
+
+from __future__ import annotations
+
+from attnfig.data.attention import Attention, Request, open_attention
+from attnfig.errors import Report
+from attnfig.spec.files import NamedFile
+from attnfig.spec.nodes import InMemory
+from attnfig.spec.weights import Weights
+
+
+def open_weights(spec: Weights, report: Report) -> Attention:
+    attention = open_attention(_request(spec), report)
+    file = spec.data.file if spec.data and not spec.data.axes else None
+    source = file.values if isinstance(file, InMemory) else None
+    if hasattr(source, "detach") and getattr(source, "ndim", 0) == 4:
+        hint = 'pass all of outputs.attentions, or data={"file": tensor, "axes": [...]}'
+        report.warn("a lone tensor of 4 axes is read as layers, but may be a batch of one layer", hint=hint)
+    return attention
+
+
+def _request(spec: Weights) -> Request:
+    given = spec.tokens is not None or (spec.queries is not None and spec.key_tokens is not None)
+    if spec.data is None:
+        assert spec.weights is not None
+        values = spec.weights.values
+        axes = ["key"] if isinstance(values, list) and isinstance(values[0], float) else None
+        return Request(values, spec.location_of("weights"), axes=axes, tokens_given=given)
+    data = spec.data
+    source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
+    return Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
