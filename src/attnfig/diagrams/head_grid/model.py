@@ -6,7 +6,8 @@ from pydantic import Field
 
 from attnfig.spec.common import Model
 from attnfig.spec.fields import LabelField, Listed
-from attnfig.spec.weights import ColorScale, Count, Weights
+from attnfig.spec.weights import ColorScale, Weights
+from attnfig.spec.weights_source import Count
 
 
 class HeadChoice(Model):

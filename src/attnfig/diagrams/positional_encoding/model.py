@@ -10,7 +10,8 @@ from pydantic import Field
 from attnfig.spec.fields import LISTED, Decimals, OneOf, real
 from attnfig.spec.marks import Threshold
 from attnfig.spec.positions import OverPositions, SideLength
-from attnfig.spec.weights import ColorScale, Count
+from attnfig.spec.weights import ColorScale
+from attnfig.spec.weights_source import Count
 
 MAX_CURVES = 24
 
