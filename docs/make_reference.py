@@ -8,7 +8,7 @@ from attnfig.diagrams import KINDS
 from attnfig.diagrams.schema import written_out_schema
 from attnfig.diagrams.schema_templates import TEMPLATE_KEYS
 
-WEIGHTED = ("heatmap", "lines", "head-grid", "shaded-text", "overlay")
+WEIGHTED = ("heatmap", "lines", "head-grid", "head-scores", "shaded-text", "overlay")
 PAGES = {
     **{kind: f"weights.md#{kind}" for kind in WEIGHTED},
     **{kind: f"worked.md#{kind}" for kind in ("steps", "matmul", "embedding", "kv-cache")},

@@ -121,6 +121,8 @@ class Renderer:
             from attnfig.diagrams.tables import as_json
 
             return as_json(self.figure.tables()).encode()
+        if format == "caption":
+            return f"{self.scene.caption}\n".encode()
         if format in COMMENT_SIGNS:
             from attnfig.backends.stamp import stamped
 

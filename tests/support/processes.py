@@ -49,3 +49,14 @@ def running(*arguments, **options):
     finally:
         process.kill()
         process.wait()
+
+
+def peak_memory(*arguments):
+    """In bytes, of a command that has to succeed. Linux would count this process's own in that of a child."""
+    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
+    program = f"{report}; from attnfig.cli import attnfig; attnfig()"
+    done = subprocess.run(
+        [sys.executable, "-c", program, *map(str, arguments)], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return 1024 * int(done.stdout.partition("VmHWM:")[2].split()[0])

@@ -11,21 +11,28 @@ from numpy.typing import NDArray
 from attnfig.compute.scale import Matrix
 
 
+def is_thin(shape: tuple[int, ...]) -> bool:
+    """Whether a matrix is so much longer one way that square cells would make a sliver of it."""
+    return max(shape) > max(32, 3 * min(shape))
+
+
 def starts(length: int, size: int) -> NDArray[np.intp]:
     """Of runs of at most `size`, as even as they can be."""
     count = math.ceil(length / size)
     return np.arange(count, dtype=np.intp) * length // count
 
 
-def pooled(values: NDArray[Any], size: int, join: np.ufunc) -> NDArray[Any]:
+def pooled(values: NDArray[Any], size: int | tuple[int, int], join: np.ufunc) -> NDArray[Any]:
+    """`size` serves both axes, or is that of the rows and that of the columns."""
+    sizes = size if isinstance(size, tuple) else (size, size)
     for axis in (1, 0):
-        values = join.reduceat(values, starts(values.shape[axis], size), axis=axis)
+        values = join.reduceat(values, starts(values.shape[axis], sizes[axis]), axis=axis)
     return values
 
 
-def strongest(values: Matrix, size: int) -> Matrix:
+def strongest(values: Matrix, size: int | tuple[int, int]) -> Matrix:
     """The value furthest from zero, so that a single strong weight does not vanish."""
-    if size == 1:
+    if size in (1, (1, 1)):
         return values
     most, least = (pooled(values, size, join) for join in (np.fmax, np.fmin))
     return np.where(-least > most, least, most)

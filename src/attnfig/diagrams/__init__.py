@@ -25,6 +25,7 @@ KINDS = {
     "heatmap": "One head's weights as a matrix, or the difference of two",
     "lines": "Weighted lines between two columns of tokens, or arcs over one row",
     "head-grid": "Layers by heads, on one color scale",
+    "head-scores": "One number for each head, such as its entropy or its induction score",
     "shaded-text": "Running text, shaded by the weights of one query",
     "overlay": "A vision transformer's weights over its image",
     "steps": "Attention worked through, matrix by matrix, with the real arithmetic",

@@ -51,6 +51,8 @@ class Context:
     tightness: float = 0
     flatness: float = 0
     """These run from 0 to 1 over the attempts to fit a width and a height."""
+    matrix_height: float = 0
+    """How high the cells of a matrix are to be together, if the figure has a `height` to fill."""
     sweep_frame: int = 0
     """The frame of a sweep that is drawn. 0 is the finished figure."""
 

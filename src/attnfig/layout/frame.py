@@ -15,6 +15,7 @@ from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Side, Styl
 if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
     from attnfig.layout.guides import Guide
+    from attnfig.text.label import Label
 
 Steps = Sequence[Sequence[str]]
 """Groups of ids that appear one after another."""
@@ -101,6 +102,9 @@ class Frame(Group):
     """Whether its own leaves, such as an outline or a caption, wait for the first part inside it."""
     stand_in: Sequence[Leaf] = ()
     """What is drawn in its place until it appears."""
+
+    remarks: Sequence[str | Label] = ()
+    """The small print that it stands for, even if that is not drawn."""
 
     # The rest is set only on the frame of a whole figure.
     axis: float | None = None

@@ -9,8 +9,9 @@ from attnfig.errors import Problem, Report
 from attnfig.layout.context import MIN_TEXT_PT, Context
 from attnfig.layout.elements.figure import FigureElement
 from attnfig.layout.frame import Frame, as_groups
+from attnfig.layout.guides.small_print import caption_of
 from attnfig.layout.passes.checks import collisions
-from attnfig.layout.passes.fitting import MARGIN, Attempt, fitted, warn_of_width
+from attnfig.layout.passes.fitting import MARGIN, Attempt, fitted, warn_of_height, warn_of_width
 from attnfig.layout.passes.slides import Room, on_slide
 from attnfig.scene import EM, Group, Scene, Shape, Style
 from attnfig.spec.common import MAX_FRAMES, Figure
@@ -35,7 +36,7 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
         height, min_text = venue.height * TEX_POINT, max(min_text, venue.min_text)
 
     def attempt(context: Context) -> Attempt:
-        tried = figure.attempt(context, spec.title)
+        tried = figure.attempt(context, spec.title, margin)
         report.stop_on_errors()
         return tried
 
@@ -47,7 +48,9 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
         taken = best.box.grown(margin)
         return best, Room(taken.width * size / EM, taken.height * size / EM)
 
-    limits = Room(width.points if width else math.inf, height)
+    limits = Room(
+        width.points if width else math.inf, min(height, spec.height.points if spec.height else math.inf)
+    )
     if theme.is_slide:
         best = on_slide(fit, spec, font_size, venue.font_size if venue else font_size, limits)
     else:
@@ -57,6 +60,8 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
     box = box.grown(margin)
     if width and box.width > context.in_units(width.points + 0.001):
         warn_of_width(box.width, width, context)
+    if spec.height:
+        warn_of_height(box.height, spec.height, context)
     if font_size < MIN_TEXT_PT and not (venue and venue.min_text):
         report.note(f"text of {font_size:g} pt is hard to read in print; most venues ask for 6 pt or more")
     for frame in frames:
@@ -67,8 +72,9 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
     alt = spec.alt or (spec.title.plain() if spec.title else "")
 
     def scene(frame: Frame) -> Scene:
+        caption = caption_of(frames[0] if frames[0].reveal else frame)
         items = (item.moved(-box.left, -box.top) for item in as_groups([*[canvas] * on_color, frame]))
-        return Scene(tuple(items), box.width, box.height, font_size, theme.ink, alt)
+        return Scene(tuple(items), box.width, box.height, font_size, theme.ink, alt, caption=caption)
 
     scenes = [*map(scene, (frames[0], *_frames(spec, *frames)))]
     if venue:

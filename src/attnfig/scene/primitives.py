@@ -269,6 +269,8 @@ class Scene(NamedTuple):
     additions: tuple[Addition, ...] = ()
     pixel: float = 0.75
     """In points, of the screen or the PNG that it is for. Finer cells are averaged, so that none is lost."""
+    caption: str = ""
+    """The small print, whether or not it is drawn."""
 
     @property
     def unit(self) -> float:

@@ -160,6 +160,12 @@ _COMPONENT = with_keys(
 ) | {"type": ["object", "null"]}
 
 
+def to_height(value: Any) -> Length:
+    if not 0 < (length := to_length(value)).points <= 200 * 72:
+        raise Problem(f"the height must be more than nothing and at most 200in, not {length.text}")
+    return length
+
+
 class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
     """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
@@ -190,6 +196,10 @@ class Figure(Model):
     )
     width: Annotated[Length, parser(to_width, "length", choices(*NAMED_WIDTHS))] | None = Field(
         None, description="The most that the figure may be wide: a length, or the venue's column or text."
+    )
+    height: Annotated[Length, parser(to_height, "length")] | None = Field(
+        None,
+        description="The most that the figure may be high. A matrix fills it, even with oblong cells.",
     )
     venue: Annotated[str, parser(to_venue, venue_names)] | None = Field(
         None,

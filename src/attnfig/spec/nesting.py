@@ -51,7 +51,7 @@ def inner_spec(keys: Mapping, whole: Figure, report: Report) -> Mapping:
     for key in (key for key in WHOLE_FIGURE_KEYS if key in keys and key in data):
         hint = "move it to the top level of the spec"
         report.error(f'"{key}" is for the whole figure, not one inside it', mark_of(data.key(key)), hint)
-    for key in (*WHOLE_FIGURE_KEYS, *["width"] * ("width" not in keys)):
+    for key in (*WHOLE_FIGURE_KEYS, *({"width", "height"} - keys.keys())):
         data.pop(key, None)
     if "index_base" in whole.as_written:
         data.setdefault("index_base", whole.as_written["index_base"])

@@ -43,8 +43,8 @@ class TokenChoice(Model):
     occurrence: Annotated[int, integer(1, 10**6)] | None = Field(
         None, description="Which one, if the text occurs more than once, counted from 1."
     )
-    index: Annotated[int, integer(0, 10**6)] | None = Field(
-        None, description="Its position, counted from 0, in place of its text."
+    index: Annotated[int, integer(-(10**6), 10**6)] | None = Field(
+        None, description="Its position, from 0 or from the end with -1, in place of its text."
     )
 
     @classmethod
@@ -59,11 +59,11 @@ class TokenChoice(Model):
 
     def position_in(self, names: Sequence[str], plural: str) -> int:
         if self.token is None:
-            if self.index is None or self.index >= len(names):
+            if self.index is None or not -len(names) <= self.index < len(names):
                 raise Problem(
                     f"there is no index {self.index}", self.mark, f"count from 0 to {len(names) - 1}"
                 )
-            return self.index
+            return self.index % len(names)
         found = [position for position, name in enumerate(names) if name == self.token]
         if not found:
             hint = choices_hint(self.token, dict.fromkeys(names), plural)

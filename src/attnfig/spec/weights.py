@@ -11,6 +11,7 @@ from attnfig.compute.scale import ScaleType
 from attnfig.errors import Problem, closest
 from attnfig.spec.common import Figure, Model
 from attnfig.spec.fields import (
+    LabelField,
     Listed,
     Number,
     OneOf,
@@ -18,32 +19,16 @@ from attnfig.spec.fields import (
     to_score,
     to_text,
 )
-from attnfig.spec.forms import choices, list_of, parser
+from attnfig.spec.forms import parser
 from attnfig.spec.mask import RULE_KEYS, OptionalMask
 from attnfig.spec.matrices import inline_numbers
 from attnfig.spec.nodes import InMemory
+from attnfig.spec.picks import HeadPick, LayerPick
 from attnfig.spec.query_offset import QueryOffset
-from attnfig.spec.tokens import TokenChoice
-from attnfig.spec.weights_source import COUNT, Count, Data, Tokens, to_count
-
-Pick = int | str | list[int]
-"""A number, `mean` or `max`, or several numbers."""
+from attnfig.spec.tokens import Token, TokenChoice
+from attnfig.spec.weights_source import Count, Data, Tokens
 
 _scores = partial(inline_numbers, to_cell=to_score)
-
-
-def _pick(value: Any) -> Pick:
-    if isinstance(value, list):
-        if not value:
-            raise Problem("the list is empty")
-        return list(dict.fromkeys(map(to_count, value)))
-    if (name := to_text(value).lower()) in ("mean", "max"):
-        return name
-    if not name.lstrip("-")[:1].isdigit():
-        raise Problem(
-            f'expected a number, mean or max, not "{value}"', hint="several are a list, as in [0, 5, 11]"
-        )
-    return to_count(value)
 
 
 def _color_map(value: Any) -> str:
@@ -62,7 +47,6 @@ def _color_map(value: Any) -> str:
 
 
 _MAP = {"title": "a name", "type": "string", "examples": ["viridis", "magma", "cividis", "Blues", "RdBu_r"]}
-PickField = Annotated[Pick, parser(_pick, COUNT, choices("mean", "max"), list_of(COUNT, least=1))]
 Range = Annotated[list[TokenChoice], Field(min_length=2, max_length=2)]
 
 
@@ -74,6 +58,8 @@ class ColorScale(Model):
         None,
         description="A color map of the cmap library, such as viridis or RdBu_r. By default the theme's.",
     )
+
+    label: LabelField | None = Field(None, description="The name on the bar.")
 
     @classmethod
     def expand_shorthand(cls, data: Any) -> Any:
@@ -91,7 +77,7 @@ class Weights(Figure):
     to_shrink = "leave out tokens with crop or drop"
     defines_parts = frozenset({
         "weights", "data", "file", "array", "axes", "layer_numbers", "head_numbers", "layer", "head", "batch",
-        "tokens", "queries", "keys", "merge", "clean", "drop", "focus", "highlight", "query_offset",
+        "tokens", "queries", "keys", "merge", "groups", "clean", "drop", "focus", "highlight", "query_offset",
         *RULE_KEYS,
     })  # fmt: skip
 
@@ -111,13 +97,13 @@ class Weights(Figure):
     key_tokens: Tokens | None = Field(
         None, alias="keys", description="The tokens of the keys, where they differ from the queries."
     )
-    layer: PickField | None = Field(
+    layer: LayerPick | None = Field(
         None,
-        description="A layer, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
+        description="A layer, from 0 or back from -1; a mean or max; or rollout. Some kinds take a list.",
     )
-    head: PickField | None = Field(
+    head: HeadPick | None = Field(
         None,
-        description="A head, counted from 0, or the mean or max of all. In lines and head-grid also a list.",
+        description="A head, from 0 or back from -1; L2/H3; a mean or max. Some kinds take a list.",
     )
     batch: Count | None = Field(None, description="Which input, counted from 0, if the data holds several.")
     mask: OptionalMask = None
@@ -125,6 +111,11 @@ class Weights(Figure):
     clean: Switch = Field(True, description="false keeps the tokenizer's markers.")
     merge: OneOf[Literal["words"]] | None = Field(
         None, description="Joins the pieces of each word: it sums over keys and averages over queries."
+    )
+    groups: dict[Token, Range] = Field(
+        {},
+        max_length=200,
+        description="Runs of tokens by name, each [FROM, TO], joined as merge joins words.",
     )
     drop: Listed[TokenChoice] = Field(
         [], description="Tokens to leave out; special stands for [CLS], [SEP] and their like."

@@ -489,14 +489,16 @@ deberta-v2:
   like: [_encoder]
   keys: {type_vocab_size: 0, embedding_size: null, attention_head_size: null, position_biased_input: true, conv_kernel_size: 0,
          relative_attention: false, max_relative_positions: -1, position_buckets: -1, share_att_key: false, norm_rel_ebd: none}
-  let: {reach: "position_buckets if position_buckets > 0 else max(0, max_relative_positions) or max_position_embeddings"}
+  let:
+    reach: position_buckets if position_buckets > 0 else max(0, max_relative_positions) or max_position_embeddings
+    n_terms: names('pos_att_type', 'c2p') + names('pos_att_type', 'p2c')
   stem: [tokens, segments, positions, widen, norm]
   d_embedding: embedding_size
   n_segments: type_vocab_size
   added_positions: learned if position_biased_input else none
   d_head: attention_head_size or hidden_size / num_attention_heads
-  positions: disentangled if relative_attention else none
-  n_position_maps: (relative_attention and not share_att_key) * (names('pos_att_type', 'c2p') + names('pos_att_type', 'p2c'))
+  positions: disentangled if relative_attention and n_terms else none
+  n_position_maps: (relative_attention and not share_att_key) * n_terms
   n_offsets: 2 * reach if relative_attention else 0
   offset_norm: names('norm_rel_ebd', 'layer_norm')
   d_side_kernel: conv_kernel_size

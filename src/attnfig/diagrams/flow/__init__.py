@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from attnfig.diagrams import Kind
@@ -120,16 +120,19 @@ class Rewritten(NamedTuple):
     keys: dict[str, Any]
     """Of a flow: its body, and any wires, zooms and marks."""
     tables: dict[str, Table] | None = None
+    remarks: Sequence[str] = ()
+    """For the caption. If they are to be drawn, the keys see to that."""
 
 
 def preset(model: type[FlowFigure], rewrite: Callable[[Any, Report], Rewritten]) -> Kind:
     """A kind that is a rewrite into a flow. The spec's own wires, zooms and marks come after the flow's."""
 
     def resolve_preset(spec: FlowFigure, report: Report) -> Content:
-        keys, tables = rewrite(spec, report)
+        keys, tables, remarks = rewrite(spec, report)
         flow = validate(Flow, Mapping(kind="flow", **keys), report)
         spec = spec.model_copy(update={"zooms": flow.zooms + spec.zooms, "marks": flow.marks + spec.marks})
-        return resolve(spec, flow, [*flow.wires, *spec.wires], report)._replace(tables=tables)
+        content = resolve(spec, flow, [*flow.wires, *spec.wires], report)
+        return content._replace(element=content.element._replace(remarks=remarks), tables=tables)
 
     def expand(spec: FlowFigure, keys: dict[str, Any], figures: dict[str, Any]) -> dict[str, Any]:
         shared = {key: keys[key] for key in keys if key in FlowFigure.keys()}  # noqa: SIM118

@@ -58,7 +58,7 @@ class SharedHeads(NamedTuple):
         queries, top = bounds(rows[:1]), bounds(rows).top - 9
         if self.d_latent:
             keys, values = (bounds([row]) for row in rows if row.id in ("keys", "values"))
-            rows.append(_latent(keys, values, context))
+            rows.append(_latent(keys, values, max(9, shapes["k-1"].box.width), context))
             kept = [named_shapes(rows)["latent"].box]
             order.insert(1, ["latent"])
         # What is cached stands on the color of the gauge.
@@ -88,16 +88,23 @@ class SharedHeads(NamedTuple):
         return f"KV cache: {size}" + (f" ({n_numbers:,} numbers)" if n_numbers else "")
 
 
-def _latent(keys: Box, values: Box, context: Context) -> Frame:
-    """Beside the keys and the values, with an arrow to a dashed outline round each of those rows."""
-    theme, subtitle = context.theme, parse_label("cached")
-    node = nodes.block(context, "latent", parse_label("Latent"), "accent", subtitle=subtitle)
-    left = keys.right + context.h_gap(18, 14)
-    box = Box(left, values.center.y - 5, left + node.width, keys.center.y + 5)
+def _latent(keys: Box, values: Box, width: float, context: Context) -> Frame:
+    """As large as a head, with an arrow to a dashed outline round the keys, and one to the values."""
+    theme, center = context.theme, Point(keys.right + 20, (keys.center.y + values.center.y) / 2)
+    node = nodes.cell(
+        replace(context, edits={}), "latent", parse_label(""), context.paint_of("latent", "accent"), width, 16
+    )
+    box, name = (
+        node.box_at(center),
+        context.paragraph(context.label_of("latent", parse_label("Cached\nlatent"))),
+    )
     pen = Style("rebuilt", None, theme.edge("block"), theme.rule().width, radius=3, dash="dashed")
-    items: list[Item] = [node.drawn(box)]
-    for id, row in (("made keys", keys.grown(2.2)), ("made values", values.grown(2.2))):
-        way = Point(left, row.center.y), row.anchor("right")
+    items: list[Item] = [node.at(center).plus(name.beside(box, Point(1, 0), 5, theme.edge("accent")))]
+    for id, row, start in (
+        ("made keys", keys.grown(2.2), box.bottom),
+        ("made values", values.grown(2.2), box.top),
+    ):
+        way = Point(center.x, start), Point(center.x, row.center.y), row.anchor("right")
         items += Shape(id, row, pen, body="trim"), arrow(way, theme.wire(None), id, "latent", id)
     return Frame(items)
 

@@ -8,36 +8,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from attnfig.compute.pooling import strongest
+from attnfig.compute.pooling import is_thin, strongest
 from attnfig.compute.scale import Matrix, Scale
 from attnfig.diagrams.heatmap.model import Heatmap
 from attnfig.diagrams.tables import Table
+from attnfig.diagrams.weights.axis import Axis
 from attnfig.diagrams.weights.heads import select
 from attnfig.diagrams.weights.maps import Maps, prepare
 from attnfig.diagrams.weights.marks import marks_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
-from attnfig.layout.elements.marks import Marks
+from attnfig.layout.elements.axes import Ruler
+from attnfig.layout.elements.heat import HeatMatrix, PrintedValues
 from attnfig.layout.guides.small_print import pooling_remark
 from attnfig.spec.nodes import Mapping, merged
 from attnfig.spec.validation import validate
 from attnfig.text.label import expanding
 
-_MOST_PIXELS = 1024
+_MOST_PIXELS, _THIN_PIXELS = 1024, 100
 _PALE = 0.15
 """Of the scale."""
 
 
 class Content(NamedTuple):
-    spec: Heatmap
-    values: Matrix
-    pixels: Matrix
-    """The values, or fewer if those would be too small to print."""
-    rows: list[str]
-    columns: list[str]
-    scale: Scale
-    marks: Marks
-    remarks: list[str]
+    matrix: HeatMatrix
+    table: Table
 
 
 def resolve(spec: Heatmap, report: Report) -> Content:
@@ -48,15 +43,55 @@ def resolve(spec: Heatmap, report: Report) -> Content:
         values = values - other.maps[0].values
         remarks = _difference_remarks(spec, maps, other)
     marks = marks_of(spec.highlight, spec.spans, maps.queries, maps.keys, report, spec.transpose)
-    rows, columns = maps.queries.labels, maps.keys.labels
+    axes = {"query": maps.queries, "key": maps.keys}
+    rulers = {role: ruler for role, axis in axes.items() if (ruler := _ruler(spec, role, axis))}
+    sides = {
+        role: _measured(rulers[role], axis) if role in rulers else axis.labels for role, axis in axes.items()
+    }
     if spec.transpose:
-        values, rows, columns = values.T, columns, rows
-    scale = scale_for([values], spec.color_scale, difference=spec.minus is not None)
-    pool = math.ceil(max(values.shape) / _MOST_PIXELS)
+        values, sides = values.T, dict(reversed(sides.items()))
+    title = "rollout" if maps.maps[0].layer.pooling == "rollout" else ""
+    scale = scale_for([values], spec.color_scale, spec.minus is not None, title)
+    pool = _pool(values.shape)
     pixels = strongest(values, pool)
     if spec.color_scale is None and scale.is_fine and not scale.diverging:
-        _note_paleness(pixels, scale, spec, report)
-    return Content(spec, values, pixels, rows, columns, scale, marks, remarks + pooling_remark(pool))
+        _note_paleness(pixels.T if spec.transpose else pixels, scale, spec, report)
+    printed = PrintedValues(spec.show_values, spec.decimals, spec.location_of("show_values"))
+    matrix = HeatMatrix(
+        "weights", pixels, sides, scale, printed, marks, remarks + pooling_remark(*pool), rulers
+    )
+    rows, columns = sides.values()
+    return Content(matrix, Table(rows, columns, values))
+
+
+def _pool(shape: tuple[int, ...]) -> tuple[int, int]:
+    """The rows and the columns in one pixel. In a thin map, one strong weight must be seen alone."""
+    if not is_thin(shape):
+        return (math.ceil(max(shape) / _MOST_PIXELS),) * 2
+    rows, columns = (
+        math.ceil(n / _THIN_PIXELS) if n == max(shape) > 3 * _THIN_PIXELS else math.ceil(n / _MOST_PIXELS)
+        for n in shape
+    )
+    return rows, columns
+
+
+def _ruler(spec: Heatmap, role: str, axis: Axis) -> Ruler | None:
+    key = f"{role}_axis"
+    if (given := getattr(spec, key)) is None:
+        return None
+    if spec.as_written.get(axis.plural) is not None:
+        raise Problem(
+            f'"{key}" takes the place of "{axis.plural}"', spec.location_of(key), "give one of the two"
+        )
+    positions = [position for number in axis.kept for position in axis.entries[number].positions]
+    if not len(positions) == len(axis.kept) == positions[-1] - positions[0] + 1:
+        hint = "drop, merge and groups leave it uneven; crop does not"
+        raise Problem(f'"{key}" needs a cell for each position', spec.location_of(key), hint)
+    return Ruler(given.step, given.unit, positions[0])
+
+
+def _measured(ruler: Ruler, axis: Axis) -> list[str]:
+    return [f"{(ruler.first + n) * ruler.step:.10g}" for n in range(len(axis.kept))]
 
 
 def _note_paleness(values: Matrix, scale: Scale, spec: Heatmap, report: Report) -> None:
@@ -65,10 +100,6 @@ def _note_paleness(values: Matrix, scale: Scale, spec: Heatmap, report: Report) 
     if np.mean(np.fmax.reduce(values, axis=1) < pale) > 0.5:
         message = f"most rows stay under {pale:.2g}, which is very pale on a scale up to {scale.most:.2g}"
         report.note(message, spec.location_of("data"), "write color_scale: {type: log}, or give it a max")
-
-
-def tables(content: Content) -> dict[str, Table]:
-    return {"weights": Table(content.rows, content.columns, content.values)}
 
 
 def _subtrahend(spec: Heatmap, overrides: Mapping, maps: Maps, report: Report) -> Maps:

@@ -14,12 +14,11 @@ from attnfig.diagrams.mask.resolve import ALLOWED, GLOBAL, MASKED, SINK, Content
 from attnfig.layout.context import Context
 from attnfig.layout.elements.axes import AXES
 from attnfig.layout.elements.cells import Cells, rules_between
-from attnfig.layout.elements.matrix import attention_matrix, natural_cell
+from attnfig.layout.elements.matrix import attention_matrix, fit_cells, natural_cell
 from attnfig.layout.frame import Frame, Lattice
 from attnfig.layout.guides.legend import Legend, LegendEntry
 from attnfig.layout.guides.styles import style_entries
 from attnfig.layout.palette import masked_fill, needs_hatching
-from attnfig.layout.passes.fitting import fit_to_width
 from attnfig.scene import Box, Item, Point, Strokes, Style
 from attnfig.themes import Theme
 from attnfig.themes.color import mix
@@ -52,8 +51,8 @@ class MaskElement(NamedTuple):
         if shared and entries and not context.theme.is_slide:
             remarks = [*remarks, f"{allowed.size - counts[MASKED]:,} of {allowed.size:,} allowed."]
 
-        def drawn(cell: float) -> Frame:
-            box = Box(0, 0, length * cell, len(rows) * cell)
+        def drawn(box: Box) -> Frame:
+            cell = min(box.width / length, box.height / len(rows))
             rules = _rules(box, cells, context.theme) if cell >= _SMALLEST_RULED_CELL else []
             frame = cells.drawn(box, context, rules=rules + regions.drawn(box), comment="Cells")
             frame = replace(frame, paint=paint, lattice=Lattice.over(box, len(rows), length, allowed))
@@ -62,7 +61,7 @@ class MaskElement(NamedTuple):
 
         plain = min(_CELL, min(max(128 if context.is_panel else 176, 5.5 * length), 256) / length)
         cell = natural_cell(rows, columns, context) if spec.tokens else plain
-        return fit_to_width(drawn, cell, length, context)
+        return fit_cells(drawn, cell, (len(rows), length), context)
 
 
 def _palette(paint: str, theme: Theme) -> tuple[str, ...]:

@@ -25,7 +25,8 @@ from attnfig.scene import Box, Picture, Shape
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label
 
-_SIDE, _GAP = 150.0, 6.0
+_SIDE, _WIDEST, _GAP = 150.0, 420.0, 6.0
+_MOST_ACROSS = 5
 _LEAST_PIXELS = 672
 
 
@@ -33,52 +34,81 @@ class OverlayElement(NamedTuple):
     content: Content
 
     def layout(self, context: Context) -> Frame:
-        spec, image, values, patch, scale, remarks = self.content
-        theme, (n_rows, n_columns), scale = context.theme, values.shape, context.shared_scale or scale
-        image = image.convert("L").convert("RGB") if theme.is_gray else image
-        cells = Cells.shaded("weights", shades_of(values, scale), scale, context)
+        spec, image, maps, names, patch, scale, remarks = self.content
+        theme, scale, shape = context.theme, context.shared_scale or scale, next(iter(maps.values())).shape
         aspect = image.height / image.width
-        width, height = (
-            math.ceil(max(side, _LEAST_PIXELS * side / max(image.size)) / n) * n
-            for side, n in zip(image.size, (n_columns, n_rows), strict=True)
-        )
-        image = image.resize((width, height), Image.Resampling.BICUBIC)
-        overlay = _png(laid_over(image if spec.image else None, (width, height), cells, spec.view))
-        shows_bare = spec.image and (spec.show_image or context.singles_out)
-        bare = _png(image) if shows_bare else None
+        image = _resized(image.convert("L").convert("RGB") if theme.is_gray else image, shape, len(maps))
+        heads = [Cells.shaded(id, shades_of(values, scale), scale, context) for id, values in maps.items()]
+        overlays = [
+            _png(laid_over(image if spec.image else None, image.size, one, spec.view)) for one in heads
+        ]
+        bare = _png(image) if spec.image and (spec.show_image or context.singles_out) else None
         plain = bare if spec.show_image else None
         # The query's patch is marked on the weights, so it is early only where the image stands in for them.
         first = ["focus"] if patch is not None and not plain else []
-        order = [first, ["weights", "color-bar"]] if bare else [["weights"], ["color-bar"]]
-
+        order = [first, [heads[0].id or "", "color-bar"]] if bare else [[heads[0].id or ""], ["color-bar"]]
+        order += ([id] for id in [*maps][1:])
+        n_columns = _n_columns(len(heads), bool(plain))
+        is_named = len(heads) > 1 or bool(plain and not context.is_panel)
         # Among panels, the image stands as far from the first map as the maps do from each other.
-        gap = context.panel_gap if context.is_panel else _GAP
+        gap = context.panel_gap if context.is_panel and len(heads) == 1 else _GAP
 
         def drawn(side: float) -> Frame:
-            box = Box(0, 0, side, side * aspect)
-            frame = cells.drawn(box, context, theme.rule(), colors=[Picture(box, overlay)], comment="Image")
-            lattice, beside = Lattice.over(box, n_rows, n_columns), box.moved(-side - gap, 0)
-            if patch is not None:
-                style = painted(theme.highlight(0), "focus", context)
-                focus = Shape("focus", lattice.cell(*divmod(patch, n_columns)), style, body="trim")
-                frame = frame.plus(Frame(lined(focus, context), "focus"))
-            items = [replace(frame, stand_in=[Picture(box, bare)] if bare and not plain else [])]
+            one, pitch = Box(0, 0, side, side * aspect), side * aspect + gap + context.small
+            boxes = [
+                one.moved(n % n_columns * (side + gap), n // n_columns * pitch) for n in range(len(heads))
+            ]
+            frames, whole, beside = list[Frame](), Box.around(boxes), one.moved(-side - gap, 0)
+            for cells, box, overlay in zip(heads, boxes, overlays, strict=True):
+                frame = cells.drawn(
+                    box, context, theme.rule(), colors=[Picture(box, overlay)], comment="Image"
+                )
+                if patch is not None:
+                    frame = frame.plus(
+                        _focus(Lattice.over(box, *shape).cell(*divmod(patch, shape[1])), not frames, context)
+                    )
+                frames.append(replace(frame, stand_in=[Picture(box, bare)] if bare and not plain else []))
+            items = frames if len(frames) == 1 else [Frame(frames, "weights")]
             if plain:
                 picture = Picture(beside, plain), Shape("image", beside, theme.rule())
-                patches = Lattice.over(beside, n_rows, n_columns)
-                items.append(Frame(picture, "image", lattice=patches, shared_side="left"))
-            if plain and not context.is_panel:
-                items += _name("image", "Image", beside, context), _name("weights", "Attention", box, context)
-            small_print = SmallPrint(remarks + sign_remark(scale, theme))
-            guides = ColorBar.beside(box, scale), Legend(cells.masked_entries(context)), small_print
-            axis = -gap / 2 if plain and not context.is_panel else box.center.x
-            return Frame(items, axis=axis, floor=box.bottom, guides=guides, order=order)
+                items.append(
+                    Frame(picture, "image", lattice=Lattice.over(beside, *shape), shared_side="left")
+                )
+            if is_named:
+                items += [_name("image", "image", beside, context)] if plain else []
+                items += (
+                    _name(id, name, box, context) for id, name, box in zip(maps, names, boxes, strict=True)
+                )
+            masked = next(filter(None, (cells.masked_entries(context) for cells in heads)), [])
+            bar = ColorBar.beside(whole._replace(bottom=one.bottom), scale)
+            guides = bar, Legend(masked), SmallPrint(remarks + sign_remark(scale, theme))
+            axis = Box.around([whole, beside]).center.x if plain and is_named else whole.center.x
+            return Frame(items, axis=axis, floor=whole.bottom, guides=guides, order=order)
 
-        return fit_to_width(drawn, _SIDE / max(1, aspect), 1 + bool(plain), context)
+        across = n_columns + bool(plain)
+        return fit_to_width(drawn, min(_SIDE, _WIDEST / across) / max(1, aspect), across, context)
+
+
+def _n_columns(n_heads: int, has_image: bool) -> int:
+    """As few rows as keep the pictures large, and those evenly filled."""
+    return math.ceil(n_heads / math.ceil(n_heads / (_MOST_ACROSS - has_image)))
+
+
+def _resized(image: Image.Image, shape: tuple[int, ...], n_heads: int) -> Image.Image:
+    """Sharp enough for print, and with a whole number of pixels to a patch."""
+    least = _LEAST_PIXELS if n_heads == 1 else _LEAST_PIXELS / 2
+    sides = zip(image.size, shape[::-1], strict=True)
+    width, height = (math.ceil(max(side, least * side / max(image.size)) / n) * n for side, n in sides)
+    return image.resize((width, height), Image.Resampling.BICUBIC)
+
+
+def _focus(patch: Box, is_first: bool, context: Context) -> Frame:
+    style = painted(context.theme.highlight(0), "focus", context)
+    return Frame(lined(Shape("focus" if is_first else None, patch, style, body="trim"), context), "focus")
 
 
 def _name(id: str, text: str, box: Box, context: Context) -> Frame:
-    name = context.paragraph(parse_label(text), size=context.small)
+    name = context.paragraph(parse_label(text[0].upper() + text[1:]), size=context.small)
     return Frame([name.beside(box, OUTWARD["top"], 2, context.theme.ink)], after=[id])
 
 

@@ -29,9 +29,8 @@ def rewrite(spec: Transformer, report: Report) -> flow.Rewritten:
     remarks = [*model.remarks, *(facts.remarks(spec, model) if is_sheet else ())]
     if remarks and spec.show_small_print:
         _add_remarks(keys, " ".join(remarks), is_sheet and spec.is_slide and model.is_countable)
-    if not model.is_countable:
-        return flow.Rewritten(keys)
-    return flow.Rewritten(keys, {"model": Table([*Counts._fields], ["value"], [[n] for n in counts(model)])})
+    table = Table([*Counts._fields], ["value"], [[n] for n in counts(model)]) if model.is_countable else None
+    return flow.Rewritten(keys, table and {"model": table}, remarks)
 
 
 def _add_remarks(keys: Keys, text: str, under_counts: bool) -> None:

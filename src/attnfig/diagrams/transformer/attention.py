@@ -147,7 +147,7 @@ class _Opened:
         # Each head has a decay and a writing strength. The decay has a learned rate and a bias.
         rates = self._matrix("R", "linear", "decay, rate")
         state = f"state of {one.n_heads} × {one.d_head} × {one.d_value}"
-        state += "" if self.is_terse else ", $Q$ and $K$ of length 1"
+        state += "" if self.is_terse else ", L2-normalized $Q$, $K$"
         body = [
             *side_by_side(
                 [*side_by_side(*projections), convolution],

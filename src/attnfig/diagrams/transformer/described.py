@@ -62,8 +62,9 @@ def _chosen(towers: tuple[Tower, ...], names: list[str]) -> tuple[Tower, ...]:
 def _with_keys(tower: Tower, spec: Transformer) -> Tower:
     tower = tower._replace(norm=spec.norm or tower.norm, d_model=spec.d_model or tower.d_model)
     if spec.encoding:
-        is_added = spec.encoding in ("learned", "sinusoidal")
-        tower = tower._replace(added_positions=spec.encoding if is_added else "none")  # type: ignore[arg-type]
+        added = spec.encoding if spec.encoding in ("learned", "sinusoidal") else "none"
+        n_offsets = tower.n_offsets * (spec.encoding == "relative")
+        tower = tower._replace(added_positions=added, n_offsets=n_offsets)
     is_all_experts = all(layer.feed_forward.n_experts for layer in tower.layers)
 
     def changed(layer: Layer) -> Layer:

@@ -117,7 +117,7 @@ def head(tower: Tower, steps: Sequence[str], prefix: str = "") -> Iterator[Keys]
 def shared_by_layers(tower: Tower) -> Iterator[Keys]:
     """The tables that the layers look things up in, and which the drawing of one layer only names."""
     first, d_model = tower.layers[0].attention, tower.d_model
-    if first.positions in ("relative", "disentangled"):
+    if tower.n_offsets:
         yield Weighted({}, (tower.n_offsets, first.n_heads if first.positions == "relative" else d_model))
     if tower.offset_norm:
         yield norm("", tower, d_model)

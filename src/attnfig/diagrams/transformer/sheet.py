@@ -107,10 +107,12 @@ def _zooms(spec: Transformer, tower: Tower) -> Iterator[Keys]:
             title += "" if is_terse else f", in {wording.counted(len(sort), 'layer')}"
         items = attention.opened(id, sort, tower, is_terse)
         if sort[0].mechanism == "softmax" and not is_terse:
-            # Else the queries would look wider than the keys, as if they had more heads.
+            # Else the queries would look wider than the keys, as if they had more heads, and stand apart.
             for item in walk(items):
                 if re.fullmatch(f"{id}-[qkv](-norm|-rope)?", item.get("id", "")):
                     item["width"] = wording.ems(spec, 4.9)
+                elif "row" in item:
+                    item["gap"] = wording.ems(spec, 1.2)
         yield zoom(id, title, items, "attention")
     title = wording.network_name(ffn) if ffn.gated else "MLP"
     if ffn.n_experts:

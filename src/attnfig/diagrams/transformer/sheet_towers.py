@@ -55,13 +55,13 @@ class SlideTower(PageTower):
             if item["id"].endswith("layer-input"):
                 item.update(block="Layer embedding", subtitle="", form="bar")
         if not (self.paired or self.tower.parallel_norms) and "\n" in items[0].get("subtitle", ""):
-            items[0]["width"] = ems(self.spec, 14)
+            items[0]["width"] = ems(self.spec, 12)
         return iter(items)
 
     def stem(self) -> Iterator[Keys]:
         first, *others = ends.stem(self.tower)
         label = {"audio": "Convolutions", "tokens": "Token embedding"}.get(self.tower.stem[0], first["block"])
-        sizes = first.get("subtitle", "").partition(",")[0]
+        sizes = first.get("subtitle", "").replace(", half the frames", "")
         yield first | {"block": label, "subtitle": lines(sizes, joined(*map(_in_a_word, others)))}
 
     def head(self) -> Iterator[Keys]:

@@ -50,9 +50,14 @@ class Axis(NamedTuple):
     def entry_of(self, choice: TokenChoice) -> int:
         """Occurrences and indices count in the whole sequence, whatever is cropped or dropped."""
         if choice.token is None:
-            found = (number for number, entry in enumerate(self.entries) if choice.index in entry.positions)
+            first, last, index = (
+                self.entries[0].positions[0],
+                self.entries[-1].positions[-1],
+                choice.index or 0,
+            )
+            position = index if index >= 0 else last + 1 + index
+            found = (number for number, entry in enumerate(self.entries) if position in entry.positions)
             if (number := next(found, None)) is None:
-                first, last = self.entries[0].positions[0], self.entries[-1].positions[-1]
                 hint = f"the {self.plural} are {first} to {last}"
                 raise Problem(f"there is no index {choice.index}", choice.mark, hint)
             return number

@@ -1,6 +1,6 @@
 """A spec's attention maps as they are drawn, with a remark for everything that was done to them.
 
-The order is: trim the padding, mask, merge, crop and drop, renormalize.
+The order is: trim the padding, mask, merge, group, crop and drop, renormalize.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from attnfig.data.readers.base import is_transposed
 from attnfig.data.tokens import is_padding
 from attnfig.diagrams.tables import Table
 from attnfig.diagrams.weights.axis import Axis, axis_of
+from attnfig.diagrams.weights.groups import grouped
 from attnfig.diagrams.weights.heads import Choice, Selection
 from attnfig.diagrams.weights.left_out import amount_in, left_out, remaining
 from attnfig.diagrams.weights.masking import LEAST_HIDDEN, checked_offset
@@ -39,7 +40,7 @@ class Map(NamedTuple):
 
     @property
     def is_maximum(self) -> bool:
-        return "max" in (self.layer.pooling, self.head.pooling)
+        return "max" in (self.layer.pooling, self.head.pooling) and self.layer.pooling != "rollout"
 
     @property
     def key(self) -> str:
@@ -47,7 +48,10 @@ class Map(NamedTuple):
         return "/".join(filter(None, (self.layer.key, self.head.key)))
 
     def name(self, base: int) -> str:
-        return ", ".join(filter(None, (self.layer.phrase(base), self.head.phrase(base))))
+        return ", ".join(self.phrases(base))
+
+    def phrases(self, base: int) -> list[str]:
+        return [*filter(None, (self.layer.phrase(base), self.head.phrase(base)))]
 
 
 class Maps(NamedTuple):
@@ -77,7 +81,7 @@ class Maps(NamedTuple):
 
     def heading(self, base: int) -> list[str]:
         """What the first map is, as a remark."""
-        return sentence([self.maps[0].name(base)])
+        return sentence(self.maps[0].phrases(base))
 
 
 @dataclass
@@ -96,7 +100,7 @@ class _Findings:
 
 def distinct_names(maps: list[Map], base: int) -> list[str]:
     """Each map's layer and head, less whichever of the two they all share."""
-    sides = [side for side in (0, 1) if maps[0][side] != maps[-1][side]]
+    sides = [side for side in (0, 1) if any(one[side] != maps[0][side] for one in maps)]
     return [", ".join(str((one.layer, one.head)[side].phrase(base)) for side in sides) for one in maps]
 
 
@@ -114,7 +118,7 @@ def prepare(
     if n_queries > 1 and is_transposed(with_masked_as_nan(first)):
         hint = "if its rows are keys, say so with data: {file: ..., axes: [..., key, query]}"
         report.warn("the columns sum to 1 and the rows do not, but rows are taken as queries", source, hint)
-    given = _given_offset(spec, n_queries, n_keys, report)
+    given = given_offset(spec, n_queries, n_keys, report)
     tokens = tokens_of(spec, selection, given)
     spans = without_padding(tokens, selection, spec.location_of("data"), report)
     queries = axis_of("queries", tokens[0], spans[0], spec.clean, spec.merge is not None, given or 0)
@@ -122,6 +126,12 @@ def prepare(
     offset = given or 0
     if spec.mask and spec.mask.depends_on_query and n_queries < n_keys:
         offset = checked_offset(spec, spec.mask, given, tokens, spans, selection, report)
+    is_self = selection.is_self_attention(*tokens)
+    if selection.layers[0].pooling == "rollout" and not is_self:
+        message = "rollout needs self-attention, and here the queries are other tokens than the keys"
+        raise Problem(message, spec.location_of("layer"))
+    n_entries = len(queries.entries), len(keys.entries)
+    queries, keys = grouped(spec.groups, queries, keys, offset if is_self or offset else None)
     forbidden, remarks = _masked(spec.mask, n_queries, n_keys, offset, masked, report)
     if (absent := selection.attention.absent) is not None and absent.any():
         forbidden = absent if forbidden is None else forbidden | absent
@@ -139,8 +149,9 @@ def prepare(
         remarks.append(f"The mask hides weights of up to {found.hidden_weight:{precision}}.")
         message = "the model did not use this mask: it gives weight to masked keys"
         report.note(message, spec.location_of("mask"))
-    if len(queries.entries) < len(spans[0]) or len(keys.entries) < len(spans[1]):
+    if n_entries != tuple(map(len, spans)):
         remarks.append(f"Pieces merged into words{', where opposite signs cancel' * found.is_signed}.")
+    remarks += ["Groups are summed over keys, and averaged over queries."] * bool(spec.groups)
     if tokens[0] != tokens[1] and not offset and is_padding(tokens[0].get(spans[0].start, "")):
         remarks.append("Each query predicts the next token.")
     followed = queries.entry_of(focus) if focus else None
@@ -161,7 +172,7 @@ def prepare(
     return Maps(maps, queries, keys, row, remarks, offset, found.is_signed, found.n_sentinels > 0)
 
 
-def _given_offset(spec: Weights, n_queries: int, n_keys: int, report: Report) -> int | None:
+def given_offset(spec: Weights, n_queries: int, n_keys: int, report: Report) -> int | None:
     if spec.query_offset is None:
         return None
     mark = spec.location_of("query_offset")
@@ -187,10 +198,11 @@ def _masked(
 
 
 def _check_masked_scores(spec: Weights, found: _Findings, mark: Mark | None, report: Report) -> None:
-    if spec.merge:
-        hint = "leave out merge, or save the weights after the softmax"
-        message = "these are scores before the softmax, which do not add up to a word's"
-        raise Problem(message, spec.location_of("merge"), hint)
+    if spec.merge or spec.groups:
+        key, whole = ("merge", "word") if spec.merge else ("groups", "group")
+        hint = f"leave out {key}, or save the weights after the softmax"
+        message = f"these are scores before the softmax, which do not add up to a {whole}'s"
+        raise Problem(message, spec.location_of(key), hint)
     cells = "1 cell is" if found.n_sentinels == 1 else f"{found.n_sentinels:,} cells are"
     value = "-inf" if found.sentinel == -np.inf else f"about {found.sentinel:.2g}"
     report.note(f"{cells} taken to be masked, for a score of {value}", mark)
@@ -216,7 +228,7 @@ def _read(
             found.hidden_weight = max(found.hidden_weight, float(values.max(where=hidden, initial=0)))
             found.hidden_share = max(found.hidden_share, float(values.sum(axis=1, where=hidden).max()))
             values = np.where(hidden, np.nan, values)
-        return _merged(values, queries, keys) if spec.merge else values
+        return _merged(values, queries, keys) if spec.merge or spec.groups else values
 
     maps = [Map(layer, head, selection.read(layer, head, each)) for layer, head in selection.pairs()]
     return maps, found

@@ -14,7 +14,9 @@ from attnfig.spec.weights import ColorScale
 _LOG_DECADES = 5
 
 
-def scale_for(maps: Sequence[Matrix], given: ColorScale | None, difference: bool = False) -> Scale:
+def scale_for(
+    maps: Sequence[Matrix], given: ColorScale | None, difference: bool = False, title: str = ""
+) -> Scale:
     """From zero to the largest value, or the same to both sides of zero if there are negative ones."""
     given = given or ColorScale.model_construct()
     ranges = [
@@ -38,7 +40,8 @@ def scale_for(maps: Sequence[Matrix], given: ColorScale | None, difference: bool
     if low >= high:
         hint = "make min less than max"
         raise Problem(f"the scale would run from {low:g} down to {high:g}", given.mark, hint)
-    title = "difference" if difference else "value" if diverging or most > 1.001 else "weight"
+    title = "difference" if difference else title or ("value" if diverging or most > 1.001 else "weight")
+    title = title if given.label is None else given.label.source
     is_fine = max(maps[0].shape) > MOST_COARSE
     return Scale(given.type, low, high, least, most, diverging, given.map, title, is_fine)
 
@@ -54,5 +57,6 @@ def shared(scales: list[Scale], mark: Mark | None) -> Scale:
         high=max(scale.high for scale in scales),
         least=min(scale.least for scale in scales),
         most=max(scale.most for scale in scales),
+        title=scales[0].title if len({scale.title for scale in scales}) == 1 else "value",
         is_fine=any(scale.is_fine for scale in scales),
     )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.tokens import TICK, round_step, row_frame, spaced
@@ -11,10 +13,31 @@ from attnfig.layout.paragraph import Paragraph
 from attnfig.scene import Box, Color, Item, Point, Strokes, Text
 from attnfig.scene.geometry import OUTWARD, Side
 from attnfig.scene.primitives import Curve
-from attnfig.text.label import literal, parse_label
+from attnfig.text.label import Label, literal, parse_label
 
 AXES = "axes"
 """The id of the outline, the ticks and their labels."""
+
+
+class Ruler(NamedTuple):
+    """An axis that measures something, such as time. Each cell starts at a multiple of the step."""
+
+    step: float
+    unit: str
+    first: int
+    """The position of the first cell that is drawn."""
+
+    def drawn(self, id: str, box: Box, count: int, side: Side, context: Context) -> Frame:
+        on_columns = side in ("top", "bottom")
+        start, length = (box.left, box.width) if on_columns else (box.top, box.height)
+        low, span = self.first * self.step, count * self.step
+        least = max(self.step, span * (32 if on_columns else 20) / length)
+        decade = 10.0 ** math.floor(math.log10(least))
+        every = next(decade * n for n in (1, 2, 5, 10) if decade * n >= least * (1 - 1e-9))
+        multiples = range(math.ceil(low / every - 1e-9), math.floor((low + span) / every + 1e-9) + 1)
+        values = [n * every for n in multiples] or [low]
+        feet = {f"{value:.10g}": box.anchor(side, ((value - low) / span - 0.5) * length) for value in values}
+        return row_frame(ticks(feet, side, context), id, edges(start, length, count), side)
 
 
 def number_step(positions: range, pitch: float, across: bool, context: Context) -> int:
@@ -74,11 +97,17 @@ def ticks(feet: dict[str, Point], side: Side, context: Context, marked: bool = T
 
 
 def axis_title(
-    name: str, box: Box, labels: Sequence[Item], side: Side, color: Color, context: Context
+    name: str,
+    box: Box,
+    labels: Sequence[Item],
+    side: Side,
+    color: Color,
+    context: Context,
+    text: Label | None = None,
 ) -> Frame:
     """Centered on a side of the box, beyond its labels. Its id is `NAME-label`."""
     id = f"{name}-label"
-    title = context.paragraph(context.label_of(id, parse_label(name.capitalize())))
+    title = context.paragraph(context.label_of(id, text or parse_label(name.capitalize())))
     outer = extent_with(box, labels)
     reach = getattr(outer, side) + sum(OUTWARD[side]) * (title.height / 2 + (2 if side == "bottom" else 3))
     at = Point(reach, box.center.y) if side == "left" else Point(box.center.x, reach)

@@ -12,7 +12,15 @@ from attnfig.layout.guides import with_guides
 from attnfig.layout.look import named_styles
 from attnfig.layout.paragraph import SLACK
 from attnfig.layout.passes.annotations import apply_annotations
-from attnfig.layout.passes.fitting import MARGIN, Attempt, in_width, scratch_report, warn_of_width
+from attnfig.layout.passes.fitting import (
+    MARGIN,
+    Attempt,
+    fill_height,
+    in_width,
+    scratch_report,
+    warn_of_height,
+    warn_of_width,
+)
 from attnfig.scene import Box, Point
 from attnfig.spec.common import Figure
 from attnfig.text.label import Label
@@ -53,6 +61,7 @@ class FigureElement(NamedTuple):
             context.flatness,
             context.sweep_frame,
             context.least_pitch,
+            context.matrix_height,
         )
         if key not in context.laid_out:
             singles_out = context.singles_out or bool(self.spec.reveal or self.spec.emphasize)
@@ -71,7 +80,14 @@ class FigureElement(NamedTuple):
             context.report.add(diagnostic)
         return frame
 
-    def attempt(self, context: Context, title: Label | None = None) -> Attempt:
+    def attempt(self, context: Context, title: Label | None = None, margin: float = 0) -> Attempt:
+        """With its matrices as high as fills its own `height`, less a margin above and below."""
+        if self.spec.height is None:
+            return self._attempt(context, title)
+        height = context.in_units(self.spec.height.points) - 2 * margin
+        return fill_height(lambda one: self._attempt(one, title), context, height)
+
+    def _attempt(self, context: Context, title: Label | None) -> Attempt:
         """All frames of a sweep, on one box and under one title."""
         context = replace(context, mentions=f"{context.mentions} {self.spec.mentions}")
         with scratch_report(context) as context:
@@ -85,6 +101,12 @@ class FigureElement(NamedTuple):
     def nested(self, context: Context, title: Label | None = None, is_panel: bool = False) -> Attempt:
         """As a part of another figure, in the context's room or its own `width` if that is less."""
         context = replace(context, stands_alone=False, is_nested=True, is_panel=is_panel)
+        best = self._in_own_width(context, title)
+        if self.spec.height:
+            warn_of_height(best.box.height, self.spec.height, best.context)
+        return best
+
+    def _in_own_width(self, context: Context, title: Label | None) -> Attempt:
         if (width := self.spec.width) is None:
             return self.attempt(context, title)
         own = context.in_units(width.points)

@@ -52,7 +52,8 @@ class Marks(NamedTuple):
         labels = [context.label_of(id, one.label) for id, one in zip(ids, self.highlights, strict=True)]
         for meaning in (label.source for label in labels if label):
             context.highlights.setdefault(meaning, len(context.highlights))
-        is_lined = lattice.cell(0, 0).width >= _SMALLEST_LINED
+        cell = lattice.cell(0, 0)
+        is_lined = min(cell.width, cell.height) >= _SMALLEST_LINED
         frames: list[Frame] = []
         entries: dict[tuple[str, Style], LegendEntry] = {}
         for id, (rows, columns, _), label in zip(ids, self.highlights, labels, strict=True):
@@ -69,10 +70,11 @@ class Marks(NamedTuple):
     ) -> list[Frame]:
         """Those of one side, beyond its labels."""
         drawn: list[Frame] = []
-        inner, cell = extent_with(lattice.box, labels), lattice.cell(0, 0).width
+        inner, cell = extent_with(lattice.box, labels), lattice.cell(0, 0)
+        pitch = cell.width if on_columns else cell.height
         for id, bracket in zip(self.span_ids(), self.brackets, strict=True):
             if bracket.on_columns == on_columns:
-                drawn.append(_bracket(id, bracket, cell, inner, drawn, context))
+                drawn.append(_bracket(id, bracket, pitch, inner, drawn, context))
         return drawn
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
+from attnfig.compute.pooling import is_thin
 from attnfig.layout.context import Context
-from attnfig.layout.elements.axes import AXES, axis_ids, axis_title, numbers
+from attnfig.layout.elements.axes import AXES, Ruler, axis_ids, axis_title, numbers
 from attnfig.layout.elements.cells import outline
 from attnfig.layout.elements.clearance import with_clearance
 from attnfig.layout.elements.marks import Marks
@@ -14,12 +15,15 @@ from attnfig.layout.frame import Frame, Lattice, extent
 from attnfig.layout.guides import Guide
 from attnfig.layout.guides.legend import Legend, LegendEntry
 from attnfig.layout.guides.small_print import SmallPrint
+from attnfig.layout.passes.fitting import fit_to_width
 from attnfig.scene import Box, Item, Side, Text, leaves
+from attnfig.text.label import literal
 
 _CELL, _SIDE = 14.0, 330.0
 _SHORT_TITLE, _BESIDE = 40.0, 36.0
 _MOST_SPELLED_OUT = 64
-_ROWS_OF_TOKENS = {"query": "queries", "key": "keys"}
+_ROWS_OF_LABELS = {"query": "queries", "key": "keys", "layer": "layers", "head": "heads"}
+_LABELED_ROW = 10.5
 
 
 def natural_cell(rows: Sequence[str], columns: Sequence[str], context: Context) -> float:
@@ -30,6 +34,44 @@ def natural_cell(rows: Sequence[str], columns: Sequence[str], context: Context) 
         return max(cell, upright_pitch(columns, _CELL, context))
     is_text = not (_positions(rows) and _positions(columns))
     return max(cell, 1.05 * context.least_text) if is_text and count <= _MOST_SPELLED_OUT else cell
+
+
+def fit_cells(draw: Callable[[Box], Frame], cell: float, shape: tuple[int, int], context: Context) -> Frame:
+    """Draws a matrix in a box that fills any width and height that it is given.
+
+    Otherwise its cells are square, but the short side of a long, thin matrix keeps room for its labels.
+    """
+    (n_rows, n_columns), given = shape, context.matrix_height
+    is_wide, is_tall = is_thin(shape) and n_columns > n_rows, is_thin(shape) and n_rows > n_columns
+
+    def height(width: float) -> float:
+        if given:
+            return given / n_rows
+        if is_wide:
+            return max(
+                width,
+                min(
+                    _LABELED_ROW,
+                    max(_SIDE / n_rows, 1.05 * context.least_text * (n_rows <= _MOST_SPELLED_OUT)),
+                ),
+            )
+        return min(width, max(cell, _SIDE / n_rows)) if is_tall and n_rows > _MOST_SPELLED_OUT else width
+
+    if is_tall:
+        width = max(cell, min(_CELL, _SIDE / n_columns))
+    else:
+        width = given / n_rows if given and not is_wide else cell
+    return fit_to_width(
+        lambda one: draw(Box(0, 0, n_columns * one, n_rows * height(one))), width, n_columns, context
+    )
+
+
+def side_labels(
+    id: str, box: Box, labels: Sequence[str], side: Side, context: Context, keep: Collection[int] = ()
+) -> list[Item]:
+    if positions := _positions(labels):
+        return [numbers(id, box, positions, side, context, keep, across=True)]
+    return edge_labels(id, box, labels, side, context, keep)
 
 
 def _positions(labels: Sequence[str]) -> range | None:
@@ -65,24 +107,33 @@ def attention_matrix(
     entries: Sequence[LegendEntry] = (),
     show_ticks: bool = True,
     margin: Box | None = None,
+    rulers: Mapping[str, Ruler] | None = None,
 ) -> Frame:
     """`sides` has the labels by role, the rows' first. The outline lies on any `margin` round the cells.
 
     It is revealed axes first, then the cells, then each mark.
     """
     assert cells.lattice and cells.id
-    box, cell = cells.lattice.box, cells.lattice.cell(0, 0).width
+    box, cell = cells.lattice.box, cells.lattice.cell(0, 0)
     outlines, highlights = marks.outlines(cells.lattice, context, bool(cells.scale and cells.scale.diverging))
     labels = [Frame([outline(margin or box, context)], AXES)]
     for on_top, (role, tokens) in enumerate(sides.items()):
         side: Side = "top" if on_top else "left"
         along = box._replace(**{side: getattr(margin or box, side)})
-        labels.append(_axis(role, tokens, side, along, marks, cells.lattice, context, show_ticks))
+        labels.append(
+            _axis(
+                role, tokens, side, along, marks, cells.lattice, context, show_ticks, (rulers or {}).get(role)
+            )
+        )
     matrix = with_labels(cells, [*labels, Frame(outlines, cells.id, "Highlights")])
-    small_print = SmallPrint([*remarks, *thinning_remark([*sides.values()][1], cell, context)])
+    pitches = zip(sides, (cell.height, cell.width), strict=True)
+    thinnings = [
+        thinning_remark(sides[role], pitch, context) for role, pitch in pitches if role not in (rulers or {})
+    ]
+    small_print = SmallPrint([*remarks, *next(filter(None, thinnings[::-1]), [])])
     guides = [*bars, Legend([*entries, *highlights]), small_print]
     singly = ((id,) for id in (*marks.highlight_ids(), *marks.span_ids()))
-    order = [axis_ids("query", "key"), (cells.id, *["color-bar"] * bool(cells.scale)), *singly]
+    order = [axis_ids(*sorted(sides, reverse=True)), (cells.id, *["color-bar"] * bool(cells.scale)), *singly]
     return Frame([matrix], axis=box.center.x, floor=box.bottom, guides=guides, order=order)
 
 
@@ -95,17 +146,23 @@ def _axis(
     lattice: Lattice,
     context: Context,
     show_ticks: bool,
+    ruler: Ruler | None,
 ) -> Frame:
     """Its labels, the brackets beyond them, and its title in the color of its role."""
-    on_top = side == "top"
-    id, keep = _ROWS_OF_TOKENS[role], marks.singled_out(on_top)
-    items: list[Item]
-    if positions := _positions(labels):
-        items = [numbers(id, box, positions, side, context, keep, across=True)] if show_ticks else []
-    else:
-        items = edge_labels(id, box, labels, side, context, keep)
+    on_top, id, theme = side == "top", _ROWS_OF_LABELS[role], context.theme
+    items: list[Item] = []
+    if ruler:
+        items = [ruler.drawn(id, box, len(labels), side, context)]
+    elif show_ticks or not _positions(labels):
+        items = side_labels(id, box, labels, side, context, marks.singled_out(on_top))
     brackets = marks.brackets_along(items, on_top, lattice, context)
-    title = axis_title(role, box, [*items, *brackets], side, context.theme.edge(role), context)
+    color = theme.edge(role) if role in ("query", "key") else theme.ink
+    name = literal(f"{role.capitalize()} [{ruler.unit}]") if ruler and ruler.unit else None
+    title = axis_title(role, box, [*items, *brackets], side, color, context, name)
+    if ruler and on_top and context.matrix_height and not brackets and title.items:
+        # Where height is scarce, the title stands before the numbers.
+        ticks, own = extent(items), extent([title])
+        title = title.moved(ticks.left - 4 - own.right, ticks.top - own.top)
     return Frame(
         [Frame(items, AXES), *brackets, *[title] * show_ticks], comment=f"The {role} axis", shared_side=side
     )

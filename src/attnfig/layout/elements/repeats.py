@@ -105,8 +105,11 @@ class Remarks(NamedTuple):
         rest = _with_amounts_listed(rest)
         subject, shared = _in_all(phrases.values()), _in_all(rest.values())
         return Remarks(
-            SmallPrint([*sentence(subject), *shared]),
-            {id: SmallPrint([one for one in own if one not in shared]) for id, own in rest.items()},
+            SmallPrint([*sentence(subject), *shared], is_gathered=True),
+            {
+                id: SmallPrint([one for one in own if one not in shared], is_gathered=True)
+                for id, own in rest.items()
+            },
             {id: [one for one in own if one not in subject] for id, own in phrases.items()},
         )
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from attnfig.layout.context import Context
@@ -17,8 +19,12 @@ _LINE = 250.0
 """Under a narrow figure, a line may be this long, so that it stays one line."""
 
 
-def pooling_remark(size: int) -> list[str]:
-    return [f"A pixel is the strongest of up to {size} × {size} cells."] if size > 1 else []
+def pooling_remark(n_rows: int, n_columns: int | None = None) -> list[str]:
+    n_columns = n_columns or n_rows
+    block = f"{n_rows} × {n_columns} cells"
+    if 1 in (n_rows, n_columns):
+        block = f"{n_rows * n_columns} cells of its {'row' if n_rows == 1 else 'column'}"
+    return [f"A pixel is the strongest of up to {block}."] if n_rows * n_columns > 1 else []
 
 
 class Subject(str):
@@ -26,7 +32,8 @@ class Subject(str):
 
     @property
     def phrases(self) -> list[str]:
-        return f"{self[0].lower()}{self[1:-1]}".split(", ")
+        """A comma before a number or an id is inside a list of heads, and parts no phrases."""
+        return re.split(", (?![0-9L])", f"{self[0].lower()}{self[1:-1]}")
 
 
 def sentence(phrases: Iterable[str]) -> list[str]:
@@ -38,8 +45,13 @@ def sentence(phrases: Iterable[str]) -> list[str]:
 class SmallPrint(NamedTuple):
     remarks: Sequence[str | Label]
     id: str | None = None
+    is_gathered: bool = False
+    """Whether it repeats the remarks of panels, which each keep their own for the caption."""
 
     def drawn(self, above: Box, center: float, context: Context) -> Frame:
+        return replace(self._shown(above, center, context), remarks=() if self.is_gathered else self.remarks)
+
+    def _shown(self, above: Box, center: float, context: Context) -> Frame:
         if not (self.remarks and context.show_small_print):
             return Frame(())
         if context.is_panel:
@@ -54,6 +66,29 @@ class SmallPrint(NamedTuple):
         paragraph = context.paragraph(_broken(sources, limit, context), limit, context.smallest)
         at = Point(above.center_within(center, paragraph.width), above.bottom + 5 + paragraph.height / 2)
         return Frame([paragraph.at(at, context.theme.muted)], self.id, "Remarks")
+
+
+def caption_of(figure: Frame) -> str:
+    """All the small print, drawn or not. What only some inner figures say follows their ids."""
+    said: dict[str, list[str]] = {}
+
+    def gather(frame: Frame, id: str) -> None:
+        id = frame.id or id if frame.is_nested else id
+        if frame.remarks:
+            said.setdefault(id, []).extend(
+                one.source if isinstance(one, Label) else one for one in frame.remarks
+            )
+        for item in frame.items:
+            if isinstance(item, Frame):
+                gather(item, id)
+
+    gather(figure, "")
+    whole, lists = said.pop("", []), [*said.values()]
+    whole += [one for one in lists[0] if all(one in other for other in lists)] if len(lists) > 1 else []
+    rests = {id: [one for one in own if one not in whole] for id, own in said.items()}
+    return " ".join(
+        [*dict.fromkeys(whole), *(f"({id}) {' '.join(rest)}" for id, rest in rests.items() if rest)]
+    )
 
 
 def _broken(sources: list[str], limit: float, context: Context) -> Label:

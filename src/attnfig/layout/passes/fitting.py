@@ -24,6 +24,7 @@ _SPARE_FLATNESS = 0.03
 _NEARLY_FULL, _MOST_PADDING = 0.98, 0.15
 _HAIR = 0.01
 """Left free, so that no rounding makes a figure wider than it may be."""
+_LOWEST_MATRIX = 12.0
 _CRAMPED = 70.0
 """A matrix that has to be narrower than this is hard to read."""
 
@@ -177,10 +178,38 @@ def _in_height(attempt: Try, context: Context, tall: Attempt, height: float) -> 
     return next((one for one in reversed(tried) if is_usable(one) and one.box.height <= height), tall)
 
 
+def fill_height(attempt: Try, context: Context, height: float) -> Attempt:
+    """Finds how high its matrices may be. A figure that has none stays as it is."""
+
+    def corrected(tried: list[Attempt]) -> float | None:
+        if not tried:
+            return max(_LOWEST_MATRIX, 0.6 * height)
+        *earlier, last = ((one.context.matrix_height, one.box.height) for one in tried)
+        excess, slope = last[1] - height + _HAIR, 1.0
+        if earlier:
+            slope = (last[1] - earlier[-1][1]) / (last[0] - earlier[-1][0])
+        wanted = max(_LOWEST_MATRIX, last[0] - excess / max(slope, 0.2))
+        is_fixed = len(tried) == 2 and slope == 0
+        return None if -0.5 < excess <= _HAIR or is_fixed or len(tried) > 6 or wanted == last[0] else wanted
+
+    tried = search(lambda one: attempt(replace(context, matrix_height=one)), corrected)
+    return min(tried, key=lambda one: (one.box.height > height, abs(one.box.height - height)))
+
+
+def _in_cm(points: float) -> str:
+    return f"{math.ceil(points / 72 * 25.4) / 10:g}cm"
+
+
+def warn_of_height(needed: float, height: Length, context: Context) -> None:
+    if (points := needed / context.in_units(1)) > height.points + 0.001:
+        message = f"the figure needs {_in_cm(points)} and cannot fit its height of {height.text}"
+        context.report.warn(message, height.mark, "allow more height, lower font_size, or show less")
+
+
 def warn_of_width(needed: float, width: Length, context: Context) -> None:
     points = needed / context.in_units(1)
     context.report.warn(
-        f"the figure needs {math.ceil(points / 72 * 25.4) / 10:g}cm and cannot fit its width of {width.text}",
+        f"the figure needs {_in_cm(points)} and cannot fit its width of {width.text}",
         width.mark,
         "allow more width, lower font_size, or put less side by side",
     )

@@ -37,7 +37,10 @@ Fit = Callable[[float, Room], tuple[Attempt, Room]]
 
 def on_slide(fit: Fit, spec: Figure, font_size: float, least_size: float, limits: Room) -> Attempt:
     """`limits` are what the spec or its venue demand. The slide is as large as suits type of `least_size`."""
-    room = Room(limits.width if spec.width or spec.venue else _WIDTH * least_size, _HEIGHT * least_size)
+    room = Room(
+        limits.width if spec.width or spec.venue else _WIDTH * least_size,
+        limits.height if spec.height else _HEIGHT * least_size,
+    )
     best, taken = fit(font_size, room)
     if _has_warnings(best) or not limits.holds(taken):
         best, taken = fit(font_size, limits)

@@ -38,6 +38,7 @@ class FlowElement(NamedTuple):
     zooms: Sequence[Zoom] = ()
     removed: Sequence[str] = ()
     """The ids that are edited, and are no longer there."""
+    remarks: Sequence[str] = ()
 
     def layout(self, context: Context) -> Frame:
         context.applied.update((id, "remove") for id in self.removed)
@@ -60,6 +61,7 @@ class FlowElement(NamedTuple):
             )
         return replace(
             with_copy_wires(reaching_trapezoids(best), context.theme),
+            remarks=self.remarks,
             order=[group for item in self._insets(self.root) for group in along_the_flow(item, links)],
         )
 
