@@ -81,7 +81,7 @@ def test_the_small_print_keeps_signs(spec, kind, row, keys, expected):
 
 
 def test_a_scale_of_negative_values_may_end_at_zero(spec):
-    scale = draw(spec("heatmap", [[-4, -1]], color_scale={"max": 0})).figure.contents[0].scale
+    scale = draw(spec("heatmap", [[-4, -1]], color_scale={"max": 0})).figure.contents[0].matrix.scale
     assert (scale.low, scale.high) == (-4, 0)
 
 
@@ -100,7 +100,7 @@ def test_a_sentinel_is_a_masked_cell(spec, sentinel, dtype, is_added):
     values = np.where(LATER, SCORES * is_added + float(sentinel), SCORES).astype(dtype)
     figure = spec("heatmap", values, show_values=True)
     assert np.array_equal(np.isnan(table(figure)[2]), LATER)
-    assert draw(figure).figure.contents[0].scale.high == pytest.approx(np.abs(SCORES[~LATER]).max(), rel=1e-3)
+    assert draw(figure).figure.contents[0].matrix.scale.high == pytest.approx(np.abs(SCORES[~LATER]).max(), rel=1e-3)
     assert "21 cells are taken to be masked" in said(figure, "note")
     assert "Some keys are masked." in printed(figure)
 

@@ -88,7 +88,7 @@ def cell_colors(drawn, engine, shape):
 @pytest.mark.parametrize("transpose", [False, True])
 def test_the_picture_shows_each_weight_in_its_own_cell(engine, transpose):
     drawn = draw(f"kind: heatmap\n{HEAD}transpose: {transpose}")
-    scale = drawn.figure.contents[0].scale
+    scale = drawn.figure.contents[0].matrix.scale
     ramp = np.array([list(bytes.fromhex(c[1:])) for c in palette_of(scale, Theme())[:N_SHADES]])
     colors = cell_colors(drawn, engine, (11, 11))
     read = np.abs(colors[:, :, None] - ramp).sum(-1).argmin(-1) / (len(ramp) - 1) * RAW[3, 10].max()
@@ -280,7 +280,7 @@ def test_tokens_print_as_typed(engine):
 @pytest.mark.needs("pdflatex")
 def test_the_signs_for_odd_tokens_need_no_more_than_pdflatex():
     drawn = draw("kind: heatmap\ntokens: [Ġa, Ċ, ĉ, Ġ, ä¸, Ã©]\nweights: " + json.dumps(np.eye(6).tolist()))
-    assert drawn.figure.contents[0].rows == ["a", "↵", "⇥", "␣", "<E4 B8>", "é"]
+    assert drawn.figure.contents[0].table.rows == ["a", "↵", "⇥", "␣", "<E4 B8>", "é"]
     assert "E4" in pdfs.text(output(drawn, "pdf", "pdflatex"))
 
 
@@ -387,7 +387,7 @@ def test_columns_that_sum_to_one_are_a_warning():
     [
         (f"heatmap\n{BERT}layer: 3", "has heads 0 to 11, and none is chosen"),
         (f"heatmap\n{BERT}layer: 3\nhead: [1, 2]", "draws one head"),
-        (f"heatmap\n{BERT}layer: -1\nhead: 0", "from 0"),
+        (f"heatmap\n{BERT}layer: -13\nhead: 0", "there is no layer -13"),
         (f"heatmap\n{HEAD}batch: 1", "no batch 1"),
         (f"heatmap\ndata: {DATA}/bert_bank_head.csv\nhead: 3", "has no head axis"),
         (f"heatmap\ndata: {DATA}/bert_bank_layer5_bf16.safetensors\nlayer: 0\nhead: 0", "has layer 5"),

@@ -159,7 +159,8 @@ def _axis(
     color = theme.edge(role) if role in ("query", "key") else theme.ink
     name = literal(f"{role.capitalize()} [{ruler.unit}]") if ruler and ruler.unit else None
     title = axis_title(role, box, [*items, *brackets], side, color, context, name)
-    if ruler and on_top and context.matrix_height and not brackets and title.items:
+    is_long_count = (ruler or _positions(labels)) and is_thin((len(lattice.ys) - 1, len(labels)))
+    if is_long_count and on_top and context.matrix_height and items and title.items and not brackets:
         # Where height is scarce, the title stands before the numbers.
         ticks, own = extent(items), extent([title])
         title = title.moved(ticks.left - 4 - own.right, ticks.top - own.top)
