@@ -132,6 +132,7 @@ def test_an_unknown_head_is_said_to_be(spec):
         ),
         ("gpt_oss", {"num_local_experts": 0}, '"num_local_experts" is 0'),
         ("gpt_oss", {"num_hidden_layers": 24}, '"layer_types" has 36 entries, and "num_hidden_layers" is 24'),
+        ("qwen3_next", {"decoder_sparse_step": None}, '"decoder_sparse_step" must be'),
         ("gpt_oss", {"num_key_value_heads": 7}, '"num_key_value_heads" is 7'),
         ("gpt_oss", {"sliding_window": None}, '"sliding_window"'),
         ("gpt_oss", {"layer_types": ["mamba"] * 36}, 'not "mamba"'),

@@ -7,7 +7,6 @@ from typing import Any
 
 from attnfig.errors import Mark, Problem, Source
 
-_NULLABLE = {"num_key_value_heads", "head_dim", "q_lora_rank", "sliding_window", "attention_chunk_size"}
 _FROM_ZERO = {
     *("type_vocab_size", "max_window_layers", "sliding_window", "hidden_size_per_layer_input"),
     *(
@@ -19,6 +18,8 @@ _FROM_ZERO = {
     ),
     "num_nextn_predict_layers",
 }
+_NULLABLE = {"num_key_value_heads", "head_dim", "q_lora_rank", "attention_chunk_size"}
+_NULLABLE |= _FROM_ZERO - {"num_experts", "num_local_experts"}
 _EXPECTED = {bool: "true or false", str: "a name", float: "a number", list: "a list", dict: "a mapping"}
 
 
@@ -46,12 +47,12 @@ class Config:
         found = json.dumps(self.values.get(key))[:40]
         return Problem(f'"{key}" must be {expected}, not {found}', self.mark(key))
 
-    def get(self, key: str, default: Any, is_size: bool = False) -> Any:
+    def get(self, key: str, default: Any) -> Any:
         """The value has the type of the default, where None stands for a whole number. A null is empty."""
         if key not in self.values:
             return 0 if default is None else default
         value, sort = self.values[key], int if default is None else type(default)
-        if value is None and not (is_size and default is not None and key not in _NULLABLE):
+        if value is None and (sort is not int or not default or default < 0 or key in _NULLABLE):
             return sort()
         if sort is int:
             least = min(default, 0) if default is not None and (default < 1 or key in _FROM_ZERO) else 1

@@ -78,7 +78,7 @@ class Scope:
             key = other
         if is_size and key not in config.values:
             self.assumed[key] = default
-        self._read[key] = config.get(key, default, is_size)
+        self._read[key] = config.get(key, default)
         return self._read[key]
 
     # The functions that expressions may call.

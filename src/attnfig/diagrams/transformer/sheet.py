@@ -31,7 +31,7 @@ def expand(spec: Transformer, model: Architecture) -> Keys:
         strip and {"stack": [strip]},  # In a stack, it is centered with its labels.
     )
     if spec.direction in ("left", "right"):
-        grid = _column(parts.headline, network, parts.model, *mixers, parts.strip)
+        grid = _column(parts.headline, _row(network), parts.model, _row(*mixers), parts.strip)
     elif tower.parallel_norms:
         # The two sublayers stand side by side, so each opens to its own side.
         grid = _column(parts.headline, _row(_column(*mixers), parts.model, network), parts.strip)

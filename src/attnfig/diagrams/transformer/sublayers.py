@@ -96,11 +96,11 @@ class TowerDrawing:
         names = dict.fromkeys(attention.name(sort[0]) for sort in sorts)
         is_masked = layers[0].causal and len(names) == 1
         label = capitalized("masked " * is_masked + " or\n".join(names))
-        heads = (where(attention.heads(sort[0]), [one in sort for one in layers]) for sort in sorts)
+        heads = (f"{len(sort)} layers: " * (len(sorts) > 1) + attention.heads(sort[0]) for sort in sorts)
         turned = [one.positions == "rope" for one in layers]
         some = where("", turned).strip().replace(" every ", "\nevery ")
         rope = block(f"{self.name}-positions", "RoPE", "embedding", some, side=self.outside)
-        sizes = lines(*heads, attention.details(sorts[-1] if len(names) > 1 else layers, tower))
+        sizes = lines(*heads, attention.details(layers, tower))
         return block(id, label, "attention", sizes, ports=_INPUTS, side_input=rope if any(turned) else None)
 
     def cross_attention(self) -> Keys:
