@@ -15,6 +15,7 @@ from attnfig import inputs, pipeline
 from attnfig.backends.formats import SUFFIXES
 from attnfig.build.orders import Options
 from attnfig.build.saving import save
+from attnfig.data.tokenizer import lending
 from attnfig.engines import ENGINES
 from attnfig.errors import Report, reporting
 from attnfig.renderer import Drawn, Renderer
@@ -78,20 +79,24 @@ def figure(
     *,
     strict: bool = False,
     allow_raw: bool = False,
+    tokenizer: object = None,
     **keys: Any,
 ) -> Figure:
     """Draws a spec: a path, a dict, keyword arguments, or one of the first two with the last laid over it.
 
     `data` and `weights` may be arrays in memory. Warnings are Python warnings, or with `strict` errors.
+    A Hugging Face `tokenizer` turns ids into tokens: those that are given, and those that `generate()` wrote.
     """
     name = os.fspath(spec) if isinstance(spec, str | os.PathLike) else "spec"
     report = Report(strict)
     with inputs.recording() as read, _raising(report, name):
-        if isinstance(spec, str | os.PathLike):
-            base = pipeline.read_spec(read_source(Path(spec)), (), report)
-        else:
-            base = extended(as_nodes(spec or {}), report)
-        drawn = pipeline.draw(extended(merged(base, as_nodes(keys)), report), report, allow_raw)
+        with lending(tokenizer, report):
+            if isinstance(spec, str | os.PathLike):
+                base = pipeline.read_spec(read_source(Path(spec)), (), report)
+            else:
+                base = extended(as_nodes(spec or {}), report)
+            drawn = pipeline.draw(extended(merged(base, as_nodes(keys)), report), report, allow_raw)
+        report.stop_on_errors()
     made = Figure(drawn, name, strict, [*map(os.path.realpath, read.files)])
     made._tell(report)
     return made

@@ -227,7 +227,7 @@ def inspect(data: Path) -> None:
 
 @attnfig.command()
 @click.argument("model")
-@click.argument("text")
+@click.argument("text", required=False)
 @click.option(
     "-o",
     "--output",
@@ -237,20 +237,41 @@ def inspect(data: Path) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
 )
 @click.option("--target", help="The output text of an encoder-decoder. By default it is generated.")
+@click.option("--generate", "n_generated", metavar="N", type=int, help="Let the model write up to N tokens.")
+@click.option("--chat", is_flag=True, help="Put TEXT in the model's chat template, as a user's message.")
+@click.option("--image", metavar="FILE", type=click.Path(exists=True, dir_okay=False, path_type=Path),
+              help="A picture for a vision transformer, in place of TEXT.")  # fmt: skip
 @click.option("--force", is_flag=True, help="Overwrite a file that capture did not write.")
-def capture(model: str, text: str, path: Path, target: str | None, force: bool) -> None:
-    """Run a Hugging Face model on TEXT, and save its attention. Needs the extra hf."""
+def capture(model: str, path: Path, image: Path | None, force: bool, **of_text: Any) -> None:
+    """Run a Hugging Face model on TEXT or an image, and save its attention. Needs the extra hf."""
     from attnfig.build.writing import guard_capture, write_all
     from attnfig.data.capture import capture
+    from attnfig.data.capture_image import capture_image, guard_picture
+    from attnfig.data.checkpoint import Progress
 
     if path.suffix.lower() != ".npz":
         raise click.BadParameter("the name must end in .npz", param_hint="-o")
+    if image is None and of_text["text"] is None:
+        raise click.UsageError("give a TEXT, or --image")
+    if image and any(value is not None and value is not False for value in of_text.values()):
+        raise click.UsageError("--image goes with no TEXT, --target, --generate or --chat")
+    progress = Progress(lambda stage: click.echo(stage, err=True), sys.stderr.isatty())
     with _reported(str(path)):
         if not force:
             guard_capture(path)
-        content, summary = capture(model, text, target)
-        write_all({path: content})
-        say(f"wrote {path}: {summary}")
+        if image is None:
+            content, summary = capture(model, **of_text, progress=progress)
+            files = {path: content}
+        else:
+            seen = path.with_suffix(".input.png")
+            if seen.exists() and seen.samefile(image):
+                raise Problem(f"{seen} is the image itself, and would be overwritten", hint="give another -o")
+            if not force:
+                guard_picture(seen)
+            content, picture, summary = capture_image(model, image, progress)
+            files = {path: content, seen: picture}
+        write_all(files)
+        say(f"wrote {' and '.join(map(str, files))}: {summary}")
 
 
 @attnfig.command()

@@ -73,7 +73,7 @@ def test_what_is_not_plain_asks_for_a_key(opened, weights):
         (weights, {"layer_numbers": [1, 2, 2]}, "twice"),
         ({"attn": weights, "layers": [1, 2, 3, 4, 5]}, {}, "layer_numbers"),
         ({"attn": weights, "layers": ["first", "2", "3"]}, {}, "layer_numbers"),
-        ([0.5, 0.5], {}, "axes: [key]"),
+        ({"q": np.arange(2), "attn": np.ones(2)}, {}, "for a single row of weights"),
         (weights[None], {}, "6 axes"),
         (np.zeros((0, 3)), {}, "no numbers"),
         ([[0.5, 0.5], [1]], {}, "[1] has a length of 1"),

@@ -33,7 +33,7 @@ def pt(tmp_path):
         pytest.param(b"K\1" + DOUBLED[:54], "27 axes", id="numbers"),
         pytest.param(b"cnumpy\ndtype\n)" + DOUBLED + b"\x85R", "a type has no name", id="type"),
         pytest.param(b"(NN)" + DOUBLED + b"tQ", "a storage has no name", id="storage"),
-        pytest.param(b"(K\1" + TEXT + b")" + DOUBLED + b"t", "no matrix", id="tokens"),
+        pytest.param(b"(K\1" + TEXT + b")" + DOUBLED + b"t", '[1] is the text "a"', id="tokens"),
         pytest.param(b"K\1\x85}N)" + DOUBLED + b"s\x86", "repeat others", id="row"),
     ],
 )

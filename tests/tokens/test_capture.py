@@ -1,4 +1,3 @@
-import functools
 import io
 import json
 import logging
@@ -13,46 +12,26 @@ import pytest
 
 from attnfig.data.attention import Request, open_attention
 from attnfig.data.capture import capture
+from attnfig.data.checkpoint import Progress
 from attnfig.errors import Problem, Report
+from tests.support.checkpoints import CHAT, DECODER, ENCODER, TRANSLATOR, real
 
 pytestmark = pytest.mark.slow
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-DECODER = "distilbert/distilgpt2"
-TRANSLATOR = "google-t5/t5-small"
 SOURCE = "translate English to French: The cat is black."
 SMALL = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8}
 
 needs_extra = pytest.mark.needs("torch", "transformers")
 
 
-@functools.cache
-def download(name):
-    import transformers
-
-    loader = transformers.AutoModelForSeq2SeqLM if name == TRANSLATOR else transformers.AutoModel
-    try:
-        network = loader.from_pretrained(name, attn_implementation="eager")
-        return transformers.AutoTokenizer.from_pretrained(name), network.requires_grad_(False)
-    except OSError as error:
-        return f"{name} cannot be downloaded: {str(error).splitlines()[0]}"
-
-
-def real(name):
-    found = download(name)
-    if isinstance(found, str):
-        pytest.skip(found)
-    return found
-
-
-def saved(*arguments):
-    data, summary = capture(*arguments)
+def saved(*arguments, **options):
+    data, summary = capture(*arguments, **options)
     return dict(np.load(io.BytesIO(data), allow_pickle=False)), summary
 
 
-def refusal(*arguments):
+def refusal(*arguments, **options):
     with pytest.raises(Problem) as caught:
-        capture(*map(str, arguments))
+        capture(*map(str, arguments), **options)
     return caught.value.diagnostic
 
 
@@ -338,3 +317,49 @@ def test_an_old_library_is_named(name, value, library, monkeypatch):
     found = refusal(ENCODER, "a cat")
     assert found.message.startswith(library) and "too old" in found.message
     assert found.hint.endswith(f"--upgrade {library}")
+
+
+@needs_extra
+def test_a_decoder_goes_on_greedily_and_each_token_has_a_row(capfd):
+    tokenizer, network = real(DECODER)
+    ids = network.generate(**tokenizer("The kettle on the stove", return_tensors="pt"), max_new_tokens=3)
+    stages = []
+    capfd.readouterr()
+    progress = Progress(stages.append, has_bars=False)
+    arrays, summary = saved(DECODER, "The kettle on the stove", n_generated=3, progress=progress)
+    assert capfd.readouterr() == ("", "")
+    assert arrays["tokens"].tolist() == tokenizer.convert_ids_to_tokens(ids[0])
+    assert_same(arrays["attention"], network(ids, output_attentions=True).attentions)
+    assert summary == "6 layers, 12 heads, 8 tokens, the last 3 generated"
+    assert [stage.split()[0] for stage in stages] == ["loading", "loading", "generating", "running"]
+
+
+@needs_extra
+def test_generate_takes_the_start_of_a_translation():
+    real(TRANSLATOR)
+    assert saved(TRANSLATOR, SOURCE, n_generated=3)[0]["queries"].tolist() == ["<pad>", "▁Le", "▁chat"]
+
+
+@needs_extra
+def test_a_chat_has_the_models_template_and_ends_with_its_answer():
+    tokenizer, _ = real(CHAT)
+    question = "What is the capital of France?"
+    prompt = tokenizer.apply_chat_template(
+        [{"role": "user", "content": question}], add_generation_prompt=True
+    )
+    prompt = tokenizer.convert_ids_to_tokens(prompt["input_ids"])
+    tokens = saved(CHAT, question, chat=True, n_generated=30)[0]["tokens"].tolist()
+    assert tokens[: len(prompt)] == prompt
+    assert "ĠParis" in tokens[len(prompt) :]
+    assert tokens[-1] == "<|im_end|>"
+
+
+@needs_extra
+def test_options_that_do_not_suit_the_model_are_refused(folder):
+    name = folder(**SMALL)
+    assert "is no decoder" in refusal(name, "a", n_generated=2).message
+    assert "has no chat template" in refusal(name, "a", chat=True).message
+    assert "nothing to generate" in refusal(name, "a", "b", n_generated=2).message
+    assert "1 to 256 tokens" in refusal(name, "a", n_generated=0).message
+    name = folder("gpt2", n_embd=8, n_layer=1, n_head=2, n_positions=6)
+    assert "3 tokens and 4 to generate" in refusal(name, "a", n_generated=4).message

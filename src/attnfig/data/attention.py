@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -12,8 +12,11 @@ from numpy.typing import NDArray
 
 from attnfig.data.axes import choose, find_axes, find_numbers, stated_axes
 from attnfig.data.contents import Contents, open_contents
+from attnfig.data.generated import REMARK
+from attnfig.data.long_table import ARRAY, LongTable
 from attnfig.data.readers.base import Floats, check_held, check_sides, reading, short
 from attnfig.data.stored_tokens import find_tokens
+from attnfig.data.tokenizer import LENT
 from attnfig.errors import Mark, Problem, Report, choices_hint
 
 
@@ -27,6 +30,12 @@ class Request(NamedTuple):
     head_numbers: Sequence[int] | None = None
     tokens_given: bool = False
     """The spec names all its tokens, so the file's own are neither looked for nor noted."""
+    columns: Mapping[str, str] | None = None
+    """Of a table with one weight to a row: the column for query, key, weight, and perhaps layer and head."""
+    is_square: bool = False
+    """The spec has one list of tokens for both sides, though such a table may not list the last of one."""
+    drawn: Mapping[str, int] = {}
+    """The one layer or head that is drawn, if so. The heads of such a table may lack different pairs."""
 
 
 class Attention:
@@ -58,10 +67,33 @@ class Attention:
             check_held(max(chosen.array.held, 8 * max(chosen.array.shape)))
         self.layers = find_numbers(contents, chosen, self.axes, "layer", request.layer_numbers)
         self.heads = find_numbers(contents, chosen, self.axes, "head", request.head_numbers)
+        if chosen.name in contents.with_gaps:
+            self._mask_gaps()
+        self.generation = chosen.generation
+        if self.generation:
+            self.remarks.append(REMARK)
+            with reading(contents.label(chosen.name), self._mark):
+                self.absent = self.generation.absent()
         self.token_names: tuple[str | None, str | None] = (None, None)
         if not request.tokens_given:
-            self.token_names = find_tokens(contents, chosen.name, self.shape, self.has_query_axis)
+            self.token_names = self._find_tokens()
             self._note_tokens()
+
+    def _mask_gaps(self) -> None:
+        with reading(self._contents.label(self.array_name), self._mark):
+            values = self._array.take(())
+        gaps = np.isnan(values)
+        if values.ndim == 2 and {*self.axes} == {"query", "key"} and gaps.any() and not gaps.all():
+            self._array = self._array._replace(take=np.where(gaps, 0, values).__getitem__)
+            self.absent = gaps if self.axes[0] == "query" else gaps.T
+            self.assumed.append(f"that empty cells are masked ({gaps.sum():,} of them)")
+
+    def _find_tokens(self) -> tuple[str | None, str | None]:
+        queries, keys = find_tokens(self._contents, self.array_name, self.shape, self.has_query_axis)
+        if not self.generation:
+            return queries, keys
+        ids = self.generation.sequences if LENT.get() else None
+        return (queries or ids, keys) if self.generation.is_cross else (queries or keys or ids, keys or ids)
 
     def _note_tokens(self) -> None:
         queries, keys = self.token_names
@@ -79,7 +111,7 @@ class Attention:
     def _side(self, name: str | None, side: int, batch: int) -> list[str] | None:
         if name is None:
             return None
-        tokens = self.named_tokens(name, batch, self._mark)
+        tokens = self.tokens_for(side, self.named_tokens(name, batch, self._mark))
         if len(tokens) != self.shape[side]:
             hint = "give `tokens`, or `queries` and `keys`, with a token for each position, padding included"
             if len(tokens) in self._array.shape:
@@ -88,9 +120,13 @@ class Attention:
             raise Problem(f"{label} has {len(tokens)} tokens, but the weights have {count}", self._mark, hint)
         return tokens
 
+    def tokens_for(self, side: int, tokens: list[str]) -> list[str]:
+        """Those of the queries (side 0) or the keys. Not all that `generate()` wrote has a row."""
+        return self.generation.tokens_for(side, tokens) if self.generation else tokens
+
     def named_tokens(self, name: str, batch: int, mark: Mark | None) -> list[str]:
         contents = self._contents
-        lists = contents.tokens.get(name)
+        lists = contents.tokens.get(name) or self._decoded(name, mark)
         if lists is None:
             contents.refuse_skipped(name, mark)
             hint = choices_hint(name, map(short, contents.tokens), "lists of tokens")
@@ -106,6 +142,14 @@ class Attention:
             hint = f"if an axis is the batch, say so, as in {example}"
             raise Problem(f"{found}, but the weights have a batch of {self.n_batches}", mark, hint)
         return list(lists[batch])
+
+    def _decoded(self, name: str, mark: Mark | None) -> list[list[str]] | None:
+        """The tokens for an array of ids, if there is a tokenizer."""
+        ids, tokenizer = self._contents.arrays.get(name), LENT.get()
+        if not (ids and tokenizer and len(ids.shape) in (1, 2)):
+            return None
+        with reading(self._contents.label(name), mark):
+            return [tokenizer.tokens(row) for row in np.atleast_2d(ids.take(())).tolist()]
 
     def read(self, layer: int | None, head: int | None, batch: int) -> Floats:
         """One head's weights, with a row for each query. None will do for an axis of length 1.
@@ -148,11 +192,26 @@ class Attention:
         return numbers.index(number)
 
 
+def _of_long_table(request: Request, columns: Mapping[str, str]) -> Attention:
+    table = LongTable(request.source, request.array, columns, request.is_square, request.mark)
+    layers = table.numbers.get("layer", request.layer_numbers)
+    heads = table.numbers.get("head", request.head_numbers)
+    attention = Attention(
+        table.contents, request._replace(array=ARRAY, layer_numbers=layers, head_numbers=heads)
+    )
+    attention.absent, is_uneven = table.absent(request.drawn)
+    if is_uneven:
+        attention.remarks.append("A pair that is listed only for other heads counts as 0.")
+    return attention
+
+
 def open_attention(request: Request, report: Report) -> Attention:
     """Finds the weights and their axes, and notes in the report what was assumed."""
-    contents = open_contents(request.source, request.mark)
     try:
-        attention = Attention(contents, request)
+        if request.columns is None:
+            attention = Attention(open_contents(request.source, request.mark), request)
+        else:
+            attention = _of_long_table(request, request.columns)
     except Problem as problem:
         found = problem.diagnostic
         raise Problem(found.message, found.mark or request.mark, found.hint) from None

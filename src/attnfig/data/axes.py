@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from attnfig.data.contents import Contents, words
-from attnfig.data.readers import long_form
+from attnfig.data.contents import Contents, beside, last_part, words
+from attnfig.data.generated import Generation
+from attnfig.data.readers import long_form, records
 from attnfig.data.readers.base import Array, check_held, check_sides, is_transposed, reading, short
 from attnfig.data.stacks import ATTENTION_WORDS, Stack, numbers_in
 from attnfig.errors import Problem, choices_hint
@@ -16,6 +17,7 @@ AXES = ("layer", "batch", "head", "query", "key")
 
 _MOST_NUMBERS = 100_000
 _DEFAULTS = {
+    1: ("key",),
     2: ("query", "key"),
     3: ("head", "query", "key"),
     4: ("layer", "head", "query", "key"),
@@ -31,25 +33,37 @@ _PLURALS = {"layers": "layer", "heads": "head", "queries": "query", "keys": "key
 _SYNONYMS = _PLURALS | {"target": "query", "source": "key"}
 _ATTENTION = {*ATTENTION_WORDS, "alignment"}
 _OTHER = {"mask", "masks", "ids", "hidden", "logits", "embeddings", "offsets", "offset", "past", "pooler"}
+_BESIDE_A_ROW = {*_OTHER, "tokens", "layers", "heads"}
+_GENERATED = {"sequences", "scores", "beam"}
+"""What else `generate()` returns."""
 
 
 class Chosen(NamedTuple):
     name: str
     array: Array
     stack: Stack | None
+    generation: Generation | None = None
 
 
 def top_names(contents: Contents) -> list[str]:
     """The arrays and stacks, without those that are part of a stack."""
     parts = {part for name, stack in contents.stacks.items() for part in stack.names if part != name}
-    return [name for name in {**contents.stacks, **contents.arrays} if name not in parts]
+    for steps in contents.steps.values():
+        parts.update(
+            part for step in steps for layer in step.names for part in (layer, layer.rpartition(".")[0])
+        )
+    return [name for name in {**contents.steps, **contents.stacks, **contents.arrays} if name not in parts]
 
 
 def choose(contents: Contents, name: str | None, n_axes: int) -> Chosen:
     """`n_axes` is the least number of axes that the weights can have."""
     if name is None:
         name = _find(contents, n_axes)
-    elif name not in contents.arrays and name not in contents.stacks:
+    if name in contents.steps:
+        with reading(contents.label(name), None):
+            generation = Generation(contents, name)
+        return Chosen(name, generation.stack.array(), generation.stack, generation)
+    if name not in contents.arrays and name not in contents.stacks:
         contents.refuse_skipped(name)
         options = [short(option) for option in top_names(contents) if option]
         hint = choices_hint(name, options, "arrays") if options else "its array has no name; remove `array`"
@@ -74,7 +88,21 @@ def choose(contents: Contents, name: str | None, n_axes: int) -> Chosen:
 
 def _find(contents: Contents, n_axes: int) -> str:
     every = top_names(contents)
-    names = [n for n in every if n in contents.stacks or len(contents.arrays[n].shape) >= n_axes]
+    names = [n for n in every if _is_stacked(contents, n) or len(contents.arrays[n].shape) >= n_axes]
+    rows = [name for name in every if name not in names and len(contents.arrays[name].shape) == 1]
+    if (
+        "sequences" in names
+        and "int" in getattr(contents.arrays.get("sequences"), "dtype", "")
+        and _are_all(names, _OTHER | _GENERATED)
+    ):
+        hint = 'load the model with attn_implementation="eager", and generate with output_attentions=True'
+        raise Problem(f"there are sequences in {contents.name}, but no attention", hint=hint)
+    # Several rows may be the columns of a table, so a name does not pick one of them.
+    lone = [name for name in rows if not words(name) & _BESIDE_A_ROW]
+    is_only_row = len(lone) == 1 and not contents.skipped and _are_all(names, _OTHER)
+    if is_only_row and (not names or _is_called_attention(lone[0])):
+        contents.assumed += [f'the array "{short(lone[0])}"'] * (len(every) > 1)
+        return lone[0]
     if not any(map(_is_called_attention, names)):
         # A table of the strongest edges is often saved beside the matrix.
         has_matrix = any(not words(name) & _OTHER for name in names)
@@ -83,18 +111,17 @@ def _find(contents: Contents, n_axes: int) -> str:
                 contents.refuse_skipped(name)
     if not names:
         contents.refuse_any_skipped(None)
-        rows = [name for name in every if len(contents.arrays[name].shape) == 1]
         cells = [name for name in every if "." in name and not contents.arrays[name].shape]
-        hint = None
+        remedy = None
         if len(cells) > max(3, len(rows)):
             # pandas writes {column: {row: x}} and {row: {column: x}} alike, so the queries cannot be told.
-            hint = 'each number has a name of its own; from pandas, save it with to_json(orient="split")'
+            remedy = 'each number has a name of its own; from pandas, save it with to_json(orient="split")'
         elif rows:
-            hint = "for a single row of weights, give `data: {file: ..., axes: [key]}`"
-            hint += "; the rows of a matrix go in one list" * (len(rows) > 1)
+            remedy = f"for a single row of weights, give `data: {{file: ..., array: {short(rows[0])}}}`"
+            remedy += "; the rows of a matrix go in one list" * (len(rows) > 1)
         elif contents.tokens or contents.texts:
-            hint = "it holds only text; numbers must not be in quotes"
-        raise Problem(f"there is no matrix of numbers in {contents.name}", hint=hint)
+            remedy = "it holds only text; numbers must not be in quotes"
+        raise Problem(f"there is no matrix of numbers in {contents.name}", hint=remedy)
     if "attention" in names and stated_axes(contents, "attention"):
         return "attention"
     if len(names) == 1 and not contents.skipped and not words(names[0]) & _OTHER:
@@ -102,8 +129,11 @@ def _find(contents: Contents, n_axes: int) -> str:
     likely = [name for name in names if len(names) == 1 or not words(name) & _OTHER]
     if len(likely) > 1:
         # A stack may be the weights whatever its name, so a name cannot win against one.
-        likely = [name for name in likely if words(name) & _ATTENTION or name in contents.stacks] or likely
+        likely = [
+            name for name in likely if words(name) & _ATTENTION or _is_stacked(contents, name)
+        ] or likely
         likely = [name for name in likely if _is_drawable(contents, name)] or likely
+        likely = [name for name in likely if _is_foremost(contents, name)] or likely
     if len(likely) != 1:
         shown = [short(name) for name in likely or names]
         choices = choices_hint("", shown, "arrays")
@@ -119,13 +149,21 @@ def _is_called_attention(name: str) -> bool:
 
 
 def _is_drawable(contents: Contents, name: str) -> bool:
-    return (contents.arrays.get(name) or contents.stacks[name].array()).is_drawable
+    return name in contents.steps or (contents.arrays.get(name) or contents.stacks[name].array()).is_drawable
 
 
-def beside(name: str, other: str) -> list[str]:
-    """The names that `other` has in the mapping that holds `name`, and in each one around that."""
-    parts = name.split(".")
-    return [".".join([*parts[:depth], other]) for depth in range(len(parts), -1, -1)]
+def _is_stacked(contents: Contents, name: str) -> bool:
+    return name in contents.stacks or name in contents.steps
+
+
+def _is_foremost(contents: Contents, name: str) -> bool:
+    """Whether it is the attention among all that TransformerLens caches, or that `generate()` returns."""
+    last = last_part(name)
+    return last == "hook_pattern" or (name in contents.steps and last in ("attentions", "cross_attentions"))
+
+
+def _are_all(names: list[str], known: set[str]) -> bool:
+    return all(words(name) & known for name in names)
 
 
 def stated_axes(contents: Contents, name: str) -> list[str] | None:
@@ -140,6 +178,10 @@ def stated_axes(contents: Contents, name: str) -> list[str] | None:
 def find_axes(contents: Contents, chosen: Chosen, given: Sequence[str] | None) -> tuple[str, ...]:
     shape, stack = chosen.array.shape, chosen.stack
     label = contents.label(chosen.name)
+    if chosen.generation:
+        if given is not None and tuple(given) not in (AXES, AXES[1:]):
+            raise Problem(f"the steps of generate() have the axes {', '.join(AXES)}", hint="remove `axes`")
+        return AXES
     own_shape = list(shape[1:] if stack and len(stack.names) == 1 else shape)
     example = ", ".join(_DEFAULTS.get(len(own_shape), ("key",)))
     hint = f"name each axis, as in `data: {{file: ..., axes: [{example}]}}`"
@@ -157,9 +199,9 @@ def find_axes(contents: Contents, chosen: Chosen, given: Sequence[str] | None) -
             raise Problem(f"cannot read {contents.label(place)}: {contents.skipped[place].reason}", hint=hint)
         if len(axes) > 2:
             axes = _checked_axes(contents, chosen, axes)
-        elif contents.name != "the weights" and not contents.is_table:
+        elif len(axes) == 2 and contents.name != "the weights" and not contents.is_table:
             _refuse_long_table(contents, chosen)
-        if not (contents.is_table or (len(axes) == 2 and contents.name == "the weights")):
+        if not (contents.is_table or (len(axes) <= 2 and contents.name == "the weights")):
             contents.assumed.append(f"the axes {', '.join(axes)} for the shape {list(shape)}")
         return axes
     whose = "`axes`" if given is not None else f'the "axes" of {contents.name}'
@@ -247,8 +289,9 @@ def _refuse_long_table(contents: Contents, chosen: Chosen) -> None:
     headers = (contents.tokens[p][0] for p in beside(chosen.name, "columns") if p in contents.tokens)
     with reading(contents.label(chosen.name), None):
         rows = chosen.array.take((slice(long_form.SAMPLE),)).tolist()
-        if long_form.is_long(next(headers, []), rows):
-            hint = f"{long_form.HINT}; if it is one, give `data: {{file: ..., axes: [query, key]}}`"
+        if long_form.is_long(names := next(headers, []), rows):
+            hint = long_form.hint(records.of_rows(names, rows))
+            hint += "; if it is a matrix, give `data: {file: ..., axes: [query, key]}`"
             raise Problem(long_form.MESSAGE, hint=hint)
 
 

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from attnfig.data.readers import base, long_form, read_file
+from attnfig.data.readers import base, long_form, read_file, records
 from attnfig.data.readers.base import Array, Floats, Index, LabeledMatrix, Skipped, reading, short
-from attnfig.data.stacks import Stack, stack_of, stacks_by_name
+from attnfig.data.stacks import Stack, are_steps, stack_of, stacks_by_name
 from attnfig.errors import Mark, Problem
 
 _MAX_ENTRIES = 500_000
@@ -24,7 +24,6 @@ _MAX_AXES = 5
 _BYTES_PER_TOKEN = 64
 _NO_NUMBER = re.compile(r"#?n/?a|nan|null|none|[+-]?inf(inity)?|-?", re.IGNORECASE)
 _FILL_IN = "every row needs a number for each key; write 0 where a key is masked"
-_LONG_TABLE = Skipped(long_form.MESSAGE, long_form.HINT)
 
 
 class Contents:
@@ -35,6 +34,10 @@ class Contents:
         self.arrays: dict[str, Array] = {}
         self.stacks: dict[str, Stack] = {}
         """Tensors that belong together, and each of them alone under its own name."""
+        self.steps: dict[str, list[Stack]] = {}
+        """What `generate()` gives: the layers of each step."""
+        self.with_gaps: set[str] = set()
+        """The arrays that are tables, in which NaN is an empty cell."""
         self.tokens: dict[str, list[list[str]]] = {}
         """A list for each sequence of the batch, or one for all."""
         self.texts: dict[str, str] = {}
@@ -75,6 +78,7 @@ class Contents:
             self.arrays[name] = _wrap(value.values)
             self.tokens.update({_join(name, key): [labels] for key, labels in value.labels.items()})
             self.assumed += value.assumed
+            self.with_gaps.add(name)
             self.is_table = depth == 0
         elif isinstance(value, Array):
             if name in self.arrays:
@@ -91,7 +95,9 @@ class Contents:
         elif isinstance(value, Mapping):
             self._enter(value)
             if long_form.is_long_mapping(value):
-                self.skipped[name] = _LONG_TABLE
+                self.skipped[name] = _long_table(value)
+            if value.keys() == {"columns", "index", "data"}:  # As pandas writes a table as JSON.
+                self.with_gaps.add(_join(name, "data"))
             for key, item in value.items():
                 self._add(_join(name, str(key)), item, depth + 1, in_list)
         elif isinstance(value, list | tuple) and value:
@@ -117,9 +123,10 @@ class Contents:
         if hasattr(value, "columns") and hasattr(value, "to_numpy"):
             return _frame(value)
         if getattr(getattr(value, "index", None), "nlevels", 1) > 1:  # A Series, as pandas' stack gives.
-            return _LONG_TABLE
+            return _long_table(value)
         if not hasattr(value, "__array__"):
-            return value
+            # TransformerLens's cache works as a mapping, but is none by its class.
+            return dict(value.items()) if hasattr(value, "items") and hasattr(value, "keys") else value
         array = value if isinstance(value, np.ndarray) else np.asarray(value)
         if array.dtype.kind in "OUST":
             self._budget.spend(array.size * _BYTES_PER_TOKEN)
@@ -134,13 +141,13 @@ class Contents:
             self._add(name, _from_lists(name, value, shape), depth, in_list)
             return
         if long_form.is_long_records(value):
-            self.skipped[name] = _LONG_TABLE
+            self.skipped[name] = _long_table(value)
             return
         # Among tokens, it is the numbers that stray.
         if not words(last_part(name)) & TOKEN_NAMES and _has_stray_text(value, shape):
             is_long = len(shape) == 2 and long_form.is_long([], value)
             fault = Skipped(str(_fault(value, shape, name)), _FILL_IN)
-            self.skipped[name] = _LONG_TABLE if is_long else fault
+            self.skipped[name] = _long_table(value) if is_long else fault
             return
         items = [self._plain(item) for item in value]
         if name and (unread := next((item for item in items if isinstance(item, Skipped)), None)):
@@ -154,6 +161,11 @@ class Contents:
         names = {position: _join(name, str(position)) for position, i in enumerate(items) if i is not None}
         for position, inner in names.items():
             self._add(inner, items[position], depth + 1, True)
+        if all(isinstance(item, list | tuple) and not isinstance(item, Array) for item in items):
+            steps = [self._layers(names[position], len(item)) for position, item in enumerate(items)]
+            if are_steps(steps):
+                self.steps[name] = steps
+                return
         members = [self.arrays.get(inner) or self._whole(inner) for inner in names.values()]
         arrays = [member for member in members if member]
         if not arrays or len(arrays) < len(members):
@@ -168,6 +180,13 @@ class Contents:
             for inner in names.values():
                 self.arrays.pop(inner, None)
             self._add(name, stack.array(), depth, in_list)
+
+    def _layers(self, name: str, count: int) -> Stack:
+        """The arrays in a list, whatever their shapes."""
+        names = {n: inner for n in range(count) if (inner := _join(name, str(n))) in self.arrays}
+        return Stack(
+            list(names), [self.arrays[inner] for inner in names.values()], list(names.values()), None
+        )
 
     def _whole(self, name: str) -> Array | None:
         stack = self.stacks.get(name)
@@ -187,9 +206,19 @@ class Contents:
 def open_contents(source: object, mark: Mark | None) -> Contents:
     """`source` is a path, or values in memory."""
     is_path = isinstance(source, Path | str)
-    name = Path(str(source)).name or str(source) if is_path else "the weights"
+    name = name_of(source)
     with reading(str(source) if is_path else name, mark):
         return Contents(name, read_file(Path(str(source))) if is_path else source)
+
+
+def name_of(source: object) -> str:
+    return Path(source).name or str(source) if isinstance(source, Path | str) else "the weights"
+
+
+def beside(name: str, other: str) -> list[str]:
+    """The names that `other` has in the mapping that holds `name`, and in each one around that."""
+    parts = name.split(".")
+    return [".".join([*parts[:depth], other]) for depth in range(len(parts), -1, -1)]
 
 
 def words(name: str) -> set[str]:
@@ -203,6 +232,10 @@ def last_part(name: str) -> str:
 
 def _join(name: str, key: str) -> str:
     return f"{name}.{key}" if name else key
+
+
+def _long_table(value: object) -> Skipped:
+    return Skipped(long_form.MESSAGE, long_form.hint(records.of_value(value)))
 
 
 def _wrap(array: Any) -> Array:
@@ -231,10 +264,12 @@ def _tensor(tensor: Any) -> Array:
 
 def _frame(frame: Any) -> LabeledMatrix | Skipped:
     cells = frame.to_numpy()
+    if cells.dtype.kind == "O" and hasattr(frame, "isna"):  # pandas' NA is no float.
+        cells = np.where(frame.isna(), np.nan, cells)
     if cells.shape[1] <= long_form.MAX_COLUMNS:
         is_stacked = cells.shape[1] == 1 and getattr(getattr(frame, "index", None), "nlevels", 1) > 1
         if is_stacked or long_form.is_long(list(frame.columns), cells[: long_form.SAMPLE].tolist()):
-            return _LONG_TABLE
+            return _long_table(frame)
     try:
         values = np.array(cells, np.float64)
     except (TypeError, ValueError):

@@ -36,7 +36,12 @@ def _entries(contents: Contents) -> list[tuple[str, str]]:
     rows = []
     for name in top_names(contents):
         stack = contents.stacks.get(name)
-        if stack and name not in contents.arrays:
+        if steps := contents.steps.get(name):
+            first, last = (list(step.members[0].shape) for step in (steps[0], steps[-1]))
+            rows.append(
+                (name, f"{len(steps)} steps of {len(steps[0].members)} tensors, from {first} to {last}")
+            )
+        elif stack and name not in contents.arrays:
             shapes = dict.fromkeys(f"{list(member.shape)} {member.dtype}" for member in stack.members)
             span = f"{short(stack.names[0])} to {short(stack.names[-1])}"
             rows.append((name, f"{len(stack.names)} tensors ({span}) of {' or '.join(shapes)}"))

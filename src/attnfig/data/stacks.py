@@ -50,6 +50,19 @@ def stack_of(numbers: list[int], members: list[Array], names: list[str], axis: s
     return Stack([numbers[i] for i in order], [members[i] for i in order], [names[i] for i in order], axis)
 
 
+def are_steps(steps: list[Stack]) -> bool:
+    """Whether these have the shapes that `generate()` gives: after the first, one row or one more each."""
+    first = steps[0]
+    if not first.members or any(step.numbers != first.numbers for step in steps):
+        return False
+    shapes = [[member.shape for member in step.members] for step in steps]
+    if not all(len(s) == 4 and all(s) and s[:2] == shapes[0][0][:2] for step in shapes for s in step):
+        return False
+    n_rows = [{shape[2] for shape in step} for step in shapes]
+    growing = [{shapes[0][0][2] + step} for step in range(len(steps))]
+    return n_rows in (growing, [growing[0], *[{1}] * (len(steps) - 1)])
+
+
 def stacks_by_name(arrays: dict[str, Array]) -> dict[str, Stack]:
     """The arrays whose names differ only in a layer's number, under a name such as `layer_N`."""
     groups: dict[tuple[str, str, str], list[tuple[int, str]]] = {}

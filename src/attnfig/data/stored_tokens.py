@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from attnfig.data.axes import beside
-from attnfig.data.contents import TOKEN_NAMES, Contents, last_part, open_contents, words
+from attnfig.data.contents import TOKEN_NAMES, Contents, beside, last_part, open_contents, words
 from attnfig.data.readers import first_bytes
 from attnfig.data.readers.base import reading
 from attnfig.data.readers.files import DataFile

@@ -48,10 +48,10 @@ def read_file(path: Path) -> object:
     from attnfig.data.readers.files import DataFile
 
     with DataFile(path).unchanged():
-        return import_module(f"{__name__}.{_format(path)}").read(path)
+        return import_module(f"{__name__}.{format_of(path)}").read(path)
 
 
-def _format(path: Path) -> str:
+def format_of(path: Path) -> str:
     start = first_bytes(path)
     if start.startswith(b"\x93NUMPY"):
         return "npy"

@@ -36,7 +36,7 @@ class Array(NamedTuple):
 
 
 class LabeledMatrix(NamedTuple):
-    """A matrix with labels, and what was assumed in telling the two apart."""
+    """A matrix with labels, and what was assumed in telling the two apart. NaN is an empty cell."""
 
     values: Floats
     labels: dict[str, list[str]]

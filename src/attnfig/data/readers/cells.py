@@ -18,6 +18,8 @@ _SPELLINGS = str.maketrans({"−": "-", ",": ".", "\u00a0": None, "\u202f": None
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    n_empty: int = 0
+    """How many empty cells follow them."""
 
 
 def number(cell: str) -> float | None:
@@ -87,8 +89,9 @@ def _rows(lines: list[str], separator: str, quoted: bool) -> Iterator[Row]:
         except csv.Error:
             # A cell beyond the csv module's limit: the line is not split at this separator.
             cells = ["\n".join(lines[line - 1 : reader.line_num])]
+        n_cells = len(cells)
         while cells and not cells[-1]:
             cells.pop()
         if any(cell.strip() for cell in cells):
-            yield Row(line, cells)
+            yield Row(line, cells, n_cells - len(cells))
         line = reader.line_num + 1

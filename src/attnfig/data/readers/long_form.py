@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, islice
 from typing import Any
 
-from attnfig.data.readers.base import SUM_TOLERANCE
+from attnfig.data.readers.base import SUM_TOLERANCE, short
 from attnfig.data.readers.cells import number
+from attnfig.data.readers.records import Records
 
 MESSAGE = "the table lists one weight to a row, with its query and its key"
-HINT = "save a matrix, with a row for each query and a column for each key, as pandas' pivot gives"
 MAX_COLUMNS = 12
 SAMPLE = 20_000
 """How many rows are looked at."""
@@ -36,6 +36,31 @@ def is_long(names: Sequence[object], rows: Sequence[Sequence[object]]) -> bool:
     if len(numeric) == len(columns) == len(rows) and all(map(_is_labels, columns)):
         return False
     return _is_named(names, columns) or _has_pairs(columns)
+
+
+def hint(table: Records | None) -> str:
+    """The `columns` to write, as far as their names and their order tell."""
+    left = {
+        name: [_cell(cell) for cell in cells[:SAMPLE]]
+        for name, cells in (table.columns if table else {}).items()
+    }
+    roles = {"weight": _WEIGHT, "layer": {"layer", "l"}, "head": {"head", "h"}, "key": _KEY, "query": _QUERY}
+    found = {}
+    for role, known in roles.items():
+        if names := [name for name in left if _words(name) & known]:
+            # Positions serve better than tokens, which may repeat.
+            found[role] = min(names, key=lambda name: _has_text(left[name]))
+            del left[found[role]]
+    for role in ("weight", "key", "query"):
+        if role not in found:
+            fitting = [name for name, cells in left.items() if _is_labels(cells) != (role == "weight")]
+            found[role] = (fitting or [*left] or ["NAME"])[-1]
+            left.pop(found[role], None)
+    named = (
+        (role, short(found[role])) for role in ("query", "key", "weight", "layer", "head") if role in found
+    )
+    listed = ", ".join(f"{role}: {name if name.isidentifier() else repr(name)}" for role, name in named)
+    return f"name its columns, as in `data: {{file: ..., columns: {{{listed}}}}}`"
 
 
 def is_long_records(records: Sequence[object]) -> bool:
@@ -62,8 +87,14 @@ def _is_long_plain(names: Sequence[object], rows: Sequence[Sequence[object]]) ->
 
 
 def _cell(value: object) -> Any:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return 0.0  # A masked cell.
     found = number(str(value))
     return found if found is not None and math.isfinite(found) else str(value)
+
+
+def _words(name: object) -> set[str]:
+    return set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()))
 
 
 def _has_text(column: list[Any]) -> bool:
@@ -79,7 +110,7 @@ def _is_labels(column: list[Any]) -> bool:
 
 def _is_named(names: Sequence[object], columns: list[list[Any]]) -> bool:
     """The names alone do not settle it, since the tokens of a matrix may be "query", "key" and "value"."""
-    words = [set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(n)).lower())) for n in names]
+    words = [_words(name) for name in names]
     named = list(zip(reversed(words), reversed(columns), strict=False))
     weights = [column for name, column in named if name & _WEIGHT and not _has_text(column)]
     labels = [(name, column) for name, column in named if _is_labels(column) and not name & _WEIGHT]

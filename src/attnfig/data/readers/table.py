@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from attnfig.data.readers import FORMATS, long_form
-from attnfig.data.readers.base import Floats, LabeledMatrix, check_sides, short
+from attnfig.data.readers import FORMATS, long_form, records
+from attnfig.data.readers.base import SUM_TOLERANCE, Floats, LabeledMatrix, check_sides, short
 from attnfig.data.readers.cells import SPACES, Row, number, split
 from attnfig.data.readers.text import mark_at, read_text
 from attnfig.errors import Problem
@@ -25,8 +25,30 @@ _UNNAMED = re.compile(r"Unnamed: 0(?:\.\d+)?")
 _QUOTE = 'a token that holds the separator needs quotes, as in ","'
 
 
+class _Gap(str):
+    """Stands in an empty cell, and passes for a weight while the table's parts are told apart."""
+
+
 def read(path: Path) -> LabeledMatrix:
-    return _Reader(path).table()
+    reader = _Reader(path)
+    n_assumed = len(reader.assumed)
+    try:
+        return reader.table()
+    except Problem:
+        # Empty cells also pad titles and margins, so they are masked only if the table needs that.
+        del reader.assumed[n_assumed:]
+        if reader.fill_gaps() and _is_pivot(table := reader.table(), reader.has_header):
+            return table
+        raise
+
+
+def _is_pivot(table: LabeledMatrix, has_header: bool) -> bool:
+    """Not if the one row with a gap is also the one that does not sum to 1, for then a weight is lost."""
+    has_gap = np.isnan(table.values).any(axis=1)
+    with np.errstate(all="ignore"):
+        is_short = np.abs(np.nansum(table.values, axis=1) - 1) > SUM_TOLERANCE
+    is_lost = len(table.values) > 1 and has_gap.sum() == 1 and np.array_equal(has_gap, is_short)
+    return has_header and not is_lost
 
 
 def _counts(cells: list[str]) -> tuple[int, int]:
@@ -99,6 +121,16 @@ class _Reader:
         self.assumed: list[str] = []
         self.text = read_text(path, self.assumed)
         self.rows, self.separator = split(self.text)
+        self.has_header = False
+
+    def fill_gaps(self) -> bool:
+        """Fills the empty cells below the first row, but for the labels' column. Whether there were any."""
+        width, before = max((len(row.cells) for row in self.rows), default=0), self.rows
+        self.rows = before[:1]
+        for row in before[1:]:
+            cells = row.cells[1:] + [""] * min(row.n_empty, width - len(row.cells))
+            self.rows.append(Row(row.line, [row.cells[0], *(c if c.strip() else _Gap("0.0") for c in cells)]))
+        return any(old.cells != new.cells for old, new in zip(before, self.rows, strict=True))
 
     def problem(self, message: str, row: Row, hint: str | None = None, cell: int = 0) -> Problem:
         line = self.text.split("\n")[row.line - 1]
@@ -128,6 +160,7 @@ class _Reader:
         has_index = self.has_index(header, body, width)
         check_sides(len(body), width - has_index)
         values = self.values(body, width, has_index, header)
+        self.has_header = header is not None
         if header:
             self.refuse_positions(values, header, has_index)
         return LabeledMatrix(values, self.labels(header, comment, body, has_index), self.assumed)
@@ -160,8 +193,10 @@ class _Reader:
 
     def refuse_list(self, header: Row | None, body: list[Row]) -> None:
         rows = [row.cells for row in body[: long_form.SAMPLE]]
-        if body and long_form.is_long(header.cells if header else [], rows):
-            raise self.problem(long_form.MESSAGE, header or body[0], long_form.HINT)
+        names = header.cells if header else []
+        if body and long_form.is_long(names, rows):
+            hint = long_form.hint(records.of_rows(names, rows))
+            raise self.problem(long_form.MESSAGE, header or body[0], hint)
 
     def without_row_numbers(self, rows: list[Row]) -> list[Row]:
         """pandas adds a column of them whenever it saves a table whose labels are not its index."""
@@ -265,7 +300,7 @@ class _Reader:
                 if value is None or math.isnan(value) or value == math.inf:
                     cell = row.cells[column + has_index].strip()
                     what = f'is "{short(cell)}", which is not a finite number' if cell else "is empty"
-                    hint = "every cell needs a weight; write 0 where a key is masked"
+                    hint = "give it a weight; under a header, the cells of masked keys may be empty"
                     others = [other.cells[column + has_index] for other in body if len(other.cells) == width]
                     if 2 * _counts(others)[0] > len(others) > 1:
                         message = f"column {column + has_index + 1} of the table holds text"
@@ -274,6 +309,7 @@ class _Reader:
                     message = f"the weight in row {position}, column {column} {what}"
                     raise self.problem(message, row, hint, column + has_index)
             values[position] = found
+            values[position, [isinstance(cell, _Gap) for cell in row.cells[has_index:]]] = math.nan
         if header and len(header.cells) not in (width, width - has_index):
             n_labels = len(header.cells) - (not header.cells[0].strip())
             message = f"the header has {n_labels} labels for {width - has_index} columns of weights"

@@ -24,8 +24,16 @@ def _request(spec: Weights) -> Request:
     if spec.data is None:
         assert spec.weights is not None
         values = spec.weights.values
-        axes = ["key"] if isinstance(values, list) and isinstance(values[0], float) else None
-        return Request(values, spec.location_of("weights"), axes=axes, tokens_given=given)
+        return Request(values, spec.location_of("weights"), tokens_given=given)
     data = spec.data
     source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
-    return Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
+    request = Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
+    if data.columns is None:
+        return request
+    picks = {"layer": spec.layer, "head": spec.head}
+    return request._replace(
+        columns=data.columns.by_role(),
+        is_square=spec.tokens is not None
+        and (spec.queries, spec.key_tokens, spec.query_offset) == (None,) * 3,
+        drawn={axis: pick for axis, pick in picks.items() if isinstance(pick, int)},
+    )

@@ -6,6 +6,7 @@ from attnfig.data.tokens import is_padding, is_placeholder, is_special
 from attnfig.diagrams.weights.heads import Selection
 from attnfig.errors import Mark, Problem, Report
 from attnfig.spec.weights import Weights
+from attnfig.spec.weights_source import TokenPart
 
 Tokens = dict[int, str]
 """By position in the file. Those that are known form one run, which may be empty."""
@@ -26,7 +27,7 @@ def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[
         if given is None or (key == "tokens" and side == 0 and not attention.has_query_axis):
             continue
         mark = spec.location_of(key)
-        tokens = _of_input(given, selection, mark)
+        tokens = attention.tokens_for(side, _of_input(given, selection, mark))
         serves_both = spec.queries is None and spec.key_tokens is None and n_queries > 1
         if len(tokens) == n:
             found[side] = dict(enumerate(tokens))
@@ -40,6 +41,10 @@ def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[
             if key == "tokens" and (n_queries != n_keys or crops[0] != crops[1]):
                 hint = "give queries and keys apart"
                 hint += ", or query_offset if the queries are some of the keys" * (n < len(tokens) == n_keys)
+            if attention.generation and not attention.generation.is_cross:
+                hint = "give the tokens of the whole sequence: the prompt, and all that was generated"
+            elif len(tokens) > n:
+                hint += f"; {key}: {{array: NAME, from: 0, to: {n - 1}}} takes a part, also of a file"
             raise Problem(f"there are {len(tokens)} tokens for {n} {lines}{'s' * (n > 1)}", mark, hint)
     queries, keys = found
     if offset is not None and not queries:
@@ -56,10 +61,12 @@ def _cropped_positions(spec: Weights) -> list[range]:
     return kept
 
 
-def _of_input(given: str | list[list[str]], selection: Selection, mark: Mark | None) -> list[str]:
+def _of_input(given: TokenPart | list[list[str]], selection: Selection, mark: Mark | None) -> list[str]:
     """`given` names tokens in the file, or lists them. One list serves whichever input is drawn."""
-    if isinstance(given, str):
-        return selection.attention.named_tokens(given, selection.batch, mark)
+    if isinstance(given, TokenPart):
+        if isinstance(given.source, str):
+            return given.of(selection.attention.named_tokens(given.source, selection.batch, mark))
+        return given.of(given.source)
     n_inputs = selection.attention.n_batches
     if len(given) not in (1, n_inputs):
         raise Problem(f"there are {len(given)} lists of tokens for {n_inputs} inputs", mark)
