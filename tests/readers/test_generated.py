@@ -88,7 +88,7 @@ def test_beams_are_followed_or_refused(cache, opened):
     output = network.generate(
         **inputs, max_new_tokens=6, num_beams=4, num_return_sequences=3, **KEEP, **cache
     )
-    assert len(set(output.beam_indices[2].tolist())) > 1
+    assert any(len(set(places)) > 1 for places in output.beam_indices.tolist())
     expected = stacked(network(output.sequences[:, :-1], output_attentions=True).attentions)
     np.testing.assert_allclose(opened.whole(output), expected, atol=1e-5)
     assert "may be beams" in opened.refusal(output.attentions)
@@ -110,7 +110,7 @@ def test_beams_that_end_at_different_steps():
         keys = {"keys": inputs["input_ids"], "tokenizer": tokenizer, "batch": batch, "layer": 4, "head": 2}
         rows, _, values = table(data=output, **keys)
         np.testing.assert_allclose(values[: len(expected)], expected, atol=1e-4)
-        assert rows[len(expected) :] == ["</s>"] * batch
+        assert rows[len(expected) :] == ["</s>"] * 3 * batch
         assert np.isnan(values[len(expected) :]).all()
 
 

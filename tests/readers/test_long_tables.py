@@ -80,6 +80,13 @@ def test_the_hint_gives_columns_that_work(header, sheet):
     np.testing.assert_allclose(table(path, columns)[2], 0.1 * np.arange(3)[:, None] + np.arange(3))
 
 
+def test_the_columns_may_come_in_any_order_and_be_padded(tmp_path):
+    (tmp_path / "t.csv").write_text("# By hand\nw, k, q\n1, a, a\n0.25, a, b\n0.75, b, b\n")
+    queries, keys, values = table(tmp_path / "t.csv", clean=False)
+    assert queries == keys == ["a", "b"]
+    np.testing.assert_equal(values, CAUSAL[:2, :2])
+
+
 def test_a_pair_given_twice_is_named_with_its_lines(sheet):
     message = refusal(sheet(list("qkw"), *PAIRS, [1, 0, 0.3]))
     assert 'the pair query "1", key "0" is given twice, in lines 3 and 8' in message

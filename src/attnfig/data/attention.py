@@ -35,7 +35,7 @@ class Request(NamedTuple):
     is_square: bool = False
     """The spec has one list of tokens for both sides, though such a table may not list the last of one."""
     drawn: Mapping[str, int] = {}
-    """The one layer or head that is drawn, if so. The heads of such a table may lack different pairs."""
+    """The layer, head and batch, where only one is drawn. `absent` then holds the cells that it lacks."""
 
 
 class Attention:
@@ -73,7 +73,7 @@ class Attention:
         if self.generation:
             self.remarks.append(REMARK)
             with reading(contents.label(chosen.name), self._mark):
-                self.absent = self.generation.absent()
+                self.absent = self.generation.absent(request.drawn.get("batch"))
         self.token_names: tuple[str | None, str | None] = (None, None)
         if not request.tokens_given:
             self.token_names = self._find_tokens()

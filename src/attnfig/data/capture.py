@@ -230,12 +230,12 @@ def _inputs(ids: list[int]) -> dict[str, Any]:
 
 
 def _summary(arrays: Arrays, n_prompt: int) -> str:
-    keys: int
     layers, heads, queries, keys = arrays["attention"].shape
     which = f" ({', '.join(map(str, arrays['layers']))})" if "layers" in arrays else ""
     start = f"{counted(layers, 'layer')}{which}, {counted(heads, 'head')}"
     if "tokens" in arrays:
-        return f"{start}, {counted(keys, 'token')}" + f", the last {keys - n_prompt} generated" * (
+        generated = f", the last {keys - n_prompt} generated" if keys > n_prompt else ""
+        return f"{start}, {counted(keys, 'token')}{generated}"
             keys > n_prompt
         )
     target, source = counted(queries, "target token"), counted(keys, "source token")

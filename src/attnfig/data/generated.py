@@ -66,15 +66,21 @@ class Generation:
             return tokens
         return tokens[0 if side else self._start : n_read]
 
-    def absent(self) -> NDArray[np.bool_] | None:
-        """The later keys, but for those that a prompt's tokens do see, as those of an image may."""
-        if self.is_cross:
-            return None
-        later = ~np.tri(*self.shape, self._start, dtype=bool)
-        for batch in range(len(self._origins)):
-            prompt = self._rows(0, 0, batch, 0)
-            later[: len(prompt), : prompt.shape[1]] &= prompt == 0
-        return later
+    def absent(self, batch: int | None) -> NDArray[np.bool_] | None:
+        """The cells with no weight in one sequence, or in all: later keys, and rows after a beam's end.
+
+        A prompt's tokens may see later ones, as those of an image do, so its first head is looked at.
+        """
+        every = range(len(self._origins))
+        batches = [batch] if batch is not None and batch in every else list(every)
+        absent = (
+            np.zeros(self.shape, bool) if self.is_cross else ~np.tri(*self.shape, self._start, dtype=bool)
+        )
+        for one in () if self.is_cross else batches:
+            prompt = self._rows(0, 0, one, 0)
+            absent[: len(prompt), : prompt.shape[1]] &= prompt == 0
+        absent[self._n_prompt - 1 :][(self._origins[batches] < 0).all(axis=0)] = True
+        return absent if absent.any() or not self.is_cross else None
 
     def _widths(self, layer: int) -> list[int]:
         return [step.members[layer].shape[3] for step in self._steps]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 SPACES = " "
@@ -36,19 +36,30 @@ def number(cell: str) -> float | None:
         return None
 
 
-def split(text: str) -> tuple[list[Row], str]:
-    """The rows that are not empty, without empty cells at their ends, and the separator."""
+def split(text: str, names: Collection[str] = ()) -> tuple[list[Row], str]:
+    """The rows that are not empty, without empty cells at their ends, and the separator.
+
+    `names` are those of columns that the table is known to have.
+    """
     lines = ["" if _MARKDOWN.fullmatch(line) else line for line in text.split("\n")]
     if stated := re.fullmatch(r'"?sep=(.)"?[,;\t]*', lines[0]):
         lines[0], separator = "", stated[1]
     else:
         filled = [line for line in lines if line.strip(" \t,;|") and not line.startswith("# ")]
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(filled[-_SAMPLE:], candidate))
+        separator = max(
+            _SEPARATORS,
+            key=lambda one: (_n_named(filled[:_SAMPLE], one, names), _fit(filled[-_SAMPLE:], one)),
+        )
     rows = list(_rows(lines, separator, quoted=True))
     if '"' in text and any("\n" in cell for row in rows for cell in row.cells):
         # A bare quotation mark as a token swallows the lines after it.
         rows = max(rows, list(_rows(lines, separator, quoted=False)), key=_n_numbers)
     return rows, separator
+
+
+def _n_named(lines: list[str], separator: str, names: Collection[str]) -> int:
+    rows = _rows(lines, separator, quoted=True) if names else ()
+    return max((len({cell.strip() for cell in row.cells}.intersection(names)) for row in rows), default=0)
 
 
 def _n_numbers(rows: list[Row]) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from attnfig.data.readers.base import Array, Deferred, check_held
 from attnfig.data.readers.cells import split
 from attnfig.data.readers.text import mark_at, read_text
 from attnfig.errors import Problem
+
+_MOST_TITLES = 20
 
 
 class Records(NamedTuple):
@@ -35,25 +38,29 @@ def of_rows(names: Sequence[object], rows: Sequence[Sequence[Any]]) -> Records:
 
 
 def of_text(path: Path, wanted: Collection[str], assumed: list[str]) -> Records:
-    """The header is the first row with a wanted name. If those are numbers, there need be none."""
-    text = read_text(path, assumed)
-    rows = split(text)[0]
+    """The header is the first row with the most wanted names. If those are numbers, there need be none."""
+    text, names = read_text(path, assumed), set(wanted)
+    is_numbered = all(map(str.isdecimal, names))
+    rows = split(text, () if is_numbered else names)[0]
     if not rows:
         raise Problem("it holds no table")
-    names = set(wanted)
-    start = next((n for n, row in enumerate(rows[:20]) if names & {cell.strip() for cell in row.cells}), 0)
-    header, body = rows[start].cells, rows[start + 1 :]
-    if all(map(str.isdecimal, names)) and header != [*map(str, range(len(header)))]:
-        header, body = [*map(str, range(len(rows[0].cells)))], rows
-    cells = []
+    if is_numbered:
+        header = [*map(str, range(len(rows[0].cells) + rows[0].n_empty))]
+        body = rows[rows[0].cells == header :]
+    else:
+        first = max(rows[:_MOST_TITLES], key=lambda row: len(names & {cell.strip() for cell in row.cells}))
+        header, body = first.cells, rows[rows.index(first) + 1 :]
+    cells, lines = [], []
+    is_padded = any(name != name.lstrip() for name in header)
     for row in body:
         if len(row.cells) <= len(header) <= len(row.cells) + row.n_empty:
-            cells.append(row.cells + [""] * (len(header) - len(row.cells)))
+            filled = row.cells + [""] * (len(header) - len(row.cells))
+            cells.append([cell.strip() or cell for cell in filled] if is_padded else filled)
+            lines.append(row.line)
         elif not row.cells[0].startswith("# "):
             message = f"this row has {len(row.cells)} cells, but the table has {len(header)} columns"
             hint = 'a token that holds the separator needs quotes, as in ","'
             raise Problem(message, mark_at(path, text, row.line), hint)
-    lines = [row.line for row in body if len(row.cells) <= len(header) <= len(row.cells) + row.n_empty]
     return of_rows(header, cells)._replace(lines=lines)
 
 
@@ -91,7 +98,7 @@ def _listed(value: Any) -> list[Any] | None:
     if isinstance(value, Array):
         if not 0 < len(value.shape) < 3:
             return None
-        check_held(max(value.held, 32 * value.shape[0] * max(1, *value.shape[1:], 1)))
+        check_held(max(value.held, 32 * value.shape[0] * math.prod(value.shape[1:])))
         value = value.take(())
     if isinstance(value, Mapping):
         return list(value.values())

@@ -27,13 +27,17 @@ def _request(spec: Weights) -> Request:
         return Request(values, spec.location_of("weights"), tokens_given=given)
     data = spec.data
     source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
-    request = Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
-    if data.columns is None:
-        return request
-    picks = {"layer": spec.layer, "head": spec.head}
-    return request._replace(
-        columns=data.columns.by_role(),
-        is_square=spec.tokens is not None
-        and (spec.queries, spec.key_tokens, spec.query_offset) == (None,) * 3,
+    picks = {"layer": spec.layer, "head": spec.head, "batch": spec.batch}
+    is_square = spec.tokens is not None and (spec.queries, spec.key_tokens, spec.query_offset) == (None,) * 3
+    return Request(
+        source,
+        data.mark,
+        data.array,
+        data.axes,
+        data.layer_numbers,
+        data.head_numbers,
+        tokens_given=given,
+        columns=data.columns.by_role() if data.columns else None,
+        is_square=is_square,
         drawn={axis: pick for axis, pick in picks.items() if isinstance(pick, int)},
     )
