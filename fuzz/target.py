@@ -56,12 +56,13 @@ def refusals(is_text: bool = True) -> Iterator[Report]:
         diagnostic.render("input").encode(errors="backslashreplace")
 
 
-def read_weights(path: Path, content: bytes, is_text: bool) -> None:
+def read_weights(path: Path, content: bytes, is_text: bool, columns: dict[str, str] | None = None) -> None:
     """As `inspect` and a figure would."""
     path.write_bytes(content)
     with refusals(is_text) as report:
-        describe(path, report).encode()
-        attention = open_attention(Request(path, None), report)
+        if columns is None:
+            describe(path, report).encode()
+        attention = open_attention(Request(path, None, columns=columns), report)
         batch = attention.n_batches - 1
         attention.read((attention.layers or [0])[-1], (attention.heads or [0])[-1], batch)
         attention.tokens(batch)

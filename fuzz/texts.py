@@ -49,6 +49,7 @@ _YAML_WORDS = (
     "“",
     "”",
 )
+_COLUMNS = {"query": "q", "key": "k", "weight": "w", "head": "h"}
 _MASKS = ("k <= q", "abs(q - k) < 3 or k == 0", "not (k > 0 and q % k == 0)", "0 <= max(q, 2) // 2 * -k != 4")
 
 
@@ -90,6 +91,16 @@ def _tables() -> Iterator[bytes]:
             text = "\r\n".join(separator.join(row) for row in part)
             yield text.encode()
             yield f"# Layer 3\n{text}".replace(".", ",").encode("utf-16")
+    yield b"q,a,b,c\na,1,,\nb,0.5,0.5,\nc,0.2,0.3,0.5\n"
+
+
+def _long_tables() -> Iterator[bytes]:
+    for labels in ((0, 1), ("a", "b")):
+        rows = [[3, labels[q], labels[k], 0.5, "xy"[q]] for q, k in ((0, 0), (1, 0), (1, 1))]
+        yield "\n".join(",".join(map(str, row)) for row in ["hqkwt", *rows]).encode()
+        yield json.dumps({"edges": [dict(zip("hqkwt", row, strict=True)) for row in rows]}).encode()
+        yield json.dumps(dict(zip("hqkwt", zip(*rows, strict=True), strict=True))).encode()
+        yield json.dumps({"columns": [*"hqkwt"], "data": rows}).encode()
 
 
 def _jsons() -> Iterator[bytes]:
@@ -107,6 +118,11 @@ def _jsons() -> Iterator[bytes]:
         {"a": {"a": 1, "b": 0.5}, "b": {"a": 0, "b": 0.5}},
         [{"a": 1, "b": 0}, {"a": 0.5, "b": 0.5}],
         [[eye, None], ["a", "b"]],
+        {
+            "attentions": [[[[eye]]], [[[[[0.2, 0.3, 0.5]]]]]],
+            "sequences": [[1, 2, 3, 4]],
+            "beam_indices": [[0, 0]],
+        },
     ):
         yield json.dumps(value).encode()
 
@@ -199,6 +215,11 @@ TARGETS = {
         lambda data, folder: read_weights(folder / "input.csv", data, is_text=True),
         _tables,
         ("sep=", "Total", "mean", "nan", "1e308", "%", '"', "##", "|---|", "```", "query,key,weight", "NA"),
+    ),
+    "long-table": Target(
+        lambda data, folder: read_weights(folder / "input.txt", data, is_text=True, columns=_COLUMNS),
+        _long_tables,
+        ("null", "true", "NaN", "1e999", "9" * 60, "[]", "{}", '"', "-1", "8191"),
     ),
     "json": Target(
         lambda data, folder: read_weights(folder / "input.json", data, is_text=True),

@@ -236,7 +236,5 @@ def _summary(arrays: Arrays, n_prompt: int) -> str:
     if "tokens" in arrays:
         generated = f", the last {keys - n_prompt} generated" if keys > n_prompt else ""
         return f"{start}, {counted(keys, 'token')}{generated}"
-            keys > n_prompt
-        )
     target, source = counted(queries, "target token"), counted(keys, "source token")
     return f"{start}, cross-attention from {target} to {source}"

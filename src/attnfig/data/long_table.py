@@ -175,6 +175,8 @@ class LongTable:
         queries, keys = self._side("query"), self._side("key")
         if queries.is_numbered and keys.is_numbered and is_square and queries.length > 1:
             length = max(queries.length, keys.length)
+            if queries.length != keys.length:
+                self._assumed.append(f"{length} queries and {length} keys, since the tokens serve both")
             queries, keys = queries._replace(length=length), keys._replace(length=length)
         check_sides(queries.length, keys.length)
         if not (queries.is_numbered or keys.is_numbered) and {*queries.tokens} == {*keys.tokens}:
