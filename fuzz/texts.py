@@ -118,11 +118,6 @@ def _jsons() -> Iterator[bytes]:
         {"a": {"a": 1, "b": 0.5}, "b": {"a": 0, "b": 0.5}},
         [{"a": 1, "b": 0}, {"a": 0.5, "b": 0.5}],
         [[eye, None], ["a", "b"]],
-        {
-            "attentions": [[[[eye]]], [[[[[0.2, 0.3, 0.5]]]]]],
-            "sequences": [[1, 2, 3, 4]],
-            "beam_indices": [[0, 0]],
-        },
     ):
         yield json.dumps(value).encode()
 

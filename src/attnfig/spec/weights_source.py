@@ -24,7 +24,7 @@ from attnfig.spec.forms import bounded, described, list_of, parser, with_keys
 from attnfig.spec.nodes import InMemory, in_place_of, mark_of
 from attnfig.spec.tokens import read_if_file
 
-_LAST = 10**6
+_LAST = 100_000
 
 to_count = partial(count_in, 0, 10**9)
 COUNT = bounded(0, 10**9, whole=True)
