@@ -24,8 +24,20 @@ def _request(spec: Weights) -> Request:
     if spec.data is None:
         assert spec.weights is not None
         values = spec.weights.values
-        axes = ["key"] if isinstance(values, list) and isinstance(values[0], float) else None
-        return Request(values, spec.location_of("weights"), axes=axes, tokens_given=given)
+        return Request(values, spec.location_of("weights"), tokens_given=given)
     data = spec.data
     source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
-    return Request(source, data.mark, data.array, data.axes, data.layer_numbers, data.head_numbers, given)
+    picks = {"layer": spec.layer, "head": spec.head, "batch": spec.batch}
+    is_square = spec.tokens is not None and (spec.queries, spec.key_tokens, spec.query_offset) == (None,) * 3
+    return Request(
+        source,
+        data.mark,
+        data.array,
+        data.axes,
+        data.layer_numbers,
+        data.head_numbers,
+        tokens_given=given,
+        columns=data.columns.by_role() if data.columns else None,
+        is_square=is_square,
+        drawn={axis: pick for axis, pick in picks.items() if isinstance(pick, int)},
+    )
