@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from attnfig.compute.scale import Matrix
 
-NORM_EPSILON = 1e-5
-
 
 class Head(NamedTuple):
     """NaN is a masked cell."""
@@ -41,13 +39,21 @@ def attend(queries: Matrix, keys: Matrix, values: Matrix, allowed: NDArray[np.bo
     return Head(scores, scaled, masked, weights, np.nan_to_num(weights) @ values)
 
 
-def layer_norm(rows: Matrix, gain: Matrix | float, bias: Matrix | float) -> Matrix:
-    centered = rows - rows.mean(axis=1, keepdims=True)
-    return np.asarray(centered / np.sqrt(rows.var(axis=1, keepdims=True) + NORM_EPSILON) * gain + bias)
+def rms_norm(rows: Matrix, gain: Matrix | float, bias: Matrix | float, epsilon: float) -> Matrix:
+    return np.asarray(rows / np.sqrt(np.mean(rows**2, axis=1, keepdims=True) + epsilon) * gain + bias)
+
+
+def layer_norm(rows: Matrix, gain: Matrix | float, bias: Matrix | float, epsilon: float) -> Matrix:
+    return rms_norm(rows - rows.mean(axis=1, keepdims=True), gain, bias, epsilon)
 
 
 def relu(values: Matrix) -> Matrix:
     return np.maximum(values, 0)
+
+
+def silu(values: Matrix) -> Matrix:
+    """The sigmoid is written with tanh, which cannot overflow."""
+    return np.asarray(values * (1 + np.tanh(values / 2)) / 2)
 
 
 def gelu(values: Matrix) -> Matrix:

@@ -25,10 +25,16 @@ def resolve(spec: Steps, report: Report) -> Content:
         layer = Layer(spec, plan)
     sections = sections_of(spec, layer, heads)
     remarks = [f"Shown: {len(heads)} of {spec.n_heads} heads."] * (len(heads) < spec.n_heads)
+    n_queries, n_keys = layer.heads[0][0].result.shape
     if spec.mask:
-        n_queries, n_keys = layer.heads[0][0].result.shape
         remarks.append(_mask_remark(spec.mask, n_queries, n_keys, spec.query_offset is not None, report))
-        remarks += offset_remark(plan.offset, n_queries)
+    remarks += offset_remark(plan.offset, n_queries)
+    if plan.rotation:
+        pairs = ", pairing neighbors" * plan.rotation.is_adjacent
+        remarks.append(f"RoPE: base {spec.base:,.10g}{pairs}, from position 0.")
+        if n_queries < n_keys and spec.query_offset is None and not spec.mask:
+            hint = "if the queries are the last positions, write query_offset: end"
+            report.note("RoPE puts the first query at position 0", spec.location_of("encoding"), hint)
     if plan.allowed is not None and (n_blind := int(np.sum(~plan.allowed.any(axis=1)))):
         who = "One query sees no key, so its" if n_blind == 1 else f"{n_blind} queries see no key, so their"
         remarks.append(f"{who} output is zero.")

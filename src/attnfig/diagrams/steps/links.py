@@ -66,16 +66,17 @@ def _links(layer: Layer) -> dict[str, _Derivation]:
     def add(steps: list[Step], stage: str) -> None:
         links.update({step.result.id: _Derivation(step.left.id, step.said(), stage) for step in steps})
 
-    add(layer.projections, "attention")
+    add(layer.start, "normalize")
+    add([*layer.projections, *layer.rotations], "attention")
+    queries = layer.attended("Q").id
     for steps in layer.heads:
         add(steps, "attention")
         if len(layer.heads) > 1:
             share = steps[0].left
-            links[share.id] = _Derivation("Q", [f"take {share.label().source}"], "attention")
+            links[share.id] = _Derivation(queries, [f"take {share.label().source}"], "attention")
     if len(layer.heads) > 1:
-        links["concat"] = _Derivation("Q", ["attend in each head", "concatenate"], "attention")
+        links["concat"] = _Derivation(queries, ["attend in each head", "concatenate"], "attention")
     add(layer.output, "attention")
-    stages = "add, normalize", "feed-forward", "add, normalize again"
-    for steps, stage in zip(layer.rest, stages, strict=False):
-        add(steps, stage)
+    for stage in layer.rest:
+        add(stage.steps, stage.summary)
     return links

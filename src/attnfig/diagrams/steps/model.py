@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from attnfig.diagrams.worked.rotary import Base, Pairs
 from attnfig.spec.common import Model
-from attnfig.spec.fields import Ids, Listed, OneOf, Switch, integer
+from attnfig.spec.fields import Ids, Listed, OneOf, Switch, integer, real
 from attnfig.spec.forms import any_of, bounded, list_of
 from attnfig.spec.mask import RULE_KEYS, OptionalMask
 from attnfig.spec.matrices import MAX_SIZE, MatrixSource, Size, TokenList, Worked
@@ -16,7 +17,7 @@ from attnfig.spec.query_offset import QueryOffset
 from attnfig.spec.tokens import TokenChoice
 
 MAX_HEADS = 256
-Activation = Literal["relu", "gelu"]
+Activation = Literal["relu", "gelu", "swiglu"]
 
 
 class Memory(Model):
@@ -60,6 +61,9 @@ class Steps(Worked):
     n_heads: Annotated[int, integer(1, MAX_HEADS)] = Field(
         1, description="The number of heads, which share the columns of Q, K and V."
     )
+    n_kv_heads: Annotated[int, integer(1, MAX_HEADS)] | None = Field(
+        None, description="The number of key and value heads, if groups of query heads share them."
+    )
     head: Listed[Annotated[int, integer(0, MAX_HEADS)]] = Field(
         [],
         description="The heads to draw, from 0; by default all of up to three, else the first and last.",
@@ -77,20 +81,40 @@ class Steps(Worked):
     b_K: MatrixSource | None = _matrix("The bias of the keys.")
     b_V: MatrixSource | None = _matrix("The bias of the values.")
     b_O: MatrixSource | None = _matrix("The bias of the output projection.")
-    full_layer: Switch = Field(False, description="Adds the residuals, layer norms and feed-forward.")
+    encoding: OneOf[Literal["none", "rope"]] = Field(
+        "none", description="With rope, the queries and keys are rotated by their positions."
+    )
+    base: Base = 10000.0
+    pairs: Pairs = "halves"
+    norm: OneOf[Literal["post", "pre"]] = Field(
+        "post", description="Whether a norm comes after its sublayer or before it."
+    )
+    norm_type: OneOf[Literal["layer", "rms"]] = Field("layer", description="Layer norm or RMSNorm.")
+    norm_epsilon: Annotated[float, real(1e-30, 1)] = Field(
+        1e-5, description="What a norm adds under its square root."
+    )
+    full_layer: Switch = Field(False, description="Adds the residuals, norms and feed-forward.")
     W_1: MatrixSource | None = _matrix("The first matrix of the feed-forward.")
     W_2: MatrixSource | None = _matrix("The second matrix of the feed-forward.")
+    W_gate: MatrixSource | None = _matrix("The gate of swiglu: hidden = SiLU(x W_gate) ⊙ (x W_1).")
     b_1: MatrixSource | None = _matrix("The bias after W_1.")
     b_2: MatrixSource | None = _matrix("The bias after W_2.")
-    gamma_1: MatrixSource | None = _matrix("The gain of the first layer norm.")
-    gamma_2: MatrixSource | None = _matrix("The gain of the second layer norm.")
+    gamma_1: MatrixSource | None = _matrix("The gain of the first norm.")
+    gamma_2: MatrixSource | None = _matrix("The gain of the second norm.")
     beta_1: MatrixSource | None = _matrix("The bias of the first layer norm.")
     beta_2: MatrixSource | None = _matrix("The bias of the second layer norm.")
-    activation: OneOf[Activation] = Field("relu", description="The feed-forward's activation function.")
+    activation: OneOf[Activation] = Field(
+        "relu", description="The feed-forward's activation function. swiglu adds a gate."
+    )
     mask: OptionalMask = None
     query_offset: QueryOffset = None
     focus: TokenChoice | None = Field(None, description="The query whose row is traced through the steps.")
     show: Ids = Field([], description="The ids of the matrices to draw, if not all.")
+
+    @property
+    def group_size(self) -> int:
+        """How many query heads share a key head."""
+        return self.n_heads // (self.n_kv_heads or self.n_heads)
 
 
 Steps.defines_parts = frozenset({*Steps.keys(), *RULE_KEYS, "file", "array"}) - frozenset(Worked.keys())

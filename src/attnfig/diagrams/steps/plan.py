@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from attnfig.compute.mask import Flags
+from attnfig.compute.rope import Rotation
 from attnfig.diagrams.steps.model import Memory, Steps
 from attnfig.diagrams.worked import MOST_TERMS
 from attnfig.diagrams.worked.inputs import MAX_NUMBERS, ONE, Inputs, Shape, check_amount, token_labels
+from attnfig.diagrams.worked.rotary import rotation_of
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Dimension
 from attnfig.spec.query_offset import first_position
@@ -19,10 +22,15 @@ _MOST_UNSEEN = 10**6
 """More random numbers than this are not worth making for a figure that shows none."""
 _FEED_FORWARD: dict[str, Shape] = {
     "W_1": ("d_model", "d_ff"),
+    "W_gate": ("d_model", "d_ff"),
     "b_1": (ONE, "d_ff"),
     "W_2": ("d_ff", "d_model"),
     **dict.fromkeys(("b_2", "gamma_1", "beta_1", "gamma_2", "beta_2"), (ONE, "d_model")),
 }
+_NORM_KEYS = ("norm", "norm_type", "norm_epsilon", "gamma_1", "beta_1")
+"""Of the first norm, which is there without the rest of the layer if it comes before the attention."""
+_SHARED = {"d_k": "d_shared_k", "d_v": "d_shared_v"}
+"""The columns of all query heads together, and the fewer that K and V have if heads share them."""
 
 
 class Plan(NamedTuple):
@@ -42,6 +50,7 @@ class Plan(NamedTuple):
     """By the mask, if there is one and there are numbers."""
     offset: int
     """The position of the first query among the keys."""
+    rotation: Rotation | None
 
 
 def plan_of(spec: Steps, report: Report) -> Plan:
@@ -51,6 +60,11 @@ def plan_of(spec: Steps, report: Report) -> Plan:
     missing = "".join(name for name in "QKV" if getattr(spec, name) is None)
     projected = missing if uses_x or missing == "QKV" else ""
     is_cross = bool(spec.memory or (spec.key_tokens and spec.key_tokens != (spec.queries or spec.tokens)))
+    if spec.norm == "pre" and not set(projected) & set("Q" if is_cross else "QKV"):
+        hint = "give X and its projections in place of Q, K and V"
+        raise Problem(
+            "norm: pre normalizes X, and nothing is projected from X", spec.location_of("norm"), hint
+        )
     shapes = _shapes(spec, is_cross, projected)
     inputs = Inputs(report, spec.seed)
     inputs.read({name: memory.X if name == "memory" else getattr(spec, name) for name in shapes})
@@ -65,10 +79,18 @@ def plan_of(spec: Steps, report: Report) -> Plan:
     heads_of = "d_head is {}" if spec.n_heads == 1 else "n_heads times d_head is {}"
     inputs.state("d_k", spec.d_head and spec.d_head * spec.n_heads, heads_of, spec.location_of("d_head"))
     inputs.fit(**shapes)
+    _state_groups(spec, inputs)
     sizes = _settled(spec, inputs, m)
+    rotation = None
+    if spec.encoding == "rope":
+        d_head, mark = sizes["d_k"] // spec.n_heads, spec.location_of("d_head" if spec.d_head else "encoding")
+        rotation = rotation_of(
+            d_head, spec.base, spec.pairs, mark, "give each head an even number of columns"
+        )
     changes_width = spec.full_layer and sizes["d_v"] != sizes["d_model"]
     has_output_matrix = bool(spec.W_O or spec.b_O or spec.n_heads > 1 or changes_width)
-    used = (shape for name, shape in shapes.items() if spec.full_layer or name not in _FEED_FORWARD)
+    unused = {"W_gate"} if spec.activation != "swiglu" else set()
+    used = (shapes[name] for name in shapes.keys() - (unused if spec.full_layer else _FEED_FORWARD.keys()))
     n_numbers = sum(sizes[rows] * sizes[columns] for rows, columns in used)
     n_numbers += 3 * spec.n_heads * sizes[n] * sizes[m] + spec.full_layer * sizes[n] * sizes["d_ff"]
     if spec.view != "shapes":
@@ -91,7 +113,17 @@ def plan_of(spec: Steps, report: Report) -> Plan:
         sides[n] = Dimension(sizes[n], labels, traced, _MOST_TOKENS, first=0)
         sides[m] = Dimension(sizes[m], token_labels(keys, spec.clean), seen, _MOST_TOKENS, first=0)
     return Plan(
-        inputs, shapes, sides, projected, is_cross, has_output_matrix, focus, has_numbers, allowed, offset
+        inputs,
+        shapes,
+        sides,
+        projected,
+        is_cross,
+        has_output_matrix,
+        focus,
+        has_numbers,
+        allowed,
+        offset,
+        rotation,
     )
 
 
@@ -110,17 +142,38 @@ def _check_keys(spec: Steps) -> None:
         for key in (f"W_{name}", f"b_{name}"):
             if getattr(spec, name) and getattr(spec, key):
                 raise Problem(f'give "{name}" or "{key}", not both', spec.location_of(key))
-    if spec.query_offset is not None and not spec.mask:
+    if spec.query_offset is not None and not spec.mask and spec.encoding != "rope":
         hint = "add mask: causal"
         raise Problem('"query_offset" does nothing without "mask"', spec.location_of("query_offset"), hint)
     if spec.tokens and spec.queries:
         raise Problem('give "tokens" or "queries", not both', spec.location_of("queries"))
     if spec.key_tokens and spec.memory and spec.memory.tokens:
         raise Problem('give the tokens in "keys" or in "memory", not both', spec.location_of("keys"))
-    for key in (*_FEED_FORWARD, "d_ff", "activation"):
-        if key in spec.model_fields_set and not spec.full_layer:
-            hint = "add full_layer: true"
-            raise Problem(f'"{key}" belongs to the rest of the layer', spec.location_of(key), hint)
+    if spec.n_heads % (spec.n_kv_heads or 1):
+        message = f"n_heads is {spec.n_heads}, which is no multiple of n_kv_heads, {spec.n_kv_heads}"
+        raise Problem(
+            message, spec.location_of("n_kv_heads"), "each key head serves equally many query heads"
+        )
+    if spec.encoding == "rope" and spec.memory:
+        message = "RoPE compares positions in one sequence, and a memory is another"
+        raise Problem(message, spec.location_of("encoding"), "leave out encoding or memory")
+
+    def refuse(keys: Iterable[str], reason: str, hint: str) -> None:
+        for key in (key for key in keys if key in spec.model_fields_set):
+            raise Problem(f'"{key}" {reason}', spec.location_of(key), hint)
+
+    if not spec.full_layer:
+        keys = (*_FEED_FORWARD, "d_ff", "activation", *_NORM_KEYS)
+        absent = (key for key in keys if spec.norm == "post" or key not in _NORM_KEYS)
+        refuse(absent, "belongs to the rest of the layer", "add full_layer: true")
+    if spec.encoding != "rope":
+        refuse(("base", "pairs"), "belongs to RoPE", "add encoding: rope")
+    if spec.activation != "swiglu":
+        refuse(["W_gate"], "belongs to a gated feed-forward", "add activation: swiglu")
+    if spec.norm_type == "rms":
+        refuse(
+            ("beta_1", "beta_2"), "is a bias, and RMSNorm has none", "leave it out, or use norm_type: layer"
+        )
 
 
 def _shapes(spec: Steps, is_cross: bool, projected: str) -> dict[str, Shape]:
@@ -128,22 +181,36 @@ def _shapes(spec: Steps, is_cross: bool, projected: str) -> dict[str, Shape]:
     m = "length" if not is_cross and set(projected) & set("KV") else "n_keys"
     source = "d_memory" if is_cross else "d_model"
     out = "d_model" if spec.full_layer else "d_out"
+    k, v = _SHARED.values() if spec.group_size > 1 else _SHARED
     return {
         "X": ("length", "d_model"),
         "memory": (m, source),
         "Q": ("length", "d_k"),
-        "K": (m, "d_k"),
-        "V": (m, "d_v"),
+        "K": (m, k),
+        "V": (m, v),
         "W_Q": ("d_model", "d_k"),
-        "W_K": (source, "d_k"),
-        "W_V": (source, "d_v"),
+        "W_K": (source, k),
+        "W_V": (source, v),
         "W_O": ("d_v", out),
         "b_Q": (ONE, "d_k"),
-        "b_K": (ONE, "d_k"),
-        "b_V": (ONE, "d_v"),
+        "b_K": (ONE, k),
+        "b_V": (ONE, v),
         "b_O": (ONE, out),
         **_FEED_FORWARD,
     }
+
+
+def _state_groups(spec: Steps, inputs: Inputs) -> None:
+    """The columns of a K or a V that heads share tell those of all the heads together."""
+    n_kv_heads, mark = spec.n_heads // spec.group_size, spec.location_of("n_kv_heads")
+    for whole, shared in _SHARED.items():
+        if size := inputs.size(shared):
+            source = inputs.source_of(shared)
+            if size % n_kv_heads:
+                raise Problem(f"{source}, and {n_kv_heads} heads cannot share its columns evenly", mark)
+            need = f"{source}, so with n_kv_heads: {n_kv_heads} the {spec.n_heads} heads need {{}} columns"
+            inputs.state(whole, size * spec.group_size, need, mark)
+    inputs.fit()
 
 
 def _settled(spec: Steps, inputs: Inputs, m: str) -> dict[str, int]:
@@ -162,7 +229,8 @@ def _settled(spec: Steps, inputs: Inputs, m: str) -> dict[str, int]:
             raise Problem(message, spec.location_of("n_heads"))
     inputs.settle("d_ff", d_model * (4 if d_model > 8 else 2))
     names = ("length", m, "d_model", "d_memory", "d_k", "d_v", "d_out", "d_ff")
-    return {ONE: 1} | {name: inputs.settle(name, d_model) for name in names}
+    sizes = {ONE: 1} | {name: inputs.settle(name, d_model) for name in names}
+    return sizes | {shared: sizes[whole] // spec.group_size for whole, shared in _SHARED.items()}
 
 
 def _focus(spec: Steps, tokens: list[str] | None, labels: list[str] | None, length: int) -> int | None:

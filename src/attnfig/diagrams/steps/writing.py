@@ -20,27 +20,23 @@ from attnfig.text.label import literal
 
 _BETWEEN = {"scores", "scaled", "masked"}
 _TRACE = "trace"
-_REST = ("Add and normalize", "Feed-forward, on each row alone", "Add and normalize")
 
 
 def sections_of(spec: Steps, layer: Layer, heads: list[int]) -> list[Section]:
     writer = _Writer(_shown(spec, layer))
-    sections: list[Section] = []
+    sections = writer.section(Section("Normalize first", []), layer.start)
     trace: list[Section] = []
     if any(writer.shows(block) for s in layer.projections for block in (s.left, *(b for _, b in s.operands))):
         equations = [equation for step in layer.projections for equation in writer.equations([step])]
         # A spec's own frames may part Q from K and V, which one equation for all three would not survive.
         compact = None if isinstance(spec.reveal, tuple) else _at_once(equations)
         sections.append(Section("Projections", equations, compact))
-    groups = [(_start_of_head(spec, n, heads), layer.heads[n]) for n in heads]
+    groups = [(Section("Rotate each query and key by its position", []), layer.rotations)]
+    groups += ((_start_of_head(spec, n, heads), layer.heads[n]) for n in heads)
     groups.append((Section("Output projection", []), layer.output))
-    groups += ((Section(heading, []), steps) for heading, steps in zip(_REST, layer.rest, strict=False))
+    groups += ((Section(stage.heading, []), stage.steps) for stage in layer.rest)
     for section, steps in groups:
-        if any(writer.shows(step.result) for step in steps):
-            used = [block for step in steps if writer.shows(step.result) for block in step.parameters]
-            beside = _side_by_side(block for block in used if writer.shows(block))
-            equations = writer.equations(steps) + [beside] * bool(beside)
-            sections.append(section._replace(equations=equations))
+        sections += writer.section(section, steps)
         if spec.n_heads == 1 and steps is layer.heads[0] and writer.shown & {_TRACE, steps[-1].result.id}:
             sections += (trace := _trace(spec, layer.plan.focus, steps[-1]))
     if _TRACE in writer.shown and not trace:
@@ -50,7 +46,7 @@ def sections_of(spec: Steps, layer: Layer, heads: list[int]) -> list[Section]:
     drawn = {_stem(id) for section in sections for equation in section.equations for id in map(_id, equation)}
     if spec.show and (left := [block for id, block in layer.blocks.items() if id in writer.shown - drawn]):
         sections.insert(0, Section("", [[block] for block in left]))
-    is_bare = len(sections) == 1 or not (layer.projections or layer.output or layer.rest)
+    is_bare = len(sections) == 1 or not (layer.projections or layer.rotations or layer.output or layer.rest)
     if is_bare and not (trace and len(sections) == 1):
         sections[0] = sections[0]._replace(heading="")
     return _in_lanes(sections)
@@ -60,6 +56,9 @@ def _start_of_head(spec: Steps, head: int, drawn: list[int]) -> Section:
     if spec.n_heads == 1:
         return Section("Attention", [])
     heading = "Each head attends with its own columns of $Q$, $K$ and $V$"
+    if spec.group_size > 1:
+        who = "all heads" if spec.group_size == spec.n_heads else f"groups of {spec.group_size} heads"
+        heading = f"Each head has its own queries, and {who} share keys and values"
     return Section(heading, [], lane=f"Head {head + spec.index_base}", is_after_gap=head - 1 not in drawn)
 
 
@@ -124,6 +123,13 @@ class _Writer:
         """A hidden matrix that an equation needs is there by its name."""
         return block if self.shows(block) else Words(f"{block.id} name", block.label())
 
+    def section(self, empty: Section, steps: list[Step]) -> list[Section]:
+        """None if it shows no result."""
+        if not (shown := [step for step in steps if self.shows(step.result)]):
+            return []
+        beside = _side_by_side(block for step in shown for block in step.parameters if self.shows(block))
+        return [empty._replace(equations=self.equations(steps) + [beside] * bool(beside))]
+
     def equations(self, steps: list[Step]) -> list[Equation]:
         found: list[Equation] = []
         reached, words = "", list[str]()
@@ -133,7 +139,8 @@ class _Writer:
             ends_in_left = reached == left.id and self.shows(left)
             shows_operand = any(self.shows(block) for _, block in operands)
             if shows_operand or (operands and self.shows(left) and self.shows(result)):
-                if not ends_in_left:
+                # To go on from the right side of an equals sign would make the equation false.
+                if not ends_in_left or found[-1][-2:-1] == [terms.EQUALS]:
                     found.append([self._term(left)])
                 found[-1] += [term for sign, block in operands for term in (sign, self._term(block))]
                 reached, words = result.id, [done] * bool(done)

@@ -125,6 +125,7 @@ class Inputs:
         if not self.given:
             return [f"Illustrative numbers (random, seed {self.seed})."]
         names = [f"${name}$" if len(name) <= 3 else name for name in self.made_up]
+        names = [name.replace("W_gate", r"$W_\text{gate}$") for name in names]
         listed = f"{', '.join(names[:-1])} and {names[-1]} are" if len(names) > 1 else f"{names[0]} is"
         return [parse_label(f"{listed} illustrative: random, from seed {self.seed}.")]
 
