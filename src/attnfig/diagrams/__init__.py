@@ -33,6 +33,8 @@ KINDS = {
     "positional-encoding": "The sinusoidal table, and its curves",
     "mask": "Which keys each query may see: causal, windows, sinks, documents, or an expression",
     "kv-cache": "One decoding step: a new query against the cached keys and values",
+    "rope": "A query and a key turned by their positions, pair by pair, and their score",
+    "softmax": "Scores to probabilities: temperature, top-k and top-p, or block by block",
     "vector-field": "Attention as a flow in the plane, with its attractors",
     "flow": "Any block diagram, as nested stacks and rows",
     "panels": "Several figures as one, lettered, in rows and columns",

@@ -123,7 +123,7 @@ class Layer:
         positions = range(first, first + whole.rows.length)
         values = None if whole.values is None else rotation.turned(whole.values, positions)
         turned = whole._replace(id=f"{name}-rotated", name=rf"$\tilde{{{name}}}$", values=values)
-        return Step(whole, [], "RoPE", self._add(turned._replace(given_decimals=None)))
+        return Step(whole, [], "RoPE", self._add(turned._replace(given_decimals=None, origin=name)))
 
     def _head(self, number: int) -> list[Step]:
         spec = self.spec

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,9 +57,14 @@ class SheetElement(NamedTuple):
         for piece in (piece for piece in pieces if piece.id):
             seen[piece.id] += 1
             piece.id += f" {seen[piece.id]}" * (seen[piece.id] > 1)
-        items, guides = stacked(sections, room, context), _guides(self.sheet, look)
+        drawings = [section.drawing for section in sections if section.drawing]
+        items, guides = stacked(sections, room, context), _guides(self.sheet, look, drawings)
         items += _unseen_repeats(self.sheet.sections, seen, items)
-        return Frame(items, horizontal=len(rows) <= 2, guides=guides, order=[*_order(pieces)])
+        order: list[Sequence[str]] = []
+        for section in sections:
+            order += _order([piece for row in section.rows for piece in row])
+            order += section.drawing.order if section.drawing else ()
+        return Frame(items, horizontal=len(rows) <= 2, guides=guides, order=order)
 
 
 def _unseen_repeats(sections: list[Section], seen: Counter[str], items: list[Item]) -> list[Frame]:
@@ -79,15 +85,22 @@ def _scaled(sections: list[Lines], room: float) -> list[Lines]:
     return [one._replace(cell_scale=min(scale, common)) for one, scale in zip(sections, scales, strict=True)]
 
 
-def _guides(sheet: Sheet, look: Look) -> list[Guide]:
+def _guides(sheet: Sheet, look: Look, drawings: list[Frame]) -> list[Guide]:
+    theirs = [guide for drawing in drawings for guide in drawing.guides]
     bars, entries = look.bars(), (look.theme.is_gray and sheet.gray_key) or sheet.key
     legend = Legend([swatch_entry(parse_label(text), look.sample(tint)) for tint, text in entries])
     remarks = [*look.sign_remarks(), *sheet.remarks]
+    remarks += (remark for guide in theirs if isinstance(guide, SmallPrint) for remark in guide.remarks)
     if not look.has_cells:
         remarks.append("Sides are not to scale.")
     if look.rounded:
         remarks.append(f"{' and '.join(sorted(look.rounded)).capitalize()} are rounded.")
-    return [bars, legend, SmallPrint(remarks)]
+    return [
+        bars,
+        legend,
+        *(guide for guide in theirs if not isinstance(guide, SmallPrint)),
+        SmallPrint(remarks),
+    ]
 
 
 def _broken(sections: list[Section], look: Look, room: float) -> list[Lines]:
@@ -108,14 +121,16 @@ def _broken(sections: list[Section], look: Look, room: float) -> list[Lines]:
         piece.measure(room)
     equalize([piece.cells for piece in every if piece.cells])
     found: list[Lines] = []
-    for (heading, _, compact, lane, is_after_gap), (at_once, equations) in zip(sections, made, strict=True):
+    for section, (at_once, equations) in zip(sections, made, strict=True):
+        heading, _, compact, lane, is_after_gap, drawing = section
+        may_share = len(equations) > 1 and (look.context.flatness or not drawing)
         if lane and look.context.tightness > _BANDED:
             heading, lane = lane, ""
         own = room - LANE_MARGINS * bool(lane)
         together = [piece for equation in equations for piece in (apart, *equation)][1:]
         if compact and lines.length(at_once) <= own:
             rows = [at_once]
-        elif len(equations) > 1 and lines.length(together, FAIR_SCALE * (not look.context.flatness)) <= own:
+        elif may_share and lines.length(together, FAIR_SCALE * (not look.context.flatness)) <= own:
             rows = [together]
         else:
             rows = [
@@ -123,7 +138,8 @@ def _broken(sections: list[Section], look: Look, room: float) -> list[Lines]:
             ]
         if rows[0][0].is_arrow and not (found and found[-1].lane):
             heading, rows = heading or rows[0][0].on_one_line().source.capitalize(), [rows[0][1:], *rows[1:]]
-        found.append(Lines(heading, rows, lane, is_after_gap))
+        frame = drawing.layout(replace(look.context, room=room)) if drawing else None
+        found.append(Lines(heading, rows, lane, is_after_gap, frame))
     return found
 
 

@@ -29,6 +29,7 @@ class Lines(NamedTuple):
     rows: list[list[MeasuredTerm]]
     lane: str = ""
     is_after_gap: bool = False
+    drawing: Frame | None = None
     cell_scale: float = 0
 
     @property
@@ -92,6 +93,8 @@ class _Column:
             for section in run:
                 if not (len(self.exits) > 1 and self._beside_lanes(section)):
                     self._rows(section, 0, self.room)
+                if section.drawing:
+                    self._drawing(section.drawing)
         return Frame(self.items)
 
     def _heading(self, section: Lines) -> None:
@@ -101,6 +104,13 @@ class _Column:
             text = paragraph.at(Point(0, paragraph.height / 2), self.theme.ink, "left")
             self.items.append(Frame([text], comment="Heading", after=[section.first_id]))
             self.bottom = paragraph.height + self.context.v_gap(5, 2)
+
+    def _drawing(self, drawing: Frame) -> None:
+        """Centered under the lines, if they are wider."""
+        box = extent([drawing])
+        left, top = max(0, (self.widest - box.width) / 2), self.bottom + self.context.v_gap(9, 2)
+        self.items += drawing.moved(left - box.left, top - box.top).items
+        self.bottom = top + box.height
 
     def _rows(self, section: Lines, left: float, right: float) -> None:
         for number, row in enumerate(section.rows):

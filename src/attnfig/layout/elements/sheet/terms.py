@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from attnfig.compute.scale import Matrix
+from attnfig.layout.context import Element
 from attnfig.text.label import Label, parse_label
 
 
@@ -201,6 +202,8 @@ class Section(NamedTuple):
     """Its name, if it runs beside its neighbors. A next section that starts with an arrow joins them."""
     is_after_gap: bool = False
     """Whether lanes are left out before it."""
+    drawing: Element | None = None
+    """It stands under the equations, which then share a line only if the figure has to be lower."""
 
 
 class Sheet(NamedTuple):

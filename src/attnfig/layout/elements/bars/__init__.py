@@ -1,0 +1,1 @@
+"""Rows of bars over shared columns."""
