@@ -59,18 +59,19 @@ def resolve(spec: Rope, report: Report) -> Content:
     shown = sorted({*np.linspace(0, len(shares) - 1, _MOST_PLANES).round().astype(int).tolist()})
     planes = Planes([_plane(pair, rotation, inputs.given, spec) for pair in shown])
     turns: list[Equation] = [
-        [q, arrow(f"turn for position\n$m$ = {m:,}"), q_turned],
-        [k, arrow(f"turn for position\n$n$ = {n:,}"), k_turned],
+        [q, arrow(f"position\n$m$ = {m:,}"), q_turned],
+        [k, arrow(f"position\n$n$ = {n:,}"), k_turned],
     ]
     distance = f"{m - n:,}".replace(",", "{,}")
     sections = [
         Section("Each pair of dimensions turns in its own plane, at its own speed", turns, drawing=planes),
         Section(
-            f"The score depends on the positions only through $m - n = {distance}$",
+            f"Only $m - n = {distance}$ matters",
             [_sum(shares, shown, score, spec)],
         ),
     ]
     remarks = [parse_label(rf"$\theta_i = {spec.base:.10g}^{{-2{_from_zero(spec)}/{d_head}}}$ radians.")]
+    remarks.append(parse_label("Shifting both positions alike leaves the score as it is."))
     remarks += [parse_label(f"Shown: {len(shown)} of {len(shares)} pairs.")] * (len(shown) < len(shares))
     return Content(Sheet(sections, "numbers", spec.decimals, remarks), [q, k, q_turned, k_turned, score])
 

@@ -38,6 +38,11 @@ class Plane(NamedTuple):
     q: Turn
     k: Turn
 
+    @property
+    def reach(self) -> float:
+        """The length of its longer vector."""
+        return max(abs(self.q.start), abs(self.k.start))
+
 
 def pen(paint: str, context: Context, is_before: bool = False) -> Style:
     wire, color = context.theme.wire(), context.theme.line(paint)
@@ -55,7 +60,7 @@ def wedge_style(context: Context) -> Style:
 class Dial:
     """Round the origin. The turns are arcs outside the disk, so that none crosses a vector."""
 
-    def __init__(self, plane: Plane, radius: float, longest: float, context: Context) -> None:
+    def __init__(self, plane: Plane, radius: float, context: Context) -> None:
         self.plane, self.radius, self.context, theme = plane, radius, context, context.theme
         self.box = Box.at(_ORIGIN, 2 * radius, 2 * radius)
         axes = (_at(radius, math.pi), _at(radius, 0)), (_at(radius, -math.pi / 2), _at(radius, math.pi / 2))
@@ -70,7 +75,7 @@ class Dial:
         turns = [
             (name, context.paint_of(name.upper(), paint), turn) for name, paint, turn in turns if turn.start
         ]
-        lengths = [radius * abs(turn.start) / longest for *_, turn in turns]
+        lengths = [radius * abs(turn.start) / plane.reach for *_, turn in turns]
         angles = [(cmath.phase(turn.start), turn.position * plane.speed % math.tau) for *_, turn in turns]
         ends = [*map(sum, angles)]
         self._wedge = min(_WEDGE * radius, 0.7 * min(lengths, default=0))

@@ -1,4 +1,4 @@
-"""The planes of RoPE side by side, on one scale."""
+"""The planes of RoPE side by side."""
 
 from __future__ import annotations
 
@@ -36,12 +36,12 @@ class Planes(NamedTuple):
         ]
         turns = (turn.position * plane.speed for plane in self.planes for turn in (plane.q, plane.k))
         remarks = ["Arcs leave out whole turns."] * (max(turns) >= math.tau)
+        remarks += ["Each plane has its own scale."] * (len({plane.reach for plane in self.planes}) > 1)
         order = [(plane.id,) for plane in self.planes]
         return Frame(tried[-1].items, guides=[Legend(entries), SmallPrint(remarks)], order=order)
 
     def _drawn(self, n_columns: int, radius: float, context: Context) -> Frame:
-        longest = max(abs(turn.start) for plane in self.planes for turn in (plane.q, plane.k)) or 1
-        dials = [Dial(plane, radius, longest, context) for plane in self.planes]
+        dials = [Dial(plane, radius, context) for plane in self.planes]
         boxes = [extent(dial.items) for dial in dials]
         frames, top = [], 0.0
         for first in range(0, len(dials), n_columns):

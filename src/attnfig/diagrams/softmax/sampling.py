@@ -18,7 +18,11 @@ _MOST_BARS, _OF_MANY = 16, 10
 
 def sampling_chart(spec: Softmax, scores: Matrix, tokens: list[str] | None, report: Report) -> Content:
     found = [distribution(scores, one, spec.top_k, spec.top_p) for one in spec.temperature]
-    cuts = [f"top-${key[-1]}$ of {value:g}" for key in ("top_k", "top_p") if (value := getattr(spec, key))]
+    cuts = [
+        f"top-${key[-1]}$\N{NO-BREAK SPACE}{value:,.10g}"
+        for key in ("top_k", "top_p")
+        if (value := getattr(spec, key))
+    ]
     shown, remarks = np.arange(len(scores)), []
     if len(scores) > _MOST_BARS:
         shown = np.argsort(-scores, kind="stable")[:_OF_MANY]
@@ -35,7 +39,7 @@ def sampling_chart(spec: Softmax, scores: Matrix, tokens: list[str] | None, repo
             f"keeps {one.kept.sum():,},\nworth {one.uncut[one.kept].sum():.{spec.decimals}f}" if cuts else ""
         )
         rows.append(BarRow("probabilities", f"$T$ = {temperature:g}", bars, "weight", top, kept))
-    rows[1] = rows[1]._replace(arrow=", then ".join([r"softmax($x \,/\, T$)", *cuts]))
+    rows[1] = rows[1]._replace(arrow=", ".join([r"softmax($x \,/\, T$)", *cuts]))
     columns = [tokens[n] if tokens else str(n + spec.index_base) for n in shown]
     labels = [f"{temperature:g}" for temperature in spec.temperature]
     tables = {

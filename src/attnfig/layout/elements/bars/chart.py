@@ -14,7 +14,7 @@ from attnfig.layout.elements.bars.terms import BarRow, Tally
 from attnfig.layout.elements.tokens import LABEL_GAP, TICK, TokenRow
 from attnfig.layout.frame import Frame, edges, extent
 from attnfig.layout.guides import Guide
-from attnfig.layout.guides.legend import Legend, swatch_entry
+from attnfig.layout.guides.legend import Legend, line_entry, swatch_entry
 from attnfig.layout.guides.small_print import SmallPrint
 from attnfig.layout.paragraph import SLACK
 from attnfig.layout.relations.arrows import arrow
@@ -55,7 +55,7 @@ class BarChart(NamedTuple):
         )
         name_edge = -max(top.width for top in tops) - TICK - context.h_gap(7, 3)
         measures = Measures(len(self.rows[0].bars), pitch, name_edge, context.v_gap(9, 6), self.dividers)
-        items, order, y, has_values = list[Frame](), list[tuple[str, ...]](), 0.0, True
+        items, order, y = list[Frame](), list[tuple[str, ...]](), 0.0
         if self.columns:
             items.append(self._labels(measures, context))
         for id, group in groupby(self.rows, lambda row: row.id):
@@ -65,7 +65,7 @@ class BarChart(NamedTuple):
                 items.append(Frame(step.items, after=[id]))
             items.append(frame := rows.drawn(y))
             assert frame.lattice
-            y, right, has_values = frame.lattice.box.bottom, measures.width, has_values and rows.has_values
+            y, right = frame.lattice.box.bottom, measures.width
             tallies = [tally for tally in self.tallies if tally.beside == id]
             for tally in tallies:
                 items.append(tally_frame(tally, frame.lattice, right + context.h_gap(10, 4), context))
@@ -75,7 +75,7 @@ class BarChart(NamedTuple):
                 order += (tuple(f"{one}.{n}" for one in ids) for n in range(len(rows.rows)))
             else:
                 order.append((*["tokens"] * bool(self.columns and not order), *ids))
-        return Frame(items, guides=self._guides(has_values, context), order=order)
+        return Frame(items, guides=self._guides(context), order=order)
 
     def _labels(self, measures: Measures, context: Context) -> Frame:
         """Where columns are too narrow even for turned labels, only some have one."""
@@ -89,17 +89,17 @@ class BarChart(NamedTuple):
         row = TokenRow("tokens", labels, edges(0, measures.width, measures.n_columns), "top", turned)
         return row.drawn(-LABEL_GAP, context)
 
-    def _guides(self, has_values: bool, context: Context) -> list[Guide]:
-        samples = {}
+    def _guides(self, context: Context) -> list[Guide]:
+        entries = {}
         for row in self.rows:
             if any(bar.is_pale for bar in row.bars):
-                samples["pale"] = bar_style(context.paint_of(row.id, row.paint), context, True), row.id
+                style = bar_style(context.paint_of(row.id, row.paint), context, is_pale=True)
+                entries["pale"] = swatch_entry(parse_label(self.key["pale"]), style, [row.id])
             if any(bar.former is not None for bar in row.bars):
-                samples["former"] = former_style(context), row.id
-        entries = [
-            swatch_entry(parse_label(self.key[name]), style, [id]) for name, (style, id) in samples.items()
-        ]
-        return [Legend(entries), SmallPrint(self.remarks)]
+                entries["former"] = line_entry(
+                    parse_label(self.key["former"]), former_style(context), [row.id]
+                )
+        return [Legend([*entries.values()]), SmallPrint(self.remarks)]
 
 
 def _arrow(words: str, top: float, width: float, context: Context) -> tuple[Frame, float]:

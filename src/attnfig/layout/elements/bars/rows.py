@@ -56,8 +56,10 @@ class Rows:
         self.paint = context.paint_of(self.id, rows[0].paint)
         bars = [bar for row in rows for bar in row.bars]
         self.is_short = any(value_label(bar, False, context).width + 1 > measures.pitch for bar in bars)
-        self.has_values = all(value_label(bar, self.is_short, context).width < measures.pitch for bar in bars)
-        self.headroom = (context.small + 2) * self.has_values
+        widest = max(value_label(bar, self.is_short, context).width for bar in bars)
+        self.is_turned = widest >= measures.pitch
+        self.has_values = not self.is_turned or context.smallest <= measures.pitch
+        self.headroom = ((widest if self.is_turned else context.small) + 2) * self.has_values
         values = [0, *(bar.value or 0 for bar in bars)]
         self.low, self.high = min(values), rows[0].top or max(values)
         tall = 26 if rows[0].top is None else 28 if measures.dividers else 48
@@ -110,7 +112,7 @@ class Rows:
         context = self.context
         if bar.value is None:
             ground = slot._replace(top=self._level(self.high, slot))
-            yield Shape(None, ground.grown(-0.4), Style("gone", context.theme.fill("mask!45")), body="trim")
+            yield Shape(None, ground.grown(-0.4), Style("gone", context.theme.fill("muted!10")), body="trim")
         else:
             yield Shape(None, up_to(bar.value), bar_style(self.paint, context, bar.is_pale))
         if bar.former is not None:
@@ -126,9 +128,12 @@ class Rows:
             color = context.theme.muted if bar.is_pale or bar.value is None else context.theme.ink
             box, label = up_to(max(bar.value or 0, bar.former or 0)), value_label(bar, self.is_short, context)
             # A number stands on its own bar, and not on the outline of what that was, if it fits under that.
-            if bar.value is not None and up_to(bar.value).top - box.top > label.height:
+            if bar.value is not None and up_to(bar.value).top - box.top > self.headroom:
                 box = up_to(bar.value)
-            yield label.beside(box, Point(0, -1), 0.5, color)
+            if self.is_turned:
+                yield label.at(box.anchor("top").moved(0, -1.5), color, "left", turned=True)
+            else:
+                yield label.beside(box, Point(0, -1), 0.5, color)
 
 
 def names_of(row: BarRow, context: Context) -> tuple[Paragraph, Paragraph]:

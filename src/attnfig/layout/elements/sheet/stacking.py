@@ -44,8 +44,7 @@ def stacked(sections: Sequence[Lines], room: float, context: Context) -> list[It
     )
     items: list[Item] = []
     top, last = 0.0, None
-    for group in _groups(sections):
-        frame = _Column(edge, room, context).drawn(group)
+    for frame in _frames(sections, edge, room, context):
         box = extent([frame])
         if context.flatness and last and last.right + _BETWEEN_SECTIONS + box.width <= room:
             shift = Point(last.right + _BETWEEN_SECTIONS - box.left, last.top - box.top)
@@ -55,6 +54,12 @@ def stacked(sections: Sequence[Lines], room: float, context: Context) -> list[It
         last = box.moved(*shift)
         top = max(top, last.bottom + context.v_gap(13, 6))
     return items
+
+
+def _frames(sections: Sequence[Lines], edge: float, room: float, context: Context) -> Iterator[Frame]:
+    for group in _groups(sections):
+        yield _Column(edge, room, context).drawn(group)
+        yield from (section.drawing for section in group if section.drawing)
 
 
 def _groups(sections: Sequence[Lines]) -> Iterator[list[Lines]]:
@@ -93,8 +98,6 @@ class _Column:
             for section in run:
                 if not (len(self.exits) > 1 and self._beside_lanes(section)):
                     self._rows(section, 0, self.room)
-                if section.drawing:
-                    self._drawing(section.drawing)
         return Frame(self.items)
 
     def _heading(self, section: Lines) -> None:
@@ -104,13 +107,6 @@ class _Column:
             text = paragraph.at(Point(0, paragraph.height / 2), self.theme.ink, "left")
             self.items.append(Frame([text], comment="Heading", after=[section.first_id]))
             self.bottom = paragraph.height + self.context.v_gap(5, 2)
-
-    def _drawing(self, drawing: Frame) -> None:
-        """Centered under the lines, if they are wider."""
-        box = extent([drawing])
-        left, top = max(0, (self.widest - box.width) / 2), self.bottom + self.context.v_gap(9, 2)
-        self.items += drawing.moved(left - box.left, top - box.top).items
-        self.bottom = top + box.height
 
     def _rows(self, section: Lines, left: float, right: float) -> None:
         for number, row in enumerate(section.rows):

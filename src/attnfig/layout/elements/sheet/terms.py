@@ -203,7 +203,7 @@ class Section(NamedTuple):
     is_after_gap: bool = False
     """Whether lanes are left out before it."""
     drawing: Element | None = None
-    """It stands under the equations, which then share a line only if the figure has to be lower."""
+    """It comes after the equations, which then share a line only if the figure has to be lower."""
 
 
 class Sheet(NamedTuple):
