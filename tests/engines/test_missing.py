@@ -22,6 +22,7 @@ KINDS = {
     "steps": "tokens: [a, @]\nfocus: @",
     "matmul": "tokens: [a, @]\nA: [[1, 2], [3, 4]]\nB: [[1, 2], [3, 4]]",
     "kv-cache": "tokens: [a, @, b]",
+    "softmax": "tokens: [a, @]\nscores: [1, 2]",
     "embedding": "sentences: [a @ b]",
     "transformer": "detail: tokens\ntokens: [a, @]",
     "panels": "panels: [{kind: mask, mask: causal, tokens: [a, @]}]",

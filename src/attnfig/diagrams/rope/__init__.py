@@ -99,8 +99,8 @@ def _sum(shares: Matrix, shown: list[int], score: Block, spec: Rope) -> Equation
     terms = [_number(f"sum {pair}", f"in pair {pair + spec.index_base}", shares[pair]) for pair in shown]
     if len(shown) < len(shares):
         terms.append(_number("sum rest", "in the others", np.delete(shares, shown).sum()))
-    summed: Equation = [one for term in terms for one in (PLUS, term._replace(group="sum"))][1:]
-    return [*summed, EQUALS, score] if len(terms) > 1 else [score]
+    summed = [one for term in terms for one in (PLUS, term._replace(group="sum"))]
+    return [*summed[1:], EQUALS, score] if len(terms) > 1 else [score]
 
 
 KIND = worked_kind(Rope, resolve)

@@ -89,7 +89,7 @@ class Dial:
         drawn = [*zip(turns, lengths, angles, rings, strict=True)]
         for (_, paint, _), length, (start, sweep), ring in drawn:
             self._turn(paint, length, start, sweep, ring)
-        for (name, paint, turn), length, (start, sweep), ring in drawn:
+        for (name, paint, turn), length, (start, sweep), _ in drawn:
             color = theme.line(paint)
             self._name(rf"$\tilde{{{name}}}$", color, length, start + sweep, 1)
             if turn.position:

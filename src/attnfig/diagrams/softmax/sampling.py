@@ -34,7 +34,7 @@ def sampling_chart(spec: Softmax, scores: Matrix, tokens: list[str] | None, repo
     top = round_top([one.probabilities for one in found])
     rows = [scores_row(scores[shown], spec.decimals)]
     for temperature, one in zip(spec.temperature, found, strict=True):
-        bars = [_bar(one, n, spec.decimals) for n in shown]
+        bars = [_bar(one, n, spec.decimals) for n in shown.tolist()]
         kept = (
             f"keeps {one.kept.sum():,},\nworth {one.uncut[one.kept].sum():.{spec.decimals}f}" if cuts else ""
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.bars.rows import Measures, Rows, bar_style, former_style, value_label
-from attnfig.layout.elements.bars.tallies import tally_frame
+from attnfig.layout.elements.bars.tallies import pitch_for, tally_frame
 from attnfig.layout.elements.bars.terms import BarRow, Tally
 from attnfig.layout.elements.tokens import LABEL_GAP, TICK, TokenRow
 from attnfig.layout.frame import Frame, edges, extent
@@ -59,14 +59,14 @@ class BarChart(NamedTuple):
         if self.columns:
             items.append(self._labels(measures, context))
         for id, group in groupby(self.rows, lambda row: row.id):
-            rows = Rows([*group], measures, context)
+            tallies = [tally for tally in self.tallies if tally.beside == id]
+            rows = Rows([*group], measures, pitch_for(tallies, context), context)
             if words := rows.rows[0].arrow:
                 step, y = _arrow(words, y, measures.width, context)
                 items.append(Frame(step.items, after=[id]))
             items.append(frame := rows.drawn(y))
             assert frame.lattice
             y, right = frame.lattice.box.bottom, measures.width
-            tallies = [tally for tally in self.tallies if tally.beside == id]
             for tally in tallies:
                 items.append(tally_frame(tally, frame.lattice, right + context.h_gap(10, 4), context))
                 right = extent(items[-1:]).right

@@ -51,7 +51,9 @@ class Measures(NamedTuple):
 
 
 class Rows:
-    def __init__(self, rows: Sequence[BarRow], measures: Measures, context: Context) -> None:
+    def __init__(
+        self, rows: Sequence[BarRow], measures: Measures, least_pitch: float, context: Context
+    ) -> None:
         self.rows, self.measures, self.context, self.id = rows, measures, context, rows[0].id
         self.paint = context.paint_of(self.id, rows[0].paint)
         bars = [bar for row in rows for bar in row.bars]
@@ -63,7 +65,7 @@ class Rows:
         values = [0, *(bar.value or 0 for bar in bars)]
         self.low, self.high = min(values), rows[0].top or max(values)
         tall = 26 if rows[0].top is None else 28 if measures.dividers else 48
-        self.height = context.v_gap(tall, 10) + self.headroom
+        self.height = max(context.v_gap(tall, 10) + self.headroom, least_pitch - measures.gap)
 
     def drawn(self, top: float) -> Frame:
         n_columns, pitch, _, gap, _ = self.measures

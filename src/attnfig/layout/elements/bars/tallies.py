@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from attnfig.layout.context import Context
 from attnfig.layout.elements.bars.terms import Tally
 from attnfig.layout.elements.nodes import PLAIN
@@ -10,6 +12,15 @@ from attnfig.layout.relations.arrows import arrow
 from attnfig.scene import Box, Item, Point, Shape
 from attnfig.text.label import parse_label
 
+_PAD = 4.0
+
+
+def pitch_for(tallies: Sequence[Tally], context: Context) -> float:
+    """The least distance of the rows at which each change fits between two boxes."""
+    changes = (parse_label(change) for tally in tallies for change in tally.changes)
+    heights = (context.paragraph(change, size=context.small).height for change in changes)
+    return max((height + context.small + _PAD for height in heights), default=0)
+
 
 def tally_frame(tally: Tally, rows: Lattice, left: float, context: Context) -> Frame:
     """A box at the foot of each row, and an arrow from each to the next that says what changes."""
@@ -17,7 +28,7 @@ def tally_frame(tally: Tally, rows: Lattice, left: float, context: Context) -> F
     theme, paint = context.theme, context.paint_of(tally.id, "block")
     texts = [context.paragraph(parse_label(text), size=context.small) for text in tally.texts]
     name = context.paragraph(context.label_of(tally.id, parse_label(tally.name)), size=context.small)
-    size = Point(max(name.width, *(text.width + 4 for text in texts)), context.small + 4)
+    size = Point(max(name.width, *(text.width + _PAD for text in texts)), context.small + _PAD)
     ys = [top + rows.cell_size.y - size.y for top in rows.ys[:-1]]
     lattice = Lattice([left, left + size.x], [*ys, ys[-1] + size.y], cell_size=size)
     cells = [lattice.block(range(n, n + 1), range(1)) for n in range(len(texts))]
