@@ -11,7 +11,7 @@ from attnfig.diagrams.schema_templates import TEMPLATE_KEYS
 WEIGHTED = ("heatmap", "lines", "head-grid", "shaded-text", "overlay")
 PAGES = {
     **{kind: f"weights.md#{kind}" for kind in WEIGHTED},
-    **{kind: f"worked.md#{kind}" for kind in ("steps", "matmul", "embedding", "kv-cache")},
+    **{kind: f"worked.md#{kind}" for kind in ("steps", "matmul", "embedding", "kv-cache", "rope", "softmax")},
     "positional-encoding": "positions.md",
     "mask": "masks.md",
     "vector-field": "vector-field.md",

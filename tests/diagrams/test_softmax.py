@@ -3,8 +3,9 @@ import pytest
 
 from attnfig.layout.passes.checks import collisions
 from attnfig.scene import Shape, Strokes
+from attnfig.scene import texts as texts_of
 from tests.diagrams.test_steps import numbers
-from tests.support.figures import ROOT, draw, messages, parts, shapes, wire, words
+from tests.support.figures import ROOT, draw, messages, parts, shapes, wires, words
 
 SAMPLING, ONLINE = (ROOT / f"specs/analysis/{name}.yaml" for name in ("sampling", "online-softmax"))
 
@@ -71,10 +72,16 @@ def test_the_online_picture_rescales_only_where_the_maximum_rises():
 
 def test_a_bar_is_a_cell_that_a_wire_can_reach():
     drawn = draw(SAMPLING, "wires=[{from: scores.0, to: probabilities.2.3}]")
-    assert wire(drawn, "scores.0", "probabilities.2.3")
+    assert [path.end for path in wires(drawn) if path.arrow] == ["probabilities.2.3"]
     assert shapes(drawn)["probabilities.2.3"].box.height == pytest.approx(
         bar_heights(draw(SAMPLING), "probabilities")[-1]
     )
+
+
+def test_the_steps_come_block_by_block():
+    scenes = draw(ONLINE, "reveal=steps").steps
+    sums = [{text.plain() for text in texts_of(scene.items)} & {"1.37", "1.20", "1.62"} for scene in scenes]
+    assert [*map(len, sums)] == [0, 1, 2, 3, 3]
 
 
 @pytest.mark.parametrize("page", [{}, {"width": "7cm"}, {"venue": "beamer"}], ids=str)

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from attnfig.layout.context import Context
-from attnfig.layout.elements.bars.rows import Measures, Rows, bar_style, former_style, value_label
+from attnfig.layout.elements.bars.rows import Measures, Rows, bar_style, former_style, row_id, value_label
 from attnfig.layout.elements.bars.tallies import pitch_for, tally_frame
 from attnfig.layout.elements.bars.terms import BarRow, Tally
 from attnfig.layout.elements.tokens import LABEL_GAP, TICK, TokenRow
@@ -70,11 +70,9 @@ class BarChart(NamedTuple):
             for tally in tallies:
                 items.append(tally_frame(tally, frame.lattice, right + context.h_gap(10, 4), context))
                 right = extent(items[-1:]).right
-            ids = [id, *(tally.id for tally in tallies)]
-            if len(rows.rows) > 1:
-                order += (tuple(f"{one}.{n}" for one in ids) for n in range(len(rows.rows)))
-            else:
-                order.append((*["tokens"] * bool(self.columns and not order), *ids))
+            labels = ["tokens"] * bool(self.columns and not order)
+            order.append((*labels, id, *(tally.id for tally in tallies)))
+            order += ((row_id(id, n),) for n in range(1, len(rows.rows)))
         return Frame(items, guides=self._guides(context), order=order)
 
     def _labels(self, measures: Measures, context: Context) -> Frame:

@@ -19,6 +19,11 @@ from attnfig.text.label import parse_label
 _WIDEST_BAR, _LOWEST_BAR = 24.0, 0.6
 
 
+def row_id(part: str, number: int) -> str:
+    """A private one, by which `reveal: steps` shows a row and what stands beside it."""
+    return f"{part} row {number}"
+
+
 def bar_style(paint: str, context: Context, is_pale: bool = False) -> Style:
     style = context.theme.block(paint if not is_pale or "!" in paint else f"{paint}!30")
     return style._replace(name=f"{style.name}-bar", radius=0, width=context.theme.rule().width)
@@ -75,11 +80,13 @@ class Rows:
         lattice = Lattice(xs, [*ys, ys[-1] + self.height], cell_size=size, holes=holes)
         items: list[Item] = [Shape(self.id, lattice.box, PLAIN, body="frame")]
         for i, row in enumerate(self.rows):
-            band = lattice.block(range(i, i + 1), range(n_columns))
-            items.append(Frame([*self._axes(row, band.box), *self._name(row, band.box)], lattice=band))
+            band, step = lattice.block(range(i, i + 1), range(n_columns)), [row_id(self.id, i)]
+            items.append(
+                Frame([*self._axes(row, band.box), *self._name(row, band.box)], lattice=band, after=step)
+            )
             for j, bar in enumerate(row.bars):
                 cell = band.block(range(1), range(j, j + 1))
-                items.append(Frame([*self._bar(bar, cell.box)], lattice=cell))
+                items.append(Frame([*self._bar(bar, cell.box)], lattice=cell, after=step))
         return with_clearance(Frame(items, self.id, self.id, paint=self.paint, lattice=lattice))
 
     def _level(self, value: float, slot: Box) -> float:
@@ -98,8 +105,14 @@ class Rows:
 
     def _name(self, row: BarRow, band: Box) -> Iterator[Leaf]:
         context, middle = self.context, band.center.y + self.headroom / 2
-        name, detail = names_of(row, context)
-        yield name.at(Point(self.measures.name_edge, middle - detail.height / 2), context.theme.ink, "right")
+        label = parse_label(row.name)
+        label = context.label_of(self.id, label) if len(self.rows) == 1 else label
+        name = context.paragraph(label, context.h_gap(90, 45))
+        detail = context.paragraph(parse_label(row.detail), size=context.smallest)
+        if name.lines:
+            yield name.at(
+                Point(self.measures.name_edge, middle - detail.height / 2), context.theme.ink, "right"
+            )
         if detail.lines:
             yield detail.at(
                 Point(self.measures.name_edge, middle + name.height / 2), context.theme.muted, "right"
@@ -136,8 +149,3 @@ class Rows:
                 yield label.at(box.anchor("top").moved(0, -1.5), color, "left", turned=True)
             else:
                 yield label.beside(box, Point(0, -1), 0.5, color)
-
-
-def names_of(row: BarRow, context: Context) -> tuple[Paragraph, Paragraph]:
-    name = context.paragraph(parse_label(row.name), context.h_gap(90, 0) if row.top is None else 90)
-    return name, context.paragraph(parse_label(row.detail), size=context.smallest)

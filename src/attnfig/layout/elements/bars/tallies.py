@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from attnfig.layout.context import Context
+from attnfig.layout.elements.bars.rows import row_id
 from attnfig.layout.elements.bars.terms import Tally
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame, Lattice
@@ -42,5 +43,5 @@ def tally_frame(tally: Tally, rows: Lattice, left: float, context: Context) -> F
             words = context.paragraph(parse_label(tally.changes[n - 1]), size=context.small)
             parts.append(arrow(ends, theme.wire()))
             parts += [words.beside(Box.through(*ends), Point(1, 0), 4, theme.ink)] if words.lines else []
-        items.append(Frame(parts, lattice=cell))
+        items.append(Frame(parts, lattice=cell, after=[row_id(tally.beside, n)]))
     return Frame(items, tally.id, tally.id, paint=paint, lattice=lattice)
