@@ -79,7 +79,7 @@ def test_a_bar_is_a_cell_that_a_wire_can_reach():
 
 
 def test_the_steps_come_block_by_block():
-    scenes = draw(ONLINE, "reveal=steps").steps
+    scenes = [frame.scene for frame in draw(ONLINE, "reveal=steps").frames]
     sums = [{text.plain() for text in texts_of(scene.items)} & {"1.37", "1.20", "1.62"} for scene in scenes]
     assert [*map(len, sums)] == [0, 1, 2, 3, 3]
 

@@ -70,7 +70,7 @@ def resolve(spec: Rope, report: Report) -> Content:
             [_sum(shares, shown, score, spec)],
         ),
     ]
-    remarks = [parse_label(rf"$\theta_i = {spec.base:.10g}^{{-2{_from_zero(spec)}/{d_head}}}$ radians.")]
+    remarks = [parse_label(rf"$\theta_i = {spec.base:.13g}^{{-2{_from_zero(spec)}/{d_head}}}$ radians.")]
     remarks.append(parse_label("Shifting both positions alike leaves the score as it is."))
     remarks += [parse_label(f"Shown: {len(shown)} of {len(shares)} pairs.")] * (len(shown) < len(shares))
     return Content(Sheet(sections, "numbers", spec.decimals, remarks), [q, k, q_turned, k_turned, score])

@@ -78,6 +78,7 @@ class Dial:
         lengths = [radius * abs(turn.start) / plane.reach for *_, turn in turns]
         angles = [(cmath.phase(turn.start), turn.position * plane.speed % math.tau) for *_, turn in turns]
         ends = [*map(sum, angles)]
+        self._directions = [*ends, *(start for start, _ in angles)]
         self._wedge = min(_WEDGE * radius, 0.7 * min(lengths, default=0))
         if len(ends) == 2:
             self._add_wedge(ends[0], math.remainder(ends[1] - ends[0], math.tau))
@@ -91,9 +92,9 @@ class Dial:
             self._turn(paint, length, start, sweep, ring)
         for (name, paint, turn), length, (start, sweep), _ in drawn:
             color = theme.line(paint)
-            self._name(rf"$\tilde{{{name}}}$", color, length, start + sweep, 1)
+            self._name(rf"$\tilde{{{name}}}$", color, length, start + sweep)
             if turn.position:
-                self._name(f"${name}$", color, length, start, -1)
+                self._name(f"${name}$", color, length, start)
         for (name, paint, turn), _, (start, sweep), ring in drawn:
             self._angle("m" if name == "q" else "n", turn, theme.line(paint), ring, start + sweep / 2)
         if len(ends) == 2:
@@ -164,8 +165,10 @@ class Dial:
         self._lines += (line for path in paths for line in pairwise(polyline(path, 4)))
         self._taken += (Box.at(path.points[-1], 4, 4) for path in paths)
 
-    def _name(self, source: str, color: Color, length: float, angle: float, side: int) -> None:
-        """Beside the vector near its tip, and if it can on the side that faces away from its turn."""
+    def _name(self, source: str, color: Color, length: float, angle: float) -> None:
+        """Beside the vector near its tip, and if it can on the side that faces away from the nearest other."""
+        others = (math.remainder(other - angle, math.tau) for other in self._directions)
+        side = -math.copysign(1, min((one for one in others if one), key=abs, default=-1))
         label = self.context.paragraph(parse_label(source))
         places = (
             _at(length * along, angle).moved(*_at(gap, angle + turn * math.pi / 2))
@@ -227,5 +230,7 @@ def _arc(radius: float, start: float, sweep: float, style: Style) -> Path:
 
 def _degrees(angle: float) -> str:
     degrees = math.degrees(angle)
+    if 0 < degrees < 0.001:
+        return "$<$0.001°"
     decimals = max(0, 2 - math.floor(math.log10(degrees))) if degrees else 0
     return f"{degrees:,.{decimals - (degrees < 10 and decimals > 0)}f}°"

@@ -40,7 +40,10 @@ class Softmax(Figure):
     tokens: TokenList | None = Field(None, description="A token for each score, as a list or a file.")
     clean: Switch = Field(True, description="Whether to strip the tokenizer's markers from the tokens.")
     temperature: Annotated[list[_Temperature], Field(min_length=1, max_length=MAX_TEMPERATURES), LISTED] = (
-        Field([1.0], description="What the scores are divided by. Each of a list gets a row of bars.")
+        Field(
+            [1.0],
+            description="What the scores are divided by; 1 by default. Each of a list gets a row of bars.",
+        )
     )
     top_k: Size | None = Field(None, description="Keeps so many of the highest scores, and any that tie.")
     top_p: Annotated[float, parser(_top_p, lambda: bounded(0, 1))] | None = Field(

@@ -31,7 +31,7 @@ def resolve(spec: Steps, report: Report) -> Content:
     remarks += offset_remark(plan.offset, n_queries)
     if plan.rotation:
         pairs = ", pairing neighbors" * plan.rotation.is_adjacent
-        remarks.append(f"RoPE: base {spec.base:,.10g}{pairs}, from position 0.")
+        remarks.append(f"RoPE: base {spec.base:,.13g}{pairs}, from position 0.")
         if n_queries < n_keys and spec.query_offset is None and not spec.mask:
             hint = "if the queries are the last positions, write query_offset: end"
             report.note("RoPE puts the first query at position 0", spec.location_of("encoding"), hint)

@@ -63,10 +63,11 @@ class Rows:
         self.paint = context.paint_of(self.id, rows[0].paint)
         bars = [bar for row in rows for bar in row.bars]
         self.is_short = any(value_label(bar, False, context).width + 1 > measures.pitch for bar in bars)
-        widest = max(value_label(bar, self.is_short, context).width for bar in bars)
+        labels = [value_label(bar, self.is_short, context) for bar in bars]
+        widest, tallest = max(one.width for one in labels), max(one.height for one in labels)
         self.is_turned = widest >= measures.pitch
         self.has_values = not self.is_turned or context.smallest <= measures.pitch
-        self.headroom = ((widest if self.is_turned else context.small) + 2) * self.has_values
+        self.headroom = ((widest if self.is_turned else tallest) + 2) * self.has_values
         values = [0, *(bar.value or 0 for bar in bars)]
         self.low, self.high = min(values), rows[0].top or max(values)
         tall = 26 if rows[0].top is None else 28 if measures.dividers else 48
