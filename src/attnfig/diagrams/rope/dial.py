@@ -166,7 +166,7 @@ class Dial:
         self._taken += (Box.at(path.points[-1], 4, 4) for path in paths)
 
     def _name(self, source: str, color: Color, length: float, angle: float) -> None:
-        """Beside the vector near its tip, and if it can on the side that faces away from the nearest other."""
+        """Near the tip of its vector, and if it can on the side away from the nearest other one."""
         others = (math.remainder(other - angle, math.tau) for other in self._directions)
         side = -math.copysign(1, min((one for one in others if one), key=abs, default=-1))
         label = self.context.paragraph(parse_label(source))
