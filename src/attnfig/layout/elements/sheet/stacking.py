@@ -29,6 +29,7 @@ class Lines(NamedTuple):
     rows: list[list[MeasuredTerm]]
     lane: str = ""
     is_after_gap: bool = False
+    drawing: Frame | None = None
     cell_scale: float = 0
 
     @property
@@ -43,8 +44,7 @@ def stacked(sections: Sequence[Lines], room: float, context: Context) -> list[It
     )
     items: list[Item] = []
     top, last = 0.0, None
-    for group in _groups(sections):
-        frame = _Column(edge, room, context).drawn(group)
+    for frame in _frames(sections, edge, room, context):
         box = extent([frame])
         if context.flatness and last and last.right + _BETWEEN_SECTIONS + box.width <= room:
             shift = Point(last.right + _BETWEEN_SECTIONS - box.left, last.top - box.top)
@@ -54,6 +54,12 @@ def stacked(sections: Sequence[Lines], room: float, context: Context) -> list[It
         last = box.moved(*shift)
         top = max(top, last.bottom + context.v_gap(13, 6))
     return items
+
+
+def _frames(sections: Sequence[Lines], edge: float, room: float, context: Context) -> Iterator[Frame]:
+    for group in _groups(sections):
+        yield _Column(edge, room, context).drawn(group)
+        yield from (section.drawing for section in group if section.drawing)
 
 
 def _groups(sections: Sequence[Lines]) -> Iterator[list[Lines]]:
