@@ -59,6 +59,11 @@ class Figure:
         tables: dict[str, Any] = json.loads(Renderer(self._drawn).output("numbers"))
         return tables
 
+    @property
+    def caption(self) -> str:
+        """The small print, as in the format `caption`."""
+        return self._drawn.scene.caption
+
     def _repr_svg_(self) -> str:
         with _raising(Report(), self._name):
             return Renderer(self._drawn).output("svg").decode()

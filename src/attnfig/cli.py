@@ -157,7 +157,7 @@ def schema() -> None:
     "-f",
     "--format",
     required=True,
-    type=click.Choice([*COMMENT_SIGNS, "svg", "numbers"], case_sensitive=False),
+    type=click.Choice([*COMMENT_SIGNS, "svg", "numbers", "caption"], case_sensitive=False),
 )
 @_set
 @_strict

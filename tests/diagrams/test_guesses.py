@@ -100,7 +100,9 @@ def test_a_sentinel_is_a_masked_cell(spec, sentinel, dtype, is_added):
     values = np.where(LATER, SCORES * is_added + float(sentinel), SCORES).astype(dtype)
     figure = spec("heatmap", values, show_values=True)
     assert np.array_equal(np.isnan(table(figure)[2]), LATER)
-    assert draw(figure).figure.contents[0].matrix.scale.high == pytest.approx(np.abs(SCORES[~LATER]).max(), rel=1e-3)
+    assert draw(figure).figure.contents[0].matrix.scale.high == pytest.approx(
+        np.abs(SCORES[~LATER]).max(), rel=1e-3
+    )
     assert "21 cells are taken to be masked" in said(figure, "note")
     assert "Some keys are masked." in printed(figure)
 

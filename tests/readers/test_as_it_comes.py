@@ -5,6 +5,7 @@ from types import MappingProxyType
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import attnfig
 
@@ -92,3 +93,53 @@ def test_a_tokenizer_turns_ids_into_tokens():
     ]:
         with pytest.raises(attnfig.Error, match=cause):
             labels(data=np.eye(2), **{"tokenizer": Letters()} | keys)
+
+
+def _overlay(image):
+    return attnfig.figure(kind="overlay", data=np.arange(5.0) / 10, image=image)._repr_svg_()
+
+
+def test_an_image_in_memory_draws_as_its_file(tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (16, 16, 3), np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    from_file = _overlay(tmp_path / "a.png")
+    channels_first = np.moveaxis(pixels, 2, 0) / 255
+    for image in (
+        Image.fromarray(pixels),
+        pixels,
+        pixels / 255,
+        pixels * 1.0,
+        channels_first,
+        channels_first[None],
+    ):
+        assert _overlay(image) == from_file
+    assert _overlay(pixels[::-1]) != from_file
+    in_flow = [attnfig.figure(kind="flow", stack=[{"image": one}]) for one in (pixels, tmp_path / "a.png")]
+    assert in_flow[0]._repr_svg_() == in_flow[1]._repr_svg_()
+
+
+@pytest.mark.parametrize(
+    ("image", "message"),
+    [
+        (np.linspace(-2.1, 2.6, 48).reshape(3, 4, 4), "before it was normalized"),
+        (np.linspace(0.1, 2.6, 48).reshape(3, 4, 4), "before it was normalized"),
+        (np.full((4, 4), np.nan), "levels of the image"),
+        (np.zeros((2, 3, 8, 8)), "is no image"),
+        (np.zeros(8), "is no image"),
+    ],
+)
+def test_an_array_that_is_no_picture_is_refused(image, message):
+    with pytest.raises(attnfig.Error, match=message):
+        _overlay(image)
+
+
+def test_tokens_may_name_a_crop_that_counts_from_the_end():
+    crop = {"query": [{"index": -2}, {"index": -1}], "key": [{"index": -2}, {"index": -1}]}
+    assert labels(data=np.full((5, 5), 0.2), tokens=["x", "y"], crop=crop) == ("xy", "xy")
+
+
+def test_the_caption_holds_the_small_print():
+    figure = attnfig.figure(
+        kind="heatmap", data=np.eye(3), tokens=[*"abc"], drop=["a"], show_small_print=False
+    )
+    assert "Left out: “a”" in figure.caption

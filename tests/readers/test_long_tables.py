@@ -165,3 +165,14 @@ def test_a_pivots_empty_cells_are_masked(labels, values, sheet):
         assert queries == keys == list(labels)
         np.testing.assert_equal(found, values)
     assert "NaN in the weights" in refusal(values, None)
+
+
+@pytest.mark.parametrize("picks", [{"layer": 1, "head": 0}, {"layer": -1, "head": -2}, {"head": "L1/H0"}])
+def test_a_head_is_masked_where_it_alone_lacks_a_pair(sheet, picks):
+    full = [
+        [layer, head, q, k, 1 / 3] for layer, head in ((0, 0), (0, 1), (1, 1)) for q, k in np.ndindex(3, 3)
+    ]
+    file = sheet(["l", "h", "q", "k", "w"], *full, *([1, 0, *pair] for pair in PAIRS))
+    data = {"file": file, "columns": {**COLUMNS, "layer": "l", "head": "h"}}
+    values = attnfig.figure(kind="heatmap", data=data, **picks).numbers()["weights"]["values"]
+    assert values[0] == [1, None, None]

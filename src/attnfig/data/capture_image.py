@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, PngImagePlugin
 
 from attnfig.data.checkpoint import QUIET, RUN_IT_YOURSELF, Checkpoint, Progress, counted, running
-from attnfig.data.images import read_image
+from attnfig.data.images import image_of
 from attnfig.errors import Problem
 
 _STAMP = ("Software", "attnfig capture")
@@ -23,7 +23,7 @@ def capture_image(model: str, path: Path, progress: Progress = QUIET) -> tuple[b
     """The bytes of an .npz file and of a PNG, and a line that sums them up."""
     if not model.strip():
         raise Problem("the model's name is empty")
-    image = read_image(path, None)
+    image = image_of(path, None)
     with running(model, "image", progress) as checkpoint:
         import transformers
 

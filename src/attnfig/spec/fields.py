@@ -27,7 +27,7 @@ from attnfig.spec.forms import (
     named,
     parser,
 )
-from attnfig.spec.nodes import Mapping, Scalar, Sequence, as_typed, in_quotes, mark_of
+from attnfig.spec.nodes import InMemory, Mapping, Scalar, Sequence, as_typed, in_quotes, mark_of
 from attnfig.text.label import Label, parse_label
 from attnfig.themes import color_names
 
@@ -180,6 +180,16 @@ def to_file(value: Any) -> NamedFile:
     return NamedFile(path, text.mark)
 
 
+def to_file_or_values(value: Any) -> NamedFile | InMemory:
+    """In Python, an array or an image may stand in place of its file."""
+    return value if isinstance(value, InMemory) else to_file(value)
+
+
+def source_of(given: NamedFile | InMemory) -> object:
+    """What a reader takes: a path, or the values themselves."""
+    return given.path if isinstance(given, NamedFile) else given.values
+
+
 def listed(value: Any) -> Any:
     """One value may stand for a list of one."""
     if isinstance(value, list):
@@ -243,6 +253,7 @@ LabelField = Annotated[Label, parser(to_label, "label")]
 Number = Annotated[float, parser(to_number, "number")]
 Decimals = Annotated[int, integer(0, 8)]
 FileField = Annotated[NamedFile, parser(to_file, "path")]
+FileOrValues = Annotated[NamedFile | InMemory, parser(to_file_or_values, "path")]
 Switch = Annotated[bool, parser(to_switch, "switch")]
 Paint = Annotated[str, parser(to_paint, "color")]
 Id = Annotated[str, parser(to_id, "id")]

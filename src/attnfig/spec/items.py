@@ -14,7 +14,7 @@ from attnfig.spec.common import Edit
 from attnfig.spec.fields import (
     ELLIPSES,
     LISTED,
-    FileField,
+    FileOrValues,
     Id,
     LabelField,
     SideField,
@@ -100,7 +100,7 @@ class Item(Looks):
         None,
         description="A strip or a matrix: 8, 4x8, labels with ... for a gap, or rows with ~ for no cell.",
     )
-    image: FileField | None = Field(None, description="A picture.")
+    image: FileOrValues | None = Field(None, description="A picture.")
     bars: Numbers | None = Field(None, description="The heights of a small bar chart.")
     ellipsis: bool = Field(False, alias="<ellipsis>")
     figure: Keys | None = Field(None, alias="<figure>")

@@ -31,6 +31,8 @@ def as_nodes(value: Any, key: str = "", depth: int = 0) -> Any:
         return Scalar(str(value).lower())
     if (key in _ARRAY_KEYS and _is_array(value, key)) or (_MATRIX_KEY.fullmatch(key) and _has_rows(value)):
         return InMemory(value)
+    if key == "image" and (hasattr(value, "getbands") or hasattr(value, "shape")):
+        return InMemory(value)
     if isinstance(value, abc.Mapping):
         return Mapping((Scalar(name), as_nodes(entry, str(name), depth + 1)) for name, entry in value.items())
     if hasattr(value, "tolist"):

@@ -10,18 +10,17 @@ from pydantic import Field, model_validator
 from attnfig.errors import Mark, Problem
 from attnfig.spec.common import Model
 from attnfig.spec.fields import (
+    FileOrValues,
     Listed,
     OneOf,
     TextField,
     count_in,
     listed,
     located,
-    to_file,
     to_text,
 )
-from attnfig.spec.files import NamedFile
 from attnfig.spec.forms import bounded, described, list_of, parser, with_keys
-from attnfig.spec.nodes import InMemory, in_place_of, mark_of
+from attnfig.spec.nodes import in_place_of, mark_of
 from attnfig.spec.tokens import read_if_file
 
 _LAST = 100_000
@@ -29,10 +28,6 @@ _LAST = 100_000
 to_count = partial(count_in, 0, 10**9)
 COUNT = bounded(0, 10**9, whole=True)
 Count = Annotated[int, parser(to_count, COUNT)]
-
-
-def _file(value: Any) -> NamedFile | InMemory:
-    return value if isinstance(value, InMemory) else to_file(value)
 
 
 class Columns(Model):
@@ -55,9 +50,7 @@ class Columns(Model):
 
 class Data(Model):
     shorthand = "path"
-    file: Annotated[NamedFile | InMemory, parser(_file, "path")] = Field(
-        description="The file that holds the weights."
-    )
+    file: FileOrValues = Field(description="The file that holds the weights.")
     array: TextField | None = Field(
         None, description="The array, if the file holds several. Nested names are joined with dots."
     )

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from attnfig.errors import Problem
 from attnfig.spec.cells import Cell, CellTable, check_shape
-from attnfig.spec.fields import to_label, to_text
+from attnfig.spec.fields import source_of, to_label, to_text
 from attnfig.spec.items import Item
 from attnfig.text.label import Label, parse_label
 
@@ -67,7 +67,7 @@ def _labeled(cell: Cell, template: str, q: int, k: int) -> Cell:
 
 def _patches(item: Item) -> tuple[list[list[Cell]], list[list[Any]]]:
     """In the whole picture, a patch that is not kept is gray. In a row, the others close up."""
-    from attnfig.data.images import read_image
+    from attnfig.data.images import image_of
 
     assert item.image
     for key in ("flatten", "transpose", "keep"):
@@ -75,7 +75,8 @@ def _patches(item: Item) -> tuple[list[list[Cell]], list[list[Any]]]:
             raise Problem(
                 f'"{key}" does nothing without "patches"', item.location_of(key), "add patches: [3, 3], say"
             )
-    image, (n_rows, n_columns) = read_image(*item.image), item.patches or (1, 1)
+    image = image_of(source_of(item.image), item.location_of("image"))
+    n_rows, n_columns = item.patches or (1, 1)
     image.thumbnail((_SHARPEST, _SHARPEST))
     width, height = max(1, image.width // n_columns), max(1, image.height // n_rows)
     image = image.resize((width * n_columns, height * n_rows))

@@ -19,7 +19,7 @@ from attnfig.errors import Mark, Problem, Report, reporting
 from attnfig.layout.context import Element
 from attnfig.layout.elements.heat import HeatMatrix, PrintedValues
 from attnfig.layout.elements.marks import Highlight, Marks
-from attnfig.spec.files import NamedFile
+from attnfig.spec.fields import source_of
 
 MAX_SIDE = 256
 
@@ -84,8 +84,7 @@ def _places(axis: str, number: int | None, numbers: list[int], mark: Mark | None
 
 def _ready(spec: HeadScores, report: Report) -> Scores:
     assert spec.values
-    file = spec.values.file
-    source = file.path if isinstance(file, NamedFile) else file.values
+    source = source_of(spec.values.file)
     table = open_attention(Request(source, spec.values.mark, spec.values.array, ["query", "key"]), report)
     values = table.read(None, None, 0)
     if not np.isfinite(values).all():

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from attnfig.spec.fields import FileField, OneOf, Switch, integer
+from attnfig.spec.fields import FileOrValues, OneOf, Switch, integer
 from attnfig.spec.tokens import TokenChoice
 from attnfig.spec.weights import ColorScale, Weights
 from attnfig.spec.weights_source import Count
 
 
 class Overlay(Weights):
-    image: FileField | None = Field(
+    image: FileOrValues | None = Field(
         None,
         description="The image as the model saw it, after any cropping. Without one, only patches are drawn.",
     )

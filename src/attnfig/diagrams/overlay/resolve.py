@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from attnfig.compute.scale import Matrix, Scale
-from attnfig.data.images import read_image
+from attnfig.data.images import image_of
 from attnfig.diagrams.overlay.model import Overlay
 from attnfig.diagrams.tables import Table, table_of
 from attnfig.diagrams.weights.heads import select
@@ -18,6 +18,7 @@ from attnfig.diagrams.weights.patches import patches_of
 from attnfig.diagrams.weights.scales import scale_for
 from attnfig.errors import Problem, Report
 from attnfig.layout.guides.small_print import sentence
+from attnfig.spec.fields import source_of
 
 MAX_HEADS = 48
 
@@ -45,7 +46,7 @@ def resolve(spec: Overlay, report: Report) -> Content:
     maps = prepare(spec.model_copy(update={"renormalize": False}), selection, report, spec.focus)
     query = maps.focus or 0
     rows = np.stack([one.values[query] for one in maps.maps])
-    image = read_image(*spec.image) if spec.image else None
+    image = image_of(source_of(spec.image), spec.location_of("image")) if spec.image else None
     grid = patches_of(spec, maps.keys, image.width / image.height if image else None, report)
     values = rows[:, grid.places]
     if image is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attnfig.data.attention import Attention, Request, open_attention
 from attnfig.errors import Report
-from attnfig.spec.files import NamedFile
+from attnfig.spec.fields import source_of
 from attnfig.spec.nodes import InMemory
 from attnfig.spec.weights import Weights
 
@@ -26,11 +26,9 @@ def _request(spec: Weights) -> Request:
         values = spec.weights.values
         return Request(values, spec.location_of("weights"), tokens_given=given)
     data = spec.data
-    source = data.file.path if isinstance(data.file, NamedFile) else data.file.values
-    picks = {"layer": spec.layer, "head": spec.head, "batch": spec.batch}
     is_square = spec.tokens is not None and (spec.queries, spec.key_tokens, spec.query_offset) == (None,) * 3
     return Request(
-        source,
+        source_of(data.file),
         data.mark,
         data.array,
         data.axes,
@@ -39,5 +37,15 @@ def _request(spec: Weights) -> Request:
         tokens_given=given,
         columns=data.columns.by_role() if data.columns else None,
         is_square=is_square,
-        drawn={axis: pick for axis, pick in picks.items() if isinstance(pick, int)},
+        drawn=_only_ones(spec),
     )
+
+
+def _only_ones(spec: Weights) -> dict[str, int]:
+    """The batch, layer and head that are drawn, for each of these axes on which the spec picks just one."""
+    only = {} if spec.batch is None else {"batch": spec.batch}
+    for axis, pick in (("layer", spec.layer), ("head", spec.head)):
+        if pick and pick.members and len(pick.members) == 1:
+            number, layer = pick.members[0]
+            only |= {axis: number} if layer is None else {axis: number, "layer": layer}
+    return only

@@ -19,7 +19,7 @@ def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[
     attention = selection.attention
     n_queries, n_keys = attention.shape
     found = [dict(enumerate(side or ())) for side in attention.tokens(selection.batch)]
-    crops = _cropped_positions(spec)
+    crops = _cropped_positions(spec, attention.shape)
     sides = ("queries", spec.queries, "row"), ("keys", spec.key_tokens, "column")
     for side, (key, own, lines) in enumerate(sides):
         key, given = (key, own) if own is not None else ("tokens", spec.tokens)
@@ -52,12 +52,15 @@ def tokens_of(spec: Weights, selection: Selection, offset: int | None) -> tuple[
     return queries, keys
 
 
-def _cropped_positions(spec: Weights) -> list[range]:
+def _cropped_positions(spec: Weights, shape: tuple[int, int]) -> list[range]:
     """What `crop` keeps of the queries and of the keys. It is empty unless both ends are indices."""
     kept = []
-    for ends in (spec.crop and spec.crop.query, spec.crop and spec.crop.key):
+    for ends, n in zip((spec.crop.query, spec.crop.key) if spec.crop else (None, None), shape, strict=True):
         first, last = (end.index for end in ends) if ends else (None, None)
-        kept.append(range(0) if first is None or last is None else range(first, last + 1))
+        if first is None or last is None:
+            kept.append(range(0))
+        else:
+            kept.append(range(first + n * (first < 0), last + n * (last < 0) + 1))
     return kept
 
 

@@ -16,6 +16,7 @@ from attnfig.data.readers.base import MAX_SIDE
 from attnfig.errors import Mark, Problem, Report, Stopped, reporting
 from attnfig.layout.elements.sheet.numbers import given_decimals
 from attnfig.layout.elements.sheet.terms import Block
+from attnfig.spec.fields import source_of
 from attnfig.spec.files import NamedFile
 from attnfig.spec.matrices import MatrixSource
 from attnfig.text.label import Label, parse_label
@@ -50,7 +51,7 @@ class Inputs:
         wanted = {name: source for name, source in sources.items() if source}
         for name, source in wanted.items():
             with reporting(self.report):
-                origin = source.file.path if isinstance(source.file, NamedFile) else source.file.values
+                origin = source_of(source.file)
                 self._from_files |= {name} if isinstance(source.file, NamedFile) else set()
                 values = read_matrix(origin, source.array, name, source.mark)
                 self.given[name], self._marks[name] = values.T if source.transpose else values, source.mark
