@@ -48,7 +48,10 @@ class Figure:
         if engine not in ENGINES or dpi < 1:
             raise Error(f"dpi is at least 1, and the engines are {', '.join(ENGINES)}")
         options = Options(engine=engine, dpi=dpi, force=force)
-        report, targets = Report(self._strict), {formats[-1]: target}
+        report, targets = (
+            Report(self._strict),
+            {max(formats, key=lambda format: len(SUFFIXES[format])): target},
+        )
         with _raising(report, self._name):
             save(self._drawn, targets, options, report, self._sources)
         self._tell(report)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from attnfig.backends.formats import COMMENT_SIGNS, SUFFIXES
+from attnfig.backends.formats import BINARY, SUFFIXES
 from attnfig.diagrams import KINDS
 from attnfig.engines import ENGINES
 from attnfig.errors import Problem, Report, choices_hint, reporting
@@ -66,7 +66,7 @@ _engine = click.option(
     help="latex picks a TeX engine.",
 )  # fmt: skip
 _dpi = click.option(
-    "--dpi", default=300, show_default=True, type=click.IntRange(1, 100_000), help="Of a PNG."
+    "--dpi", default=300, show_default=True, type=click.IntRange(1, 100_000), help="Of a PNG, GIF or APNG."
 )
 _jobs = click.option(
     "-j", "--jobs", "n_jobs", metavar="N", type=click.IntRange(1),
@@ -96,6 +96,8 @@ def attnfig() -> None:
 @click.option("--watch", is_flag=True, help="Keep running, and rebuild what changes.")
 @click.option("--depfile", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path),
               help="Write what each output depends on, for make.")  # fmt: skip
+@click.option("--shared-preamble", is_flag=True,
+              help="Write what TikZ and Typst sources share once, in a file beside them.")  # fmt: skip
 @_strict
 @_force
 @_allow_raw
@@ -153,20 +155,21 @@ def schema() -> None:
 
 @attnfig.command()
 @_spec
-@click.option(
-    "-f",
-    "--format",
-    required=True,
-    type=click.Choice([*COMMENT_SIGNS, "svg", "numbers", "caption"], case_sensitive=False),
-)
+@click.option("-f", "--format", required=True, type=click.Choice(list(SUFFIXES), case_sensitive=False))
+@_engine
 @_set
+@_dpi
 @_strict
 @_allow_raw
-def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool, allow_raw: bool) -> None:
-    """Print one text format of a spec. SPEC may be - for standard input."""
+def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool, **options: Any) -> None:
+    """Write one format of a spec to standard output. SPEC may be - for standard input."""
     from attnfig import pipeline
 
-    _pipe(spec, overrides, lambda data, report: pipeline.emit(data, format, report, allow_raw), strict)
+    if format in BINARY and sys.stdout and sys.stdout.isatty():
+        raise click.UsageError(
+            f"a {format.upper()} cannot be shown in a terminal; add > NAME{SUFFIXES[format]}"
+        )
+    _pipe(spec, overrides, lambda data, report: pipeline.emit(data, format, report, **options), strict)
 
 
 @attnfig.command()

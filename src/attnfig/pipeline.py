@@ -111,13 +111,20 @@ def expand(data: Mapping, report: Report) -> str:
     return expanded(draw(data, report, allow_raw=True).figure)
 
 
-def emit(data: Mapping, format: str, report: Report, allow_raw: bool = False) -> bytes:
+def emit(
+    data: Mapping,
+    format: str,
+    report: Report,
+    allow_raw: bool = False,
+    engine: str = "embedded",
+    dpi: int = 300,
+) -> bytes:
     """One format, which has to stand alone."""
-    renderer = Renderer(draw(data, report, allow_raw))
+    renderer = Renderer(draw(data, report, allow_raw), engine, dpi)
     renderer.advise([format], report)
     report.stop_on_errors()
     output = renderer.output(format)
-    if renderer.assets:
+    if (renderer.for_beamer if format == "beamer" else renderer).assets:
         raise Problem(
             "this figure needs image files beside its TikZ source", hint=f"use attnfig build -f {format}"
         )

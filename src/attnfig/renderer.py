@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
-from attnfig.backends.formats import COMMENT_SIGNS, OF_CONTENT
+from attnfig.backends.formats import COMMENT_SIGNS, OF_ALL_FRAMES, OF_CONTENT, PREAMBLES
 from attnfig.diagrams.figure import Resolved
 from attnfig.engines import pictures
 from attnfig.engines.embedded import compile_source
@@ -34,9 +34,15 @@ class Renderer:
     """Writes one drawn figure in any format. What several formats share is made once."""
 
     def __init__(
-        self, drawn: Drawn, engine: str = "embedded", dpi: float = 300, name: str = "figure"
+        self,
+        drawn: Drawn,
+        engine: str = "embedded",
+        dpi: float = 300,
+        name: str = "figure",
+        shares_preamble: bool = False,
     ) -> None:
         """`name` is that of the output files, which TikZ source needs to find its images."""
+        self.shares_preamble = shares_preamble
         self.scene, self.fonts, self.figure = drawn.scene, drawn.fonts, drawn.figure
         self.engine, self.dpi, self.name = engine, dpi, name
         self.assets: dict[str, bytes] = {}
@@ -66,7 +72,9 @@ class Renderer:
     def _stand_in(self, format: str) -> Renderer | None:
         """The renderer that makes this format in place of this one, if there is one."""
         is_picture = format in ("pdf", "svg", "png")
-        by_latex = self.engine not in ("embedded", "typst") if is_picture else format in ("tex", "tikz")
+        by_latex = (
+            self.engine not in ("embedded", "typst") if is_picture else format in ("tex", "tikz", "beamer")
+        )
         return self._latex_renderer if by_latex else None
 
     @cached_property
@@ -74,10 +82,24 @@ class Renderer:
         drawn = self._for_latex(self.engine, self._latex_report) if self._for_latex else None
         if drawn is None:
             return None
-        other = Renderer(drawn, self.engine, self.dpi, self.name)
+        other = Renderer(drawn, self.engine, self.dpi, self.name, self.shares_preamble)
         for ours, theirs in zip((self, *self.frames), (other, *other.frames), strict=True):
             theirs.assets = ours.assets
         return other
+
+    @cached_property
+    def for_beamer(self) -> Renderer:
+        """Its TikZ fragment has all frames as overlays, and its images have a folder of their own."""
+        own = self._latex_renderer or self
+        drawn = Drawn(own._all_frames(with_finished=False), own.fonts, own.figure)
+        return Renderer(drawn, self.engine, self.dpi, f"{self.name}.beamer", self.shares_preamble)
+
+    def _all_frames(self, with_finished: bool) -> Scene:
+        """One scene. With `with_finished`, its last frame is the finished figure, which a sweep lacks."""
+        from attnfig.scene.overlays import overlaid
+
+        scenes = [frame.scene for frame in self.frames]
+        return overlaid(scenes + [self.scene] * (with_finished and self._sweeps)) if scenes else self.scene
 
     def _chosen_engine(self) -> str:
         if self.engine != "latex":
@@ -88,6 +110,8 @@ class Renderer:
 
     def frame_outputs(self, format: str, finished: bytes) -> list[bytes]:
         """`finished` is this figure's own output, which serves for a frame that looks the same."""
+        if format in OF_ALL_FRAMES:
+            return []
         if other := self._stand_in(format):
             return other.frame_outputs(format, finished)
         if format in OF_CONTENT or format in COMMENT_SIGNS:
@@ -115,6 +139,8 @@ class Renderer:
             frame._latex_pdf = pdf
 
     def output(self, format: str) -> bytes:
+        if format == "beamer":
+            return self.for_beamer.output("tikz")
         if other := self._stand_in(format):
             return other.output(format)
         if format == "numbers":
@@ -149,7 +175,19 @@ class Renderer:
             source = self._tikz(standalone=format == "tex", name=self.name)
             self.assets |= source.assets
             return source.text
-        return self._typst(self.scene, on_cetz=format == "typ")
+        if format == "drawio":
+            from attnfig.backends.drawio import write_drawio
+
+            return write_drawio(self.scene, self.fonts)
+        from attnfig.backends.typst import write_cetz, write_plain
+
+        scene, preamble = self._all_frames(with_finished=True), self._preamble(format)
+        if format == "typ":
+            return write_cetz(scene, self.fonts, self.figure.spec.cetz_version, len(self.frames), preamble)
+        return write_plain(scene, self.fonts, len(self.frames), preamble)
+
+    def _preamble(self, format: str) -> str | None:
+        return PREAMBLES[format] if self.shares_preamble else None
 
     def _picture(self, format: Literal["pdf", "svg", "png"]) -> bytes:
         scene = self.scene._replace(pixel=72 / self.dpi) if format == "png" else self.scene
@@ -183,7 +221,9 @@ class Renderer:
     def _tikz(self, standalone: bool, name: str) -> TikzSource:
         from attnfig.backends.tikz import write_tikz
 
-        return write_tikz(self.scene, self.fonts, standalone, name)
+        return write_tikz(
+            self.scene, self.fonts, standalone, name, None if standalone else self._preamble("tikz")
+        )
 
     def _compile_latex(self) -> bytes:
         from attnfig.engines.latex import compile_latex, pick_engine

@@ -13,6 +13,12 @@ SUFFIXES = {
     "numbers": ".numbers.json",
     "glsl": ".glsl",
     "caption": ".caption.txt",
+    "svg-text": ".text.svg",
+    "svg-animated": ".animated.svg",
+    "gif": ".gif",
+    "apng": ".apng",
+    "beamer": ".beamer.tikz",
+    "drawio": ".drawio",
 }
 ASSETS = ".assets"
 """The suffix of the folder for the images that TikZ cannot hold."""
@@ -22,5 +28,18 @@ FRAMES_RECORD = ".{}.steps.json"
 """The name of the file, beside that folder, which lists what attnfig wrote in it."""
 OF_CONTENT = ("numbers", "glsl", "caption")
 """The formats that hold no picture, and so are the same in all frames of `reveal`."""
-COMMENT_SIGNS = {"tex": "%", "tikz": "%", "typ": "//", "typ-plain": "//", "glsl": "//"}
+BINARY = ("pdf", "png", "gif", "apng")
+OF_ALL_FRAMES = ("svg-animated", "gif", "apng", "beamer")
+"""The formats that hold every frame in one file."""
+COMMENT_SIGNS = {
+    **dict.fromkeys(("tex", "tikz", "beamer"), "%"),
+    **dict.fromkeys(("typ", "typ-plain", "glsl"), "//"),
+    **dict.fromkeys(("svg-text", "drawio"), "<!--"),
+}
 """Of the formats that are source, which people may edit."""
+PREAMBLES = {
+    **dict.fromkeys(("tikz", "beamer"), "attnfig.preamble.tex"),
+    "typ": "attnfig.preamble.typ",
+    "typ-plain": "attnfig.plain.preamble.typ",
+}
+"""The file that holds what the sources of a format share, under `--shared-preamble`."""

@@ -10,16 +10,17 @@ from typing import Literal
 
 from attnfig.inputs import digest
 
-_STAMP = re.compile(r"^(?:%|//) Made by attnfig\b.*sha256:([0-9a-f]+)\n", re.M)
+_STAMP = re.compile(r"^(?:%|//|<!--) Made by attnfig\b.*sha256:([0-9a-f]+)(?: -->)?\n", re.M)
 _PNG_STAMP = b"tEXtComment\0Made by attnfig. sha256:"
 _PNG_HEADER_SIZE = 33
 
 
 def stamped(source: str, comment_sign: str) -> str:
     notice = "Made by attnfig, which will not overwrite this once it is edited."
-    line = f"{comment_sign} {notice} sha256:{_digest(source)}\n"
-    # Editors look for the engine on the very first line.
-    at = source.index("\n") + 1 if source.startswith("% !TEX") else 0
+    is_xml = comment_sign == "<!--"
+    line = f"{comment_sign} {notice} sha256:{_digest(source)}{' -->' * is_xml}\n"
+    # Editors look on the very first line for TeX's engine, and for the root of an XML file.
+    at = source.index("\n") + 1 if is_xml or source.startswith("% !TEX") else 0
     return source[:at] + line + source[at:]
 
 

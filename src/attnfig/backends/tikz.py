@@ -46,7 +46,9 @@ class TikzSource(NamedTuple):
     """The images that it loads, by their paths from the source."""
 
 
-def write_tikz(scene: Scene, fonts: Fonts, standalone: bool, name: str) -> TikzSource:
+def write_tikz(
+    scene: Scene, fonts: Fonts, standalone: bool, name: str, preamble: str | None = None
+) -> TikzSource:
     if max(scene.width, scene.height) * max(1, scene.unit) > _MAX_PT:
         raise Problem(
             "the figure is too large for TeX, whose lengths end at 575 cm", hint="split it, or use Typst"

@@ -14,13 +14,15 @@ from attnfig.scene.primitives import Curve
 from attnfig.text.measure import Fonts
 
 
-def write_plain(scene: Scene, fonts: Fonts) -> str:
+def write_plain(scene: Scene, fonts: Fonts, n_frames: int = 0, preamble: str | None = None) -> str:
     dialect = _Plain(scene, fonts)
     nodes = {string(dialect.node_names[id]): dialect.place(shape) for id, shape in dialect.shapes.items()}
     return render("typst/figure.typ.j2", nodes=nodes, **dialect.values())
 
 
-def write_cetz(scene: Scene, fonts: Fonts, version: str) -> str:
+def write_cetz(
+    scene: Scene, fonts: Fonts, version: str, n_frames: int = 0, preamble: str | None = None
+) -> str:
     dialect = _Cetz(scene, fonts)
     return render("cetz/figure.typ.j2", version=version, raw=dialect.raw(), **dialect.values())
 

@@ -98,8 +98,9 @@ class Cache:
     def _settings(self) -> str:
         """Taken once and before any build, as the code and the fonts that a process loads are."""
         options = self._options
-        dpi = options.dpi if "png" in options.formats else None
-        chosen = options.engine, list(options.overrides), dpi, options.strict, options.allow_raw
+        dpi = options.dpi if {"png", "gif", "apng"} & {*options.formats} else None
+        switches = options.strict, options.allow_raw, options.shared_preamble
+        chosen = options.engine, list(options.overrides), dpi, switches
         return digest(ascii((chosen, describe(options.engine, options.formats))).encode())
 
     def _state(self, name: str, now: Stamp) -> _State:

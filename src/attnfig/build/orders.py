@@ -26,6 +26,7 @@ class Options(NamedTuple):
     strict: bool = False
     force: bool = False
     allow_raw: bool = False
+    shared_preamble: bool = False
 
 
 class Job(NamedTuple):

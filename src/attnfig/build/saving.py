@@ -36,7 +36,7 @@ def save(
     own.add(Path(), sources)
     format, first = next(iter(targets.items()))
     name = first.name.removesuffix(SUFFIXES[format]) if first.name.endswith(SUFFIXES[format]) else first.stem
-    renderer = Renderer(drawn, options.engine, options.dpi, name)
+    renderer = Renderer(drawn, options.engine, options.dpi, name, options.shared_preamble)
     renderer.advise(targets, report)
     report.stop_on_errors()
 
@@ -53,6 +53,8 @@ def save(
             texts += [path, *numbered]
         if format in ("tex", "tikz"):
             tex |= dict(zip([path, *numbered], [renderer, *renderer.frames], strict=True))
+        elif format == "beamer":
+            tex[path] = renderer.for_beamer
     images = {
         place / relative: png
         for path, made in tex.items()

@@ -12,7 +12,8 @@ from attnfig.engines.programs import Failure
 from attnfig.errors import Mark, Problem, Report, choices_hint
 from attnfig.scene import Addition, Scene
 
-_OF_SOURCE = {"tex": "tikz", "tikz": "tikz", "typ": "typst", "typ-plain": None}
+_OF_SOURCE = {"tex": "tikz", "tikz": "tikz", "beamer": "tikz", "typ": "typst", "typ-plain": None}
+_WITHOUT_RAW = ("svg-text", "svg-animated", "drawio")
 _OF_ENGINE = {"embedded": None, "typst": "typst"}
 _WAYS = {"tikz": ("--engine latex", "-f tikz"), "typst": ("--engine typst", "-f typ")}
 _UNKNOWN_NODE = re.compile(r"No shape named `?([^' ]+)|Anchor '([^']+)' not|Unknown element '([^']+)'")
@@ -22,6 +23,10 @@ def warn_of_omissions(
     scene: Scene, engine: str, formats: Collection[str], mark: Mark | None, report: Report
 ) -> None:
     for format in formats:
+        if format in _WITHOUT_RAW:
+            hint = 'remove "raw", or use a format that TeX or Typst compiles'
+            report.error(f'the format {format} cannot hold "raw"', mark, hint)
+            continue
         is_source = format in _OF_SOURCE
         language = _OF_SOURCE[format] if is_source else _OF_ENGINE.get(engine, "tikz")
         if format in OF_CONTENT or scene.addition(language):

@@ -255,6 +255,8 @@ class Addition(NamedTuple):
     places: tuple[Shape, ...]
     """All that it may name, as in the finished figure."""
     shown: bool
+    hidden_in: frozenset[int] = frozenset()
+    """In a scene that holds all frames: those in which it only takes its room."""
 
 
 class Scene(NamedTuple):
@@ -271,6 +273,8 @@ class Scene(NamedTuple):
     """In points, of the screen or the PNG that it is for. Finer cells are averaged, so that none is lost."""
     caption: str = ""
     """The small print, whether or not it is drawn."""
+    n_frames: int = 0
+    """How many frames it holds at once, if `overlays.overlaid` made it."""
 
     @property
     def unit(self) -> float:
