@@ -6,16 +6,20 @@ import io
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeVar
 
 from attnfig.backends.arrowheads import with_straight_tips
+from attnfig.backends.blocks import Blocks, Statement
+from attnfig.backends.scopes import Declaration, Hung, Scopes, has_area, steady_nodes
+from attnfig.backends.wiring import Anchor, Crossing, Place, Stop
 from attnfig.scene import (
     Box,
     Color,
     Grid,
-    Group,
-    Item,
+    Leaf,
     Path,
     Picture,
     Point,
@@ -27,6 +31,8 @@ from attnfig.scene import (
     leaves,
     texts,
 )
+from attnfig.scene.overlays import Entry, flattened
+from attnfig.scene.primitives import named_shapes
 
 K = TypeVar("K", bound=Hashable)
 
@@ -36,23 +42,16 @@ DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 _MOST_CELLS, _SMALL_GRID = 5000, 128
 _SHARP_SIZE = 1024
 _NAME = re.compile("[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
-_COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
 
-class Statement:
-    """A template macro and its arguments, all formatted already."""
+class Size(NamedTuple):
+    width: str
+    height: str
+    is_round: bool
 
-    def __init__(self, macro: str, **values: object) -> None:
-        self.macro, self.values = macro, values
 
-
-class Anchor(NamedTuple):
-    """A point as an offset from a named node, with y downwards."""
-
-    node: str
-    name: str
-    dx: float
-    dy: float
+def size_of(shape: Shape) -> Size:
+    return Size(number(shape.box.width), number(shape.box.height), shape.outline == "circle")
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -61,12 +60,13 @@ def number(value: float, decimals: int = 2) -> str:
     return "0" if text == "-0" else text
 
 
-def _unique_names(named: Iterable[tuple[K, str]], fallback: str) -> dict[K, str]:
+def _unique_names(named: Iterable[tuple[K, str]], fallback: str, used: Iterable[str] = ()) -> dict[K, str]:
     """Names of ASCII letters, digits and hyphens, which are safe in every dialect."""
-    wishes = dict(named)
+    wishes, taken = dict(named), set(used)
     # An id that is such a name already is sure to keep it.
-    names: dict[K, str] = {key: name for key, name in wishes.items() if name == key and _NAME.fullmatch(name)}
-    taken = set(names.values())
+    kept = {key: name for key, name in wishes.items() if name == key and _NAME.fullmatch(name)}
+    names: dict[K, str] = {key: name for key, name in kept.items() if name not in taken}
+    taken |= set(names.values())
     for key, wanted in wishes.items():
         if key in names:
             continue
@@ -85,6 +85,12 @@ def node_names(ids: Iterable[str | None]) -> dict[str, str]:
     return _unique_names(((id, id) for id in ids if id), "node")
 
 
+def _extended(names: dict[str, str], ids: Iterable[str]) -> dict[str, str]:
+    """The names that there are stay as they are, since authors' own source uses them."""
+    added = ((id, id) for id in ids if id not in names)
+    return names | _unique_names(added, "node", names.values())
+
+
 class Dialect(ABC):
     language: ClassVar[str | None] = None
     """That of the additions which it can draw."""
@@ -94,58 +100,102 @@ class Dialect(ABC):
         self.background = _background(scene) if self.addition else None
         """An addition may enlarge the figure, so then the template paints this behind all else."""
         self.scene = scene._replace(items=scene.items[1:]) if self.background else scene
+        self.all_frames = frozenset(range(1, max(1, scene.n_frames) + 1))
+        self.entries = list(self._entries())
+        self.nodes = steady_nodes(self.entries)
         parts = list(leaves(scene.items))
-        self.shapes = {
-            part.id: part for part in parts if isinstance(part, Shape) and part.id and _has_area(part)
-        }
-        self._drawn: set[str | None] = set()
-        """TikZ and CeTZ know a node only once it is drawn."""
+        self.shapes = [part for part in parts if isinstance(part, Shape) and has_area(part)]
         self._places = self.addition.places if self.addition else ()
-        self.node_names = node_names([*(place.id for place in self._places), *self.shapes])
+        self.node_names = node_names([*named_shapes(self._places), *(shape.id for shape in self.shapes)])
         styles = [part.style for part in parts if isinstance(part, Shape | Path | Strokes)]
         self.style_names = _unique_names(((style, style.name) for style in styles), "style")
-        self.n_cells = sum(len(part.cells) for part in parts if isinstance(part, Grid))
+        self.n_cells = self.most_in_a_frame(lambda item: len(item.cells) if isinstance(item, Grid) else 0)
         paints = [color for style in self.style_names for color in (style.fill, style.stroke)]
         colors = [scene.ink, *paints, *(text.color for text in texts(parts))]
         self.color_names: dict[Color, str] = _unique_names(((c, c.name) for c in colors if c), "color")
+        self.origin = Point(0, scene.height)
+        """Of the scope that is being written."""
 
-    def unseen_nodes(self) -> Iterator[tuple[str, Shape]]:
+    def most_in_a_frame(self, count: Callable[[Leaf | str], int]) -> int:
+        counts = [(n, frames) for item, frames, _ in self.entries if (n := count(item))]
+        return max(sum(n for n, frames in counts if frame in frames) for frame in self.all_frames)
+
+    def _entries(self) -> Iterator[Entry]:
+        for entry in flattened(self.scene.items, self.all_frames):
+            if isinstance(entry.item, Path):
+                # TikZ's stealth is so long, and the Typst templates copy it.
+                head_length = 8 * (0.28 + 0.3 * self.scene.stroke_pt(entry.item.style)) / self.scene.unit
+                yield from (
+                    entry._replace(item=piece) for piece in with_straight_tips(entry.item, head_length)
+                )
+            else:
+                yield entry
+
+    def statements(self) -> list[Statement]:
+        """With scopes and overlays opened and closed as the steps need them."""
+        scopes = Scopes(self.entries, self.nodes, self.all_frames)
+        self.node_names = _extended(self.node_names, [*scopes.nodes, *scopes.wiring.coordinates])
+        origins = {id: node.box.center for id, node in scopes.nodes.items()}
+        corner = self.origin
+        writer = Blocks(self.all_frames)
+        for item, frames, within in scopes.steps():
+            # The node of a container is the first line of its scope, and the origin moves there after it.
+            id = item.id if isinstance(item, Shape | Declaration) else None
+            is_container = within[-1:] == (id,)
+            outer = within[:-1] if is_container else within
+            self.origin = origins[outer[-1]] if outer else corner
+            if made := list(self.drawn(item)):
+                names = [self.node_names[id] for id in within]
+                writer.add(made, None if isinstance(item, str) else frames, names, is_container)
+        self.origin = corner
+        return writer.finished()
+
+    def drawn(self, item: Leaf | str | Declaration | Hung) -> Iterator[Statement]:
+        if isinstance(item, str):
+            if comment := re.sub(r"[^A-Za-z0-9 ,()-]", "", item).strip():
+                yield Statement("group", comment=comment)
+        elif isinstance(item, Declaration):
+            yield self.declaration(self.node_names[item.id], self.place(item.place), item.node)
+        elif isinstance(item, Hung):
+            if isinstance(item.leaf, Path):
+                yield self.path(item.leaf, item.stops)
+            else:
+                yield from self.shape(item.leaf, None, item.stops[0].place)
+        elif isinstance(item, Shape):
+            yield from self.shape(item, item.id, item.box.center) if has_area(item) else ()
+        elif isinstance(item, Path):
+            yield self.path(item, [Stop(point, point) for point in item.points])
+        elif isinstance(item, Text):
+            yield from self.text(item, None)
+        elif isinstance(item, Strokes):
+            yield from self.strokes(item)
+        elif isinstance(item, Picture):
+            yield self.picture(item)
+        elif self.n_cells > _MOST_CELLS and len(item.cells) > _SMALL_GRID:
+            cell = min(item.box.width / item.n_columns, item.box.height / item.n_rows) * self.scene.unit
+            yield self.picture(Picture(item.box, _grid_png(item), smooth=cell < self.scene.pixel))
+        else:
+            yield self.grid(item)
+
+    def unseen_nodes(self) -> list[Statement]:
         """What an addition may name besides the drawn nodes: groups, points, later parts and ids as typed."""
         source = self.addition.source if self.addition else ""
-        for place in self._places:
-            id = place.id or ""
-            name = self.node_names[id]
-            if id not in self.shapes:
-                yield name, place
+        drawn: defaultdict[str | None, frozenset[int]] = defaultdict(frozenset)
+        for item, frames, _ in self.entries:
+            if isinstance(item, Shape) and has_area(item):
+                drawn[item.id] |= self.all_frames if item.id in self.nodes else frames
+        writer = Blocks(self.all_frames)
+        for place, frames, _ in flattened(self._places, self.all_frames):
+            assert isinstance(place, Shape) and place.id
+            id, name = place.id, self.node_names[place.id]
+            if frames - drawn[id]:
+                writer.add(
+                    [self.declaration(name, self.absolute(place.box.center), place)], frames - drawn[id]
+                )
             if id != name and id in source and re.fullmatch(r"[\w/-]+", id):
-                yield id, self.shapes.get(id, place)
-
-    def statements(self, items: Iterable[Item], owner: str | None = None) -> Iterator[Statement]:
-        """`owner` is the part that the items lie in. Its text and its trim hang on its node."""
-        for item in items:
-            if isinstance(item, Group):
-                if comment := re.sub(r"[^A-Za-z0-9 ,()-]", "", item.comment).strip():
-                    yield Statement("group", comment=comment)
-                yield from self.statements(item.items, item.id or owner)
-            elif isinstance(item, Shape):
-                self._drawn.add(item.id)
-                yield from self.shape(item) if _has_area(item) else ()
-            elif isinstance(item, Path):
-                # TikZ's stealth is so long, and the Typst templates copy it.
-                head_length = 8 * (0.28 + 0.3 * self.scene.stroke_pt(item.style)) / self.scene.unit
-                for piece in with_straight_tips(item, head_length):
-                    yield self.path(piece, owner)
-            elif isinstance(item, Text):
-                yield from self.text(item, owner)
-            elif isinstance(item, Strokes):
-                yield from self.strokes(item)
-            elif isinstance(item, Picture):
-                yield self.picture(item)
-            elif self.n_cells > _MOST_CELLS and len(item.cells) > _SMALL_GRID:
-                cell = min(item.box.width / item.n_columns, item.box.height / item.n_rows) * self.scene.unit
-                yield self.picture(Picture(item.box, _grid_png(item), smooth=cell < self.scene.pixel))
-            else:
-                yield self.grid(item)
+                node = self.nodes[id] if id in self.nodes and drawn[id] else place
+                writer.add([self.declaration(id, self.place(Anchor(id)), node)], frames)
+        return writer.finished()
 
     @abstractmethod
     def grid(self, grid: Grid) -> Statement: ...
@@ -157,44 +207,55 @@ class Dialect(ABC):
     def strokes(self, strokes: Strokes) -> Iterator[Statement]: ...
 
     @abstractmethod
-    def shape(self, shape: Shape) -> Iterator[Statement]: ...
+    def shape(self, shape: Shape, id: str | None, center: Place) -> Iterator[Statement]:
+        """It is named if `id` is given."""
+
+    def declaration(self, name: str, at: str, node: Shape | None) -> Statement:
+        raise NotImplementedError("only a dialect with scopes declares nodes")
 
     @abstractmethod
-    def path(self, path: Path, owner: str | None) -> Statement: ...
+    def path(self, path: Path, stops: Sequence[Stop]) -> Statement: ...
 
     @abstractmethod
-    def text(self, text: Text, owner: str | None) -> Iterator[Statement]: ...
+    def text(self, text: Text, node: Shape | None) -> Iterator[Statement]:
+        """`node` is the shape that it labels."""
 
     @abstractmethod
-    def anchored(self, anchor: Anchor) -> str: ...
+    def anchored(self, names: Sequence[str], dx: float, dy: float) -> str:
+        """An offset from one anchor, or from the point with the x of one and the y of a second."""
+
+    def place(self, place: Place) -> str:
+        if isinstance(place, Point):
+            return self.absolute(place)
+        anchors = place if isinstance(place, Crossing) else (place,)
+        names = [".".join(filter(None, (self.node_names[a.id], a.side))) for a in anchors]
+        return self.anchored(names, anchors[0].dx, anchors[-1].dy)
+
+    @cached_property
+    def size_numbers(self) -> dict[Size, int]:
+        """For the sizes that several shapes have."""
+        shapes = {
+            (shape.box, size_of(shape)) for shape in self.shapes if shape.id or shape.outline != "circle"
+        }
+        counts = Counter(size for _, size in shapes)
+        repeated = (size for size in map(size_of, self.shapes) if counts[size] > 1)
+        return {size: n for n, size in enumerate(dict.fromkeys(repeated), 1)}
 
     def absolute(self, point: Point) -> str:
-        """With y upwards, as TikZ and CeTZ have it."""
-        return f"({number(point.x)}, {number(self.scene.height - point.y)})"
+        """In the current scope."""
+        return offset(self.origin, point)
 
-    def within(self, point: Point, id: str | None) -> str:
-        """From the center of a node, if there is one, so that the point moves with it."""
-        if id not in self.shapes or id not in self._drawn:
-            return self.absolute(point)
-        center = self.shapes[id].box.center
-        return self.anchored(Anchor(self.node_names[id], "center", *_offset(point, center)))
-
-    def touching(self, point: Point, id: str | None) -> str:
-        """From the middle of the side that the point lies on."""
-        if id not in self.shapes or id not in self._drawn:
-            return self.absolute(point)
-        box = self.shapes[id].box
-        side = box.nearest_side(point)
-        return self.anchored(Anchor(self.node_names[id], _COMPASS[side], *_offset(point, box.anchor(side))))
-
-    def stops(self, path: Path, owner: str | None) -> list[str]:
-        first, *between, last = path.points
-        if not path.net:
-            return [self.within(point, owner) for point in path.points]
-        return [self.touching(first, path.start), *map(self.absolute, between), self.touching(last, path.end)]
+    def within(self, point: Point, node: Shape | None) -> str:
+        """From the center of the node, if it has a name, so that the point moves with it."""
+        return self.place(Anchor(node.id).moved(node.box.center, point) if node and node.id else point)
 
     def dash_pt(self, style: Style) -> list[str]:
         return [number(length * self.scene.unit) + "pt" for length in DASHES.get(style.dash or "", ())]
+
+
+def offset(start: Point, end: Point) -> str:
+    """With y upwards, as TikZ and CeTZ have it."""
+    return f"({number(end.x - start.x)}, {number(start.y - end.y)})"
 
 
 def hex_rows(grid: Grid) -> list[list[str]]:
@@ -220,11 +281,3 @@ def _background(scene: Scene) -> Color | None:
     if isinstance(first, Shape) and not first.id and first.box.contains(Box(0, 0, scene.width, scene.height)):
         return first.style.fill
     return None
-
-
-def _offset(point: Point, origin: Point) -> tuple[float, float]:
-    return round(point.x - origin.x, 2), round(point.y - origin.y, 2)
-
-
-def _has_area(shape: Shape) -> bool:
-    return shape.box.width > 0 and shape.box.height > 0

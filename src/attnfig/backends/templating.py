@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -30,7 +31,7 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
 
 @cache
 def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         undefined=jinja2.StrictUndefined,
         block_start_string="<%",
@@ -45,6 +46,9 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_Compiled(),
     )
+    # Jinja's own `indent` would also put spaces on a first line that is blank.
+    environment.filters["indented"] = lambda text, n: textwrap.indent(text, " " * n) if n else text
+    return environment
 
 
 def render(template: str, **values: object) -> str:

@@ -9,21 +9,23 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
 from attnfig.backends import tex_math
-from attnfig.backends.dialect import Anchor, Dialect, Statement, hex_rows, number
+from attnfig.backends.blocks import Statement
+from attnfig.backends.dialect import Dialect, Size, hex_rows, number, offset, size_of
 from attnfig.backends.formats import ASSETS
 from attnfig.backends.stamp import stamped_png
 from attnfig.backends.templating import render
 from attnfig.backends.tex_text import TexText
+from attnfig.backends.wiring import Crossing, Place, Stop
 from attnfig.errors import Problem, name_character
 from attnfig.inputs import digest
 from attnfig.scene import EM, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
-from attnfig.scene.geometry import EPSILON
+from attnfig.scene.overlays import runs
 from attnfig.scene.primitives import Curve
 from attnfig.text.measure import Fonts
 
@@ -35,6 +37,11 @@ _WIDEST_SAMPLE = {"serif": 139.5, "times": 123.0, "sans": 139.2}
 """In pt, a tenth over the width of the fragment's sample line in Computer Modern, Times and Helvetica."""
 _LIBRARIES = ("arrows.meta", "backgrounds", "calc", "decorations.pathreplacing", "fit", "positioning")
 """Those that raw TikZ can count on in the standalone document."""
+_PADDING = Point(4, 3)
+_ACTIVE = "!\"'-:;<=>?|"
+"""The characters that a paper may have made active."""
+_GUARDS = {"text": ".", "spacing": "[:;!?]|guillemot", "maths": r"\$", "arrays": r"\\begin", "boxes": "boxed"}
+"""What a fragment can guard against a paper's settings, and the sign in a label that it has to."""
 _BASE = {"left": "base west", "center": "base", "right": "base east"}
 
 
@@ -54,7 +61,13 @@ def write_tikz(
             "the figure is too large for TeX, whose lengths end at 575 cm", hint="split it, or use Typst"
         )
     dialect = _Tikz(scene, TexText(fonts))
-    statements = list(dialect.statements(dialect.scene.items))
+    if (
+        dialect.most_in_a_frame(lambda item: len(item.curves) if isinstance(item, Strokes) else 0)
+        > _MOST_STROKES
+    ):
+        hint = "show fewer with min_weight or top_k, or include the PDF of the embedded engine"
+        raise Problem(f"TeX's memory holds at most {_MOST_STROKES:,} lines", hint=hint)
+    statements = dialect.statements()
     if dialect.assets and (odd := re.search(r'[%#{}\\^$"\x00-\x1f]', name)):
         raise Problem(
             f"TeX cannot load images from a name that holds {name_character(odd[0])}", hint="rename the spec"
@@ -64,31 +77,47 @@ def write_tikz(
     reason = f'the font "{family}"' if family else text.unicode_char and name_character(text.unicode_char)
     packages = text.packages | ({"amsmath", "amssymb"} if dialect.addition and standalone else set())
     packages -= {"amsfonts"} if "amssymb" in packages else set()
+    picture = render(
+        "tikz/picture.tex.j2",
+        switches=text.switches,
+        math_setup=tex_math.SETUP if text.has_maths else "",
+        scale=number(scene.unit * _TEX_PT, 4),
+        corner=dialect.absolute(Point(scene.width, 0)),
+        ink=dialect.color_names[scene.ink],
+        colors={name: color.hex[1:].upper() for color, name in dialect.color_names.items()},
+        styles=dialect.styles(),
+        statements=statements,
+        n_frames=scene.n_frames,
+        assets=folder if dialect.assets else None,
+        checksum=digest(dialect.assets.values(), 16),
+        raw=(raw := dialect.raw()),
+    )
     source = render(
         "tikz/standalone.tex.j2" if standalone else "tikz/fragment.tex.j2",
+        picture=picture.removesuffix("\n"),
         unicode=bool(reason),
         packages=sorted(packages, key=lambda name: (not name.startswith("ams"), name)),
         generic=fonts.generic,
         family=family,
         widest_sample=_WIDEST_SAMPLE.get(fonts.generic or ""),
-        switches=text.switches,
         needs_encoding=text.needs_encoding,
-        math_setup=tex_math.SETUP if text.has_maths else "",
-        scale=number(scene.unit * _TEX_PT, 4),
-        corner=dialect.absolute(Point(scene.width, 0)),
-        ink=dialect.color_names[scene.ink],
-        text_height=dialect.text_height,
-        colors={name: color.hex[1:].upper() for color, name in dialect.color_names.items()},
-        styles={dialect.style(style): dialect.style_options(style) for style in dialect.style_names},
-        statements=statements,
-        assets=folder if dialect.assets else None,
-        checksum=digest(dialect.assets.values(), 16),
-        raw=dialect.raw(),
+        active=[char for char in _ACTIVE if char in picture],
+        guards=_GUARDS.keys()
+        if raw
+        else [name for name, sign in _GUARDS.items() if re.search(sign, dialect.bodies)],
+        preamble=preamble,
+        has_overlays=scene.n_frames > 0,
+        raw=raw,
     )
     images = {
         f"{folder}/{file}": stamped_png(png, PurePath(folder, file)) for file, png in dialect.assets.items()
     }
     return TikzSource(source, reason, images)
+
+
+def write_preamble() -> str:
+    """The guards of all fragments, and as macros those that depend on the figure's font."""
+    return render("tikz/preamble.tex.j2", active=_ACTIVE, guards=_GUARDS.keys())
 
 
 class _Tikz(Dialect):
@@ -98,11 +127,22 @@ class _Tikz(Dialect):
         super().__init__(scene)
         self.labels = labels
         self.assets: dict[str, bytes] = {}
-        self.n_strokes = 0
-        heights = (
-            _text_height(s.label, s) for s in self.shapes.values() if s.label and _fills_node(s.label, s)
-        )
-        self.text_height = Counter([*heights] or ["6"]).most_common(1)[0][0]
+        self.bodies = ""
+        """The source of all labels so far."""
+        labelled = [(s.label, s) for s in self.shapes if s.label and _fills_node(s.label, s)]
+        heights = Counter(_text_height(label, shape) for label, shape in labelled if len(label.lines) == 1)
+        self._line_height = max(heights, key=heights.__getitem__, default=None)
+        roomy = Counter(shape.style for shape in self.shapes if _has_room(shape))
+        mostly = {
+            style for style, n in Counter(s.style for s in self.shapes).items() if 2 * roomy[style] >= n
+        }
+        self._padded = mostly | {shape.style for _, shape in labelled}
+        """The styles that pad a node's text, so that the author's own nodes need no size."""
+
+    def styles(self) -> dict[str, list[str]]:
+        styles = {self.style(style): self._style_options(style) for style in self.style_names}
+        styles |= {f"size {n}": _size_options(size) for size, n in self.size_numbers.items()}
+        return styles | ({"one line": [f"text height={self._line_height}pt"]} if self._line_height else {})
 
     def raw(self) -> dict[str, object] | None:
         if not self.addition:
@@ -114,8 +154,9 @@ class _Tikz(Dialect):
         return {
             "source": source.rstrip("\n"),
             "shown": self.addition.shown,
+            "hidden_in": runs(self.addition.hidden_in),
             "libraries": [name for name in dict.fromkeys(libraries) if name],
-            "places": [(_outline(s), name, self.absolute(s.box.center)) for name, s in self.unseen_nodes()],
+            "places": self.unseen_nodes(),
             "background": self.background and self.color_names[self.background],
             "size": number(size),
             "pitch": number(size * _PITCH / EM),
@@ -124,7 +165,7 @@ class _Tikz(Dialect):
     def style(self, style: Style) -> str:
         return self.style_names[style].replace("-", " ")
 
-    def style_options(self, style: Style) -> list[str]:
+    def _style_options(self, style: Style) -> list[str]:
         options = [f"fill={self.color_names[style.fill]}"] if style.fill else []
         if style.stroke:
             options += [
@@ -134,63 +175,86 @@ class _Tikz(Dialect):
         if style.dash:
             options.append("dash pattern=on {} off {}".format(*self.dash_pt(style)))
             options += ["line cap=round"] if style.dash == "dotted" else []
-        return options + ([self._corners(style.radius)] if style.radius else [])
+        options += [self._corners(style.radius)] if style.radius else []
+        return options + (
+            [f"inner xsep={_PADDING.x}pt, inner ysep={_PADDING.y}pt"] if style in self._padded else []
+        )
 
     def _corners(self, radius: float) -> str:
         return f"rounded corners={number(radius * self.scene.unit)}pt" if radius > 0.05 else "sharp corners"
 
-    def anchored(self, anchor: Anchor) -> str:
-        shifts = [f"{axis}shift={number(d)}pt" for axis, d in (("x", anchor.dx), ("y", -anchor.dy)) if d]
-        return f"({'[' + ', '.join(shifts) + ']' if shifts else ''}{anchor.node}.{anchor.name})"
+    def anchored(self, names: Sequence[str], dx: float, dy: float) -> str:
+        shifts = [f"{axis}shift={number(d)}pt" for axis, d in (("x", dx), ("y", -dy)) if d]
+        return f"({'[' + ', '.join(shifts) + ']' if shifts else ''}{' |- '.join(names)})"
 
-    def shape(self, shape: Shape) -> Iterator[Statement]:
+    def _size(self, shape: Shape) -> list[str]:
+        n = self.size_numbers.get(size := size_of(shape))
+        return [f"size {n}"] if n else _size_options(size)
+
+    def declaration(self, name: str, at: str, node: Shape | None) -> Statement:
+        if node is None:
+            return Statement("coordinate", name=name, at=at)
+        return Statement("shape", options=self._size(node), name=name, at=at, body="")
+
+    def shape(self, shape: Shape, id: str | None, center: Place) -> Iterator[Statement]:
         box, label = shape.box, shape.label
         options = [self.style(shape.style)]
         if shape.outline == "circle" and not shape.id:
-            yield Statement(
-                "dot", options=options, at=self.absolute(box.center), radius=number(box.width / 2)
-            )
+            yield Statement("dot", options=options, at=self.place(center), radius=number(box.width / 2))
             return
-        options += _outline(shape)
+        options += self._size(shape)
+        options += ["inner sep=0pt"] if shape.style in self._padded and not _has_room(shape) else []
         if shape.fill_opacity != 1:
             options += [f"fill opacity={number(shape.fill_opacity)}", "text opacity=1"]
         body = ""
         if label and _fills_node(label, shape):
             height = _text_height(label, shape)
-            options += [f"text height={height}pt"] if height != self.text_height else []
-            options += self._text_options(label)
+            is_usual = height == self._line_height and len(label.lines) == 1
+            options += ["one line" if is_usual else f"text height={height}pt", *self._text_options(label)]
             body, label = self._body(label), None
-        elif box.height < float(self.text_height):
-            options.append("text height=0pt")  # Or the node would grow to hold a line.
-        name = self.node_names[shape.id] if shape.id else None
-        yield Statement("shape", options=options, name=name, at=self.absolute(box.center), body=body)
+        name = self.node_names[id] if id else None
+        yield Statement("shape", options=options, name=name, at=self.place(center), body=body)
         if label:
-            yield from self.text(label, shape.id)
+            yield from self.text(label, shape)
 
-    def path(self, path: Path, owner: str | None) -> Statement:
+    def path(self, path: Path, stops: Sequence[Stop]) -> Statement:
         options = [self.style(path.style)]
         options += ["-stealth"] if path.arrow else []
-        has_corners = len(path.points) > 2 or not path.is_wire
+        has_corners = len(stops) > 2 or stops[-1].jog or not path.is_wire
         options += [self._corners(path.radius)] if has_corners and path.radius < path.style.radius else []
         options += [] if path.style.stroke else ["draw=none"]
         options += _opacity(path.opacity)
-        stops = self.stops(path, owner)
-        ends = [*stops[1:], "cycle"] if path.closed else stops[1:]
-        steps = [f"{self._segment(curve)} {end}" for curve, end in zip(path.curves, ends, strict=True)]
-        if len(stops) > 2 and path.is_wire and path.net:
-            # The last corner follows from its neighbours, so the wire stays square when its node is moved.
-            a, corner, b = path.points[-3:]
-            if math.dist(corner, (a.x, b.y)) < EPSILON:
-                steps[-2:] = [f"|- {stops[-1]}"]
-            elif math.dist(corner, (b.x, a.y)) < EPSILON:
-                steps[-2:] = [f"-| {stops[-1]}"]
-        return Statement("path", options=options, stops=[stops[0], *steps])
+        if path.is_wire:
+            steps = self._straight_steps(stops, path.radius)
+        else:
+            ends = [*(self.place(stop.place) for stop in stops[1:]), *["cycle"] * path.closed]
+            steps = [
+                f"{self._segment(c, end != 'cycle')} {end}" for c, end in zip(path.curves, ends, strict=True)
+            ]
+        return Statement("path", options=options, stops=[self.place(stops[0].place), *steps])
 
-    def text(self, text: Text, owner: str | None) -> Iterator[Statement]:
+    def _straight_steps(self, stops: Sequence[Stop], radius: float) -> list[str]:
+        steps, link = [], "--"
+        for n, (before, stop) in enumerate(pairwise(stops), 1):
+            after = stops[n + 1] if n + 1 < len(stops) else None
+            is_upright = before.point.x == stop.point.x
+            if stop.jog:
+                # TikZ would draw a loop round the corners of a jog that has no width.
+                sharp, rounded = ("[sharp corners] ", f" [{self._corners(radius)}]") if radius else ("", "")
+                step = f"-- ++{offset(Point(0, 0), stop.jog)} {sharp}{'-|' if is_upright else '|-'}"
+                steps.append(f"{step} {self.place(stop.place)}{rounded if after else ''}")
+            elif link == "--" and after and _is_implied(before, stop, after):
+                link = "|-" if is_upright else "-|"
+            else:
+                steps.append(f"{link} {self.place(stop.place)}")
+                link = "--"
+        return steps
+
+    def text(self, text: Text, node: Shape | None) -> Iterator[Statement]:
         for part in [text] if _is_regular(text) else [text._replace(lines=(row,)) for row in text.lines]:
             options = [f"anchor={_BASE[part.align]}", *self._text_options(part)]
             options += ["rotate=90"] if part.turned else []
-            at = self.within(part.origin(part.lines[-1]), owner)
+            at = self.within(part.origin(part.lines[-1]), node)
             yield Statement("text", options=options, at=at, body=self._body(part))
 
     def grid(self, grid: Grid) -> Statement:
@@ -211,19 +275,18 @@ class _Tikz(Dialect):
         return Statement("picture", at=at, width=number(box.width), height=number(box.height), file=file)
 
     def strokes(self, strokes: Strokes) -> Iterator[Statement]:
-        self.n_strokes += len(strokes.curves)
-        if self.n_strokes > _MOST_STROKES:
-            hint = "show fewer with min_weight or top_k, or include the PDF of the embedded engine"
-            raise Problem(f"TeX's memory holds at most {_MOST_STROKES:,} lines", hint=hint)
         options = [self.style(strokes.style), *_opacity(strokes.opacity)]
         curves = [f"{self.absolute(c[0])} {self._segment(c)} {self.absolute(c[-1])}" for c in strokes.curves]
         # TikZ takes quadratic time over one long path.
         for start in range(0, len(curves), 8):
             yield Statement("path", options=options, stops=curves[start : start + 8])
 
-    def _segment(self, curve: Curve) -> str:
-        """What stands between its ends."""
-        return ".. controls {} and {} ..".format(*map(self.absolute, curve[1:3])) if curve[2:] else "--"
+    def _segment(self, curve: Curve, follows_ends: bool = True) -> str:
+        """What stands between its ends. TikZ cannot place a control point relative to `cycle`."""
+        if len(curve) == 2:
+            return "--"
+        second = f"+{offset(curve[3], curve[2])}" if follows_ends else self.absolute(curve[2])
+        return f".. controls +{offset(*curve[:2])} and {second} .."
 
     def _text_options(self, text: Text) -> list[str]:
         options = [f"align={text.align}"] if len(text.lines) > 1 else []
@@ -237,6 +300,7 @@ class _Tikz(Dialect):
             line = self.labels.line(row.line)
             source += r" \\" + (f"[{number(extra)}pt]" if extra > 0.01 else "")
             source += " {}" + line if line.startswith(("[", "*")) else " " + line
+        self.bodies += source
         return source
 
 
@@ -244,13 +308,29 @@ def _opacity(opacity: float) -> list[str]:
     return [f"opacity={number(opacity)}"] if opacity != 1 else []
 
 
-def _outline(shape: Shape) -> list[str]:
-    box = shape.box
-    if not (box.width or box.height):
+def _size_options(size: Size) -> list[str]:
+    if size.width == size.height == "0":
         return ["coordinate"]
+    if size.is_round:
+        return ["circle", f"minimum size={size.width}pt"]
+    return [f"minimum width={size.width}pt", f"minimum height={size.height}pt"]
+
+
+def _has_room(shape: Shape) -> bool:
+    """Whether padding leaves its node the size that it is. TeX sets maths up to a fifth wider than Typst."""
+    width = height = 0.0
+    if (label := shape.label) and _fills_node(label, shape):
+        has_maths = any(not isinstance(run, str) for row in label.lines for run in row.line.runs)
+        width, height = label.widened(1.2 if has_maths else 1.1).width, float(_text_height(label, shape))
     if shape.outline == "circle":
-        return ["circle", f"minimum size={number(box.width)}pt"]
-    return [f"minimum width={number(box.width)}pt", f"minimum height={number(box.height)}pt"]
+        return math.hypot(*_PADDING) <= shape.box.width / 2
+    return width + 2 * _PADDING.x <= shape.box.width and height + 2 * _PADDING.y <= shape.box.height
+
+
+def _is_implied(before: Stop, corner: Stop, after: Stop) -> bool:
+    """Whether `-|` or `|-` between its neighbors gives this corner."""
+    turns = before.point.x != after.point.x and before.point.y != after.point.y
+    return turns and isinstance(corner.place, Crossing) and not after.jog
 
 
 def _is_regular(text: Text) -> bool:

@@ -9,6 +9,7 @@ from attnfig.backends import typst_math
 from attnfig.backends.typst_syntax import array, string
 from attnfig.text import maths
 from attnfig.text.label import Line
+from attnfig.text.maths.tree import Letters, Scripts, Symbol, walk
 from attnfig.text.measure import MATH_FAMILY
 
 # Anything else could be markup, a shorthand or a comment, and goes in a string.
@@ -27,8 +28,8 @@ class TypstText:
 
     def __init__(self, is_sans: bool = False) -> None:
         self._is_sans = is_sans
-        self._helpers: dict[str, str] = {}
-        self.has_maths = False
+        self.helpers: dict[str, str] = {}
+        self.has_maths = self.has_intricate_maths = False
 
     def line(self, line: Line) -> str:
         """A string or a content block."""
@@ -39,7 +40,8 @@ class TypstText:
         return f"[{''.join(pieces)}]"
 
     def _formula(self, formula: maths.Formula) -> str:
-        return f"${typst_math.render(maths.in_sans(formula) if self._is_sans else formula, self._helpers)}$"
+        self.has_intricate_maths |= not _is_simple(formula)
+        return f"${typst_math.render(maths.in_sans(formula) if self._is_sans else formula, self.helpers)}$"
 
     def _markup(self, text: str) -> str:
         # LaTeX has a lone Greek letter only as maths, which is italic.
@@ -52,16 +54,30 @@ class TypstText:
         # The serif's italic ε has the shape of ϵ.
         return "".join("$epsilon$" if c == "ε" and not self._is_sans else _ITALIC.format(c) for c in letters)
 
-    def setup(self, families: Iterable[str], size: str) -> list[str]:
-        """The statements before any label. They undo whatever the surrounding document has set."""
+    def rules(self, size: str) -> list[str]:
+        """They undo whatever the surrounding document has set, given the variable `fonts`."""
         return [
-            f"let fonts = {array(map(string, families))}",
             f'set text(font: fonts, fallback: false, size: {size}, weight: 400, style: "normal")',
-            'set text(lang: "en", dir: ltr, tracking: 0pt, spacing: 100%, stretch: 100%)',
-            "set text(overhang: false, cjk-latin-spacing: none)",
+            'set text(lang: "en", dir: ltr, tracking: 0pt, spacing: 100%, stretch: 100%, overhang: false, '
+            "cjk-latin-spacing: none)",
             f"show regex({string(_UNJOINED)}): set text(ligatures: false)",
             "set par(justify: false, first-line-indent: 0pt, hanging-indent: 0pt)",
             f"show math.equation: set text(font: ({string(MATH_FAMILY)}, ..fonts), weight: 400)",
-            *(typst_math.SETUP if self.has_maths else ()),
-            *self._helpers.values(),
+            *(typst_math.SETUP if self.has_intricate_maths else ()),
         ]
+
+    def setup(self, families: Iterable[str], size: str) -> list[str]:
+        """The statements before any label."""
+        return [f"let fonts = {array(map(string, families))}", *self.rules(size), *self.helpers.values()]
+
+
+def _is_simple(formula: maths.Formula) -> bool:
+    """Whether it is only letters, signs and scripts that the rules of `SETUP` would leave as they are."""
+    nodes = list(walk(formula.body))
+    if not all(isinstance(n, Letters | Symbol) or (isinstance(n, Scripts) and not n.primes) for n in nodes):
+        return False
+    signs = [
+        s for n in nodes for s in (n.symbols if isinstance(n, Letters) else [n]) if isinstance(s, Symbol)
+    ]
+    has_scripts = any(isinstance(node, Scripts) for node in nodes)
+    return all(s.char.isalnum() or (s.atom in ("bin", "rel") and not has_scripts) for s in signs)

@@ -11,6 +11,7 @@ from attnfig.backends.formats import OF_CONTENT
 from attnfig.engines.programs import Failure
 from attnfig.errors import Mark, Problem, Report, choices_hint
 from attnfig.scene import Addition, Scene
+from attnfig.scene.primitives import named_shapes
 
 _OF_SOURCE = {"tex": "tikz", "tikz": "tikz", "beamer": "tikz", "typ": "typst", "typ-plain": None}
 _WITHOUT_RAW = ("svg-text", "svg-animated", "drawio")
@@ -48,7 +49,7 @@ def blaming(scene: Scene, engine: str, place: Callable[[str], Mark | None]) -> I
             raise
         hint = f'mend "{addition.language}" in "raw"'
         if unknown := _UNKNOWN_NODE.search(str(failure)):
-            ids = [place.id for place in addition.places]
+            ids = named_shapes(addition.places)
             names = [name for id, name in node_names(ids).items() if not re.search("[# ]", id)]
             hint += "; " + choices_hint(unknown[unknown.lastindex or 0], names, "nodes")
         raise Problem(str(failure), _mark(addition, failure.line, place(addition.language)), hint) from None

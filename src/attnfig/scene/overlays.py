@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import groupby
+from typing import NamedTuple
 
-from attnfig.scene.primitives import Group, Item, Scene
+from attnfig.scene.primitives import Group, Item, Leaf, Scene
 
 _Versions = dict[int, Item]
 """One item, or one group with its changing contents, by the number of each frame that has it."""
@@ -20,11 +21,35 @@ class InFrames(Group):
     frames: frozenset[int] = frozenset()
 
 
+class Entry(NamedTuple):
+    item: Leaf | str
+    """A leaf, or the comment of the group that starts here."""
+    frames: frozenset[int]
+    owners: tuple[str, ...]
+    """The ids of the parts that it lies in, the outermost first."""
+
+
+def flattened(items: Iterable[Item], frames: frozenset[int], owners: tuple[str, ...] = ()) -> Iterator[Entry]:
+    for item in items:
+        if not isinstance(item, Group):
+            yield Entry(item, frames, owners)
+            continue
+        shown = frames & item.frames if isinstance(item, InFrames) else frames
+        if item.comment:
+            yield Entry(item.comment, shown, owners)
+        yield from flattened(
+            item.items, shown, (*owners, item.id) if item.id and item.id not in owners else owners
+        )
+
+
 def overlaid(frames: Sequence[Scene]) -> Scene:
     """What the frames share is held once. The rest is in groups of the class `InFrames`."""
     items = _merged({number: frame.items for number, frame in enumerate(frames, 1)})
     additions = tuple(
-        versions[-1]._replace(hidden_in=frozenset(n for n, one in enumerate(versions, 1) if not one.shown))
+        versions[-1]._replace(
+            places=tuple(_merged({n: one.places for n, one in enumerate(versions, 1)})),
+            hidden_in=frozenset(n for n, one in enumerate(versions, 1) if not one.shown),
+        )
         for versions in zip(*(frame.additions for frame in frames), strict=True)
     )
     return frames[-1]._replace(items=tuple(items), additions=additions, n_frames=len(frames))

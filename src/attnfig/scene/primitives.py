@@ -252,8 +252,8 @@ class Addition(NamedTuple):
     language: str
     """`tikz` or `typst`."""
     source: str
-    places: tuple[Shape, ...]
-    """All that it may name, as in the finished figure."""
+    places: tuple[Item, ...]
+    """A shape for each id that it may name, as in the finished figure."""
     shown: bool
     hidden_in: frozenset[int] = frozenset()
     """In a scene that holds all frames: those in which it only takes its room."""
