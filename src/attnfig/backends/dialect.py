@@ -14,7 +14,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 from attnfig.backends.arrowheads import with_straight_tips
 from attnfig.backends.blocks import Blocks, Statement
 from attnfig.backends.scopes import Declaration, Hung, Scopes, has_area, steady_nodes
-from attnfig.backends.wiring import Anchor, Crossing, Place, Stop
+from attnfig.backends.wiring import Anchor, Crossing, Place, Stop, snapped
 from attnfig.scene import (
     Box,
     Color,
@@ -255,6 +255,7 @@ class Dialect(ABC):
 
 def offset(start: Point, end: Point) -> str:
     """With y upwards, as TikZ and CeTZ have it."""
+    start, end = snapped(start), snapped(end)
     return f"({number(end.x - start.x)}, {number(start.y - end.y)})"
 
 

@@ -150,5 +150,5 @@ def _origins(entries: Sequence[Entry], ids: set[str]) -> dict[str, Shape]:
         for id in sorted(owners):
             boxes[id] += [leaf.box] * (runs[id] == 1)
     bounds = {id: Box.around(found) for id, found in boxes.items() if len(found) > 1}
-    corners = {id: Point(round(box.left), round(box.bottom)) for id, box in bounds.items()}
+    corners = {id: Point(box.left, box.bottom) for id, box in bounds.items()}
     return {id: Shape(id, Box.through(corner), Style("origin")) for id, corner in corners.items()}

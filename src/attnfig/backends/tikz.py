@@ -86,7 +86,9 @@ def write_tikz(
         ink=dialect.color_names[scene.ink],
         colors={name: color.hex[1:].upper() for color, name in dialect.color_names.items()},
         styles=dialect.styles(),
+        jogs=dialect.jogs,
         statements=statements,
+        is_shared=bool(preamble),
         n_frames=scene.n_frames,
         assets=folder if dialect.assets else None,
         checksum=digest(dialect.assets.values(), 16),
@@ -127,6 +129,7 @@ class _Tikz(Dialect):
         super().__init__(scene)
         self.labels = labels
         self.assets: dict[str, bytes] = {}
+        self.jogs: set[str] = set()
         self.bodies = ""
         """The source of all labels so far."""
         labelled = [(s.label, s) for s in self.shapes if s.label and _fills_node(s.label, s)]
@@ -220,12 +223,12 @@ class _Tikz(Dialect):
     def path(self, path: Path, stops: Sequence[Stop]) -> Statement:
         options = [self.style(path.style)]
         options += ["-stealth"] if path.arrow else []
-        has_corners = len(stops) > 2 or stops[-1].jog or not path.is_wire
+        has_corners = len(stops) > 2 or not path.is_wire
         options += [self._corners(path.radius)] if has_corners and path.radius < path.style.radius else []
         options += [] if path.style.stroke else ["draw=none"]
         options += _opacity(path.opacity)
         if path.is_wire:
-            steps = self._straight_steps(stops, path.radius)
+            steps = self._straight_steps(stops)
         else:
             ends = [*(self.place(stop.place) for stop in stops[1:]), *["cycle"] * path.closed]
             steps = [
@@ -233,18 +236,14 @@ class _Tikz(Dialect):
             ]
         return Statement("path", options=options, stops=[self.place(stops[0].place), *steps])
 
-    def _straight_steps(self, stops: Sequence[Stop], radius: float) -> list[str]:
+    def _straight_steps(self, stops: Sequence[Stop]) -> list[str]:
         steps, link = [], "--"
-        for n, (before, stop) in enumerate(pairwise(stops), 1):
-            after = stops[n + 1] if n + 1 < len(stops) else None
-            is_upright = before.point.x == stop.point.x
+        for before, stop, after in zip(stops, stops[1:], [*stops[2:], None], strict=False):
             if stop.jog:
-                # TikZ would draw a loop round the corners of a jog that has no width.
-                sharp, rounded = ("[sharp corners] ", f" [{self._corners(radius)}]") if radius else ("", "")
-                step = f"-- ++{offset(Point(0, 0), stop.jog)} {sharp}{'-|' if is_upright else '|-'}"
-                steps.append(f"{step} {self.place(stop.place)}{rounded if after else ''}")
+                self.jogs.add(stop.jog)
+                steps.append(f"to[{stop.jog}] {self.place(stop.place)}")
             elif link == "--" and after and _is_implied(before, stop, after):
-                link = "|-" if is_upright else "-|"
+                link = "|-" if before.point.x == stop.point.x else "-|"
             else:
                 steps.append(f"{link} {self.place(stop.place)}")
                 link = "--"

@@ -123,8 +123,8 @@ class _Typst(Dialect):
         places = []
         for stop in stops:
             if stop.jog:
-                self.needs.add("jog")
-                places.append(f"jog{offset(Point(0, 0), stop.jog)}")
+                self.needs.add(stop.jog)
+                places.append(stop.jog)
             places.append(self.place(stop.place))
         options = [] if path.arrow else ["tip: false"]
         if len(stops) > 2 and path.radius < path.style.radius:
@@ -214,7 +214,18 @@ class _Plain(_Typst):
 
 class _Cetz(_Typst):
     language = "typst"
-    functions = ("label", "node", "inside", "jog", "wire", "bow", "shades", "picture", "strokes")
+    functions = (
+        "label",
+        "node",
+        "inside",
+        "vertical",
+        "horizontal",
+        "wire",
+        "bow",
+        "shades",
+        "picture",
+        "strokes",
+    )
 
     def raw(self) -> dict[str, object] | None:
         if not self.addition:

@@ -2,8 +2,8 @@
 
 Segments that touch and lie in one line make a rail. A rail takes its level (its x if it is upright, else its
 y) from one anchor: that of a node which it ends on, or else a named coordinate of its own. A bend or a
-junction is then where two rails cross. Where a rail ends on a second node, the wire has a jog, which has no
-width until one of the two nodes is moved.
+junction is then where two rails cross. Where a rail ends on a second node, the wire has a jog: it is straight
+until one of the two nodes is moved, and then steps sideways.
 """
 
 from __future__ import annotations
@@ -11,15 +11,14 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from attnfig.scene import Path, Point, Shape
 
 _COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
-_ROOM_FOR_HEAD = 7
 
 
 class Anchor(NamedTuple):
@@ -31,6 +30,7 @@ class Anchor(NamedTuple):
     dy: float = 0
 
     def moved(self, start: Point, end: Point) -> Anchor:
+        start, end = snapped(start), snapped(end)
         return self._replace(dx=round(self.dx + end.x - start.x, 2), dy=round(self.dy + end.y - start.y, 2))
 
 
@@ -47,8 +47,8 @@ Place = Point | Anchor | Crossing
 class Stop(NamedTuple):
     point: Point
     place: Place
-    jog: Point | None = None
-    """How far from the stop before it the wire steps sideways to get in line with this one."""
+    jog: Literal["vertical", "horizontal"] | None = None
+    """Which way the wire runs from the stop before, if the two hang on different nodes."""
 
 
 @dataclass(eq=False)
@@ -93,51 +93,49 @@ class Wiring:
         for wire in wires.values():
             for point, id in ((wire.points[0], wire.start), (wire.points[-1], wire.end)):
                 if id and id in nodes:
-                    self._pins.setdefault(_snapped(point), pin(point, nodes[id]))
+                    self._pins.setdefault(snapped(point), pin(point, nodes[id]))
         self._anchors = dict(self._pins)
         self._lines = _rails_by_line(wires)
         self._rails: dict[Point, list[_Rail]] = {}
         for wire in wires.values():
             for point in wire.points if _is_square(wire) else (wire.points[0], wire.points[-1]):
-                self._add(_snapped(point))
-        for point in map(_snapped, joints):
+                self._add(snapped(point))
+        for point in map(snapped, joints):
             if self._rail(point, 0) or self._rail(point, 1):
                 self._add(point)
         self._choose_references()
 
     def place(self, point: Point) -> Place | None:
         """None if no wire ends, bends or forks there."""
-        point = _snapped(point)
+        point = snapped(point)
         if point in self._anchors or point not in self._rails:
             return self._anchors.get(point)
         return Crossing(*map(self._level, self._rails[point]))
 
     def stops(self, wire: Path) -> list[Stop]:
-        points = [*map(_snapped, wire.points)]
+        points = [*map(snapped, wire.points)]
         if not _is_square(wire):
             first, *between, last = points
             pinned = [end for end in (first, last) if end in self._pins]
             places = (self.place(first), *(self._near(p, pinned) for p in between), self.place(last))
             return [Stop(point, place or point) for point, place in zip(points, places, strict=True)]
-        stops = [(points[0], Point(0, 0))]
-        for start, end in pairwise(points):
-            stops += self._stretch(start, end)
-        return [Stop(p, self.place(p) or p, jog if any(jog) else None) for p, jog in stops]
+        return [self._stop(points[0]), *(stop for ends in pairwise(points) for stop in self._stretch(*ends))]
 
-    def _stretch(self, start: Point, end: Point) -> list[tuple[Point, Point]]:
-        """The points after the start, each with its jog. A jog keeps clear of the junctions on the way."""
+    def _stop(self, point: Point) -> Stop:
+        return Stop(point, self.place(point) or point)
+
+    def _stretch(self, start: Point, end: Point) -> Iterator[Stop]:
+        """The stops after the start. A jog keeps clear of the junctions on the way."""
         rail = self._rails[start][start.x != end.x]
         low, high = sorted((start, end))
         points = rail.points[bisect_left(rail.points, low) : bisect_right(rail.points, high)]
-        stops, reached = [], start
+        level, reached = self._level(rail), start
         for before, point in pairwise(points if start == low else points[::-1]):
-            if self._pins.get(before, self._level(rail)).id != self._pins.get(point, self._level(rail)).id:
-                length = math.dist(before, point)
-                distance = min(length / 2, max(length / 4, length - _ROOM_FOR_HEAD))
-                step = Point(0, 0).towards(point.moved(-before.x, -before.y), round(distance) or distance)
-                stops += [(before, Point(0, 0))] * (before != reached) + [(point, step)]
+            if self._pins.get(before, level).id != self._pins.get(point, level).id:
+                yield from [self._stop(before)] * (before != reached)
+                yield self._stop(point)._replace(jog="horizontal" if rail.axis else "vertical")
                 reached = point
-        return stops + [(end, Point(0, 0))] * (end != reached)
+        yield from [self._stop(end)] * (end != reached)
 
     def _level(self, rail: _Rail) -> Anchor:
         assert rail.reference
@@ -198,13 +196,16 @@ class Wiring:
         return self._pins[nearest].moved(nearest, point) if nearest else point
 
 
-def _snapped(point: Point) -> Point:
-    """The small sum keeps two values that differ by a rounding error from falling either side of a half."""
+def snapped(point: Point) -> Point:
+    """To the decimals that source has, so that offsets add up exactly.
+
+    The small sum keeps two values that differ by a rounding error from falling either side of a half.
+    """
     return Point(round(point.x + 1e-6, 2), round(point.y + 1e-6, 2))
 
 
 def _is_square(wire: Path) -> bool:
-    segments = pairwise(map(_snapped, wire.points))
+    segments = pairwise(map(snapped, wire.points))
     return wire.is_wire and all((a.x == b.x) != (a.y == b.y) for a, b in segments)
 
 
@@ -212,7 +213,7 @@ def _rails_by_line(wires: Mapping[int, Path]) -> dict[tuple[int, float], list[_R
     """By their axis and their level."""
     segments: list[tuple[int, float, float, float, int]] = []
     for when, wire in wires.items():
-        for a, b in pairwise(map(_snapped, wire.points)) if _is_square(wire) else ():
+        for a, b in pairwise(map(snapped, wire.points)) if _is_square(wire) else ():
             axis = int(a.x != b.x)
             segments.append((axis, a[axis], min(a, b)[1 - axis], max(a, b)[1 - axis], when))
     lines: defaultdict[tuple[int, float], list[_Rail]] = defaultdict(list)

@@ -15,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from attnfig.backends.formats import PREAMBLES
 from attnfig.build.orders import Job, Options, Outcome, Writers
 from attnfig.build.toolchain import describe
 from attnfig.build.writing import content_of, write_all
@@ -83,7 +84,10 @@ class Cache:
         for entry in filter(None, map(_read, others)):
             spec, stem = entry.get("job", (None, None))
             if spec and stem not in stems and not stamp(spec):
-                outputs = (self._options.folder / name for name in reversed(entry["outputs"]))
+                names = (
+                    name for name in reversed(entry["outputs"]) if Path(name).name not in PREAMBLES.values()
+                )
+                outputs = (self._options.folder / name for name in names)
                 yield from ((Path(spec), path) for path in islice(filter(stamp, outputs), 1))
 
     def _path(self, job: Job) -> Path:

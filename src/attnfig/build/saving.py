@@ -6,11 +6,12 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, FRAMES, FRAMES_RECORD, SUFFIXES
+from attnfig.backends.formats import ASSETS, COMMENT_SIGNS, FRAMES, FRAMES_RECORD, PREAMBLES, SUFFIXES
 from attnfig.build.cache import recorded_digests
 from attnfig.build.frames import FrameFolder
 from attnfig.build.images import ImageFolder
 from attnfig.build.orders import Options, Others
+from attnfig.build.preambles import preamble
 from attnfig.build.readers import Readers
 from attnfig.build.writing import guard, listing, remove_all, write_all
 from attnfig.errors import Problem, Report
@@ -62,7 +63,9 @@ def save(
         for relative, png in made.assets.items()
     }
     recorded, stale = folder.plan(frames, len(drawn.frames), targets, writers)
-    written = images | recorded | files
+    preambles = _preambles(targets) if options.shared_preamble else {}
+    texts += preambles
+    written = preambles | images | recorded | files
 
     if clash := next((path for path in (*frames, *images) if path in writers), None):
         raise Problem(f"{writers[clash][0]} would write {clash} too", hint="rename one of the two specs")
@@ -90,6 +93,13 @@ def save(
     write_all(written)
     remove_all(stale)
     return written
+
+
+def _preambles(targets: Mapping[str, Path]) -> dict[Path, bytes]:
+    if taken := next((path for path in targets.values() if path.name in PREAMBLES.values()), None):
+        raise Problem(f"{taken} has the name of a shared preamble", hint="rename the spec")
+    formats = (format for format in targets if format in PREAMBLES)
+    return {place / PREAMBLES[f]: preamble(f) for f in formats for place in _places(targets[f])}
 
 
 def _places(source: Path) -> list[Path]:
