@@ -103,7 +103,7 @@ def write_tikz(
         family=family,
         widest_sample=_WIDEST_SAMPLE.get(fonts.generic or ""),
         needs_encoding=text.needs_encoding,
-        active=[char for char in _ACTIVE if char in picture],
+        active=[char for char in _ACTIVE if char in picture or char in "<>"],
         guards=_GUARDS.keys()
         if raw
         else [name for name, sign in _GUARDS.items() if re.search(sign, dialect.bodies)],
