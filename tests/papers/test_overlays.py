@@ -14,6 +14,8 @@ from tests.support.papers import run_latex
 pytestmark = pytest.mark.slow
 
 SPECS = [ROOT / f"specs/computed/{name}.yaml" for name in ("reveal-steps", "reveal-panels", "field-cooling")]
+ROUNDING = 10
+"""So many pixels may differ where a position is summed in another order. The smallest dot has more."""
 RAW = """
 kind: scaled-dot-product
 reveal: [q, scale, softmax]
@@ -52,9 +54,9 @@ def test_beamer_shows_each_frame_on_a_slide_of_its_own(cli, tmp_path, spec):
     shown = slides(tmp_path, [one_picture, *(rf"\input{{{path.relative_to(tmp_path)}}}" for path in steps)])
     assert len(shown) == 2 * len(steps) > 4
     assert differ(shown[0], shown[1]) > 50
-    assert [differ(a, b) for a, b in zip(shown, shown[len(steps) :], strict=False)] == [0] * len(steps)
+    assert max(map(differ, shown, shown[len(steps) :])) < ROUNDING
     (handout,) = slides(tmp_path, [one_picture], "handout")
-    assert differ(handout, shown[-1]) == 0
+    assert differ(handout, shown[-1]) < ROUNDING
 
 
 @pytest.mark.needs("pdflatex")
@@ -79,4 +81,4 @@ def test_typst_exports_the_frames_and_the_finished_diagram(tmp_path, spec, forma
     shown = imported(tmp_path, drawn, format, "(diagram, ..frames)")
     alone = [drawn._replace(frames=()), *(drawn.frames or [drawn])]
     expected = [imported(tmp_path, one, format, "(diagram,)")[0] for one in alone]
-    assert [differ(a, b) for a, b in zip(shown, expected, strict=True)] == [0] * len(alone)
+    assert max(differ(a, b) for a, b in zip(shown, expected, strict=True)) < ROUNDING
