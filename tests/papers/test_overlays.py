@@ -5,7 +5,6 @@ import pytest
 import typst
 from PIL import ImageChops
 
-from attnfig.engines.embedded import font_set
 from attnfig.renderer import Renderer
 from tests.support import pdfs
 from tests.support.figures import ROOT, draw, output
@@ -34,6 +33,7 @@ def pages(pdf):
 def slides(folder, bodies, options=""):
     frames = "".join(rf"\begin{{frame}}{body}\end{{frame}}" for body in bodies)
     head = rf"\documentclass[{options}]{{beamer}}\usepackage{{tikz,amsmath,bm}}\usepackage[spanish]{{babel}}"
+    head += r"\setbeamertemplate{navigation symbols}{}"
     return pages(run_latex(folder, rf"{head}\begin{{document}}{frames}\end{{document}}")[0])
 
 
@@ -69,7 +69,7 @@ def imported(folder, drawn, format, expression):
     (folder / "figure.typ").write_bytes(Renderer(drawn).output(format))
     head = '#set page(width: auto, height: auto, margin: 0pt)\n#import "figure.typ": diagram, frames\n'
     (folder / "paper.typ").write_text(f"{head}#({expression}).join(pagebreak())")
-    return pages(typst.compile(str(folder / "paper.typ"), font_paths=font_set(drawn.fonts.loaded)))
+    return pages(typst.compile(str(folder / "paper.typ"), font_paths=drawn.fonts.loaded))
 
 
 @pytest.mark.parametrize("format", ["typ-plain", pytest.param("typ", marks=pytest.mark.needs("cetz"))])
