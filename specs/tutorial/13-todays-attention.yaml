@@ -9,4 +9,4 @@ encoding: rope
 mask: causal
 norm: pre
 norm_type: rms
-seed: 5
+seed: 4

@@ -9,8 +9,9 @@ encoding: rope
 mask: causal
 norm: pre
 norm_type: rms
-seed: 5
+seed: 4
 full_layer: true
 activation: swiglu
-d_ff: 6
+d_ff: 5
+decimals: 1
 show: [X, output, residual-1, norm-2, W_1, up, W_gate, gate, hidden, W_2, ffn, residual-2]

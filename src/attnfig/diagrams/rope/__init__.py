@@ -72,6 +72,7 @@ def resolve(spec: Rope, report: Report) -> Content:
     ]
     remarks = [parse_label(rf"$\theta_i = {spec.base:.13g}^{{-2{_from_zero(spec)}/{d_head}}}$ radians.")]
     remarks.append(parse_label("Shifting both positions alike leaves the score as it is."))
+    remarks += [parse_label("The entries of a pair share a shade.")] * (len(shares) == 2)
     remarks += [parse_label(f"Shown: {len(shown)} of {len(shares)} pairs.")] * (len(shown) < len(shares))
     return Content(Sheet(sections, "numbers", spec.decimals, remarks), [q, k, q_turned, k_turned, score])
 

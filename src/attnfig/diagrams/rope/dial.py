@@ -90,6 +90,8 @@ class Dial:
         drawn = [*zip(turns, lengths, angles, rings, strict=True)]
         for (_, paint, _), length, (start, sweep), ring in drawn:
             self._turn(paint, length, start, sweep, ring)
+        for dimension, is_upright in zip(plane.dimensions, (False, True), strict=True):
+            self._label_axis(dimension, is_upright)
         for (name, paint, turn), length, (start, sweep), _ in drawn:
             color = theme.line(paint)
             self._name(rf"$\tilde{{{name}}}$", color, length, start + sweep)
@@ -99,8 +101,6 @@ class Dial:
             self._angle("m" if name == "q" else "n", turn, theme.line(paint), ring, start + sweep / 2)
         if len(ends) == 2:
             self._label_wedge(ends[0], math.remainder(ends[1] - ends[0], math.tau))
-        for dimension, is_upright in zip(plane.dimensions, (False, True), strict=True):
-            self._label_axis(dimension, is_upright)
 
     def titled(self, top: float) -> Frame:
         """With its title above the height `top`."""
@@ -134,16 +134,19 @@ class Dial:
         self._put(label, self.context.theme.edge("attention"), places)
 
     def _label_axis(self, dimension: int, is_upright: bool) -> None:
-        """Inside the disk, at an end of the axis that is free. The title names the dimensions anyway."""
-        label = self.context.paragraph(parse_label(f"dim {dimension}"), size=self.context.smallest)
-        x, y = label.width / 2 + 2, label.height / 2 + 1
-        reach = math.sqrt(max(0, self.radius**2 - (2 * (x if is_upright else y)) ** 2))
-        x, y = (x, reach - y) if is_upright else (reach - x, y)
-        corners = ((1, -1), (-1, -1), (1, 1), (-1, 1)) if is_upright else ((1, 1), (1, -1), (-1, 1), (-1, -1))
-        if self.radius >= _SMALL:
-            self._put(
-                label, self.context.theme.muted, (Point(across * x, down * y) for across, down in corners)
+        """Inside the disk, at the positive end of the axis if that is free. The title names both anyway."""
+        for end, sign in ((1, "+"), (-1, "−")) if self.radius >= _SMALL else ():
+            label = self.context.paragraph(
+                parse_label(f"${sign}$dim {dimension}"), size=self.context.smallest
             )
+            x, y = label.width / 2 + 2, label.height / 2 + 1
+            reach = math.sqrt(max(0, self.radius**2 - (2 * (x if is_upright else y)) ** 2))
+            places = (
+                Point(side * x, end * (y - reach)) if is_upright else Point(end * (reach - x), side * y)
+                for side in (1, -1)
+            )
+            if self._put(label, self.context.theme.muted, places):
+                return
 
     def _turn(self, paint: str, length: float, start: float, sweep: float, ring: float) -> None:
         context, end = self.context, start + sweep

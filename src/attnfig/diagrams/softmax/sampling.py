@@ -35,9 +35,7 @@ def sampling_chart(spec: Softmax, scores: Matrix, tokens: list[str] | None, repo
     rows = [scores_row(scores[shown], spec.decimals)]
     for temperature, one in zip(spec.temperature, found, strict=True):
         bars = [_bar(one, n, spec.decimals) for n in shown.tolist()]
-        kept = (
-            f"keeps {one.kept.sum():,},\nworth {one.uncut[one.kept].sum():.{spec.decimals}f}" if cuts else ""
-        )
+        kept = f"{one.kept.sum():,} kept, with\n{one.uncut[one.kept].sum():.0%} of all" if cuts else ""
         rows.append(BarRow("probabilities", f"$T$ = {temperature:g}", bars, "weight", top, kept))
     rows[1] = rows[1]._replace(arrow=", ".join([r"softmax($x \,/\, T$)", *cuts]))
     columns = [tokens[n] if tokens else str(n + spec.index_base) for n in shown]

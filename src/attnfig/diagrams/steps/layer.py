@@ -18,9 +18,9 @@ from attnfig.layout.elements.sheet.terms import PLUS, TIMES, Block, Dimension, R
 
 _ROLES = {"Q": "query", "K": "key", "V": "value"}
 _NEUTRAL = "block"
-"""Only Q, K, V and the weights have a hue."""
+"""Only Q, K, V, the weights and the feed-forward have a hue."""
 _QUERIES, _KEYS = ("query", "queries"), ("key", "keys")
-_EACH_TIMES = TIMES._replace(text=r"$\odot$")
+EACH_TIMES = TIMES._replace(text=r"$\odot$")
 _NORMS = {"layer": ("layer norm", attention.layer_norm), "rms": ("RMSNorm", attention.rms_norm)}
 _ACTIVATIONS = {
     "relu": ("ReLU", attention.relu),
@@ -93,9 +93,10 @@ class Layer:
     def _computed(
         self, id: str, name: str, like: Block, work: Callable[..., Matrix], *operands: Block
     ) -> Block:
-        """A matrix with a row for each query, and the columns of `like`."""
+        """A matrix with a row for each query, and the columns of `like`. In the feed-forward, its hue too."""
         values = work(*(block.values for block in operands)) if self.plan.has_numbers else None
-        return self._add(Block(id, name, self._tokens, like.columns, values), is_traced=True)
+        paint = like.paint if like.paint == "ffn" else _NEUTRAL
+        return self._add(Block(id, name, self._tokens, like.columns, values, paint), is_traced=True)
 
     def _linear(
         self, left: Block, suffix: str, paint: str, n_parts: int = 1
@@ -195,22 +196,22 @@ class Layer:
         return [*stages, Stage("Add and normalize", "add, normalize again", steps)]
 
     def _feed_forward(self, normed: Block) -> list[Step]:
-        operands, result = self._linear(normed, "1", _NEUTRAL)
+        operands, result = self._linear(normed, "1", "ffn")
         words, activation = _ACTIVATIONS[self.spec.activation]
         if self.spec.activation == "swiglu":
             up = self._add(result._replace(id="up", name="up"), is_traced=True)
-            gating, result = self._linear(normed, "gate", _NEUTRAL)
+            gating, result = self._linear(normed, "gate", "ffn")
             gate = self._computed("gate", "gate", result, activation, result)
             hidden = self._computed("hidden", "hidden", result, np.multiply, gate, up)
             steps = [
                 Step(normed, operands, "", up),
                 Step(normed, gating, words, gate),
-                Step(gate, [(_EACH_TIMES, up)], "", hidden),
+                Step(gate, [(EACH_TIMES, up)], "", hidden),
             ]
         else:
             hidden = self._computed("hidden", "hidden", result, activation, result)
             steps = [Step(normed, operands, words, hidden)]
-        operands, result = self._linear(hidden, "2", _NEUTRAL)
+        operands, result = self._linear(hidden, "2", "ffn")
         ffn = self._add(result._replace(id="ffn", name="feed-forward"), is_traced=True)
         return [*steps, Step(hidden, operands, "", ffn)]
 

@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from attnfig.diagrams.steps.layer import Layer, Step
+from attnfig.diagrams.steps.layer import EACH_TIMES, Layer, Step
 from attnfig.diagrams.steps.links import linked
 from attnfig.diagrams.steps.model import Steps
 from attnfig.diagrams.worked import MOST_TERMS
@@ -140,7 +140,8 @@ class _Writer:
             shows_operand = any(self.shows(block) for _, block in operands)
             if shows_operand or (operands and self.shows(left) and self.shows(result)):
                 # To go on from the right side of an equals sign would make the equation false.
-                if not ends_in_left or found[-1][-2:-1] == [terms.EQUALS]:
+                # The product of a gate has a line of its own, since it joins two results.
+                if not ends_in_left or found[-1][-2:-1] == [terms.EQUALS] or operands[0][0] == EACH_TIMES:
                     found.append([self._term(left)])
                 found[-1] += [term for sign, block in operands for term in (sign, self._term(block))]
                 reached, words = result.id, [done] * bool(done)

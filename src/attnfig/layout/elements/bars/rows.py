@@ -127,9 +127,9 @@ class Rows:
 
         context = self.context
         if bar.value is None:
-            ground = slot._replace(top=self._level(self.high, slot))
+            ground = slot._replace(top=self._level(self.high, slot), bottom=slot.bottom - 0.2)
             yield Shape(None, ground.grown(-0.4), Style("gone", context.theme.fill("muted!10")), body="trim")
-        else:
+        elif bar.value:
             yield Shape(None, up_to(bar.value), bar_style(self.paint, context, bar.is_pale))
         if bar.former is not None:
             box, foot = up_to(bar.former), self._level(bar.value or 0, slot)
