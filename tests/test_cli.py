@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from attnfig.backends.formats import BINARY, SUFFIXES
 from attnfig.diagrams import KINDS
 from tests.support import pdfs, processes
 from tests.support.figures import ROOT
@@ -75,10 +76,53 @@ def test_check_writes_nothing(cli):
     assert files() == []
 
 
-def test_emit_prints_what_build_writes(cli):
-    cli("build", SPEC, "-f", "tikz")
-    emitted = cli("emit", "-", "-f", "tikz", input=SPEC.read_bytes())
-    assert emitted.stdout_bytes == Path("build/scaled-dot-product.tikz").read_bytes()
+@pytest.mark.parametrize(
+    "format", ["pdf", "svg", "png", "tex", "tikz", "typ", "typ-plain", "numbers", "caption"]
+)
+def test_emit_prints_what_build_writes(cli, format):
+    cli("build", SPEC, "-f", format, "--dpi", 90)
+    emitted = cli("emit", "-", "-f", format, "--dpi", 90, input=SPEC.read_bytes())
+    assert emitted.stdout_bytes == Path(f"build/scaled-dot-product{SUFFIXES[format]}").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("format", "engine"),
+    [
+        ("pdf", "embedded"),
+        ("png", "embedded"),
+        pytest.param("pdf", "pdflatex", marks=pytest.mark.needs("pdflatex")),
+    ],
+)
+def test_emit_sends_a_picture_through_a_pipe_unchanged(cli, format, engine):
+    cli("build", SPEC, "-f", format, "--engine", engine)
+    command = [*processes.COMMAND, "emit", SPEC, "-f", format, "--engine", engine]
+    piped = subprocess.run(command, capture_output=True, check=True).stdout
+    assert piped == Path(f"build/scaled-dot-product.{format}").read_bytes()
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("format", [*BINARY, "caption"])
+def test_emit_gives_a_terminal_only_text(format):
+    screen, terminal = os.openpty()
+    command = [*processes.COMMAND, "emit", SPEC, "-f", format]
+    result = subprocess.run(command, stdout=terminal, stderr=subprocess.PIPE, text=True)
+    os.write(terminal, b"end")
+    shown = b""
+    while not shown.endswith(b"end"):
+        shown += os.read(screen, 1000)
+    os.close(terminal)
+    os.close(screen)
+    if format in BINARY:
+        assert (result.returncode, shown) == (2, b"end")
+        assert f"> NAME.{format}" in result.stderr
+    else:
+        assert (result.returncode, shown) == (0, b"\r\nend")
+
+
+def test_emit_counts_lines_from_the_block_if_its_origin_lacks_it(cli):
+    Path("notes.md").write_text("Nothing here.\n")
+    result = cli("emit", "-", "-f", "svg", "--origin", "notes.md:1", input="\nkind: flwo\n")
+    assert result.stderr.startswith("notes.md (attnfig block):2:7: error:")
 
 
 def test_emit_prints_only_errors_for_a_bad_spec(cli):
@@ -110,7 +154,9 @@ def test_new_keeps_an_existing_file(cli):
         ("build", SPEC, "--set", "title"),
         ("build", SPEC, "--dpi", "0"),
         ("build", SPEC, "--engine", "word"),
-        ("emit", SPEC, "-f", "pdf"),
+        ("emit", SPEC, "-f", "jpeg"),
+        ("emit", SPEC, "-f", "svg", "--origin", "notes.md"),
+        ("emit", SPEC, "-f", "svg", "--origin", "notes.md:0"),
         ("new", "bar-chart"),
     ],
 )
@@ -135,7 +181,7 @@ def test_a_build_imports_only_what_its_kind_needs(tmp_path):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "attnfig.diagrams.self_attention.model" in imported
     unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.spec.items", "attnfig.backends.tikz"}
-    unneeded |= {"multiprocessing"}
+    unneeded |= {"multiprocessing", "attnfig.embed"}
     assert imported & unneeded == set()
 
 

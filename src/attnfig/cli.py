@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -36,6 +38,14 @@ def _assignments(
         if "=" not in value or not all(value.partition("=")[0].split(".")):
             raise click.BadParameter(f'"{value}" is not KEY=VALUE, as in font_size=9 or labels.score=f')
     return values
+
+
+def _place(context: click.Context, parameter: click.Parameter, value: str | None) -> tuple[Path, int] | None:
+    if value is None:
+        return None
+    if not (found := re.fullmatch("(.+):([1-9][0-9]{0,8})", value)):
+        raise click.BadParameter(f'"{value}" is not FILE:LINE, as in notes.md:12')
+    return Path(found[1]), int(found[2])
 
 
 def _not_a_file(context: click.Context, parameter: click.Parameter, folder: Path) -> Path:
@@ -159,9 +169,18 @@ def schema() -> None:
 @_engine
 @_set
 @_dpi
+@click.option("--origin", metavar="FILE:LINE", callback=_place,
+              help="The document that the spec is cut from, for its paths and messages.")  # fmt: skip
 @_strict
 @_allow_raw
-def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool, **options: Any) -> None:
+def emit(
+    spec: str,
+    format: str,
+    overrides: tuple[str, ...],
+    strict: bool,
+    origin: tuple[Path, int] | None,
+    **options: Any,
+) -> None:
     """Write one format of a spec to standard output. SPEC may be - for standard input."""
     from attnfig import pipeline
 
@@ -169,7 +188,15 @@ def emit(spec: str, format: str, overrides: tuple[str, ...], strict: bool, **opt
         raise click.UsageError(
             f"a {format.upper()} cannot be shown in a terminal; add > NAME{SUFFIXES[format]}"
         )
-    _pipe(spec, overrides, lambda data, report: pipeline.emit(data, format, report, **options), strict)
+    _pipe(
+        spec, overrides, lambda data, report: pipeline.emit(data, format, report, **options), strict, origin
+    )
+
+
+@attnfig.command("filter")
+def filter_path() -> None:
+    """Print the path of the Lua filter for pandoc and Quarto."""
+    click.echo(os.fsencode(Path(__file__).parent / "embed" / "attnfig.lua"))
 
 
 @attnfig.command()
@@ -315,7 +342,11 @@ def _reported(name: str, strict: bool = False) -> Iterator[Report]:
 
 
 def _pipe(
-    spec: str, overrides: tuple[str, ...], make: Callable[[Mapping, Report], bytes], strict: bool = False
+    spec: str,
+    overrides: tuple[str, ...],
+    make: Callable[[Mapping, Report], bytes],
+    strict: bool = False,
+    origin: tuple[Path, int] | None = None,
 ) -> None:
     """Prints what is made from one spec."""
     from attnfig.pipeline import read_spec
@@ -329,4 +360,8 @@ def _pipe(
             source = read_stream(name, sys.stdin.buffer) if spec == "-" else read_source(Path(spec))
         except OSError as error:
             raise Problem(f"cannot read standard input: {error.strerror}") from None
+        if origin:
+            from attnfig.embed.block import locate
+
+            source = report.block = locate("\n".join(source.lines), *origin)
         click.echo(make(read_spec(source, overrides, report), report), nl=False)

@@ -26,6 +26,13 @@ class Source:
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
 
+    def start(self) -> Mark:
+        """Where the text begins, after any blank lines and indent."""
+        for number, line in enumerate(self.lines, 1):
+            if line.strip():
+                return Mark(self, number, len(line) - len(line.lstrip()) + 1)
+        return Mark(self, len(self.lines) - 1 or 1, 1)
+
 
 class Mark(NamedTuple):
     """A place in a source. Lines and columns count from 1."""
@@ -84,11 +91,18 @@ class Report:
 
     def __init__(self, strict: bool = False) -> None:
         self.strict = strict
+        self.block: Source | None = None
+        """The spec, if it is one of several in a document. Every message then says which one it is about."""
         self._found: dict[Diagnostic, None] = {}
 
     def add(self, diagnostic: Diagnostic) -> None:
         if self.strict and diagnostic.severity == "warning":
             diagnostic = diagnostic._replace(severity="error")
+        if self.block:
+            mark = diagnostic.mark or self.block.start()
+            if all(place.source is not self.block for place in (mark, *mark.used_at)):
+                mark = mark._replace(used_at=(*mark.used_at, self.block.start()))
+            diagnostic = diagnostic._replace(mark=mark)
         self._found[diagnostic] = None
 
     def error(self, message: str, mark: Mark | None = None, hint: str | None = None) -> None:
