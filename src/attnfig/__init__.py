@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from attnfig.version import __version__
 
@@ -19,3 +19,17 @@ def __getattr__(name: str) -> object:
     from attnfig import api
 
     return getattr(api, name)
+
+
+def setup(app: Any) -> Any:
+    """Sphinx calls this for `extensions = ["attnfig"]`."""
+    from attnfig.embed import sphinx
+
+    return sphinx.setup(app)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """IPython calls this for `%load_ext attnfig`."""
+    from attnfig.embed import ipython
+
+    shell.register_magic_function(ipython.attnfig, "cell")
