@@ -7,11 +7,12 @@ import pytest
 import attnfig
 from attnfig.build.starters import recipes
 from attnfig.diagrams import KINDS
+from tests.support.documents import embedding_examples
 from tests.support.figures import ROOT
 
 README, DOCS = ROOT / "README.md", ROOT / "docs"
 PAGES = [README, *sorted(DOCS.glob("*.md"))]
-FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.S | re.M)
+FENCE = re.compile(r"^ *(`{3,})(\w*)\n(.*?)^ *\1$", re.S | re.M)
 
 
 def read(page):
@@ -19,7 +20,7 @@ def read(page):
 
 
 def specs_of(page):
-    return [textwrap.dedent(block) for language, block in FENCE.findall(read(page)) if language == "yaml"]
+    return [textwrap.dedent(block) for _, language, block in FENCE.findall(read(page)) if language == "yaml"]
 
 
 def links_in(text):
@@ -65,7 +66,9 @@ def test_a_pages_specs_build_without_a_warning(page, tmp_path):
 
 @for_each(PAGES)
 def test_no_spec_stands_outside_a_yaml_block(page):
-    rest = FENCE.sub(lambda block: "" if block[1] == "yaml" else block[2], read(page))
+    """Or outside the examples of embedding, which tests/embed/test_page.py runs with their tools."""
+    run = set(embedding_examples().values())
+    rest = FENCE.sub(lambda block: "" if block[2] == "yaml" or block[3] in run else block[3], read(page))
     assert re.findall("^ *(?:kind|extends): .*", rest, re.M) == []
 
 
