@@ -98,6 +98,15 @@ def test_a_warning_fails_only_a_strict_build(build, docs, block, message):
     assert (result.returncode, build("--strict").returncode) == (0, 1)
 
 
+def test_the_plugin_says_what_to_install(build, docs, tmp_path):
+    write(docs / "index.md", fence(FLOW))
+    # Python looks in the current folder first, so this hides the real package.
+    write(tmp_path / "pymdownx.py", "")
+    result = build()
+    assert result.returncode == 1
+    assert "pip install pymdown-extensions" in result.stderr
+
+
 def test_serve_follows_files_outside_the_docs(docs, tmp_path):
     data, scratch = tmp_path / "data", tmp_path / "scratch"
     write(docs / "index.md", fence("extends: ../../specs/base.yaml\n"))

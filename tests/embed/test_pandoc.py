@@ -106,7 +106,6 @@ def test_a_warning_does_not_stop_the_build(pandoc, tmp_path):
         (fence(FLOW, "{.attnfig captoin=A}"), 'a.md:3: error: the fence has no option "captoin"'),
         (fence(FLOW, "{.attnfig width=wide}"), 'a.md:3: error: "wide" is not a width'),
         (fence(f"#| fig-cap: A\n{FLOW}"), "a.md:3: error: options go in the fence"),
-        (fence(FLOW, "{attnfig}"), "a.md:3: error: the class needs a dot"),
         (fence(f"{FLOW}raw: {{tikz: x}}\n"), 'a.md:6:1: error: "raw" runs as code'),
         (fence(""), "a.md:3:1: error: the spec is empty"),
         (fence("extends: base.yaml\n"), "used at a.md:4:1"),

@@ -92,7 +92,7 @@ def test_a_rebuild_follows_data_and_extended_specs(sphinx, source, tmp_path):
     write(source / "b.rst", f"B\n=\n\n{directive(FLOW)}")
     write(tmp_path / "base.yaml", HEATMAP)
     write_data(tmp_path, "x")
-    assert "note" not in sphinx("html", "-W", "-j", "2").stderr
+    assert sphinx("html", "-W", "-j", "2").returncode == 0
     assert "0 added, 0 changed" in sphinx("html").stdout
     write_data(tmp_path, "y")
     assert "0 added, 1 changed" in sphinx("html").stdout
@@ -128,3 +128,4 @@ def test_a_warning_is_one_of_sphinxs_and_a_note_is_not(sphinx, source, tmp_path)
     assert (result.returncode, len(shown(tmp_path))) == (0, 2)
     assert "a.rst:7:11: WARNING: the figure needs" in result.stderr
     assert "a.rst:13:10: note: assumed" in result.stdout
+    assert sphinx("html", "-E", "-W", "-D", "suppress_warnings=attnfig").returncode == 0

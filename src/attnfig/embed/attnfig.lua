@@ -111,8 +111,8 @@ local function width_of(picture, given)
   if format ~= "png" then return given end
   -- A PNG's header gives its width in pixels only, and Word needs a length.
   if not given then return ("%.3fin"):format(string.unpack(">I4", picture, 17) / DPI) end
-  -- pandoc 2 ignores a percentage in Word, where its text is 420 pt wide.
-  local percent = PANDOC_VERSION[1] < 3 and given:match("^(.*)%%$")
+  -- In Word, pandoc does not always follow a percentage. It takes the text to be 420 pt wide.
+  local percent = FORMAT == "docx" and given:match("^(.*)%%$")
   return percent and ("%.3fin"):format(percent / 100 * 420 / 72) or given
 end
 
@@ -143,10 +143,8 @@ function Pandoc(document)
   local places = find_blocks()
   document = document:walk {
     CodeBlock = function(block)
-      local lacks_dot = block.classes:includes("{attnfig}")
-      if not (lacks_dot or block.classes:includes("attnfig")) then return nil end
+      if not block.classes:includes("attnfig") then return nil end
       local place = table.remove(places[unspaced(block.text)] or {}, 1) or (documents[1] or "-") .. ":1"
-      if lacks_dot then return report(place, "the class needs a dot, as in {.attnfig}") end
       local options, picture = options_of(block, place), draw(block.text, place)
       return picture and figure_of(block, options, picture)
     end,

@@ -16,10 +16,14 @@ from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.pages import Page
-from pymdownx.superfences import SuperFencesException
 
 from attnfig.embed.block import draw, locate, read_document
 from attnfig.errors import Diagnostic, Mark, choices_hint
+
+try:
+    from pymdownx.superfences import SuperFencesException
+except ImportError:
+    raise PluginError("the plugin attnfig needs SuperFences: pip install pymdown-extensions") from None
 
 _log = logging.getLogger("mkdocs.plugins.attnfig")
 _LEVELS = {"error": logging.ERROR, "warning": logging.WARNING, "note": logging.INFO}
