@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from attnfig.text.label import Line, Run, join_runs
@@ -10,6 +12,8 @@ from attnfig.text.measure import Measurer
 # A formula stands in the text as one letter, so it never breaks and punctuation clings to it.
 _FORMULA = "x"
 _SPACE_PROBES = (Line(("| |",)), Line(("||",)))
+_WORD = r"\(?[A-Za-z0-9]+(?:-[A-Za-z]+|[.,’][A-Za-z]+|(?<=[0-9])[.,][0-9]+)*\)?[.,:;]?"
+_PROSE = re.compile(rf"{_WORD}(?: {_WORD})*")
 
 
 class _Word(NamedTuple):
@@ -38,13 +42,24 @@ def wrap(line: Line, limit: float, measurer: Measurer) -> list[Line]:
     return [join_runs((run for word in row for run in word.runs), line.bold) for row in _fill(words, limit)]
 
 
-def _words(line: Line, measurer: Measurer) -> list[_Word]:
+@lru_cache(4096)
+def break_units(text: str) -> tuple[str, ...]:
+    """The pieces between which a line may break.
+
+    Plain prose breaks after spaces and hyphens. The full rules take longer than the layout of most figures.
+    """
+    if _PROSE.fullmatch(text):
+        return tuple(re.split("(?<=[ -])", text))
     from uniseg.linebreak import line_break_units
 
+    return tuple(line_break_units(text))
+
+
+def _words(line: Line, measurer: Measurer) -> list[_Word]:
     atoms: list[Run] = []
     for run in line.runs:
         atoms.extend(run if isinstance(run, str) else [run])
-    units = list(line_break_units("".join(atom if isinstance(atom, str) else _FORMULA for atom in atoms)))
+    units = break_units("".join(atom if isinstance(atom, str) else _FORMULA for atom in atoms))
     groups, start = [], 0
     for unit in units:
         groups.append(tuple(atoms[start : start + len(unit)]))

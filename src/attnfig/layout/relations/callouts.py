@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, cycle, pairwise
 from typing import NamedTuple
 
 from attnfig.layout.context import Context
@@ -27,6 +27,8 @@ from attnfig.themes import Theme
 _PAD_X, _PAD_Y, _GAP = 4.5, 3.0, 6.0
 _CORNER = 5.0
 _LINE_LENGTH = 122.0
+_MANY = 20
+"""More notes than this keep to the best guess, since trying each move would take quadratic time."""
 
 
 class _Note(NamedTuple):
@@ -113,9 +115,18 @@ class _Placer:
 
     def _best_ways(self) -> list[Way]:
         """From a few first guesses, moves one note at a time while that helps."""
+        guesses = [
+            [min(options, key=lambda way: (way.side != favored, way.cost)) for options in self.options]
+            for favored in (None, *FLANKS, *ENDS)
+        ]
+        if len(self.notes) > _MANY:
+            in_turn = [
+                min(options, key=lambda way: way.cost + 70 * (way.side != side))
+                for options, side in zip(self.options, cycle(self.natural), strict=False)
+            ]
+            return min([*guesses, in_turn], key=self._cost)
         results = []
-        for favored in (None, *FLANKS, *ENDS) if len(self.notes) <= 20 else (None,):
-            ways = [min(options, key=lambda way: (way.side != favored, way.cost)) for options in self.options]
+        for ways in guesses:
             cost, before = self._cost(ways), math.inf
             while cost < before - 1:
                 before = cost

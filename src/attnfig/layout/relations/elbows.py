@@ -12,7 +12,8 @@ from attnfig.layout.relations import direct
 from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.fans import Line, fans
 from attnfig.layout.relations.links import Link
-from attnfig.layout.relations.router import TRACK, Route, Router, Terminal
+from attnfig.layout.relations.router import Router
+from attnfig.layout.relations.tracks import TRACK, Route, Terminal
 from attnfig.scene import Box, Path, Point, Side, Style, leaves, named_shapes
 from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, distance_to
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.layout.elements.nodes import PLAIN
 from attnfig.layout.frame import Frame
-from attnfig.layout.relations.router import Router, Terminal
+from attnfig.layout.relations.router import Router
+from attnfig.layout.relations.tracks import NEAR, Terminal
 from attnfig.scene import Box, Path, Point, Shape, Side, Style, Text, owned
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 
@@ -30,8 +31,8 @@ class Way(NamedTuple):
         """Whether it costs no more than a few crossings."""
         return self.cost < 1.5 * math.dist(self.points[0], self.points[-1]) + 170
 
-    def crosses(self, other: Way) -> bool:
-        runs = [[Box.through(a, b).grown(1) for a, b in pairwise(way.points)] for way in (self, other)]
+    def crosses(self, other: Way, margin: float = 1) -> bool:
+        runs = [[Box.through(a, b).grown(margin) for a, b in pairwise(way.points)] for way in (self, other)]
         return any(one.overlaps(another) for one in runs[0] for another in runs[1])
 
 
@@ -46,6 +47,8 @@ def onto(point: Point, side: Side, line: float) -> Point:
 class Leaders:
     def __init__(self, figure: Frame, core: Box) -> None:
         self.router, self.edge = Router(figure), core.grown(3)
+        self._found: dict[Hashable, Way] = {}
+        self._taken: list[Way] = []
 
     def options(self, targets: list[Shape], asked: Side | None, natural: tuple[Side, ...]) -> list[Way]:
         """The sides that a straight leader reaches. Bent ones are tried if no natural side is."""
@@ -53,11 +56,16 @@ class Leaders:
         straight = [way for side in sides if (way := self._straight(targets, side)).is_clean]
         if any(asked or way.side in natural for way in straight):
             return straight
-        return [self._best(targets, side) for side in sides]
+        for side in (side for side in sides if _key(targets, side) not in self._found):
+            self._found[_key(targets, side)] = self._best(targets, side)
+        return [self._found[_key(targets, side)] for side in sides]
 
     def take(self, targets: list[Shape], side: Side, net: str) -> Way:
         """The way for good, which later ones keep clear of."""
-        way = self._best(targets, side)
+        way = self._found.get(_key(targets, side))
+        if way is None or any(way.crosses(other, NEAR / 2) for other in self._taken):
+            way = self._best(targets, side)
+        self._taken.append(way)
         self.router.add([Path(way.points, PLAIN, net=net)])
         return way
 
@@ -83,8 +91,14 @@ class Leaders:
         starts = [
             start for target in targets for edge in OUTWARD for start in self.router.terminals(target, edge)
         ]
-        route = self.router.route(starts, [Terminal(point, OPPOSITE[side]) for point in points])
+        route = self.router.route(
+            starts, [Terminal(point, OPPOSITE[side]) for point in points], None, straight.cost
+        )
         return min(straight, Way(route.cost, side, route.start.id, route.points)) if route else straight
+
+
+def _key(targets: list[Shape], side: Side) -> Hashable:
+    return side, *((target.id, target.box) for target in targets)
 
 
 def lassos(id: str, targets: list[Shape], figure: Frame, style: Style) -> Iterator[Shape]:

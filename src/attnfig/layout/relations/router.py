@@ -1,57 +1,40 @@
-"""Finds the cheapest right-angled way between shapes.
-
-The search runs over the lines that lie a track away from what is already drawn. Solids are walls.
-Crossings, bends and running close to something only cost more, so a way is nearly always found.
-"""
+"""Knows what is in a wire's way and where a wire can meet a part, and finds right-angled routes."""
 
 from __future__ import annotations
 
-import heapq
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
 from attnfig.layout.frame import Frame, extent, has_ink
 from attnfig.layout.paragraph import room_for
+from attnfig.layout.relations.tracks import (
+    ARROW_RUN,
+    BEND,
+    NARROW_TRACK,
+    NEAR,
+    TRACK,
+    Kind,
+    Lines,
+    Obstacle,
+    Route,
+    Search,
+    Terminal,
+    all_tracks,
+    free_tracks,
+)
 from attnfig.scene import Box, Grid, Item, Leaf, Path, Picture, Point, Shape, Text, leaves, named_shapes
 from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, Side, shared_length, simplified
 from attnfig.scene.index import Index
 from attnfig.scene.primitives import polyline
 
-TRACK = 11.0
-_NARROW_TRACK = 7.0
-_REACH = 400.0
-_ARROW_RUN = 8.5
+_REACH, _FIRST_STRETCH = 400.0, 50.0
+_MOST_STEPS = 60_000
+"""Of all searches in one figure. Past so many, they try the few lanes that are free before all tracks."""
 
 # In units of wire length.
-_BEND = 20.0
 _CROSSING = {"wire": 50.0, "frame": 12.0, "trim": 0.0}
-_CRAMPED = _FRAME_TOLL = 90.0
-_LABELED = 30.0
-
-_Kind = Literal["solid", "wire", "frame", "trim"]
-_State = tuple[int, int, int]
-_STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
-
-
-class Terminal(NamedTuple):
-    """Where a wire may start or end, and the side of that place on which the wire lies."""
-
-    point: Point
-    side: Side
-    id: str | None = None
-    cost: float = 0
-    rim: tuple[Point, ...] = ()
-    """The way to `point` from where it touches a circle, a corner or a cell, if that is elsewhere."""
-
-
-class Route(NamedTuple):
-    points: tuple[Point, ...]
-    start: Terminal
-    end: Terminal
-    cost: float
+_FRAME_TOLL, _LABELED = 90.0, 30.0
 
 
 def _terminals(shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
@@ -76,7 +59,8 @@ class Router:
     def __init__(self, figure: Frame, for_wires: bool = False) -> None:
         """Wires keep out of frames, or they would seem to be part of them. Leaders need not."""
         self._for_wires, self._tolls = for_wires, _CROSSING | ({"frame": _FRAME_TOLL} if for_wires else {})
-        self._index: Index[tuple[Box, _Kind]] = Index()
+        self._index: Index[Obstacle] = Index()
+        self.n_steps = 0
         self._holders: dict[str | None, Box] = {}
         """For a part that lies among cells, the box round those."""
         self.free_sides: dict[str | None, Side] = {}
@@ -121,7 +105,7 @@ class Router:
         if not self.is_at_title(found[0].point):
             return found
         # Beside the title it ends in the open, so it takes a long last run to show what it points at.
-        run = [_ARROW_RUN * step for step in OUTWARD[side]]
+        run = [ARROW_RUN * step for step in OUTWARD[side]]
         return [
             Terminal(
                 one.point.moved(*run),
@@ -146,8 +130,8 @@ class Router:
             return way
         if self._for_wires or side == OPPOSITE[free]:
             return Terminal(token.box.anchor(side), side, token.id, cost + 900)
-        corner = way.point.moved(*(_NARROW_TRACK * step for step in OUTWARD[free]))
-        return Terminal(corner, side, token.id, way.cost + 2 * _BEND, (start,))
+        corner = way.point.moved(*(NARROW_TRACK * step for step in OUTWARD[free]))
+        return Terminal(corner, side, token.id, way.cost + 2 * BEND, (start,))
 
     def _ways_out(self, cell: Shape, side: Side, holder: Box, cost: float) -> Iterator[Terminal]:
         """Across the other cells from the middle of an edge, and between them if text is in the way.
@@ -241,139 +225,60 @@ class Router:
 
     def cost(self, a: Point, b: Point) -> float:
         """Of one straight run; infinite if it is blocked."""
-        upright = abs(a.x - b.x) < EPSILON
-        stops = sorted((a.y, b.y) if upright else (a.x, b.x))
-        return self._line_costs(upright, a.x if upright else a.y, stops)[0]
+        # Most long runs that are blocked are so near their start, which is quicker to find out.
+        if math.dist(a, b) > 4 * _FIRST_STRETCH and self.cost(a, a.towards(b, _FIRST_STRETCH)) == math.inf:
+            return math.inf
+        axis, near = int(abs(a.x - b.x) >= EPSILON), self._index.near(Box.through(a, b).grown(NEAR))
+        return Lines(axis, [a[axis]], sorted((a[1 - axis], b[1 - axis])), near, self._tolls).priced(0)[0][0]
 
     def route(
-        self, starts: list[Terminal], ends: list[Terminal], keep: tuple[Side, float] | None = None
+        self,
+        starts: list[Terminal],
+        ends: list[Terminal],
+        keep: tuple[Side, float] | None = None,
+        at_most: float = math.inf,
     ) -> Route | None:
-        """A* over places and headings. With `keep`, the way stays on that side of that line if it can."""
-        xs, ys = self._grid([terminal.point for terminal in starts + ends])
+        """The cheapest. With `keep`, it stays on that side of that line if it can."""
+        points = [terminal.point for terminal in starts + ends]
+        span, found = Box.through(*points), None
+        if self.n_steps > _MOST_STEPS:
+            tracks = [free_tracks([p[axis] for p in points], self._in_lanes(span, axis)) for axis in (0, 1)]
+            found = self._searched(tracks, starts, ends, keep, at_most)
+        # With `at_most`, the caller has a way already, and a better one is not worth a long search.
+        if found is None and (self.n_steps <= _MOST_STEPS or at_most == math.inf):
+            boxes = [box for box, _ in self._index.near(span.grown(_REACH))]
+            tracks = [
+                all_tracks([p[axis] for p in points], ((box[axis], box[axis + 2]) for box in boxes))
+                for axis in (0, 1)
+            ]
+            found = self._searched(tracks, starts, ends, keep, at_most)
+        return found and found._replace(points=simplified(found.points))
 
-        def state(terminal: Terminal, turn: int) -> _State:
-            x, y = terminal.point
-            heading = (_STEPS.index(OUTWARD[terminal.side]) + turn) % 4
-            return bisect_left(xs, x - EPSILON), bisect_left(ys, y - EPSILON), heading
+    def _in_lanes(self, span: Box, axis: int) -> Iterator[tuple[float, float]]:
+        """On one axis, what is in the way of a run along the span. What it would only cross is not."""
+        low, high = span[1 - axis] - NEAR, span[3 - axis] + NEAR
+        for box, _ in self._index.entries:
+            if box[1 - axis] < high and low < box[3 - axis] and box[1 - axis] != box[3 - axis]:
+                yield box[axis], box[axis + 2]
 
-        # Of two ends in one place, the cheaper counts.
-        goals = {state(end, 2): end for end in sorted(ends, key=lambda end: -end.cost)}
-        target = Box.through(*(end.point for end in ends))
-        lines: dict[tuple[int, int], list[float]] = {}
-        bends: dict[tuple[int, int], float] = {}
-        came_from: dict[_State, _State | Terminal] = {}
-        # The counter keeps ties in a fixed order, and the last field from being compared.
-        queue: list[tuple[float, int, float, _State, _State | Terminal]] = [
-            (start.cost, number, start.cost, state(start, 0), start) for number, start in enumerate(starts)
-        ]
-        heapq.heapify(queue)
-        count, best = len(queue), None
-        while queue and (best is None or queue[0][0] < best[0]):
-            _, _, spent, here, before = heapq.heappop(queue)
-            if here in came_from:
-                continue
-            came_from[here] = before
-            i, j, heading = here
-            moved = not isinstance(before, Terminal)
-            if moved and here in goals and (best is None or spent + goals[here].cost < best[0]):
-                best = spent + goals[here].cost, here
-            for way in (heading, (heading + 1) % 4, (heading - 1) % 4) if moved else (heading,):
-                p, q = i + _STEPS[way][0], j + _STEPS[way][1]
-                if not (0 <= p < len(xs) and 0 <= q < len(ys)) or (p, q, way) in came_from:
-                    continue
-                upright = way % 2
-                key = (upright, i if upright else j)
-                if key not in lines:
-                    lines[key] = self._line_costs(bool(upright), *((xs[i], ys) if upright else (ys[j], xs)))
-                    if keep and upright == bool(OUTWARD[keep[0]].x):
-                        is_beyond = sum(OUTWARD[keep[0]]) * ((xs[i] if upright else ys[j]) - keep[1]) < -1
-                        lines[key] = [cost * (20 if is_beyond else 1) for cost in lines[key]]
-                total = spent + lines[key][min(j, q) if upright else min(i, p)]
-                if way != heading:
-                    if (i, j) not in bends:
-                        bends[i, j] = self._bend_cost(Point(xs[i], ys[j]), ends)
-                    total += bends[i, j]
-                if total < math.inf:
-                    x, y = xs[p], ys[q]
-                    rest = max(target.left - x, 0, x - target.right) + max(
-                        target.top - y, 0, y - target.bottom
-                    )
-                    count += 1
-                    heapq.heappush(queue, (total + rest, count, total, (p, q, way), here))
-        if best is None:
-            return None
-        points: list[Point] = []
-        step: _State | Terminal = best[1]
-        while not isinstance(step, Terminal):
-            points.append(Point(xs[step[0]], ys[step[1]]))
-            step = came_from[step]
-        end = goals[best[1]]
-        return Route(simplified((*step.rim, *reversed(points), *end.rim[::-1])), step, end, best[0])
-
-    def _grid(self, points: list[Point]) -> tuple[list[float], list[float]]:
-        boxes = [box for box, _ in self._index.near(Box.through(*points).grown(_REACH))]
-        xs = _tracks([p.x for p in points], [(box.left, box.right) for box in boxes])
-        ys = _tracks([p.y for p in points], [(box.top, box.bottom) for box in boxes])
-        return xs, ys
-
-    def _line_costs(self, upright: bool, at: float, stops: list[float]) -> list[float]:
-        """The cost of each stretch between two stops of one line."""
-        costs = [b - a for a, b in pairwise(stops)]
-        line = Box(at, stops[0], at, stops[-1]) if upright else Box(stops[0], at, stops[-1], at)
-        for box, kind in self._index.near(line.grown(TRACK + 2)):
-            low, high, first, last = (
-                (box[1], box[3], box[0], box[2]) if upright else (box[0], box[2], box[1], box[3])
-            )
-            distance = max(first - at, at - last, 0)
-            if high - low > EPSILON:
-                rate = _rate(kind, distance)
-                for k in range(
-                    max(0, bisect_right(stops, low + EPSILON) - 1), bisect_left(stops, high - EPSILON)
-                ):
-                    if k < len(costs):
-                        costs[k] += rate * (min(high, stops[k + 1]) - max(low, stops[k]))
-            elif distance < 2 and kind != "solid":
-                # Crossing at an arrowhead or a corner would read as a joint.
-                price = self._tolls[kind] + _CRAMPED * (min(at - first, last - at) < 6 and kind != "trim")
-                for k in (bisect_left(stops, low - EPSILON) - 1, bisect_right(stops, low + EPSILON) - 1):
-                    if 0 <= k < len(costs):
-                        costs[k] += price / 2
-        return costs
-
-    def _bend_cost(self, point: Point, ends: list[Terminal]) -> float:
-        kinds = {kind for _, kind in self._index.near(Box.at(point, 9, 9))}
-        if "solid" in kinds:
-            return math.inf
-        short = any(end.id and not end.rim and math.dist(point, end.point) < _ARROW_RUN for end in ends)
-        return _BEND + _CRAMPED * (bool(kinds) + 2 * short)
+    def _searched(
+        self,
+        tracks: list[list[float]],
+        starts: list[Terminal],
+        ends: list[Terminal],
+        keep: tuple[Side, float] | None,
+        at_most: float,
+    ) -> Route | None:
+        xs, ys = tracks
+        obstacles = [*self._index.near(Box(xs[0], ys[0], xs[-1], ys[-1]).grown(NEAR))]
+        lines = [Lines(axis, tracks[axis], tracks[1 - axis], obstacles, self._tolls) for axis in (0, 1)]
+        search = Search(lines, ends, keep)
+        found = search.cheapest(starts, at_most)
+        self.n_steps += search.n_steps
+        return found
 
 
-def _rate(kind: _Kind, distance: float) -> float:
-    """The extra cost of a unit of wire that runs this far from something."""
-    if distance < 2.5:
-        return {"solid": math.inf, "trim": 3}.get(kind, 200)
-    if distance < 5.5:
-        return 3 if kind == "trim" else 8
-    return 0.4 if distance < TRACK - 1.5 else 0.01 * max(0, TRACK + 2 - distance)
-
-
-def _tracks(needed: list[float], spans: list[tuple[float, float]]) -> list[float]:
-    edges = sorted({*needed, *(edge for span in spans for edge in span)})
-    wanted = {edges[0] - 2 * TRACK, edges[-1] + 2 * TRACK}
-    wanted.update((a + b) / 2 for a, b in pairwise(edges) if b - a > 2 * _NARROW_TRACK)
-    for low, high in spans:
-        wanted.update((low - TRACK, low - _NARROW_TRACK, high + _NARROW_TRACK, high + TRACK))
-    lines: list[float] = []
-    # A line just beside another would only give wires a kink.
-    for values, apart in ((needed, EPSILON), (sorted(wanted), 1.0)):
-        for value in values:
-            k = bisect_left(lines, value)
-            if all(abs(other - value) > apart for other in lines[max(0, k - 1) : k + 1]):
-                lines.insert(k, value)
-    return lines
-
-
-def _obstacles(item: Leaf) -> Iterator[tuple[Box, _Kind]]:
+def _obstacles(item: Leaf) -> Iterator[Obstacle]:
     if isinstance(item, Text):
         yield room_for(item), "solid"
     elif isinstance(item, Path):
@@ -389,7 +294,7 @@ def _obstacles(item: Leaf) -> Iterator[tuple[Box, _Kind]]:
     elif item.body == "trim" and item.clearance and "." not in (item.id or "") and not has_ink(item):
         return  # The unseen box round a grid.
     elif item.body in ("frame", "trim", "copy"):
-        kind: _Kind = "frame" if item.body == "frame" else "trim"
+        kind: Kind = "frame" if item.body == "frame" else "trim"
         yield from ((Box.through(a, b), kind) for a, b in item.box.edges())
     else:
         yield item.box, "solid"

@@ -9,7 +9,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.segment import JOG, Axes, Port, middle
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.paragraph import Paragraph
-from attnfig.layout.relations.router import TRACK
+from attnfig.layout.relations.tracks import TRACK
 from attnfig.scene import Box, Leaf, Point, Side
 from attnfig.spec.items import Item
 

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.segment import Axes
 from attnfig.layout.paragraph import Paragraph
-from attnfig.layout.relations.router import TRACK
+from attnfig.layout.relations.tracks import TRACK
 from attnfig.spec.items import Item
 
 if TYPE_CHECKING:
     from attnfig.layout.relations.links import Link
+
+_MANY_WIRES = 40
 
 
 class Crossing(NamedTuple):
@@ -80,9 +82,11 @@ def reserves(
             reserve.crossings.append(Crossing(link.source.item, target.item, link.wire.route, label, fans))
             if target.port:
                 reserve.ports.setdefault(target.id, {})[target.port] = link.source.id
-    yield reserve
     lanes, gutters = ({id: room + 2 * TRACK for id, room in table.items()} for table in reserve[1:3])
-    for everywhere in (0, 6, 16):
+    # So many wires never fit the tighter layouts, and each try would route them all again.
+    is_crowded = sum(one.route == "elbow" for one in reserve.crossings) > max(_MANY_WIRES, len(trails))
+    yield from [reserve] * (not is_crowded)
+    for everywhere in (16,) if is_crowded else (0, 6, 16) if lanes or gutters else (6, 16):
         yield Reserve(reserve.ports, lanes, gutters, reserve.crossings, everywhere)
 
 

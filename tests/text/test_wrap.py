@@ -1,0 +1,13 @@
+import random
+
+from uniseg.linebreak import line_break_units
+
+from attnfig.text.wrap import break_units
+
+
+def test_the_short_cut_for_prose_breaks_where_unicode_does():
+    pieces = ["a", "Bc", "1", "20", "a", "xy", " ", " ", " ", "-", ".", ",", "’", "(", ")", ":", ";", "/"]
+    chance = random.Random(0)
+    texts = ["".join(chance.choices(pieces, k=chance.randint(2, 6))) for _ in range(600)]
+    for text in [*texts, "A multi-head (2 of 1,024) isn’t, e.g. 0.5: so."]:
+        assert break_units(text) == tuple(line_break_units(text))
