@@ -120,7 +120,7 @@ class _Typst(Dialect):
         if not path.is_wire:
             first, *others = path.curves
             return self._curves(path, [first, *(curve[1:] for curve in others)], path.closed)
-        places = []
+        places: list[str] = []
         for stop in stops:
             if stop.jog:
                 self.needs.add(stop.jog)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -140,10 +140,10 @@ class Frame(Group):
 
     def frames(self) -> Iterator[Frame]:
         """This one and all inside it, in the order that they are drawn."""
-        yield self
-        for item in self.items:
-            if isinstance(item, Frame):
-                yield from item.frames()
+        stack = [self]
+        while stack:
+            yield (frame := stack.pop())
+            stack += [item for item in reversed(frame.items) if isinstance(item, Frame)]
 
     def parts(self) -> dict[str, list[Frame]]:
         found: dict[str, list[Frame]] = {}
@@ -153,19 +153,20 @@ class Frame(Group):
         return found
 
     def plus(self, *items: Item) -> Frame:
-        return replace(self, items=(*self.items, *items))
+        return self.changed(items=(*self.items, *items))
 
     def rebuilt(self, change: Callable[[Frame], Frame]) -> Frame:
         """With each frame changed, the inner ones first."""
         items = (item.rebuilt(change) if isinstance(item, Frame) else item for item in self.items)
-        return change(replace(self, items=tuple(items)))
+        return change(self.changed(items=tuple(items)))
 
     def moved(self, dx: float, dy: float) -> Frame:
+        if not (dx or dy):
+            return self
         lattice = self.lattice and self.lattice._replace(
             xs=[x + dx for x in self.lattice.xs], ys=[y + dy for y in self.lattice.ys]
         )
-        return replace(
-            self,
+        return self.changed(
             items=tuple(item.moved(dx, dy) for item in self.items),
             stand_in=[leaf.moved(dx, dy) for leaf in self.stand_in],
             lattice=lattice,
@@ -191,8 +192,7 @@ class Frame(Group):
             return leaf._replace(id=path(leaf.id)) if isinstance(leaf, Shape) else leaf
 
         def frame(frame: Frame) -> Frame:
-            return replace(
-                frame,
+            return frame.changed(
                 id=path(frame.id),
                 handle=path(frame.handle),
                 after=paths(frame.after),

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, pairwise, repeat
 from typing import Literal, NamedTuple, TypeVar
 
@@ -78,8 +78,8 @@ class Text(NamedTuple):
 
     def moved(self, dx: float, dy: float) -> Text:
         along, down = (dy, dx) if self.turned else (dx, dy)
-        lines = tuple(row._replace(baseline=row.baseline + down) for row in self.lines)
-        return self._replace(lines=lines, x=self.x + along)
+        lines = tuple(TextLine(line, baseline + down, extent) for line, baseline, extent in self.lines)
+        return Text(lines, self.x + along, *self[2:])
 
 
 class Shape(NamedTuple):
@@ -100,11 +100,11 @@ class Shape(NamedTuple):
     """The box round the shape and its labels, if wires are to stop outside those."""
 
     def moved(self, dx: float, dy: float) -> Shape:
-        return self._replace(
-            box=self.box.moved(dx, dy),
-            label=self.label and self.label.moved(dx, dy),
-            clearance=self.clearance and self.clearance.moved(dx, dy),
+        label, clearance = (
+            self.label and self.label.moved(dx, dy),
+            self.clearance and self.clearance.moved(dx, dy),
         )
+        return Shape(self.id, self.box.moved(dx, dy), self.style, label, *self[4:7], clearance)
 
 
 class Path(NamedTuple):
@@ -234,12 +234,18 @@ class Group:
     comment: str = ""
     """Heads the items in the source."""
 
+    def changed(self: G, **fields: object) -> G:
+        """As `dataclasses.replace`, which takes ten times as long. A layout makes thousands of copies."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **fields)
+        return copy
+
     def moved(self: G, dx: float, dy: float) -> G:
-        return replace(self, items=tuple(item.moved(dx, dy) for item in self.items))
+        return self.changed(items=tuple(item.moved(dx, dy) for item in self.items))
 
     def mapped(self: G, change: Callable[[Leaf], Item]) -> G:
         items = (item.mapped(change) if isinstance(item, Group) else change(item) for item in self.items)
-        return replace(self, items=tuple(items))
+        return self.changed(items=tuple(items))
 
 
 Leaf = Shape | Path | Text | Grid | Picture | Strokes
@@ -289,11 +295,16 @@ class Scene(NamedTuple):
 
 
 def leaves(items: Iterable[Item]) -> Iterator[Leaf]:
-    for item in items:
-        if isinstance(item, Group):
-            yield from leaves(item.items)
-        else:
+    # With a stack, since nested generators would pass each leaf up through every level.
+    stack = [iter(items)]
+    while stack:
+        for item in stack[-1]:
+            if isinstance(item, Group):
+                stack.append(iter(item.items))
+                break
             yield item
+        else:
+            stack.pop()
 
 
 def owned(items: Iterable[Item], owners: tuple[str, ...] = ()) -> Iterator[tuple[Leaf, tuple[str, ...]]]:

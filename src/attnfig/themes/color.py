@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import colorsys
+from functools import lru_cache
 
 
 def _channels(color: str) -> list[float]:
@@ -13,6 +14,7 @@ def _hex(channels: tuple[float, ...]) -> str:
     return "#" + "".join(f"{round(channel * 255):02x}" for channel in channels)
 
 
+@lru_cache(4096)
 def luminance(color: str) -> float:
     """Relative luminance, as WCAG defines it."""
     red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in _channels(color))

@@ -114,5 +114,6 @@ def _name(id: str, text: str, box: Box, context: Context) -> Frame:
 
 def _png(image: Image.Image) -> bytes:
     output = io.BytesIO()
-    image.save(output, "PNG")
+    # The usual level takes four times as long, which is most of a build, and saves little on a photograph.
+    image.save(output, "PNG", compress_level=1)
     return output.getvalue()

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 MARGIN = 2.5
 _TIGHTNESS = (0, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
-_SPARE_FLATNESS = 0.03
+_SPARE_FLATNESS, _NEAR_MISS = 0.03, 1.1
 _NEARLY_FULL, _MOST_PADDING = 0.98, 0.15
 _HAIR = 0.01
 """Left free, so that no rounding makes a figure wider than it may be."""
@@ -148,9 +148,11 @@ def _in_room(attempt: Try, context: Context, height: float, may_fill: bool) -> A
 def in_width(attempt: Try, context: Context, width: float) -> Attempt:
     """From the context's tightness on."""
     steps = [context.tightness, *(step for step in _TIGHTNESS if step > context.tightness)]
-    *wide, tried = in_turn(
-        lambda t: attempt(replace(context, tightness=t)), steps, lambda one: one.box.width <= width
+    found = search(
+        lambda t: attempt(replace(context, tightness=t)), lambda so_far: _next_step(steps, so_far, width)
     )
+    found.sort(key=lambda one: one.context.tightness)
+    *wide, tried = found[: next((n for n, one in enumerate(found, 1) if one.box.width <= width), None)]
     if wide and tried.frames[0].fill and tried.box.width < _NEARLY_FULL * width:
         # The last step took more from the matrix than it had to, so go part of the way back.
         looser, wider = wide[-1].context.tightness, wide[-1].box.width
@@ -159,6 +161,25 @@ def in_width(attempt: Try, context: Context, width: float) -> Attempt:
         if tried.box.width < between.box.width <= width and not between.is_worse(tried):
             return between
     return tried
+
+
+def _next_step(steps: list[float], tried: list[Attempt], width: float) -> float | None:
+    """Closes in on the loosest step that fits. Widths fall nearly in line with the steps, so most are skipped."""
+    widths = {one.context.tightness: one.box.width for one in tried}
+    fitting = min((step for step in widths if widths[step] <= width), default=math.inf)
+    wide = sorted(step for step in widths if step < fitting)
+    if not wide:
+        return None if widths else steps[0]
+    between = [step for step in steps if wide[-1] < step < fitting]
+    if not between:
+        # Callouts can make a tighter figure wider, so after a near miss the skipped steps get their turn.
+        is_near_miss = fitting == math.inf and min(widths.values()) < _NEAR_MISS * width
+        return next((step for step in steps if is_near_miss and step not in widths), None)
+    a, b = (wide[-1], fitting) if fitting in widths else (wide[0], wide[-1])
+    if a == b:
+        return between[0]
+    slope = (widths[a] - widths[b]) / (b - a)
+    return next((step for step in between if widths[a] - slope * (step - a) <= width), between[-1])
 
 
 def _in_height(attempt: Try, context: Context, tall: Attempt, height: float) -> Attempt:

@@ -51,8 +51,7 @@ class Parts:
     def pointed_at(self, name: str) -> list[End]:
         """For a wire or a callout. A cell gets an outline, since a point on its edge may mean a neighbor."""
         ends = self.find(name)
-        shapes = named_shapes([self.frame])
-        if not all(end.id in shapes or any(leaves(self._by_id[end.id])) for end in ends):
+        if not all(any(leaves(self._by_id[end.id])) or end.id in named_shapes([self.frame]) for end in ends):
             if self.context.sweep_frame:
                 return []
             raise Problem(f'"{name}" draws nothing to point at', mark_of(name))

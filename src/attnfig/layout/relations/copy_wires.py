@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import pairwise
 
 from attnfig.layout.elements.flow.copies import N_COPIES, is_copy, receding
 from attnfig.layout.elements.nodes import is_trapezoid
-from attnfig.layout.frame import Frame, wires_in
+from attnfig.layout.frame import Frame
 from attnfig.layout.relations.direct import is_slanted
-from attnfig.scene import Box, Item, Path, Point, Shape, Text, leaves, named_shapes
+from attnfig.scene import Box, Item, Leaf, Path, Point, Shape, Text, leaves, named_shapes
 from attnfig.scene.geometry import EPSILON
+from attnfig.scene.index import Index
 from attnfig.scene.primitives import polyline
 from attnfig.themes import Theme
 
@@ -32,18 +32,19 @@ def with_copy_wires(figure: Frame, theme: Theme) -> Frame:
             steps[frame.id] = Point(far.left - near.left, far.top - near.top)
     if not steps:
         return figure
-    wires = wires_in([figure])
-    bodies = [
-        leaf
-        for leaf in leaves([figure])
-        if isinstance(leaf, Text) or (isinstance(leaf, Shape) and leaf.body in ("solid", "mark"))
-    ]
+    obstacles: Index[tuple[Box, Leaf]] = Index()
+    for leaf in leaves([figure]):
+        is_body = isinstance(leaf, Text) or (isinstance(leaf, Shape) and leaf.body in ("solid", "mark"))
+        runs = pairwise(polyline(leaf)) if isinstance(leaf, Path) and leaf.net else ()
+        for box in [leaf.box] if is_body else (Box.through(*run).grown(1) for run in runs):
+            obstacles.add(box, (box, leaf))
 
     def is_free(path: Path, wire: Path) -> bool:
-        others = [body.box for body in bodies if getattr(body, "id", "") not in (wire.start, wire.end)]
-        runs = (run for other in wires if other is not wire for run in pairwise(polyline(other)))
-        others += (Box.through(*run).grown(1) for run in runs)
-        return not any(box.is_cut_by(*run) for run in pairwise(polyline(path, 6)) for box in others)
+        return not any(
+            leaf is not wire and getattr(leaf, "id", "") not in (wire.start, wire.end) and box.is_cut_by(*run)
+            for run in pairwise(polyline(path, 6))
+            for box, leaf in obstacles.near(Box.through(*run))
+        )
 
     def with_copies(item: Item) -> list[Item]:
         if not (isinstance(item, Path) and item.net and item.start and item.end):
@@ -56,7 +57,7 @@ def with_copy_wires(figure: Frame, theme: Theme) -> Frame:
         return [*paths, item] if len(paths) == N_COPIES and all(is_free(p, item) for p in paths) else [item]
 
     return figure.rebuilt(
-        lambda frame: replace(frame, items=[new for item in frame.items for new in with_copies(item)])
+        lambda frame: frame.changed(items=[new for item in frame.items for new in with_copies(item)])
     )
 
 

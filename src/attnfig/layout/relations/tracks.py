@@ -180,7 +180,7 @@ class Search:
         if self._keep and OUTWARD[self._keep[0]][axis] * (level - self._keep[1]) < -1:
             costs = [20 * cost for cost in costs]
         # A bend just before an arrowhead leaves that no room.
-        short = set()
+        short: set[int] = set()
         for end in self._ends:
             if end.id and not end.rim and (aside := abs(end.point[axis] - level)) < ARROW_RUN:
                 along, reach = end.point[1 - axis], math.sqrt(ARROW_RUN**2 - aside**2) - 1e-9

@@ -49,6 +49,7 @@ class Leaves:
         self._filled: dict[str, tuple[float, float]] = {}
         self._lines: dict[str, float] = {}
         """The longest lines of the large blocks that wrap."""
+        self._unedited = replace(context, edits={})
         self._ahead: dict[str, Side] = {}
         """For the trapezoids that do not point along the flow."""
 
@@ -140,7 +141,7 @@ class Leaves:
         look = context.look_of(item.id, item, sort="text" if item.sort == "text" else "shape")
         width, height = (length and context.size_of(length.points) for length in (look.width, look.height))
         label = context.label_of(item.id, item.block or item.text or parse_label(""))
-        own, layers = replace(context, edits={}), (item, context.edits.get(item.id))
+        own, layers = self._unedited, (item, context.edits.get(item.id))
         if item.op is not None:
             sign = context.label_of(item.id, item.op)
             node = nodes.operator(

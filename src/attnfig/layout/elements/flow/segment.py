@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from attnfig.layout.frame import Frame, extent
@@ -136,6 +135,6 @@ def _placed(parts: list[Item | _Inset], shift: Point) -> Iterator[Item]:
     for part in parts:
         if isinstance(part, _Inset):
             items = [*_placed(part.parts, shift.moved(*part.shift))]
-            yield from [replace(part.frame, items=items)] if part.frame else items
+            yield from [part.frame.changed(items=items)] if part.frame else items
         else:
             yield part.moved(*shift)
