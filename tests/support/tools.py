@@ -18,6 +18,8 @@ OLD_TYPSTS = {
     for name in ("typst-0.12", "typst-0.13", "typst-0.14")
 }
 """The folders into which .ci/install-old-typst puts older wheels."""
+MXGRAPH = Path(os.environ.get("ATTNFIG_MXGRAPH", Path(__file__).parents[2] / ".venv/mxgraph"), "node_modules")
+"""Where .ci/install-mxgraph puts mxGraph and MathJax."""
 
 
 def need(*tools):
@@ -38,6 +40,8 @@ def need(*tools):
 def _missing(tool):
     if tool in OLD_TYPSTS:
         return None if OLD_TYPSTS[tool].is_dir() else f"{tool} is not installed; run .ci/install-old-typst"
+    if tool == "mxgraph":
+        return None if MXGRAPH.is_dir() else "mxgraph is not installed; run .ci/install-mxgraph"
     if tool in _FONTS:
         is_installed = any(font.family in _FONTS[tool] for font in system_fonts())
         return None if is_installed else f"no {tool} font is installed"

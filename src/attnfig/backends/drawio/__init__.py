@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from attnfig.backends.drawio.cells import Cell, cell_tree, unique_ids
-from attnfig.backends.drawio.labels import label_html, label_style
+from attnfig.backends.drawio.labels import label_html, label_style, line_box
 from attnfig.backends.drawio.shapes import Keys, pixels, shape_style
-from attnfig.backends.drawio.wires import Wire, bind_wires, edge_style, route
+from attnfig.backends.drawio.wires import Wire, bind_wires, edge_style, middle, route
 from attnfig.scene import Box, Point, Scene, Shape, leaves
 from attnfig.text.measure import Fonts
 
@@ -22,7 +22,7 @@ def write_drawio(scene: Scene, fonts: Fonts) -> str:
             model.set("background", canvas.style.fill.hex)
             scene = scene._replace(items=scene.items[1:])
     layer = cell_tree(scene.items)
-    wires = bind_wires(layer)
+    wires = bind_wires(layer, scene)
     ids = unique_ids(layer)
     root = SubElement(model, "root")
     SubElement(root, "mxCell", id="0")
@@ -31,7 +31,7 @@ def write_drawio(scene: Scene, fonts: Fonts) -> str:
         node = SubElement(root, "mxCell", id=ids[cell], parent=ids[parent])
         origin = Point(parent.box.left, parent.box.top)
         if cell in wires:
-            _write_edge(node, wires[cell], origin, ids, scene)
+            _write_edge(node, wires[cell], origin, ids, scene, fonts)
         else:
             _write_vertex(node, cell, origin, scene, fonts)
     ElementTree.indent(file)
@@ -49,10 +49,18 @@ def _write_vertex(node: Element, cell: Cell, origin: Point, scene: Scene, fonts:
     SubElement(node, "mxGeometry", {**corner, **size, "as": "geometry"})
 
 
-def _write_edge(node: Element, wire: Wire, origin: Point, ids: dict[Cell, str], scene: Scene) -> None:
+def _write_edge(
+    node: Element, wire: Wire, origin: Point, ids: dict[Cell, str], scene: Scene, fonts: Fonts
+) -> None:
     routing, waypoints = route(wire)
-    node.attrib |= {"style": _joined(routing | edge_style(wire, scene)), "edge": "1"}
+    style = routing | edge_style(wire, scene)
     geometry = SubElement(node, "mxGeometry", {"relative": "1", "as": "geometry"})
+    if text := wire.label:
+        box = line_box(text)
+        node.set("value", label_html(text, fonts))
+        style |= label_style(text, box, fonts) | {"labelBackgroundColor": "none"}
+        SubElement(geometry, "mxPoint", {**_place(Point(text.x, box.center.y), middle(wire)), "as": "offset"})
+    node.attrib |= {"style": _joined(style), "edge": "1"}
     first, *_, last = wire.path.points
     for role, terminal, point in (("source", wire.source, first), ("target", wire.target, last)):
         if terminal:

@@ -25,9 +25,10 @@ from attnfig.scene import (
 )
 from attnfig.scene.index import Index
 
-# draw.io looks ids up in a JavaScript array, and fails on those that name a property of one.
+# 0 and 1 are the root and the layer. The rest are properties of the JavaScript array in which draw.io keeps
+# cells by their ids, and would stop it from reading the file.
 _RESERVED_IDS = """
-0 at concat constructor copyWithin entries every fill filter find findIndex findLast findLastIndex flat
+0 1 at concat constructor copyWithin entries every fill filter find findIndex findLast findLastIndex flat
 flatMap forEach hasOwnProperty includes indexOf isPrototypeOf join keys lastIndexOf length map pop
 propertyIsEnumerable push reduce reduceRight reverse shift slice some sort splice toLocaleString toReversed
 toSorted toSpliced toString unshift valueOf values with __proto__ __defineGetter__ __defineSetter__
@@ -87,16 +88,16 @@ class Cell:
 
 def cell_tree(items: Sequence[Item]) -> Cell:
     """The layer that holds all other cells."""
-    layer = Cell(Box(0, 0, 0, 0), name="1")
+    layer = Cell(Box(0, 0, 0, 0))
     _Builder(items).place(items, layer)
     return layer
 
 
 def unique_ids(layer: Cell) -> dict[Cell, str]:
     """A cell has the figure's id if it can. The others are numbered, as in `wire 3`, which is no one's id."""
-    ids: dict[Cell, str] = {}
+    ids = {layer: "1"}
     taken, counts = set(_RESERVED_IDS.split()), Counter[str]()
-    for cell in (layer, *(cell for _, cell in layer.descendants())):
+    for _, cell in layer.descendants():
         # An id with a space is private to the layout.
         name = cell.name if cell.name and " " not in cell.name else None
         if name is None or name in taken:
@@ -121,6 +122,12 @@ class _Builder:
             if not isinstance(item, Group):
                 name = item.id if isinstance(item, Shape) else None
                 self._add(Cell(_box_of(item), item, name), self._holder(item, parent))
+            elif isinstance(wire := item.items[0], Path) and wire.net and item.comment == "Wire":
+                self._add(Cell(_box_of(wire), wire, item.id), self._holder(wire, parent))
+                self.place(item.items[1:], parent)
+            elif item.id in self.parts and any(isinstance(inner, Group) for inner in item.items):
+                # Parts that only share a name with this one, as the heads of a matrix do, move alone.
+                self.place(item.items, parent)
             elif item.id in self.parts and self._can_join(item, self.parts[item.id]):
                 self.place(item.items, self.parts[item.id])
             elif item.id or _frame_of(item) or _is_plain_group(item):

@@ -10,7 +10,6 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from attnfig.backends.dialect import DASHES, _grid_png, hex_rows, number
 from attnfig.scene import Box, Grid, Leaf, Path, Picture, Point, Scene, Shape, Strokes, Style
-from attnfig.scene.primitives import Curve
 
 Keys = dict[str, str | int]
 """The keys and values of a cell's style."""
@@ -89,8 +88,9 @@ def _path(leaf: Path | Strokes, box: Box) -> Element:
         return {f"x{suffix}": pixels(point.x - box.left), f"y{suffix}": pixels(point.y - box.top)}
 
     path = Element("path")
-    curves: Iterable[Curve] = leaf.curves
-    for index, (start, *rest) in enumerate(curves):
+    if isinstance(leaf, Path) and leaf.radius:
+        path.attrib |= {"rounded": "1", "arcSize": pixels(leaf.radius)}
+    for index, (start, *rest) in enumerate(leaf.curves):
         if index == 0 or isinstance(leaf, Strokes):
             SubElement(path, "move", place(start))
         if len(rest) == 1:

@@ -6,10 +6,11 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
+from attnfig.backends.arrowheads import with_straight_tips
 from attnfig.backends.dialect import number
 from attnfig.backends.drawio.cells import Cell
 from attnfig.backends.drawio.shapes import Keys, percent, pixels, stroke_style, stroke_width
-from attnfig.scene import Box, Grid, Path, Picture, Point, Scene, Shape, Side, Style
+from attnfig.scene import Box, Grid, Path, Picture, Point, Scene, Shape, Side, Style, Text
 from attnfig.scene.geometry import distance_to, simplified
 from attnfig.scene.index import Index
 from attnfig.scene.primitives import polyline
@@ -18,9 +19,15 @@ _NEAR = 0.1
 """Points that are closer are the same point."""
 _TOUCH = 1.0
 """A wire that stops so near an outline touches it."""
+_POINTING = 3.0
+"""An arrow that is no wire may keep so far from what it points at."""
+_LABEL_GAP = 6.0
+"""Text that comes right after a wire, and is so near it, is its label."""
 _JUNCTION_SIZE = 3.0
 _CLEARANCE = 5.0
 """How far from a shape a wire first turns, if there is room."""
+_PARABOLA_LENGTH, _MOST_PARABOLAS = 20.0, 6
+"""A shorter piece of a curve would have no room for an arrowhead."""
 _COMPASS: dict[Side, str] = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
 
@@ -28,9 +35,11 @@ class Wire(NamedTuple):
     path: Path
     source: Cell | None
     target: Cell | None
+    label: Text | None
+    head_length: float
 
 
-def bind_wires(layer: Cell) -> dict[Cell, Wire]:
+def bind_wires(layer: Cell, scene: Scene) -> dict[Cell, Wire]:
     """The cells that are edges. It adds a vertex where wires meet, and cuts those that pass through one."""
     cells = [cell for _, cell in layer.descendants()]
     edges = {cell: cell.leaf for cell in cells if isinstance(cell.leaf, Path) and _is_edge(cell.leaf)}
@@ -42,8 +51,11 @@ def bind_wires(layer: Cell) -> dict[Cell, Wire]:
         if cell.parent and len(pieces) > 1:
             after = cell.parent.children.index(cell) + 1
             cell.parent.children[after:after] = owners[1:]
+        # TikZ's stealth is so long, and the other formats copy it.
+        head_length = 8 * (0.28 + 0.3 * scene.stroke_pt(path.style)) / scene.unit
         for owner, piece in zip(owners, pieces, strict=True):
-            wires[owner] = Wire(piece, *(terminals.find(id, point) for id, point in _ends(piece)))
+            source, target = (terminals.find(*end, _TOUCH if path.net else _POINTING) for end in _ends(piece))
+            wires[owner] = Wire(piece, source, target, _take_label(owner, piece), head_length)
     return wires
 
 
@@ -52,9 +64,8 @@ def edge_style(wire: Wire, scene: Scene) -> Keys:
     keys = stroke_style(path.style, scene) | percent("opacity", path.opacity)
     radius = path.radius if len(path.points) > 2 else path.style.radius
     keys |= {"rounded": 1, "arcSize": pixels(2 * radius)} if radius else {"rounded": 0}
-    # TikZ's stealth is so long. draw.io adds the line's width to the size, and then outlines the head.
-    head = 8 * (0.28 + 0.3 * scene.stroke_pt(path.style)) / scene.unit
-    size = pixels(head - 2.6 * stroke_width(path.style, scene))
+    # draw.io adds the line's width to an arrowhead's size, and then outlines it with that line.
+    size = pixels(wire.head_length - 3.4 * stroke_width(path.style, scene))
     for end, has_arrow in (("start", path.back_arrow), ("end", path.arrow)):
         keys |= {f"{end}Arrow": "classic", f"{end}Size": size} if has_arrow else {f"{end}Arrow": "none"}
     for end, cell, point in (("exit", wire.source, path.points[0]), ("entry", wire.target, path.points[-1])):
@@ -66,12 +77,7 @@ def route(wire: Wire) -> tuple[Keys, list[Point]]:
     """The router and the waypoints. Those stay put when a shape is dragged, so there are as few as can be."""
     path = wire.path
     if path.controls:
-        if len(path.points) > 2:
-            return {}, polyline(path, 8)[1:-1]
-        # draw.io joins two parabolas, which with these waypoints meet in the middle of the cubic curve.
-        start, *controls, end = path.curves[0]
-        pairs = zip((start, end), controls, strict=False)
-        return {"curved": 1}, [a.towards(b, 0.75 * math.dist(a, b)) for a, b in pairs]
+        return ({"curved": 1}, _parabolas(wire)) if len(path.points) == 2 else ({}, polyline(path)[1:-1])
     first, *corners, last = path.points
     is_square = all(min(abs(a.x - b.x), abs(a.y - b.y)) < _NEAR for a, b in path.curves)
     if not (is_square and wire.source and wire.target):
@@ -93,6 +99,28 @@ def route(wire: Wire) -> tuple[Keys, list[Point]]:
             "targetPortConstraint": _COMPASS[arriving],
         }, []
     return ({"edgeStyle": "orthogonalEdgeStyle"}, corners) if corners else (_elbow(leaving), [])
+
+
+def middle(wire: Wire) -> Point:
+    """Where draw.io puts a label: halfway along the lines through the waypoints, even of a curve."""
+    first, *corners, last = wire.path.points
+    segments = [*pairwise((first, *(route(wire)[1] if wire.path.controls else corners), last))]
+    rest = sum(math.dist(a, b) for a, b in segments) / 2
+    while rest > (length := math.dist(*segments[0])):
+        rest, segments = rest - length, segments[1:]
+    return segments[0][0].towards(segments[0][1], rest)
+
+
+def _parabolas(wire: Wire) -> list[Point]:
+    """The control points of a chain of parabolas along a cubic curve, as draw.io has only such curves."""
+    # draw.io's curve ends in the notch of the arrowhead.
+    path = with_straight_tips(wire.path, 0.65 * wire.head_length)[0]
+    length = sum(math.dist(a, b) for a, b in pairwise(polyline(path)))
+    points = polyline(path, 2 * min(max(2, round(length / _PARABOLA_LENGTH)), _MOST_PARABOLAS))
+    return [
+        Point(2 * m.x - (a.x + b.x) / 2, 2 * m.y - (a.y + b.y) / 2)
+        for a, m, b in zip(points[::2], points[1::2], points[2::2], strict=False)
+    ]
 
 
 def _elbow(heading: Side) -> Keys:
@@ -132,22 +160,33 @@ class _Terminals:
     def junctions_in(self, box: Box) -> list[Point]:
         return [cell.box.center for cell in self.junctions.near(box)]
 
-    def find(self, id: str | None, point: Point) -> Cell | None:
+    def find(self, id: str | None, point: Point, reach: float = _TOUCH) -> Cell | None:
         if id in self.named:
             return self.named[id]
-        spot = Box.through(point).grown(_TOUCH)
+        spot = Box.through(point).grown(reach)
         for cell in self.junctions.near(spot):
             if math.dist(cell.box.center, point) < _NEAR:
                 return cell
-        touched = (cell for cell in self.shapes.near(spot) if _gap(cell.box, point) <= _TOUCH)
+        touched = (cell for cell in self.shapes.near(spot) if _gap(cell.box, point) <= reach)
         return min(touched, key=lambda cell: cell.box.width * cell.box.height, default=None)
+
+
+def _take_label(edge: Cell, path: Path) -> Text | None:
+    """Removes the wire's label from the tree, for the edge to hold."""
+    siblings = edge.parent.children if edge.parent and path.net else []
+    for cell, following in pairwise(siblings):
+        if cell is edge and isinstance(text := following.leaf, Text) and not text.turned:
+            near = text.box.grown(_LABEL_GAP)
+            if any(near.is_cut_by(a, b) for a, b in pairwise(polyline(path))):
+                siblings.remove(following)
+                return text
+    return None
 
 
 def _is_edge(path: Path) -> bool:
     """The other paths are drawn as stencils, which keep their exact form."""
-    has_corners = len(path.points) > 2 and path.radius > 0
     is_filled = path.closed or (path.style.fill and len(path.points) > 2)
-    return not is_filled and bool(path.net or path.arrow or path.back_arrow or has_corners)
+    return not is_filled and bool(path.net or path.arrow or path.back_arrow)
 
 
 def _is_junction(cell: Cell) -> bool:
@@ -186,7 +225,9 @@ def _heading(start: Point, end: Point) -> Side:
 
 def _faces(cell: Cell, point: Point, side: Side) -> bool:
     """Whether a wire leaves the cell by that side, as draw.io's own router would take it."""
-    return _is_junction(cell) or (_gap(cell.box, point) < _NEAR and cell.box.nearest_side(point) == side)
+    box = cell.box
+    is_on_side = _gap(box, point) < _NEAR and box.nearest_side(point) == side
+    return _is_junction(cell) or (is_on_side and box.width * box.height > 0)
 
 
 def _constraint(end: str, box: Box, point: Point) -> Keys:
