@@ -108,7 +108,11 @@ class TestEveryFigure:
             start, end = (bottom, top) if text.turned else (left, right)
             x = {"left": start, "center": (start + end) / 2, "right": end}[text.align]
             baseline = label["start"].x if text.turned else label["start"].y
-            return max(abs(x - text.x), abs(baseline - text.lines[0].baseline))
+            gaps = [abs(baseline - text.lines[0].baseline)]
+            # A formula that MathJax sets taller keeps its middle, not its baseline.
+            if label["n_formulas"] and label["box"].height > 1.3 * text.size * len(text.lines):
+                gaps.append(abs(label["box"].center.y - text.box.center.y))
+            return max(abs(x - text.x), min(gaps))
 
         gaps = [
             (min(distance(text, label) for label in labels) / text.size, text.plain())

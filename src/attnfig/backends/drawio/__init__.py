@@ -9,7 +9,7 @@ from attnfig.backends.drawio.cells import Cell, cell_tree, unique_ids
 from attnfig.backends.drawio.labels import label_html, label_style, line_box
 from attnfig.backends.drawio.shapes import Keys, pixels, shape_style
 from attnfig.backends.drawio.wires import Wire, bind_wires, edge_style, middle, route
-from attnfig.scene import Box, Point, Scene, Shape, leaves
+from attnfig.scene import Box, Color, Point, Scene, Shape, Style, leaves
 from attnfig.text.measure import Fonts
 
 
@@ -17,18 +17,19 @@ def write_drawio(scene: Scene, fonts: Fonts) -> str:
     file = Element("mxfile", host="attnfig")
     page = SubElement(file, "diagram", id="attnfig page", name="Figure")
     model = SubElement(page, "mxGraphModel", math="1", page="0", grid="0", background="#ffffff")
+    whole = Box(0, 0, scene.width, scene.height)
     match [*leaves(scene.items[:1])]:
-        case [Shape(id=None, label=None) as canvas] if canvas.style.fill and canvas.box.contains(_box(scene)):
-            model.set("background", canvas.style.fill.hex)
+        case [Shape(id=None, box=box, style=Style(fill=Color(hex=color)))] if box.contains(whole):
+            model.set("background", color)
             scene = scene._replace(items=scene.items[1:])
     layer = cell_tree(scene.items)
     wires = bind_wires(layer, scene)
     ids = unique_ids(layer)
     root = SubElement(model, "root")
     SubElement(root, "mxCell", id="0")
-    SubElement(root, "mxCell", id=ids[layer], parent="0")
+    SubElement(root, "mxCell", {"id": ids[layer], "parent": "0"})
     for parent, cell in layer.descendants():
-        node = SubElement(root, "mxCell", id=ids[cell], parent=ids[parent])
+        node = SubElement(root, "mxCell", {"id": ids[cell], "parent": ids[parent]})
         origin = Point(parent.box.left, parent.box.top)
         if cell in wires:
             _write_edge(node, wires[cell], origin, ids, scene, fonts)
@@ -70,10 +71,6 @@ def _write_edge(
     if waypoints:
         array = SubElement(geometry, "Array", {"as": "points"})
         array.extend([Element("mxPoint", _place(point, origin)) for point in waypoints])
-
-
-def _box(scene: Scene) -> Box:
-    return Box(0, 0, scene.width, scene.height)
 
 
 def _place(point: Point, origin: Point) -> dict[str, str]:

@@ -77,12 +77,15 @@ class Cell:
     def behavior(self) -> Keys:
         """What a click and a drag do. In a container, each child that is no `part` is dragged alone."""
         keys: Keys = {}
-        if not all(child.is_trim for child in self.children):
+        if is_container := not all(child.is_trim for child in self.children):
             keys |= {"container": 1, "collapsible": 0}
-            if not (self.leaf and _is_filled(self.leaf)):
-                keys["pointerEvents"] = 0
+        if self.leaf is None or (is_container and not _is_filled(self.leaf)):
+            keys["pointerEvents"] = 0
         if self.is_trim and self.parent and self.parent.parent:
             keys |= {"part": 1, "connectable": 0}
+        if _is_wiring(self.leaf):
+            # Connection points would cover all of a junction, so that a drag would start a new wire.
+            keys["points"] = "[]"
         return keys
 
 
@@ -125,9 +128,6 @@ class _Builder:
             elif isinstance(wire := item.items[0], Path) and wire.net and item.comment == "Wire":
                 self._add(Cell(_box_of(wire), wire, item.id), self._holder(wire, parent))
                 self.place(item.items[1:], parent)
-            elif item.id in self.parts and any(isinstance(inner, Group) for inner in item.items):
-                # Parts that only share a name with this one, as the heads of a matrix do, move alone.
-                self.place(item.items, parent)
             elif item.id in self.parts and self._can_join(item, self.parts[item.id]):
                 self.place(item.items, self.parts[item.id])
             elif item.id or _frame_of(item) or _is_plain_group(item):

@@ -27,7 +27,9 @@ def label_html(text: Text, fonts: Fonts) -> str:
     joined = "<br>".join(lines)
     if len(lines) > 1:
         leading = (text.lines[-1].baseline - text.lines[0].baseline) / (len(lines) - 1) / text.size
-        if abs(leading - _ASCENT - _DESCENT) > 0.02 and not any(_is_tall(text)):
+        is_tall = any(row.extent.ascent > _ASCENT or row.extent.descent > _DESCENT for row in text.lines)
+        # A browser makes room for tall maths by itself.
+        if abs(leading - _ASCENT - _DESCENT) > 0.02 and not is_tall:
             return f'<div style="line-height: {number(leading)}">{joined}</div>'
     return joined
 
@@ -61,10 +63,6 @@ def line_box(text: Text) -> Box:
     before = first.baseline - max(_ASCENT, first.extent.ascent) * text.size
     after = last.baseline + max(_DESCENT, last.extent.descent) * text.size
     return ink._replace(left=before, right=after) if text.turned else ink._replace(top=before, bottom=after)
-
-
-def _is_tall(text: Text) -> list[bool]:
-    return [row.extent.ascent > _ASCENT or row.extent.descent > _DESCENT for row in text.lines]
 
 
 def _upright(box: Box) -> Box:

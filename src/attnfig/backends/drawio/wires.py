@@ -42,8 +42,9 @@ class Wire(NamedTuple):
 def bind_wires(layer: Cell, scene: Scene) -> dict[Cell, Wire]:
     """The cells that are edges. It adds a vertex where wires meet, and cuts those that pass through one."""
     cells = [cell for _, cell in layer.descendants()]
-    edges = {cell: cell.leaf for cell in cells if isinstance(cell.leaf, Path) and _is_edge(cell.leaf)}
-    terminals = _Terminals(cells, edges)
+    paths = {cell: cell.leaf for cell in cells if isinstance(cell.leaf, Path)}
+    terminals = _Terminals(cells, paths)
+    edges = {cell: path for cell, path in paths.items() if _is_edge(cell, path, terminals)}
     wires = {}
     for cell, path in edges.items():
         pieces = _cut(path, terminals.junctions_in(path.box)) if path.net and path.is_wire else [path]
@@ -56,6 +57,9 @@ def bind_wires(layer: Cell, scene: Scene) -> dict[Cell, Wire]:
         for owner, piece in zip(owners, pieces, strict=True):
             source, target = (terminals.find(*end, _TOUCH if path.net else _POINTING) for end in _ends(piece))
             wires[owner] = Wire(piece, source, target, _take_label(owner, piece), head_length)
+    for cell in (layer, *cells):
+        # A click reaches a junction only if it lies over its wires.
+        cell.children.sort(key=_is_junction)
     return wires
 
 
@@ -80,7 +84,7 @@ def route(wire: Wire) -> tuple[Keys, list[Point]]:
         return ({"curved": 1}, _parabolas(wire)) if len(path.points) == 2 else ({}, polyline(path)[1:-1])
     first, *corners, last = path.points
     is_square = all(min(abs(a.x - b.x), abs(a.y - b.y)) < _NEAR for a, b in path.curves)
-    if not (is_square and wire.source and wire.target):
+    if not (is_square and (wire.source or wire.target)):
         return {}, corners
     leaving, arriving = _heading(first, path.points[1]), _heading(last, path.points[-2])
     # An elbow has one waypoint, which fixes its middle segment and lets both ends slide.
@@ -134,7 +138,7 @@ def _elbow(heading: Side) -> Keys:
 class _Terminals:
     """Finds the vertex for the end of a wire."""
 
-    def __init__(self, cells: list[Cell], edges: dict[Cell, Path]) -> None:
+    def __init__(self, cells: list[Cell], paths: dict[Cell, Path]) -> None:
         self.named: dict[str | None, Cell] = {}
         self.shapes: Index[Cell] = Index()
         self.junctions: Index[Cell] = Index()
@@ -146,7 +150,7 @@ class _Terminals:
                 part = cell.parent if cell.parent and is_own_shape else cell
                 self.shapes.add(part.box, part)
                 self.named |= {cell.name: part} if cell.name else {}
-        self._add_junctions({cell: path for cell, path in edges.items() if path.net})
+        self._add_junctions({cell: path for cell, path in paths.items() if path.net})
 
     def _add_junctions(self, wires: dict[Cell, Path]) -> None:
         """An unseen one for each end that has nothing else. It goes with the innermost wire that it ends."""
@@ -183,14 +187,18 @@ def _take_label(edge: Cell, path: Path) -> Text | None:
     return None
 
 
-def _is_edge(path: Path) -> bool:
-    """The other paths are drawn as stencils, which keep their exact form."""
-    is_filled = path.closed or (path.style.fill and len(path.points) > 2)
-    return not is_filled and bool(path.net or path.arrow or path.back_arrow)
+def _is_edge(cell: Cell, path: Path, terminals: _Terminals) -> bool:
+    """Wires, arrows, and lines that lead to another part. The rest are stencils, which keep their form."""
+    if path.closed or (path.style.fill and len(path.points) > 2):
+        return False
+    touched = (terminals.find(*end) for end in _ends(path))
+    is_leader = any(part and part.name and not cell.lies_in(part) for part in touched)
+    return bool(path.net or path.arrow or path.back_arrow) or (path.is_wire and is_leader)
 
 
-def _is_junction(cell: Cell) -> bool:
-    return isinstance(cell.leaf, Shape) and (cell.leaf.body, cell.leaf.outline) == ("joint", "circle")
+def _is_junction(cell: Cell | None) -> bool:
+    leaf = cell and cell.leaf
+    return isinstance(leaf, Shape) and (leaf.body, leaf.outline) == ("joint", "circle")
 
 
 def _ends(path: Path) -> list[tuple[str | None, Point]]:
@@ -223,8 +231,10 @@ def _heading(start: Point, end: Point) -> Side:
     return "bottom" if end.y > start.y else "top"
 
 
-def _faces(cell: Cell, point: Point, side: Side) -> bool:
+def _faces(cell: Cell | None, point: Point, side: Side) -> bool:
     """Whether a wire leaves the cell by that side, as draw.io's own router would take it."""
+    if cell is None:
+        return False
     box = cell.box
     is_on_side = _gap(box, point) < _NEAR and box.nearest_side(point) == side
     return _is_junction(cell) or (is_on_side and box.width * box.height > 0)
