@@ -34,6 +34,8 @@ propertyIsEnumerable push reduce reduceRight reverse shift slice some sort splic
 toSorted toSpliced toString unshift valueOf values with __proto__ __defineGetter__ __defineSetter__
 __lookupGetter__ __lookupSetter__
 """
+_THIN_LINE = 3.0
+"""A wider one, such as the halo of an arrow, hides what it crosses."""
 
 
 @dataclass(eq=False)
@@ -196,11 +198,15 @@ def _is_filled(leaf: Leaf) -> bool:
 
 
 def _hides(upper: Leaf, lower: Leaf) -> bool:
-    if not _is_filled(upper):
+    if _is_filled(upper):
+        covered = upper.box
+    elif isinstance(upper, Path | Strokes) and upper.style.width > _THIN_LINE:
+        covered = upper.box.grown(upper.style.width / 2)
+    else:
         return False
     if isinstance(lower, Path) and lower.is_wire:
-        return any(upper.box.is_cut_by(a, b) for a, b in lower.curves)
-    return upper.box.overlaps(lower.box)
+        return any(covered.is_cut_by(a, b) for a, b in lower.curves)
+    return covered.overlaps(lower.box)
 
 
 def _sort_of(leaf: Leaf | None) -> str:

@@ -17,7 +17,7 @@ _LONG_ARROWS = {
     "xmapsto": r"\longmapsto",
 }
 """For the arrows of mathtools. These do not grow."""
-_SPECIAL = re.compile(r"([\\{}$%#&_^~`])")
+_SPECIAL = re.compile(r"([\\{}$%#&_^~`'])")
 
 
 def mathjax_tex(formula: Formula) -> str:
