@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import statistics
 import subprocess
 import sys
@@ -65,11 +66,12 @@ def megabytes(*command: object) -> float:
 def watching(specs: Path, spec: Path, folder: Path) -> Iterator[Timer]:
     """Times from the save of one spec, with a label that is new each time, until its PDF is replaced."""
     command = [str(ATTNFIG), "build", str(specs), "--watch"]
-    text, pdf, titles = spec.read_text(), folder / "build" / spec.with_suffix(".pdf").name, count()
+    text = re.sub(r"^title:.*\n", "", spec.read_text("utf-8"), flags=re.M)
+    pdf, titles = folder / "build" / spec.with_suffix(".pdf").name, count()
 
     def timer() -> float:
         before, start = pdf.stat().st_ino, time.perf_counter()
-        spec.write_text(f"{text}\ntitle: Save {next(titles)}\n")
+        spec.write_text(f"{text}\ntitle: Save {next(titles)}\n", "utf-8")
         while pdf.stat().st_ino == before:
             if time.perf_counter() > start + 30:
                 raise TimeoutError(f"{pdf} was not rebuilt")

@@ -11,6 +11,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parent.parent
 BERT = ROOT / "specs/data/bert_bank.npz"
 SELF_ATTENTION = ROOT / "specs/core/self-attention.yaml"
+TRANSFORMER = ROOT / "specs/architecture/transformer.yaml"
+RECIPES = ROOT / "src/attnfig/recipes"
 
 _ROLES = ("attention", "ffn", "norm", "linear", "embedding", "softmax")
 
@@ -83,3 +85,53 @@ def lines(folder: Path, count: int) -> Path:
 
 def cells(folder: Path, count: int) -> Path:
     return spec(folder / f"cells-{count}.yaml", kind="heatmap", data=saved_map(folder, round(count**0.5)))
+
+
+def wires(folder: Path, count: int) -> Path:
+    """Long ones, between half as many blocks in one stack."""
+    chance, n_blocks = random.Random(count), count // 2
+    pairs = chance.sample(
+        [(a, b) for b in range(n_blocks) for a in range(b - 1)], min(count, n_blocks**2 // 4)
+    )
+    joined = [{"from": f"b{a}", "to": f"b{b}"} for a, b in pairs]
+    return spec(folder / f"wires-{count}.yaml", kind="flow", stack=_numbered(n_blocks), wires=joined)
+
+
+def callouts(folder: Path, count: int) -> Path:
+    """One on each block of a stack."""
+    notes = [{"at": f"b{n}", "text": f"Note {n}"} for n in range(count)]
+    return spec(folder / f"callouts-{count}.yaml", kind="flow", stack=_numbered(count), callouts=notes)
+
+
+def crowded_callouts(folder: Path) -> Path:
+    """Their leaders have to wind between cells, and the figure fits its width only after several tries."""
+    notes = [
+        {"at": ["ids", "text"], "text": "A note", "side": "bottom"},
+        {"at": ["tokens", "batch-ids"], "text": "A note", "side": "bottom"},
+        {"at": "batch", "text": "A note"},
+    ]
+    sentences = ["the cat sat down", "the dog ran"]
+    return spec(folder / "crowded.yaml", kind="embedding", sentences=sentences, width="8cm", callouts=notes)
+
+
+def grid_items(folder: Path, count: int) -> Path:
+    items = _numbered(count)
+    grid = [items[start : start + 10] for start in range(0, count, 10)]
+    return spec(folder / f"grid-{count}.yaml", kind="flow", grid=grid)
+
+
+def nested_figures(folder: Path, count: int) -> Path:
+    figures = [{"figure": {"kind": "mask", "mask": "causal", "length": 4 + n % 5}} for n in range(count)]
+    return spec(folder / f"nested-{count}.yaml", kind="flow", stack=figures)
+
+
+def repeats(folder: Path, count: int) -> Path:
+    """Of a component with three blocks."""
+    blocks = [{"block": f"{name} <n>"} for name in ("Norm", "Mix", "Gate")]
+    layer = {"params": {"n": 1}, "body": {"residual": blocks}}
+    stack = [{"for": {"i": f"1-{count}"}, "use": "layer", "with": {"n": "<i>"}}]
+    return spec(folder / f"repeats-{count}.yaml", kind="flow", components={"layer": layer}, stack=stack)
+
+
+def _numbered(count: int) -> list[dict[str, str]]:
+    return [{"id": f"b{n}", "block": f"B{n}"} for n in range(count)]

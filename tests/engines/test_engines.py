@@ -20,7 +20,7 @@ ENGINES = ["embedded", pytest.param("typst", marks=pytest.mark.needs("cetz")), *
 @pytest.fixture
 def no_installed_fonts(monkeypatch):
     embedded = typst.Fonts(include_system_fonts=False)
-    monkeypatch.setattr(fonts, "font_set", lambda installed: embedded)
+    monkeypatch.setattr(fonts, "font_set", lambda *_: embedded)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -37,7 +37,7 @@ def spec_of(kind, token=LLAMA):
 @pytest.fixture
 def no_installed_fonts(monkeypatch):
     embedded = typst.Fonts(include_system_fonts=False)
-    monkeypatch.setattr(fonts, "font_set", lambda installed: embedded)
+    monkeypatch.setattr(fonts, "font_set", lambda *_: embedded)
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -5,13 +5,18 @@ from __future__ import annotations
 import math
 from itertools import pairwise
 
-from attnfig.scene import Path, Point
+from attnfig.scene import Path, Point, Scene, Style
 from attnfig.scene.primitives import Curve
 
 _STEPS = 200
 
 
-def with_straight_tips(path: Path, head_length: float) -> list[Path]:
+def head_length(style: Style, scene: Scene) -> float:
+    """TikZ's stealth is so long, and the other formats copy it."""
+    return 8 * (0.28 + 0.3 * scene.stroke_pt(style)) / scene.unit
+
+
+def with_straight_tips(path: Path, length: float) -> list[Path]:
     """The path, cut short where it needs to be, and a straight arrow in place of each end that is cut."""
     cut_end = path.arrow and not path.is_wire
     if not (cut_end or path.back_arrow):
@@ -19,10 +24,10 @@ def with_straight_tips(path: Path, head_length: float) -> list[Path]:
     curves, arrows = path.curves, []
     arrow = Path((), path.style, arrow=True, opacity=path.opacity)
     if path.back_arrow:
-        curves[0], stub = _cut(curves[0], head_length)
+        curves[0], stub = _cut(curves[0], length)
         arrows.append(arrow._replace(points=stub, end=path.start))
     if cut_end:
-        rest, stub = _cut(curves[-1][::-1], head_length)
+        rest, stub = _cut(curves[-1][::-1], length)
         curves[-1] = rest[::-1]
         arrows.append(arrow._replace(points=stub, end=path.end))
     points = (curves[0][0], *(curve[-1] for curve in curves))

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeVar
 
-from attnfig.backends.arrowheads import with_straight_tips
+from attnfig.backends.arrowheads import head_length, with_straight_tips
 from attnfig.backends.blocks import Blocks, Statement
 from attnfig.backends.scopes import Declaration, Hung, Scopes, has_area, steady_nodes
 from attnfig.backends.wiring import Anchor, Crossing, Place, Stop, snapped
@@ -123,11 +123,8 @@ class Dialect(ABC):
     def _entries(self) -> Iterator[Entry]:
         for entry in flattened(self.scene.items, self.all_frames):
             if isinstance(entry.item, Path):
-                # TikZ's stealth is so long, and the Typst templates copy it.
-                head_length = 8 * (0.28 + 0.3 * self.scene.stroke_pt(entry.item.style)) / self.scene.unit
-                yield from (
-                    entry._replace(item=piece) for piece in with_straight_tips(entry.item, head_length)
-                )
+                pieces = with_straight_tips(entry.item, head_length(entry.item.style, self.scene))
+                yield from (entry._replace(item=piece) for piece in pieces)
             else:
                 yield entry
 

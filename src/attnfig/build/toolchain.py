@@ -6,24 +6,14 @@ It runs before every build, so it only lists files. To load the fonts would take
 from __future__ import annotations
 
 import os
-import re
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from attnfig.engines import LATEX_ENGINES
-from attnfig.engines.font_packages import font_folders
+from attnfig.engines.font_folders import all_font_folders
 from attnfig.errors import Problem
 from attnfig.version import __version__
-
-_WINDOWS_PROFILES = ("%LOCALAPPDATA%", "%APPDATA%")
-_FONT_FOLDERS = {
-    "darwin": ("/Library/Fonts", "/System/Library/Fonts", "/Network/Library/Fonts", "~/Library/Fonts"),
-    "win32": ("%SYSTEMROOT%/Fonts", *(f"{profile}/Microsoft/Windows/Fonts" for profile in _WINDOWS_PROFILES)),
-}
-_UNIX_FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.fonts", "~/.local/share/fonts")
-_CONFIGURED = re.compile(rb"<dir(\s[^>]*)?>\s*([^<]+?)\s*</dir>")
 
 
 def describe(engine: str, formats: Collection[str]) -> list[object]:
@@ -32,7 +22,7 @@ def describe(engine: str, formats: Collection[str]) -> list[object]:
     # Two commits of attnfig may have one version number, so its files count too.
     own = sorted(_files(str(Path(__file__).parent.parent), set()))
     seen: set[tuple[int, int]] = set()
-    fonts = sorted(file for folder in _font_folders() for file in _files(folder, seen))
+    fonts = sorted(file for folder in all_font_folders() for file in _files(folder, seen))
     return [__version__, own, vars(typst)["__version__"], [*_programs(engine, formats)], fonts]
 
 
@@ -46,29 +36,6 @@ def _programs(engine: str, formats: Collection[str]) -> Iterator[object]:
         with suppress(Problem):
             answer = run(name, ["-v" if name == "pdftocairo" else "--version"], Path())
             yield require(name), answer.stdout, answer.stderr
-
-
-def _font_folders() -> Iterator[str]:
-    for folder in _FONT_FOLDERS.get(sys.platform, _UNIX_FONT_FOLDERS):
-        yield os.path.expandvars(os.path.expanduser(folder))  # noqa: PTH111
-    yield from map(str, font_folders())
-    yield from filter(None, os.environ.get("TYPST_FONT_PATHS", "").split(os.pathsep))
-    data = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
-    for path in _fontconfig_files():
-        with suppress(OSError):
-            for attributes, name in _CONFIGURED.findall(path.read_bytes()):
-                base = data if b"xdg" in attributes else path.parent if b"relative" in attributes else ""
-                yield os.path.expanduser(Path(base, os.fsdecode(name)))  # noqa: PTH111
-
-
-def _fontconfig_files() -> Iterator[Path]:
-    if named := os.environ.get("FONTCONFIG_FILE"):
-        yield Path(named)
-    own = os.path.expanduser(os.environ.get("XDG_CONFIG_HOME") or "~/.config")  # noqa: PTH111
-    for folder in (Path("/etc/fonts"), Path(own, "fontconfig")):
-        for place in (folder, folder / "conf.d"):
-            with suppress(OSError):
-                yield from sorted(path for path in place.iterdir() if path.name.endswith(".conf"))
 
 
 def _files(folder: str, seen: set[tuple[int, int]]) -> Iterator[tuple[str, int, int]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attnfig.engines.embedded import compile_source, font_set
-from attnfig.engines.font_packages import CJK_PACKAGE, SANS_PACKAGE, folder_of
+from attnfig.engines.font_folders import CJK_PACKAGE, SANS_PACKAGE, folder_of
 from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, SANS, TIMES, TIMES_STAND_IN, font_advice, system_fonts
 from attnfig.engines.programs import INSTALL, run
 from attnfig.engines.system_typst import check_version

@@ -11,7 +11,7 @@ import typst
 
 from attnfig.backends.typst_syntax import array
 from attnfig.backends.typst_text import TypstText
-from attnfig.engines.font_packages import SANS_PACKAGE, font_folders
+from attnfig.engines.font_folders import SANS_PACKAGE, font_folders
 from attnfig.errors import Problem
 from attnfig.text.measure import Extent
 
@@ -28,10 +28,10 @@ context metadata(contents.map(body => {
 
 
 @cache
-def font_set(installed: bool) -> typst.Fonts:
+def font_set(installed: bool, *more_folders: str) -> typst.Fonts:
     """The embedded fonts and the sans load in 3 ms and all others in 75, so those load on demand."""
     folders = font_folders() if installed else font_folders(SANS_PACKAGE)
-    return typst.Fonts(include_system_fonts=installed, font_paths=[*folders])
+    return typst.Fonts(include_system_fonts=installed, font_paths=[*folders, *more_folders])
 
 
 def _compiler(source: str, fonts: typst.Fonts) -> typst.Compiler:

@@ -15,7 +15,7 @@ import typst
 from attnfig.backends.typst_syntax import string
 from attnfig.backends.typst_text import TypstText
 from attnfig.engines.embedded import extents_of, font_set
-from attnfig.engines.font_packages import CJK_PACKAGE, folder_of, font_folders
+from attnfig.engines.font_folders import CJK_PACKAGE, folder_of, folders_named_for, font_folders
 from attnfig.errors import Mark, Problem, Report, closest, name_character
 from attnfig.text.measure import MATH_FAMILY, Face
 
@@ -50,7 +50,9 @@ class FontBook:
         self.generic = name.lower() if name.lower() in _GENERIC else None
         self.missing: list[str] = []
         """The characters that no font has."""
-        self._uses_installed = self.generic not in ("serif", "sans")
+        self._folders = folders_named_for(TIMES) if self.generic == "times" else ()
+        """Most venues ask for Times, and its folder loads in a fifteenth of the time that all fonts take."""
+        self._uses_installed = self.generic not in ("serif", "sans") and not self._has_times()
         self._families = self._text_families(name, mark, report)
         self._seen: set[str] = set()
         self._without = without
@@ -63,12 +65,15 @@ class FontBook:
 
     @property
     def loaded(self) -> typst.Fonts:
-        return font_set(self._uses_installed)
+        return font_set(True) if self._uses_installed else font_set(False, *self._folders)
+
+    def _has_times(self) -> bool:
+        return bool(self._folders) and not set(TIMES).isdisjoint(font_set(False, *self._folders).families())
 
     def _text_families(self, name: str, mark: Mark | None, report: Report) -> list[str]:
-        if not self._uses_installed:
+        if self.generic in ("serif", "sans"):
             return [*SANS] if self.generic == "sans" else [_SERIF]
-        known = {family.lower(): family for family in font_set(True).families()}
+        known = {family.lower(): family for family in self.loaded.families()}
         if self.generic is None:
             if name.lower() not in known:
                 guess = _ALIASES.get(name.lower()) or closest(name, [*_GENERIC, *known.values()])

@@ -6,7 +6,7 @@ import os
 import re
 
 from attnfig.backends.typst_syntax import OLDEST_TYPST
-from attnfig.engines.font_packages import CJK_PACKAGE, font_folders
+from attnfig.engines.font_folders import CJK_PACKAGE, font_folders
 from attnfig.engines.programs import Failure, folder_with, line_of, run
 from attnfig.errors import Problem
 

@@ -6,7 +6,7 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
-from attnfig.backends.arrowheads import with_straight_tips
+from attnfig.backends.arrowheads import head_length, with_straight_tips
 from attnfig.backends.dialect import number
 from attnfig.backends.drawio.cells import Cell
 from attnfig.backends.drawio.shapes import Keys, percent, pixels, stroke_style, stroke_width
@@ -52,11 +52,10 @@ def bind_wires(layer: Cell, scene: Scene) -> dict[Cell, Wire]:
         if cell.parent and len(pieces) > 1:
             after = cell.parent.children.index(cell) + 1
             cell.parent.children[after:after] = owners[1:]
-        # TikZ's stealth is so long, and the other formats copy it.
-        head_length = 8 * (0.28 + 0.3 * scene.stroke_pt(path.style)) / scene.unit
+        head = head_length(path.style, scene)
         for owner, piece in zip(owners, pieces, strict=True):
             source, target = (terminals.find(*end, _TOUCH if path.net else _POINTING) for end in _ends(piece))
-            wires[owner] = Wire(piece, source, target, _take_label(owner, piece), head_length)
+            wires[owner] = Wire(piece, source, target, _take_label(owner, piece), head)
     for cell in (layer, *cells):
         # A click reaches a junction only if it lies over its wires.
         cell.children.sort(key=_is_junction)

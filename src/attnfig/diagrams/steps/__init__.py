@@ -28,7 +28,7 @@ def resolve(spec: Steps, report: Report) -> Content:
     n_queries, n_keys = layer.heads[0][0].result.shape
     if spec.mask:
         remarks.append(_mask_remark(spec.mask, n_queries, n_keys, spec.query_offset is not None, report))
-    shows_weights = spec.view != "shapes" and (not spec.show or "weights" in map(str.lower, spec.show))
+    shows_weights = spec.view == "colors" and (not spec.show or "weights" in map(str.lower, spec.show))
     if shows_weights and plan.allowed is not None and not plan.allowed.all():
         remarks.append("Masked weights are gray.")
     remarks += offset_remark(plan.offset, n_queries)

@@ -164,7 +164,7 @@ def in_width(attempt: Try, context: Context, width: float) -> Attempt:
 
 
 def _next_step(steps: list[float], tried: list[Attempt], width: float) -> float | None:
-    """Closes in on the loosest step that fits. Widths fall nearly in line with the steps, so most are skipped."""
+    """Closes in on the loosest step that fits. Widths fall nearly in line, so most steps are skipped."""
     widths = {one.context.tightness: one.box.width for one in tried}
     fitting = min((step for step in widths if widths[step] <= width), default=math.inf)
     wide = sorted(step for step in widths if step < fitting)

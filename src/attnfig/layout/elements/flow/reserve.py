@@ -83,8 +83,10 @@ def reserves(
             if target.port:
                 reserve.ports.setdefault(target.id, {})[target.port] = link.source.id
     lanes, gutters = ({id: room + 2 * TRACK for id, room in table.items()} for table in reserve[1:3])
-    # So many wires never fit the tighter layouts, and each try would route them all again.
-    is_crowded = sum(one.route == "elbow" for one in reserve.crossings) > max(_MANY_WIRES, len(trails))
+    # So many wires beside the blocks never fit the tighter layouts, and each try would route them all again.
+    n_elbows = sum(one.route == "elbow" for one in reserve.crossings)
+    has_grid = any(trail[-1].grid or trail[-1].ring or trail[-1].cells for trail in trails.values())
+    is_crowded = n_elbows > max(_MANY_WIRES, len(trails)) and not has_grid
     yield from [reserve] * (not is_crowded)
     for everywhere in (16,) if is_crowded else (0, 6, 16) if lanes or gutters else (6, 16):
         yield Reserve(reserve.ports, lanes, gutters, reserve.crossings, everywhere)
