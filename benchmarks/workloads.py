@@ -94,13 +94,13 @@ def wires(folder: Path, count: int) -> Path:
         [(a, b) for b in range(n_blocks) for a in range(b - 1)], min(count, n_blocks**2 // 4)
     )
     joined = [{"from": f"b{a}", "to": f"b{b}"} for a, b in pairs]
-    return spec(folder / f"wires-{count}.yaml", kind="flow", stack=_numbered(n_blocks), wires=joined)
+    return spec(folder / f"wires-{count}.yaml", kind="flow", stack=numbered(n_blocks), wires=joined)
 
 
 def callouts(folder: Path, count: int) -> Path:
     """One on each block of a stack."""
     notes = [{"at": f"b{n}", "text": f"Note {n}"} for n in range(count)]
-    return spec(folder / f"callouts-{count}.yaml", kind="flow", stack=_numbered(count), callouts=notes)
+    return spec(folder / f"callouts-{count}.yaml", kind="flow", stack=numbered(count), callouts=notes)
 
 
 def crowded_callouts(folder: Path) -> Path:
@@ -115,13 +115,13 @@ def crowded_callouts(folder: Path) -> Path:
 
 
 def grid_items(folder: Path, count: int) -> Path:
-    items = _numbered(count)
+    items = numbered(count)
     grid = [items[start : start + 10] for start in range(0, count, 10)]
     return spec(folder / f"grid-{count}.yaml", kind="flow", grid=grid)
 
 
 def nested_figures(folder: Path, count: int) -> Path:
-    figures = [{"figure": {"kind": "mask", "mask": "causal", "length": 4 + n % 5}} for n in range(count)]
+    figures = [{"kind": "mask", "mask": "causal", "length": 4 + n % 5} for n in range(count)]
     return spec(folder / f"nested-{count}.yaml", kind="flow", stack=figures)
 
 
@@ -133,5 +133,5 @@ def repeats(folder: Path, count: int) -> Path:
     return spec(folder / f"repeats-{count}.yaml", kind="flow", components={"layer": layer}, stack=stack)
 
 
-def _numbered(count: int) -> list[dict[str, str]]:
+def numbered(count: int) -> list[dict[str, str]]:
     return [{"id": f"b{n}", "block": f"B{n}"} for n in range(count)]

@@ -350,6 +350,7 @@ def _pipe(
 ) -> None:
     """Prints what is made from one spec."""
     from attnfig.pipeline import read_spec
+    from attnfig.progress import at_work
     from attnfig.spec.files import read_source, read_stream
 
     name = "<stdin>" if spec == "-" else spec
@@ -364,4 +365,6 @@ def _pipe(
             from attnfig.embed.block import locate
 
             source = report.block = locate("\n".join(source.lines), *origin)
-        click.echo(make(read_spec(source, overrides, report), report), nl=False)
+        with at_work():
+            made = make(read_spec(source, overrides, report), report)
+        click.echo(made, nl=False)

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,9 @@ from attnfig.build.batch import Batch
 from attnfig.build.orders import Job, Options, Outcome
 from attnfig.build.workers import Resident
 from attnfig.errors import Problem
+from attnfig.progress import CLEAR_LINE, at_work
 from attnfig.streams import say
 
-_CLEAR_LINE = "\r\033[K"
 _BAR_WIDTH = 30
 
 
@@ -61,14 +62,9 @@ def _round(
 ) -> tuple[list[Outcome], bool]:
     outcomes: list[Outcome] = []
     said: set[str] = set()
-    has_bar = len(batch.jobs) > 1 and sys.stderr.isatty()
-    try:
-        for outcome in _with_bar(batch, settled) if has_bar else batch.run(settled):
-            outcomes.append(outcome)
-            _tell(outcome, batch.options, said)
-    finally:
-        if has_bar:
-            click.echo(_CLEAR_LINE, nl=False, err=True)
+    for outcome in _with_progress(batch, settled):
+        outcomes.append(outcome)
+        _tell(outcome, batch.options, said)
     for note in batch.notes(outcomes):
         click.echo(note, err=True)
     counts = Counter(outcome.status for outcome in outcomes)
@@ -82,19 +78,23 @@ def _round(
     return outcomes, is_good
 
 
-def _with_bar(batch: Batch, settled: Mapping[Job, Outcome] | None) -> Iterator[Outcome]:
+def _with_progress(batch: Batch, settled: Mapping[Job, Outcome] | None) -> Iterator[Outcome]:
     """The bar is drawn while the batch works, and gone while an outcome is told."""
-    total = len(batch.jobs)
-
-    def show(done: int) -> None:
-        filled = _BAR_WIDTH * min(done, total) // total
-        click.echo(f"[{'#' * filled:-<{_BAR_WIDTH}}] {done}/{total}", nl=False, err=True)
-
-    show(0)
-    for done, outcome in enumerate(batch.run(settled), 1):
-        click.echo(_CLEAR_LINE, nl=False, err=True)
+    total, outcomes = len(batch.jobs), batch.run(settled)
+    for done in count():
+        filled = _BAR_WIDTH * min(done, total) // max(total, 1)
+        bar = f"[{'#' * filled:-<{_BAR_WIDTH}}] {done}/{total} " if total > 1 and sys.stderr.isatty() else ""
+        try:
+            if bar:
+                click.echo(bar, nl=False, err=True)
+            with at_work(bar):
+                outcome = next(outcomes, None)
+        finally:
+            if bar:
+                click.echo(CLEAR_LINE, nl=False, err=True)
+        if outcome is None:
+            return
         yield outcome
-        show(done)
 
 
 def _tell(outcome: Outcome, options: Options, said: set[str]) -> None:

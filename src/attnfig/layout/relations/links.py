@@ -16,6 +16,7 @@ from attnfig.spec.relations import Wire
 from attnfig.text.label import Label
 
 _LABEL_LINE = 70.0
+MAX_ELBOWS = 2000
 
 
 class Branch(NamedTuple):
