@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import cache, partial
 
 from attnfig.diagrams import KINDS
 from attnfig.diagrams.figure import Resolved, resolve_spec
@@ -19,13 +20,11 @@ from attnfig.engines.missing import (
 from attnfig.errors import Mark, Problem, Report, Source, Stopped
 from attnfig.layout.page import lay_out
 from attnfig.renderer import Drawn, Renderer
-from attnfig.spec.common import Figure
 from attnfig.spec.extends import extended, note_base
 from attnfig.spec.loader import load
 from attnfig.spec.nodes import Mapping, mark_of
 from attnfig.spec.overrides import overridden
 from attnfig.text.label import collecting
-from attnfig.themes import Theme
 
 
 def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mapping:
@@ -73,12 +72,16 @@ def draw(data: Mapping, report: Report, allow_raw: bool = False) -> Drawn:
 
 
 def _lay_out(
-    figure: Resolved, in_labels: dict[str, Mark | None], report: Report, without: Collection[str] = ()
+    figure: Resolved,
+    in_labels: dict[str, Mark | None],
+    report: Report,
+    without: Collection[str] = (),
+    in_dark: bool = False,
 ) -> Drawn:
     """The characters in `without` are printed as code points, even where a font has them."""
     spec, element = figure.spec, figure.element()
     sweeps = element.n_frames > 0
-    theme = _theme_of(spec)
+    theme = spec.make_theme(in_dark)
     spelled = {*without, KEYCAP} - in_labels.keys()
     fonts = FontBook(
         spec.font or theme.font, spec.location_of("font" if spec.font else "theme"), report, spelled
@@ -94,14 +97,13 @@ def _lay_out(
 
         sources = {"tikz": spec.raw.tikz, "typst": spec.raw.typst}
         scene, *scenes = with_additions([scene, *scenes], sources, in_every_frame=sweeps)
-    frames = (Drawn(frame, fonts, figure.at(n * sweeps)) for n, frame in enumerate(scenes, 1))
-    return Drawn(scene, fonts, figure, tuple(frames), sweeps)
-
-
-def _theme_of(spec: Figure) -> Theme:
-    choice, is_slide = spec.theme, spec.is_slide
-    base = choice.base if choice and "base" in choice.model_fields_set else None
-    return Theme(base or ("slides" if is_slide else "paper"), choice.colors if choice else None, is_slide)
+    frames = [Drawn(frame, fonts, figure.at(n * sweeps)) for n, frame in enumerate(scenes, 1)]
+    if in_dark or not spec.follows_page:
+        return Drawn(scene, fonts, figure, tuple(frames), sweeps)
+    # The dark layout would only repeat the messages of the light one.
+    dark = cache(lambda: _lay_out(figure, in_labels, Report(), without, in_dark=True))
+    frames = [one._replace(in_dark=partial(lambda n: dark().frames[n], n)) for n, one in enumerate(frames)]
+    return Drawn(scene, fonts, figure, tuple(frames), sweeps, in_dark=dark)
 
 
 def expand(data: Mapping, report: Report) -> str:

@@ -7,13 +7,13 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
-from attnfig.backends.formats import COMMENT_SIGNS, OF_ALL_FRAMES, OF_CONTENT, PREAMBLES
+from attnfig.backends.formats import ANIMATED, COMMENT_SIGNS, OF_ALL_FRAMES, OF_CONTENT, PREAMBLES
 from attnfig.diagrams.figure import Resolved
 from attnfig.engines import pictures
 from attnfig.engines.embedded import compile_source
 from attnfig.engines.fonts import FontBook
 from attnfig.errors import Report
-from attnfig.scene import Scene
+from attnfig.scene import Scene, texts
 
 if TYPE_CHECKING:
     from attnfig.backends.tikz import TikzSource
@@ -28,6 +28,8 @@ class Drawn(NamedTuple):
     """Whether the frames are those of a sweep, which each have their own content."""
     for_latex: Callable[[str, Report], Drawn | None] | None = None
     """Given the engine, draws the figure again if its tokens hold characters that only Typst can set."""
+    in_dark: Callable[[], Drawn] | None = None
+    """Under the theme `auto`, draws the figure again in dark colors."""
 
 
 class Renderer:
@@ -49,6 +51,9 @@ class Renderer:
         """The files that the sources made so far need beside them."""
         self.frames = [Renderer(frame, engine, dpi, str(n)) for n, frame in enumerate(drawn.frames, 1)]
         self._sweeps, self._for_latex = drawn.sweeps, drawn.for_latex
+        self._in_dark, self._theme = drawn.in_dark, self.figure.spec.make_theme()
+        self._has_paper = not self._theme.is_transparent
+        """Whether pictures are on a white page, under any background that the scene paints."""
         self._latex_report = Report()
         self._typst_sources: dict[tuple[float, bool], str] = {}
         self._latex_pdf: bytes | None = None
@@ -64,6 +69,12 @@ class Renderer:
             advise(
                 self.figure.spec, self._chosen_engine() if "pdf" in formats else self.engine, formats, report
             )
+        for format in (format for format in formats if format in ANIMATED and not self.frames):
+            hint = 'add "reveal" or "sweep"'
+            report.note(f"the figure has no frames, so the format {format} gives a still", hint=hint)
+        if "gif" in formats and self._theme.is_transparent:
+            message = "a GIF cannot be partly transparent, so it keeps the theme's background"
+            report.warn(message, self.figure.spec.location_of("theme"), "use apng or svg-animated")
         if self.scene.additions:
             from attnfig.engines.additions import warn_of_omissions
 
@@ -71,7 +82,7 @@ class Renderer:
 
     def _stand_in(self, format: str) -> Renderer | None:
         """The renderer that makes this format in place of this one, if there is one."""
-        is_picture = format in ("pdf", "svg", "png")
+        is_picture = format in ("pdf", "svg", "png", "gif", "apng")
         by_latex = (
             self.engine not in ("embedded", "typst") if is_picture else format in ("tex", "tikz", "beamer")
         )
@@ -153,13 +164,64 @@ class Renderer:
             from attnfig.backends.stamp import stamped
 
             return stamped(self._source(format), COMMENT_SIGNS[format]).encode()
+        if format == "svg-animated":
+            return self._live_svg(is_animated=True)
+        if format in ("gif", "apng"):
+            return self._movie(format)
         if format == "png":
-            pictures.check_png_size(
-                self.scene.width * self.scene.unit, self.scene.height * self.scene.unit, self.dpi
-            )
+            self._check_size()
         with self._blaming_raw():
             picture = self._picture(cast(Literal["pdf", "svg", "png"], format))
+        if format == "svg" and self._dark:
+            from attnfig.backends.svg.schemes import stacked
+
+            picture = stacked(picture, self._dark._picture("svg"))
         return pictures.with_alt(picture, self.scene.alt) if format == "svg" else picture
+
+    def _check_size(self, n_frames: int = 1) -> None:
+        scene = self.scene
+        pictures.check_png_size(scene.width * scene.unit, scene.height * scene.unit, self.dpi, n_frames)
+
+    @cached_property
+    def _dark(self) -> Renderer | None:
+        """Of the figure as a dark page shows it, if that is different."""
+        if self._in_dark is None:
+            return None
+        dark = Renderer(self._in_dark(), self.engine, self.dpi, self.name)
+        # White under its background would show as a hairline round it.
+        dark._theme, dark._has_paper = self.figure.spec.make_theme(in_dark=True), False
+        return dark
+
+    def _live_svg(self, is_animated: bool) -> bytes:
+        from attnfig.backends.svg.animation import Timing
+        from attnfig.backends.svg.document import Look, write_svg
+        from attnfig.engines.typesetting import set_lines
+
+        looks = [
+            Look(
+                one._all_frames(with_finished=True) if is_animated else one.scene,
+                None if one._theme.is_transparent else one._theme.background.hex,
+            )
+            for one in filter(None, (self, self._dark))
+        ]
+        lines = (row.line for look in looks for text in texts(look.scene.items) for row in text.lines)
+        timing = Timing(len(self.frames), self.figure.spec.seconds_per_frame) if is_animated else Timing()
+        svg = write_svg(looks, set_lines(lines, self.fonts), self.fonts, timing)
+        return pictures.with_alt(svg.encode(), self.scene.alt)
+
+    def _movie(self, format: str) -> bytes:
+        from attnfig.engines import movies
+
+        self._check_size(len(self.frames) or 1)
+        seconds = self.figure.spec.seconds_per_frame
+        if format == "apng":
+            return movies.apng(self._frame_pngs, seconds, self.dpi)
+        return movies.gif(self._frame_pngs, seconds, self._theme.background.hex)
+
+    @cached_property
+    def _frame_pngs(self) -> list[bytes]:
+        finished = self.output("png")
+        return self.frame_outputs("png", finished) or [finished]
 
     def _blaming_raw(self) -> AbstractContextManager[None]:
         if not (raw := self.figure.spec.raw):
@@ -171,6 +233,8 @@ class Renderer:
     def _source(self, format: str) -> str:
         if format == "glsl":
             return self.figure.glsl()
+        if format == "svg-text":
+            return self._live_svg(is_animated=False).decode()
         if format in ("tex", "tikz"):
             source = self._tikz(standalone=format == "tex", name=self.name)
             self.assets |= source.assets
@@ -191,16 +255,21 @@ class Renderer:
 
     def _picture(self, format: Literal["pdf", "svg", "png"]) -> bytes:
         scene = self.scene._replace(pixel=72 / self.dpi) if format == "png" else self.scene
+        page = "" if self._has_paper else "#set page(fill: none)\n"
         if self.engine == "embedded":
-            return compile_source(self._typst(scene, on_cetz=False), format, self.fonts.loaded, self.dpi)
+            return compile_source(
+                page + self._typst(scene, on_cetz=False), format, self.fonts.loaded, self.dpi
+            )
         if self.engine == "typst":
             from attnfig.engines.system_typst import compile_cetz
 
-            return compile_cetz(self._typst(scene, on_cetz=True), format, self.dpi)
+            return compile_cetz(page + self._typst(scene, on_cetz=True), format, self.dpi)
         pdf = self._latex_pdf = self._latex_pdf or self._compile_latex()
         if format == "pdf":
             return pdf
-        return pictures.pdf_to_svg(pdf) if format == "svg" else pictures.pdf_to_png(pdf, self.dpi)
+        if format == "svg":
+            return pictures.pdf_to_svg(pdf, is_transparent=not self._has_paper)
+        return pictures.pdf_to_png(pdf, self.dpi, is_transparent=not self._has_paper)
 
     def _typst(self, scene: Scene, on_cetz: bool) -> str:
         from attnfig.backends.typst import write_cetz, write_plain

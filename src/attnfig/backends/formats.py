@@ -29,7 +29,8 @@ FRAMES_RECORD = ".{}.steps.json"
 OF_CONTENT = ("numbers", "glsl", "caption")
 """The formats that hold no picture, and so are the same in all frames of `reveal`."""
 BINARY = ("pdf", "png", "gif", "apng")
-OF_ALL_FRAMES = ("svg-animated", "gif", "apng", "beamer")
+ANIMATED = ("svg-animated", "gif", "apng")
+OF_ALL_FRAMES = (*ANIMATED, "beamer")
 """The formats that hold every frame in one file."""
 COMMENT_SIGNS = {
     **dict.fromkeys(("tex", "tikz", "beamer"), "%"),

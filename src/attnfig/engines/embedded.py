@@ -43,6 +43,13 @@ def _compiler(source: str, fonts: typst.Fonts) -> typst.Compiler:
 def compile_source(
     source: str, format: Literal["pdf", "svg", "png"], fonts: typst.Fonts, dpi: float
 ) -> bytes:
+    return compile_pages(source, format, fonts, dpi)[0]
+
+
+def compile_pages(
+    source: str, format: Literal["pdf", "svg", "png"], fonts: typst.Fonts, dpi: float = 72
+) -> list[bytes]:
+    """A file for each page, or one PDF of them all."""
     try:
         # PDF 1.5 without tags or a date gives repeatable bytes that pdflatex includes without a warning.
         output = _compiler(source, fonts).compile(
@@ -51,7 +58,7 @@ def compile_source(
     except typst.TypstError as error:
         raise Problem(f"Typst could not compile the figure: {error.message}") from None
     assert output is not None
-    return output if isinstance(output, bytes) else output[0]
+    return [output] if isinstance(output, bytes) else output
 
 
 def query(source: str, fonts: typst.Fonts) -> Any:

@@ -10,27 +10,30 @@ from attnfig.errors import Problem
 MAX_PIXELS = 100_000_000
 
 
-def check_png_size(width_pt: float, height_pt: float, dpi: float) -> None:
-    pixels = width_pt * height_pt * (dpi / 72) ** 2
+def check_png_size(width_pt: float, height_pt: float, dpi: float, n_frames: int = 1) -> None:
+    """The frames of a GIF or an APNG count together, since all are in memory at once."""
+    pixels = n_frames * width_pt * height_pt * (dpi / 72) ** 2
     if pixels > MAX_PIXELS:
-        message = f"the PNG would have {pixels / 1e6:,.0f} megapixels; the limit is {MAX_PIXELS // 10**6}"
+        what = "the PNG" if n_frames == 1 else f"the {n_frames} frames together"
+        message = f"{what} would have {pixels / 1e6:,.0f} megapixels; the limit is {MAX_PIXELS // 10**6}"
         raise Problem(message, hint=f"use --dpi {max(1, int(dpi * (MAX_PIXELS / pixels) ** 0.5))} or less")
 
 
-def pdf_to_png(pdf: bytes, dpi: float) -> bytes:
+def pdf_to_png(pdf: bytes, dpi: float, is_transparent: bool = False) -> bytes:
     import pypdfium2
 
     with pypdfium2.PdfDocument(pdf) as document:
         width, height = document[0].get_size()
         check_png_size(width, height, dpi)  # Raw TikZ may have enlarged the page.
-        image = document[0].render(scale=dpi / 72).to_pil()
+        paper = (255, 255, 255, 0 if is_transparent else 255)
+        image = document[0].render(scale=dpi / 72, fill_color=paper).to_pil()
         output = io.BytesIO()
         image.save(output, "PNG", dpi=(dpi, dpi))
     return output.getvalue()
 
 
-def pdf_to_svg(pdf: bytes) -> bytes:
-    """On white, as Typst's SVG is, so that the figure can be read on a dark page."""
+def pdf_to_svg(pdf: bytes, is_transparent: bool = False) -> bytes:
+    """By default on white, as Typst's SVG is, so that the figure can be read on a dark page."""
     from attnfig.engines.programs import folder_with, run
 
     with folder_with({"figure.pdf": pdf}) as folder:
@@ -38,7 +41,7 @@ def pdf_to_svg(pdf: bytes) -> bytes:
         if result.returncode:
             raise Problem(f"pdftocairo failed: {result.stderr.strip()}")
         svg = (folder / "figure.svg").read_bytes()
-    return _inserted(svg, "", '<rect width="100%" height="100%" fill="#fff"/>')
+    return svg if is_transparent else _inserted(svg, "", '<rect width="100%" height="100%" fill="#fff"/>')
 
 
 def with_alt(svg: bytes, alt: str) -> bytes:
@@ -51,4 +54,6 @@ def with_alt(svg: bytes, alt: str) -> bytes:
 
 def _inserted(svg: bytes, attributes: str, first_child: str) -> bytes:
     end = svg.index(b">", svg.index(b"<svg"))
-    return svg[:end] + f"{attributes}>{first_child}".encode() + svg[end + 1 :]
+    # A source's stamp goes after the first line, and is not found if that is long.
+    line_break = "\n" * svg.startswith(b">\n<style>", end)
+    return svg[:end] + f"{attributes}>{line_break}{first_child}".encode() + svg[end + 1 :]

@@ -25,8 +25,9 @@ _PAPER_PT = 8.0
 
 def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Report) -> list[Scene]:
     """The finished figure and then its frames, all on one box."""
-    spec, on_color = figure.spec, theme.background.hex != "#ffffff"
-    font_size, margin = spec.font_size or theme.font_size, _MARGIN_ON_COLOR if on_color else MARGIN
+    spec, on_color = figure.spec, theme.background.hex != "#ffffff" and not theme.is_transparent
+    font_size = spec.font_size or theme.font_size
+    margin = _MARGIN_ON_COLOR if on_color and not theme.in_dark else MARGIN
     venue, width, height, min_text = None, spec.width, math.inf, MIN_TEXT_PT
     if spec.venue:
         from attnfig.themes.venues import TEX_POINT, venues
@@ -73,10 +74,16 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
 
     def scene(frame: Frame) -> Scene:
         caption = caption_of(frames[0] if frames[0].reveal else frame)
-        items = (item.moved(-box.left, -box.top) for item in as_groups([*[canvas] * on_color, frame]))
-        return Scene(tuple(items), box.width, box.height, font_size, theme.ink, alt, caption=caption)
+        items = tuple(item.moved(-box.left, -box.top) for item in as_groups([*[canvas] * on_color, frame]))
+        if theme.is_transparent:
+            from attnfig.layout.passes.transparency import see_through
+
+            items = see_through(items, theme)
+        return Scene(items, box.width, box.height, font_size, theme.ink, alt, caption=caption)
 
     scenes = [*map(scene, (frames[0], *_frames(spec, *frames)))]
+    if spec.frame_seconds and len(scenes) == 1:
+        _say_that_nothing_plays(spec, report)
     if venue:
         from attnfig.layout.passes.venue_checks import check
 
@@ -96,3 +103,10 @@ def _frames(spec: Figure, whole: Frame, *swept: Frame) -> list[Frame]:
     from attnfig.layout.passes.reveal import frames_of
 
     return frames_of(whole, keep_all=isinstance(spec.reveal, tuple))
+
+
+def _say_that_nothing_plays(spec: Figure, report: Report) -> None:
+    """Only a note where a shared style sets the key, since other figures may need it."""
+    mark, kind = spec.location_of("frame_seconds"), spec.location_of("kind")
+    tell = report.note if mark and kind and mark.source.name != kind.source.name else report.warn
+    tell('the figure has no frames, so its "frame_seconds" changes nothing', mark, 'add "reveal" or "sweep"')

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainValidator, model_validator
 
 from attnfig.errors import Problem
 from attnfig.spec.fields import (
@@ -44,7 +44,7 @@ from attnfig.spec.model import Model as Model
 from attnfig.spec.nodes import mark_of
 from attnfig.spec.relations import Mark, Wire, Zoom
 from attnfig.spec.venues import NAMED_WIDTHS, to_venue, to_width, venue_names
-from attnfig.themes import ThemeName, color_names
+from attnfig.themes import Theme, ThemeName, color_names
 
 FORMAT_VERSION = 1
 CETZ_VERSION = "0.3.4"
@@ -131,16 +131,30 @@ def _theme_colors() -> Schema:
 _ColorName = Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))]
 
 
+_BaseName = Literal[ThemeName, "auto"]
+
+
 class ThemeChoice(Model):
-    shorthand = choices(*get_args(ThemeName))
-    base: OneOf[ThemeName] = Field("paper", description="The theme to start from; under beamer, slides.")
+    shorthand = choices(*get_args(_BaseName))
+    base: OneOf[_BaseName] = Field(
+        "paper", description="The theme to start from; under beamer, slides. auto is dark on a dark web page."
+    )
     colors: Annotated[dict[_ColorName, Paint], written_as(_theme_colors)] = Field(
-        {}, description="Colors to replace, by role or by name."
+        {}, description="Colors to replace, by role or by name. A background of none is transparent."
     )
 
     @classmethod
     def expand_shorthand(cls, data: Any) -> Any:
-        return {"base": one_of(get_args(ThemeName), data)} if isinstance(data, str) else data
+        return {"base": one_of(get_args(_BaseName), data)} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _suits_both_schemes(self) -> ThemeChoice:
+        fixed = [key for key in ("background", "ink") if self.colors.get(key, "none") != "none"]
+        if self.base == "auto" and fixed:
+            mark = mark_of(self.as_written["colors"].get(fixed[0]))
+            hint = "leave it out, or start from paper or dark"
+            raise Problem(f'under the theme auto, "{fixed[0]}" follows the page', mark, hint)
+        return self
 
 
 class Raw(Model):
@@ -186,7 +200,7 @@ class Figure(Model):
     alt: TextField | None = Field(None, description="Alternative text for the SVG. By default the title.")
     theme: ThemeChoice | None = Field(
         None,
-        description="The colors and strokes: paper (the default), print, dark, slides, or {base, colors}.",
+        description="Colors and strokes: paper (the default), print, dark, slides, auto, or {base, colors}.",
     )
     font: Annotated[str, parser(_font, {"enum": ["serif", "times", "sans"]}, _FAMILY)] | None = Field(
         None, description="The font of the text: serif (the default), times, sans, or an installed family."
@@ -245,6 +259,24 @@ class Figure(Model):
     reveal: Annotated[Literal["steps"] | Groups, parser(_reveal, choices("steps"), _GROUPS)] | None = Field(
         None, description="Frames for slides: steps, or a list of id groups that appear one after another."
     )
+    frame_seconds: Annotated[float, real(0.02, 60)] | None = Field(
+        None, description="How long an animation shows each frame, 1 second by default."
+    )
+
+    @property
+    def seconds_per_frame(self) -> float:
+        return self.frame_seconds or 1
+
+    @property
+    def follows_page(self) -> bool:
+        """Whether its SVGs are light or dark as the page is."""
+        return bool(self.theme and self.theme.base == "auto")
+
+    def make_theme(self, in_dark: bool = False) -> Theme:
+        name: ThemeName = "slides" if self.is_slide else "paper"
+        if self.theme and "base" in self.theme.model_fields_set and self.theme.base != "auto":
+            name = self.theme.base
+        return Theme(name, self.theme.colors if self.theme else None, self.is_slide, in_dark)
 
     @property
     def is_slide(self) -> bool:

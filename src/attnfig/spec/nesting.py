@@ -13,7 +13,7 @@ from attnfig.spec.fields import TextField
 from attnfig.spec.forms import parser
 from attnfig.spec.nodes import Mapping, in_place_of, mark_of
 
-WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw")
+WHOLE_FIGURE_KEYS = ("theme", "font", "font_size", "cetz_version", "alt", "venue", "raw", "frame_seconds")
 
 
 def _keys(value: Any) -> Mapping:

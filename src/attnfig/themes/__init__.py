@@ -36,14 +36,23 @@ class Theme:
     """A paint is one of the theme's names, a color in hex, or `none`. `!20` takes a fifth of it."""
 
     def __init__(
-        self, name: ThemeName = "paper", colors: Mapping[str, str] | None = None, is_slide: bool = False
+        self,
+        name: ThemeName = "paper",
+        colors: Mapping[str, str] | None = None,
+        is_slide: bool = False,
+        in_dark: bool = False,
     ) -> None:
+        """`in_dark` takes the colors of `dark` and keeps all sizes, so that the layout stays the same."""
         data = read_data(name)
         self.is_slide = is_slide
         """Whether the figure is for a projector, and so has heavy strokes and less detail."""
         self.font: str = data["font"]
         self.font_size: float = data["font_size"]
         self._strokes: dict[str, float] = (read_data("slides") if is_slide else data)["strokes"]
+        self.is_transparent = (colors or {}).get("background") == "none"
+        """Then no background is painted, though tints are still mixed with its color."""
+        self.in_dark = in_dark
+        data = read_data("dark") if in_dark else data
         self._colors: dict[str, str] = dict(data["colors"])
         self._edges: dict[str, str] = dict(data["edges"])
         self.ramps: dict[str, list[str]] = {name: data[name] for name in _RAMPS}
