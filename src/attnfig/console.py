@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,10 @@ def build_gallery(batch: Batch) -> bool:
     folder = batch.options.folder
     figures = [(o.job.spec, o.job.stem, [*map(Path, o.bases)]) for o in outcomes if o.outputs]
     force, readers = batch.options.force, batch.readers(outcomes)
-    if not (figures and _written(lambda: write_page(figures, folder, force=force, readers=readers))):
+    write = partial(
+        write_page, figures, folder, force=force, readers=readers, overrides=batch.options.overrides
+    )
+    if not (figures and _written(write)):
         return False
     say(f"wrote {folder / 'index.html'}")
     return is_good

@@ -117,7 +117,7 @@ def test_images_load_and_copy_takes_the_exact_source_with_no_outside_request(bui
         assert image.get_property("naturalWidth") > 50
         files = [f"specs/{stem}.yaml", *["specs/style.yaml"] * (stem == "night")]
         files += [f"site/{stem}.tikz", f"site/{stem}.typ"]
-        for file, button in zip(files, find(card, "button"), strict=True):
+        for file, button in zip(files, find(card, ".source button"), strict=True):
             button.click()
             assert pasted(browser, button) == (built / file).read_text("utf-8"), file
     urls = [url for url in requests(browser) if not url.startswith("data:")]

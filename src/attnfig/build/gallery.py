@@ -8,7 +8,6 @@ import html
 import json
 import os
 import re
-import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -23,7 +22,10 @@ from attnfig.build.readers import Readers
 from attnfig.build.writing import guard, write_all
 from attnfig.diagrams import KINDS, kind_name
 from attnfig.errors import Problem, Report, Source, reporting
+from attnfig.spec.common import Figure
 from attnfig.spec.files import read_source
+from attnfig.spec.nodes import Mapping, Scalar
+from attnfig.spec.validation import validate
 
 PAGE = "index.html"
 SCRIPTS = "index.sources"
@@ -77,6 +79,9 @@ class _Card(NamedTuple):
     picture: _Picture
     downloads: list[_Download]
     frames: list[_Download]
+    slides: list[str]
+    """The picture of each frame, for the player."""
+    frame_seconds: float
     listings: list[_Listing]
 
 
@@ -92,6 +97,7 @@ def write_page(
     *,
     force: bool = False,
     readers: Readers | None = None,
+    overrides: Sequence[str] = (),
 ) -> Path:
     """Each figure is its spec, the stem of its files under `folder`, and the files that it extends."""
     report = Report()
@@ -104,7 +110,7 @@ def write_page(
         name = stem.parent.as_posix() if stem.parent.parts else ""
         group = groups.setdefault(stem.parent, _Group(f"{_url(stem.parent)}/", name, []))
         try:
-            group.cards.append(_card(spec, stem, [*dict.fromkeys(bases)], folder))
+            group.cards.append(_card(spec, stem, [*dict.fromkeys(bases)], folder, overrides))
         except OSError as error:
             raise Problem(f"cannot read {error.filename}: {error.strerror}") from None
     scripts = {
@@ -130,9 +136,9 @@ def _in_order(stem: Path) -> tuple[list[list[str | int]], list[str | int]]:
     return folders, name
 
 
-def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
+def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path, overrides: Sequence[str]) -> _Card:
     source = read_source(spec)
-    kind = _kind(source)
+    kind, settings = _kind(source), _settings(source, overrides)
     files = {format: Path(f"{stem}{suffix}") for format, suffix in SUFFIXES.items()}
 
     def emitted(label: str, file: Path) -> _Listing:
@@ -148,10 +154,22 @@ def _card(spec: Path, stem: Path, bases: Sequence[Path], folder: Path) -> _Card:
     specs = [_Listing("Spec", spec.name, "\n".join(source.lines))]
     specs += (_Listing("Extends", base.name, "\n".join(read_source(base).lines)) for base in bases)
     listings = [*specs, tikz._replace(images=images), emitted("Typst", files["typ"])]
-    picture = _picture(folder, files["svg"], files["png"], f"{stem.name}: {KINDS.get(kind, 'a figure')}")
+    picture = _picture(folder, files, f"{stem.name}: {KINDS.get(kind, 'a figure')}", settings)
     downloads = [_Download(format.upper(), _url(files[format])) for format in ("pdf", "svg", "png")]
     frames = [_Download(one.stem, _url(one)) for one in _numbered(folder, Path(f"{stem}{FRAMES}"), ".pdf")]
-    return _Card(_url(stem), stem.name, kind, picture, downloads, frames, listings)
+    slides = [*map(_url, _numbered(folder, Path(f"{stem}{FRAMES}"), Path(picture.url).suffix))]
+    seconds = settings.seconds_per_frame
+    return _Card(_url(stem), stem.name, kind, picture, downloads, frames, slides, seconds, listings)
+
+
+def _settings(source: Source, overrides: Sequence[str]) -> Figure:
+    """Only the keys that say how to show the figure, so that no data is read again."""
+    report, keys = Report(), Mapping(kind=Scalar.at("figure", None))
+    with reporting(report):
+        data = pipeline.read_spec(source, overrides, report)
+        given = {key: data[key] for key in ("theme", "frame_seconds") if key in data}
+        return validate(Figure, Mapping(keys | given), report)
+    return validate(Figure, keys, Report())
 
 
 def _kind(source: Source) -> str:
@@ -168,8 +186,9 @@ def _numbered(folder: Path, subfolder: Path, suffix: str) -> list[Path]:
     return found
 
 
-def _picture(folder: Path, svg: Path, png: Path, default_alt: str) -> _Picture:
+def _picture(folder: Path, files: dict[str, Path], default_alt: str, settings: Figure) -> _Picture:
     """All figures have one scale. An SVG that a browser would be slow to draw gives way to the PNG."""
+    svg, png = files["svg"], files["png"]
     content = (folder / svg).read_text("utf-8", "replace")
     size = re.search(r'viewBox="0 0 ([0-9.]+) ([0-9.]+)"', content)
     if size is None:
@@ -178,17 +197,10 @@ def _picture(folder: Path, svg: Path, png: Path, default_alt: str) -> _Picture:
     title = re.search("<title>(.*?)</title>", content)
     alt = html.unescape(title[1]) if title else default_alt
     shown = png if len(content) > _HEAVIEST_SVG else svg
-    return _Picture(_url(shown), width, height, alt, _corner_color((folder / png).read_bytes()))
-
-
-def _corner_color(png: bytes) -> str:
-    """No PNG filter changes the first pixel, so the rest need not be decoded."""
-    is_rgb = png[24:26] in (b"\x08\x02", b"\x08\x06")
-    with suppress(zlib.error, ValueError):
-        pixel = zlib.decompressobj().decompress(png[png.index(b"IDAT") + 4 :], 4)[1:]
-        if is_rgb and len(pixel) == 3:
-            return f"#{pixel.hex()}"
-    return _WHITE
+    background = settings.make_theme().background.hex
+    if settings.follows_page and shown == svg:
+        background = f"light-dark({background}, {settings.make_theme(in_dark=True).background.hex})"
+    return _Picture(_url(shown), width, height, alt, background)
 
 
 def _url(path: Path) -> str:

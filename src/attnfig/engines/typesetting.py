@@ -10,6 +10,7 @@ import ctypes
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -18,16 +19,20 @@ import pypdfium2
 from pypdfium2 import raw as pdfium
 
 from attnfig.backends.svg.glyphs import INK, Font, Glyph, SetLine
+from attnfig.backends.typst_syntax import string
 from attnfig.backends.typst_text import TypstText
-from attnfig.engines.embedded import compile_pages
+from attnfig.engines.embedded import compile_pages, extents_of
 from attnfig.engines.fonts import FontBook
 from attnfig.text.label import Line
 
 _BASELINE = 5000
 """From the top of each page, in points. A strut holds it there, whatever maths the line has."""
-_SAME_PLACE = 0.02
+_SAME_PLACE = 0.1
 _SHIFT = re.compile(r"(?:translate\(|matrix\(1 0 0 -?1 )([^ )]+) ?([^ )]*)\)")
-_MATHS_LETTER = re.compile(r"MATHEMATICAL (BOLD )?(ITALIC )?(?!SCRIPT|FRAKTUR)(?<=(?:BOLD|ALIC) )")
+_MATHS_LETTER = re.compile("MATHEMATICAL (BOLD|ITALIC) (?!SCRIPT|FRAKTUR)")
+
+_Spaces = dict[tuple[str, bool], float]
+"""The width in ems of each sort of space, light or bold."""
 
 
 class _Use(NamedTuple):
@@ -54,40 +59,84 @@ def set_lines(lines: Iterable[Line], fonts: FontBook) -> dict[Line, SetLine]:
     ]
     source = "#{" + "\n".join(statements) + "}"
     svgs, (pdf,) = compile_pages(source, "svg", fonts.loaded), compile_pages(source, "pdf", fonts.loaded)
+    spaces = _space_widths(distinct, fonts)
     with pypdfium2.PdfDocument(pdf) as document:
-        return {
-            line: _read(line, svg, page) for line, svg, page in zip(distinct, svgs, document, strict=True)
-        }
+        pages = zip(distinct, svgs, document, strict=True)
+        return {line: _read(line, svg, page, spaces) for line, svg, page in pages}
 
 
-def _read(line: Line, svg: bytes, page: Any) -> SetLine:
+def _space_widths(lines: list[Line], fonts: FontBook) -> _Spaces:
+    spaces = [*{(c, line.bold) for line in lines for text in line.texts() for c in text if c.isspace()}]
+    probes = [f"text(weight: {700 if bold else 400}, box() + {string(c)} + box())" for c, bold in spaces]
+    extents = extents_of(probes, TypstText(), fonts.families, fonts.loaded)
+    return {space: extent.width for space, extent in zip(spaces, extents, strict=True)}
+
+
+def _read(line: Line, svg: bytes, page: Any, spaces: _Spaces) -> SetLine:
     root = _parsed(svg)
     definitions = {one.get("id", ""): one for defs in root.findall("defs") for one in defs}
     drawing = Element("g", transform=f"translate(0 -{_BASELINE})")
     drawing.extend(child for child in root if child.tag != "defs")
-    literal = [*line.texts()]
-    uses, chars = [*_uses(drawing, 0, -_BASELINE)], [*_characters(page, "".join(literal))]
-    glyphs, taken = [], []
-    for char in chars:
-        found = [use for use in uses if abs(use.x - char.x) + abs(use.y - char.y) < _SAME_PLACE]
-        if char.char.isspace():
-            glyphs.append(char)
-        elif len(found) == 1 and found[0] not in taken and _stands_alone(char.char):
-            use = found[0].element
-            symbol = definitions[use.attrib["xlink:href"][1:]]
-            # A glyph in several colors is a picture, and has no one outline.
-            if [part.tag for part in symbol] == ["path"] and "fill" in use.attrib:
-                glyphs.append(char._replace(outline=symbol[0].attrib["d"], fill=use.attrib["fill"]))
-                taken += found
-    if not all(text in "".join(glyph.char for glyph in glyphs) for text in literal):
-        glyphs, taken = [], []
-    for used in taken:
-        used.parent.remove(used.element)
+    matches = [*_matched(_characters(page, line.bold), [*_uses(drawing, 0, -_BASELINE)], definitions)]
+    glyphs = _with_spaces([glyph for glyph, _ in matches], line, spaces)
+    for _, use in matches if glyphs else ():
+        use.parent.remove(use.element)
     _prune(drawing)
-    width = float(root.attrib["viewBox"].split()[2])
+    width, literal = float(root.attrib["viewBox"].split()[2]), "".join(line.texts())
     source = ElementTree.tostring(drawing, "unicode")
-    needed = [one for id, one in definitions.items() if f"#{id}" in source]
-    return SetLine(width, glyphs, drawing if len(drawing) else None, needed)
+    return SetLine(
+        width,
+        [glyph if glyph.char in literal else _as_letter(glyph) for glyph in glyphs],
+        drawing if len(drawing) else None,
+        [one for id, one in definitions.items() if f"#{id}" in source],
+    )
+
+
+def _matched(
+    chars: Iterable[Glyph], uses: list[_Use], definitions: dict[str, Element]
+) -> Iterator[tuple[Glyph, _Use]]:
+    """The characters that can be live, each with its outline and its exact place."""
+    # pdfium rounds each width down, so its places fall behind until a new run of text starts.
+    drift = 0.0
+    for char in chars:
+        level = (use for use in uses if abs(use.y - char.y) < _SAME_PLACE)
+        found = [use for use in level if min(abs(use.x - char.x - d) for d in (0, drift)) < _SAME_PLACE]
+        if len(found) != 1:
+            continue
+        uses.remove(use := found[0])
+        drift, symbol = use.x - char.x, definitions[use.element.attrib["xlink:href"][1:]]
+        # A glyph in several colors is a picture, and has no one outline.
+        is_outline = [part.tag for part in symbol] == ["path"] and "fill" in use.element.attrib
+        if is_outline and _stands_alone(char.char):
+            outline, fill = symbol[0].attrib["d"], use.element.attrib["fill"]
+            yield char._replace(x=use.x, y=use.y, outline=outline, fill=fill), use
+
+
+def _with_spaces(inked: list[Glyph], line: Line, spaces: _Spaces) -> list[Glyph]:
+    """Spaces come from the label, since pdfium joins some and drops others.
+
+    There are no glyphs at all if they do not spell the label's text, as in Arabic.
+    """
+    spelled, position = "".join(glyph.char for glyph in inked), 0
+    if any("ε" in text for text in line.texts()):
+        spelled = spelled.replace("𝜀", "ε")  # On its own, it is set as maths.
+    slots = [[glyph] for glyph in inked]
+    for text in line.texts():
+        ink = "".join(text.split())
+        if ink not in spelled:
+            return []
+        # A superscript is read before the subscript, but may be typed after it.
+        position = spelled.index(ink, position if ink in spelled[position:] else 0)
+        for is_space, run in groupby(text if ink else "", str.isspace):
+            if not is_space:
+                position += len([*run])
+            elif position < len(inked):
+                # They are counted back from the glyph after them, whose place is exact.
+                after, x = inked[position], inked[position].x
+                for char in reversed([*run]):
+                    x -= (advance := spaces[char, line.bold] * after.size)
+                    slots[position].insert(0, after._replace(char=char, x=x, advance=advance, outline=""))
+    return [glyph for slot in slots for glyph in slot]
 
 
 def _parsed(svg: bytes) -> Element:
@@ -122,34 +171,30 @@ def _stands_alone(char: str) -> bool:
     return not is_reordered and unicodedata.category(char) not in ("Mn", "Mc", "Me", "Cf", "Cc", "Cn")
 
 
-def _characters(page: Any, literal: str) -> Iterator[Glyph]:
-    """Those of a PDF page, as yet without outlines. `literal` is the line's text outside maths."""
+def _characters(page: Any, is_bold: bool) -> Iterator[Glyph]:
+    """Those of a PDF page that are not spaces, as yet without outlines."""
     text, height = page.get_textpage(), page.get_height()
-    x, y, name = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(256)
-    last = None
+    x, y, buffer = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(256)
     for index in range(text.count_chars()):
         code = pdfium.FPDFText_GetUnicode(text, index)
-        if pdfium.FPDFText_IsGenerated(text, index) or 0xDC00 <= code < 0xE000:
+        # A character beyond 16 bits comes as the two halves of UTF-16.
+        if chr(code).isspace() or 0xDC00 <= code < 0xE000:
             continue
         if 0xD800 <= code < 0xDC00:
-            code = 0x10000 + (code - 0xD800 << 10) + pdfium.FPDFText_GetUnicode(text, index + 1) % 0x400
+            code = 0x10000 + (code % 0x400 << 10) + pdfium.FPDFText_GetUnicode(text, index + 1) % 0x400
         pdfium.FPDFText_GetCharOrigin(text, index, x, y)
-        pdfium.FPDFText_GetFontInfo(text, index, name, len(name), None)
-        char, font = _styled(chr(code), name.value.decode("latin-1").rpartition("+")[2], literal)
+        pdfium.FPDFText_GetFontInfo(text, index, buffer, len(buffer), None)
+        name = buffer.value.decode("latin-1")
+        # The name of a variable font does not tell its weight.
+        font = Font(name, "Italic" in name, "Bold" in name or (is_bold and "Math" not in name))
         size, right = pdfium.FPDFText_GetFontSize(text, index), text.get_charbox(index, loose=True)[2]
-        glyph = Glyph(char, font, size, x.value, height - y.value - _BASELINE, right - x.value)
-        if last and last.char == " " and last.advance > 0 and "  " in literal:
-            # pdfium reads a run of spaces as one.
-            n_spaces = round((glyph.x - last.x) / last.advance)
-            yield from (last._replace(x=last.x + n * last.advance) for n in range(1, n_spaces))
-        yield (last := glyph)
+        yield Glyph(chr(code), font, size, x.value, height - y.value - _BASELINE, right - x.value)
 
 
-def _styled(char: str, font_name: str, literal: str) -> tuple[str, Font]:
+def _as_letter(glyph: Glyph) -> Glyph:
     """A maths letter such as 𝑄 becomes Q in an italic font, so that a search for Q finds it."""
-    if char not in literal and (style := _MATHS_LETTER.match(unicodedata.name(char, ""))):
-        letter = chr(int(unicodedata.decomposition(char).split()[1], 16))
-        return letter, Font(font_name, is_italic=bool(style[2]), is_bold=bool(style[1]))
-    if char == "ℎ" and char not in literal:
-        return "h", Font(font_name, is_italic=True, is_bold=False)
-    return char, Font(font_name, is_italic="Italic" in font_name, is_bold="Bold" in font_name)
+    name = unicodedata.name(glyph.char, "").replace("PLANCK CONSTANT", "MATHEMATICAL ITALIC H")
+    if not _MATHS_LETTER.match(name):
+        return glyph
+    letter = chr(int(unicodedata.decomposition(glyph.char).split()[1], 16))
+    return glyph._replace(char=letter, font=Font(glyph.font.name, "ITALIC" in name, "BOLD" in name))

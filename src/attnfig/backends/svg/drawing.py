@@ -93,7 +93,9 @@ class Drawing:
             place = _numbers(cx=box.center.x, cy=box.center.y, rx=box.width / 2, ry=box.height / 2)
             yield Element("ellipse", place | paint)
         elif shape.style.fill or shape.style.stroke:
-            radius = min(shape.style.radius, box.width / 2, box.height / 2)
+            # As in Typst, the radius is that of the outer edge of the outline.
+            inset = float(paint.get("stroke-width", 0)) / 2
+            radius = max(0, min(shape.style.radius - inset, box.width / 2, box.height / 2))
             yield Element("rect", _place(box) | (_numbers(rx=radius) if radius else {}) | paint)
         if shape.label:
             yield from self._lettering.elements(shape.label)

@@ -101,8 +101,7 @@ class Lettering:
         for glyph in glyphs:
             face, unit = self._face(glyph), glyph.size / PER_EM
             last = spans[-1] if spans else None
-            # A space has no color, so it goes with what it follows.
-            look = _Look(face, glyph.size, last.look.fill if last and not glyph.outline else glyph.fill)
+            look = _Look(face, glyph.size, glyph.fill)
             if last and (last.look.face, last.look.size) == (face, glyph.size):
                 x += face.kerning(last.chars[-1], glyph.char, (glyph.x - x) / unit) * unit
             dx, dy = (d if abs(d) > _LEAST_SHIFT else 0 for d in (glyph.x - x, glyph.y - y))

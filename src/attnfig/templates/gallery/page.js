@@ -55,3 +55,30 @@ for (const button of document.querySelectorAll(".source > button")) {
     }
   };
 }
+
+for (const button of document.querySelectorAll(".frames > button")) {
+  const picture = button.closest("article").querySelector(".plate img");
+  const links = button.parentElement.querySelectorAll("a");
+  const slides = button.dataset.slides.split(" ");
+  const finished = picture.src;
+  let timer = null;
+  // With no index, it shows the finished figure again.
+  const show = (index) => {
+    picture.src = slides[index] ?? finished;
+    links.forEach((link, n) => (link.ariaCurrent = n === index ? "step" : null));
+  };
+  const play = (index) => {
+    const next = (index + 1) % slides.length;
+    show(index);
+    new Image().src = slides[next]; // Loads it in time.
+    timer = setTimeout(play, 1000 * button.dataset.seconds, next);
+  };
+  button.hidden = false;
+  button.onclick = () => {
+    const wasPlaying = button.textContent === "Stop";
+    button.textContent = wasPlaying ? "Play" : "Stop";
+    clearTimeout(timer);
+    if (wasPlaying) show();
+    else play(0);
+  };
+}
