@@ -178,6 +178,10 @@ class Renderer:
             picture = stacked(picture, self._dark._picture("svg"))
         return pictures.with_alt(picture, self.scene.alt) if format == "svg" else picture
 
+    @property
+    def _background(self) -> str | None:
+        return None if self._theme.is_transparent else self._theme.background.hex
+
     def _check_size(self, n_frames: int = 1) -> None:
         scene = self.scene
         pictures.check_png_size(scene.width * scene.unit, scene.height * scene.unit, self.dpi, n_frames)
@@ -200,7 +204,7 @@ class Renderer:
         looks = [
             Look(
                 one._all_frames(with_finished=True) if is_animated else one.scene,
-                None if one._theme.is_transparent else one._theme.background.hex,
+                one._background,
             )
             for one in filter(None, (self, self._dark))
         ]
@@ -268,7 +272,7 @@ class Renderer:
         if format == "pdf":
             return pdf
         if format == "svg":
-            return pictures.pdf_to_svg(pdf, is_transparent=not self._has_paper)
+            return pictures.pdf_to_svg(pdf, self._background)
         return pictures.pdf_to_png(pdf, self.dpi, is_transparent=not self._has_paper)
 
     def _typst(self, scene: Scene, on_cetz: bool) -> str:

@@ -242,3 +242,20 @@ def test_a_missing_file_is_named(built, site):
     (site / "night.typ").unlink()
     with pytest.raises(Problem, match=r"cannot read .*night\.typ"):
         write_page(figures(built, "night"), site)
+
+
+def test_play_shows_the_frames_in_turn_and_stop_the_finished_figure(built, browser):
+    visit(browser, f"{built.as_uri()}/site/index.html")
+    (button,) = find(browser, ".frames button")
+    (image,) = find(browser, "article:has(.frames) img")
+    button.click()
+    for frame in (1, 2, 1):
+        wait(browser, lambda: image.get_attribute("src").endswith(f"9.steps/{frame}.svg"))  # noqa: B023
+    button.click()
+    assert image.get_attribute("src").endswith("maps/9.svg") and not find(browser, "[aria-current]")
+
+
+def test_the_page_follows_settings_from_the_command_line(built, site):
+    write_page(figures(built, "maps/9"), site, overrides=["frame_seconds=2.5", "theme=auto"])
+    page = (site / "index.html").read_text("utf-8")
+    assert 'data-seconds="2.5"' in page and "background: light-dark(#ffffff, #15181d)" in page

@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 from contextlib import contextmanager
+from functools import reduce
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -65,10 +66,19 @@ def show_svg(browser, folder, svg, scene, dpi, inline=False, page="background: w
 
 
 def difference(one, other):
-    """Of two pictures, where it is greatest, from 0 to 255. A blur evens out how edges are smoothed."""
+    """Of two pictures, where it is greatest, from 0 to 255.
+
+    Viewers smooth edges differently, so a pixel may take any value that the other picture has next to it.
+    """
     assert abs(one.width - other.width) <= 1 and abs(one.height - other.height) <= 1
     box = (0, 0, min(one.width, other.width) - 1, min(one.height, other.height) - 1)
-    a, b = (
-        np.asarray(p.convert("RGB").crop(box).filter(ImageFilter.GaussianBlur(3)), int) for p in (one, other)
-    )
-    return np.abs(a - b).max()
+    soft = ImageFilter.GaussianBlur(0.7)
+    a, b = (np.asarray(picture.convert("RGB").crop(box).filter(soft), np.int16) for picture in (one, other))
+    return max(_excess(a, b), _excess(b, a))
+
+
+def _excess(pixels, other):
+    height, width = other.shape[:2]
+    near = [other[y : height - 2 + y, x : width - 2 + x] for y in range(3) for x in range(3)]
+    inner = pixels[1:-1, 1:-1]
+    return max((inner - reduce(np.maximum, near)).max(), (reduce(np.minimum, near) - inner).max())

@@ -63,7 +63,7 @@ def _palette(colors: Sequence[tuple[int, ...]]) -> tuple[bytes, np.typing.NDArra
     indices[tuple(exact.T)] = np.arange(len(exact))
     if len(rest):
         # One index stays free, for the pixels that a frame leaves as they were.
-        reduced = Image.fromarray(rest[None]).quantize(255 - _N_EXACT)
+        reduced = Image.fromarray(rest[None]).quantize(255 - _N_EXACT, Image.Quantize.MAXCOVERAGE)
         palette += bytes(reduced.getpalette() or ())[: 3 * (255 - _N_EXACT)]
         indices[tuple(rest.T)] = _N_EXACT + np.asarray(reduced)[0]
     return palette, indices

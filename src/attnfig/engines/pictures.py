@@ -32,8 +32,8 @@ def pdf_to_png(pdf: bytes, dpi: float, is_transparent: bool = False) -> bytes:
     return output.getvalue()
 
 
-def pdf_to_svg(pdf: bytes, is_transparent: bool = False) -> bytes:
-    """By default on white, as Typst's SVG is, so that the figure can be read on a dark page."""
+def pdf_to_svg(pdf: bytes, background: str | None) -> bytes:
+    """On its background, as Typst's SVG is, so that the figure can be read on any page."""
     from attnfig.engines.programs import folder_with, run
 
     with folder_with({"figure.pdf": pdf}) as folder:
@@ -41,7 +41,9 @@ def pdf_to_svg(pdf: bytes, is_transparent: bool = False) -> bytes:
         if result.returncode:
             raise Problem(f"pdftocairo failed: {result.stderr.strip()}")
         svg = (folder / "figure.svg").read_bytes()
-    return svg if is_transparent else _inserted(svg, "", '<rect width="100%" height="100%" fill="#fff"/>')
+    return (
+        _inserted(svg, "", f'<rect width="100%" height="100%" fill="{background}"/>') if background else svg
+    )
 
 
 def with_alt(svg: bytes, alt: str) -> bytes:

@@ -18,7 +18,7 @@ from xml.etree.ElementTree import Element
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
-from attnfig.backends.svg.glyphs import INK, Font, Glyph, SetLine
+from attnfig.backends.svg.glyphs import INK, Font, Glyph, SetLine, Typeset
 from attnfig.backends.typst_syntax import string
 from attnfig.backends.typst_text import TypstText
 from attnfig.engines.embedded import compile_pages, extents_of
@@ -28,6 +28,7 @@ from attnfig.text.label import Line
 _BASELINE = 5000
 """From the top of each page, in points. A strut holds it there, whatever maths the line has."""
 _SAME_PLACE = 0.1
+_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
 _SHIFT = re.compile(r"(?:translate\(|matrix\(1 0 0 -?1 )([^ )]+) ?([^ )]*)\)")
 _MATHS_LETTER = re.compile("MATHEMATICAL (BOLD|ITALIC) (?!SCRIPT|FRAKTUR)")
 
@@ -44,25 +45,41 @@ class _Use(NamedTuple):
     parent: Element
 
 
-def set_lines(lines: Iterable[Line], fonts: FontBook) -> dict[Line, SetLine]:
+def set_lines(lines: Iterable[Line], fonts: FontBook) -> Typeset:
     distinct = [line for line in dict.fromkeys(lines) if line.runs]
     if not distinct:
-        return {}
+        return Typeset({}, [])
+    texts = [(text, line.bold) for line in distinct for text in line.texts()]
+    joined = sorted({Line((one,), bold) for text, bold in texts for one in _LIGATURES if one in text})
     writer = TypstText(fonts.generic == "sans")
-    contents = [f"text(weight: {700 if line.bold else 400}, {writer.line(line)})" for line in distinct]
-    statements = [
+
+    def page(line: Line, ligatures: str) -> str:
+        content = f"text(weight: {700 if line.bold else 400}, ligatures: {ligatures}, {writer.line(line)})"
+        return f"page(box(height: {_BASELINE}pt) + {content})"
+
+    # Lines have no ligatures, so that each character has a glyph. The browser joins them again.
+    pages = [*(page(line, "false") for line in distinct), *(page(line, "true") for line in joined)]
+    setup = [
         *writer.setup(fonts.families, "10pt"),
-        # Without ligatures, each character has a glyph of its own.
-        f'set text(fill: rgb("{INK}"), ligatures: false)',
+        f'set text(fill: rgb("{INK}"))',
         "set page(width: auto, height: auto, margin: 0pt, fill: none)",
-        *(f"page(box(height: {_BASELINE}pt) + {content})" for content in contents),
     ]
-    source = "#{" + "\n".join(statements) + "}"
+    source = "#{" + "\n".join([*setup, *pages]) + "}"
     svgs, (pdf,) = compile_pages(source, "svg", fonts.loaded), compile_pages(source, "pdf", fonts.loaded)
     spaces = _space_widths(distinct, fonts)
     with pypdfium2.PdfDocument(pdf) as document:
-        pages = zip(distinct, svgs, document, strict=True)
-        return {line: _read(line, svg, page, spaces) for line, svg, page in pages}
+        results = zip(svgs, document, strict=True)
+        read = {line: _read(line, *next(results), spaces) for line in distinct}
+        return Typeset(read, [glyph for line in joined for glyph in _ligature(line, *next(results))])
+
+
+def _ligature(line: Line, svg: bytes, page: Any) -> Iterator[Glyph]:
+    """The one glyph for all the line's letters, if the font has it."""
+    root = _parsed(svg)
+    outlines = root.findall("defs/symbol/path")
+    if len(root.findall(".//use")) == len(outlines) == 1:
+        first, width = next(_characters(page, line.bold)), page.get_width()
+        yield first._replace(char=line.plain(), advance=width, outline=outlines[0].attrib["d"])
 
 
 def _space_widths(lines: list[Line], fonts: FontBook) -> _Spaces:

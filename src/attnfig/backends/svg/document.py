@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from attnfig.backends.dialect import number
 from attnfig.backends.svg.animation import Animation, Timing
 from attnfig.backends.svg.drawing import Drawing
-from attnfig.backends.svg.glyphs import SetLine
+from attnfig.backends.svg.glyphs import Typeset
 from attnfig.backends.svg.schemes import DarkScheme
 from attnfig.backends.svg.text import Lettering
 from attnfig.inputs import digest
 from attnfig.scene import Scene
-from attnfig.text.label import Line
 from attnfig.text.measure import Fonts
 
 # An SVG that stands in a page would inherit these from it.
@@ -31,12 +30,12 @@ class Look(NamedTuple):
     background: str | None
 
 
-def write_svg(looks: Sequence[Look], lines: Mapping[Line, SetLine], fonts: Fonts, timing: Timing) -> str:
+def write_svg(looks: Sequence[Look], typeset: Typeset, fonts: Fonts, timing: Timing) -> str:
     """`looks` has the figure, and then the same in the dark if it is to follow the page."""
     scene = looks[0].scene
     # Ids, classes, fonts and animations start with this, since all SVGs in a page share their names.
     prefix = f"af{digest(ascii((looks, fonts.families, timing)).encode(), 8)}"
-    lettering, animation = Lettering(lines, fonts, prefix), Animation(timing, scene.n_frames, prefix)
+    lettering, animation = Lettering(typeset, fonts, prefix), Animation(timing, scene.n_frames, prefix)
     size = {"width": number(scene.width), "height": number(scene.height)}
 
     def drawn(look: Look) -> Element:

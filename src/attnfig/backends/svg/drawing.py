@@ -91,6 +91,8 @@ class Drawing:
             return
         if shape.outline == "circle":
             place = _numbers(cx=box.center.x, cy=box.center.y, rx=box.width / 2, ry=box.height / 2)
+            if shape.style.dash:  # Dashes start on the left, as they do in Typst.
+                place["transform"] = f"rotate(180 {_points(box.center)})"
             yield Element("ellipse", place | paint)
         elif shape.style.fill or shape.style.stroke:
             # As in Typst, the radius is that of the outer edge of the outline.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -47,8 +48,11 @@ class Face:
         can_kern = max(left, right) < _END_OF_LATIN and 1 < abs(wanted) < _MOST_KERNING
         return self._kerning.setdefault((left, right), round(wanted) if can_kern else 0)
 
-    def css(self, fallbacks: str) -> str:
+    def css(self, fallbacks: str, ligatures: Iterable[Glyph]) -> str:
         """Editors ignore embedded fonts, and so take the fallbacks, in the same slant and weight."""
+        for ligature in ligatures:
+            if {*ligature.char} <= self.outlines.keys():
+                self.take(ligature)
         slant, weight = "italic" if self.font.is_italic else "normal", 700 if self.font.is_bold else 400
         look = f"font-style:{slant};font-weight:{weight}"
         source = f"url(data:font/woff;base64,{base64.b64encode(self._woff()).decode()})"
@@ -58,13 +62,13 @@ class Face:
         )
 
     def _woff(self) -> bytes:
-        names = {char: f"u{ord(char):04X}" for char in self.outlines}
+        names = {chars: "_".join(f"u{ord(char):04X}" for char in chars) for chars in self.outlines}
         glyphs = {".notdef": ((), 0)} | {names[c]: (self.outlines[c], self.advances[c]) for c in names}
         programs = {name: _program(*glyph) for name, glyph in glyphs.items()}
         builder = FontBuilder(PER_EM, isTTF=False)
         builder.updateHead(created=0, modified=0)
         builder.setupGlyphOrder([*glyphs])
-        builder.setupCharacterMap({ord(char): name for char, name in names.items()})
+        builder.setupCharacterMap({ord(char): name for char, name in names.items() if len(char) == 1})
         builder.setupCFF(self.name, {}, programs, {})
         lefts = {name: (program.calcBounds(None) or [0])[0] for name, program in programs.items()}
         builder.setupHorizontalMetrics({name: (glyphs[name][1], round(lefts[name])) for name in glyphs})
@@ -72,8 +76,12 @@ class Face:
         builder.setupNameTable({"familyName": self.name, "styleName": "Regular"}, mac=False)
         builder.setupOS2(usWinAscent=_ASCENT, usWinDescent=_DESCENT, fsType=0)
         builder.setupPost()
-        if pairs := [f"pos {names[a]} {names[b]} {n};" for (a, b), n in self._kerning.items() if n]:
-            builder.addOpenTypeFeatures(f"feature kern {{ {' '.join(pairs)} }} kern;")
+        rules = {
+            "liga": [f"sub {name.replace('_', ' ')} by {name};" for name in names.values() if "_" in name],
+            "kern": [f"pos {names[a]} {names[b]} {n};" for (a, b), n in self._kerning.items() if n],
+        }
+        if features := [f"feature {tag} {{ {' '.join(one)} }} {tag};" for tag, one in rules.items() if one]:
+            builder.addOpenTypeFeatures(" ".join(features))
         builder.font.flavor = "woff"
         builder.save(output := io.BytesIO())
         return output.getvalue()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from attnfig.text.label import Line
+
 INK = "#010203"
 """Stands for the color of the label, in whatever has no color of its own."""
 
@@ -37,3 +39,11 @@ class SetLine(NamedTuple):
     """A drawing of the rest: rules, accents, and scripts whose letters join."""
     definitions: list[Element]
     """What that drawing refers to."""
+
+
+class Typeset(NamedTuple):
+    """All the text of a figure."""
+
+    lines: dict[Line, SetLine]
+    ligatures: list[Glyph]
+    """The `char` of each is the letters that it joins."""

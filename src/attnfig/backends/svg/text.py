@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
 from attnfig.backends.dialect import number
 from attnfig.backends.svg.fonts import PER_EM, Face
-from attnfig.backends.svg.glyphs import INK, Glyph, SetLine
+from attnfig.backends.svg.glyphs import INK, Glyph, Typeset
 from attnfig.scene import EM, Text
-from attnfig.text.label import Line
 from attnfig.text.measure import Fonts
 
 _ANCHORS = {"left": ("start", 0), "center": ("middle", 0.5), "right": ("end", 1)}
@@ -39,8 +38,8 @@ class _Span(NamedTuple):
 class Lettering:
     """Writes labels, and gathers the fonts and the definitions that they need."""
 
-    def __init__(self, lines: Mapping[Line, SetLine], fonts: Fonts, prefix: str) -> None:
-        self._lines, self._fonts, self._prefix = lines, fonts, prefix
+    def __init__(self, typeset: Typeset, fonts: Fonts, prefix: str) -> None:
+        self._typeset, self._fonts, self._prefix = typeset, fonts, prefix
         self._faces: list[Face] = []
         self.definitions: dict[str, Element] = {}
 
@@ -48,13 +47,13 @@ class Lettering:
         families = [*self._fonts.families, *(_COMPUTER_MODERN if self._fonts.generic == "serif" else ())]
         generic = "sans-serif" if self._fonts.generic == "sans" else "serif"
         fallbacks = ",".join([*(f"'{family}'" for family in families), generic])
-        return [face.css(fallbacks) for face in self._faces]
+        return [face.css(fallbacks, self._typeset.ligatures) for face in self._faces]
 
     def elements(self, text: Text) -> Iterator[Element]:
         anchor, share = _ANCHORS[text.align]
         scale, color = text.size / EM, text.color.hex
         for row in (row for row in text.lines if row.line.runs):
-            line, (x, y) = self._lines[row.line], text.origin(row)
+            line, (x, y) = self._typeset.lines[row.line], text.origin(row)
             left = x - share * line.width * scale
             if line.glyphs:
                 element = self._live(line.glyphs, left, y, share, scale, color)
@@ -62,7 +61,8 @@ class Lettering:
             else:
                 element = _unseen(row.line.plain(), left, y, line.width * scale, text.size)
             if line.outlines is not None:
-                live, element = element, Element("g")
+                # Ligatures would shift the letters against the outlines.
+                live, element = element, Element("g", style="font-variant-ligatures:none")
                 SubElement(element, "title").text = row.line.plain()
                 place = f"translate({number(left)} {number(y)}) scale({number(scale, 4)})"
                 SubElement(element, "g", transform=place).append(self._adopted(line.outlines, color))
