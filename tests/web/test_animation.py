@@ -59,8 +59,9 @@ def test_a_reader_who_asks_for_less_motion_sees_the_finished_figure(name, tmp_pa
 @pytest.mark.parametrize(
     "name", ["transformer", "reveal-steps", "steps-multi-head", "head-grid", "overlay-heads", "lines"]
 )
-def test_an_animated_reveal_is_little_larger_than_the_still(name):
-    drawn = draw(example(name), "reveal=steps")
+@pytest.mark.parametrize("theme", ["theme=paper", NONE])
+def test_an_animated_reveal_is_little_larger_than_the_still(name, theme):
+    drawn = draw(example(name), "reveal=steps", theme)
     assert len(drawn.frames) > 1
     assert len(output(drawn, "svg-animated")) < 1.5 * len(output(drawn, "svg"))
 

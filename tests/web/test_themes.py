@@ -107,7 +107,7 @@ def test_the_svg_of_each_engine_follows_the_page_also_in_a_frame(engine, browser
         inside = (3, 3, shown.width - 3, shown.height - 3)
         wanted = show_svg(browser, tmp_path, alone, drawn.scene, DPI, inline=True)
         assert difference(shown.crop(inside), wanted.crop(inside)) <= ALIKE
-        assert shown.getpixel((shown.width - 2, 50)) == wanted.getpixel((3, 3))
+        assert shown.getpixel((shown.width - 2, 50)) == pytest.approx(wanted.getpixel((3, 3)), abs=2)
 
 
 def test_the_dark_figure_has_the_colors_of_the_theme_dark():

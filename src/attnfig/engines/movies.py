@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import PngImageFile
 
 _LONGEST = 65
 """Seconds. An APNG counts a picture's milliseconds in 16 bits."""
@@ -19,7 +20,7 @@ _N_EXACT = 128
 
 def apng(pngs: Sequence[bytes], seconds: float, dpi: float) -> bytes:
     distinct, durations = _timed(pngs, seconds)
-    first, *rest = (Image.open(io.BytesIO(png)) for png in distinct)
+    first, *rest = map(_opened, distinct)
     output = io.BytesIO()
     timing = {"save_all": True, "append_images": rest, "duration": durations, "loop": 0} if rest else {}
     first.save(output, "PNG", dpi=(dpi, dpi), **timing)
@@ -32,12 +33,14 @@ def gif(pngs: Sequence[bytes], seconds: float, background: str) -> bytes:
 
     def opaque() -> Iterator[Image.Image]:
         for png in distinct:
-            frame = Image.open(io.BytesIO(png)).convert("RGBA")
+            frame = _opened(png).convert("RGBA")
             yield Image.alpha_composite(Image.new("RGBA", frame.size, background), frame).convert("RGB")
 
     counts: Counter[Any] = Counter()
     for frame in opaque():
-        counts.update({color: n for n, color in frame.getcolors(1 << 24) or ()})
+        # Room for every color is slow to set up, and only a photograph needs it.
+        found = frame.getcolors(1 << 16) or frame.getcolors(1 << 24) or ()
+        counts.update({color: n for n, color in found})
     palette, indices = _palette([color for color, _ in counts.most_common()])
 
     def indexed(frame: Image.Image) -> Image.Image:
@@ -53,6 +56,11 @@ def gif(pngs: Sequence[bytes], seconds: float, background: str) -> bytes:
     timing = {"save_all": True, "append_images": rest, "duration": durations, "loop": 0} if rest else {}
     first.save(output, "GIF", **timing)
     return output.getvalue()
+
+
+def _opened(png: bytes) -> Image.Image:
+    """`Image.open` would warn of the largest sizes that attnfig allows."""
+    return PngImageFile(io.BytesIO(png))
 
 
 def _palette(colors: Sequence[tuple[int, ...]]) -> tuple[bytes, np.typing.NDArray[np.uint8]]:

@@ -20,7 +20,7 @@ Flags = np.typing.NDArray[np.bool_]
 _COVERS = ("blank", "gap")
 """The styles of the shapes that are there only to hide what lies under them."""
 _MOST_CELLS = 5000
-"""A larger grid with holes becomes one image, and a smaller one several grids."""
+"""A larger grid with holes becomes images, and a smaller one several grids."""
 
 
 def see_through(items: Sequence[Item], theme: Theme) -> tuple[Item, ...]:
@@ -117,13 +117,22 @@ def _grid_without(grid: Grid, holes: list[Box], theme: Theme) -> Iterator[Grid |
         pixels[is_hole, 3] = 0
         # Each cell is several pixels, since some viewers blur an image that they enlarge.
         factor = -(-1024 // max(shades.shape))
-        yield Picture(grid.box, _png(pixels.repeat(factor, 0).repeat(factor, 1)), smooth=factor == 1)
+        # An image for each band of rows, so that frames share the bands that they leave alone.
+        for top, bottom in _runs([row.all() for row in is_hole]):
+            if not is_hole[top].all():
+                png = _png(pixels[top:bottom].repeat(factor, 0).repeat(factor, 1))
+                yield Picture(_part(grid, Box(0, top, grid.n_columns, bottom)), png, smooth=factor == 1)
     else:
-        width, height = grid.box.width / grid.n_columns, grid.box.height / grid.n_rows
         for top, bottom in _runs([row.tobytes() for row in is_hole]):
             for left, right in (run for run in _runs([*is_hole[top]]) if not is_hole[top, run[0]]):
-                box = Box(left * width, top * height, right * width, bottom * height).moved(*grid.box[:2])
+                box = _part(grid, Box(left, top, right, bottom))
                 yield Grid(box, right - left, shades[top:bottom, left:right].tobytes(), grid.palette)
+
+
+def _part(grid: Grid, cells: Box) -> Box:
+    """The place of some of its cells, which are given by their columns and rows."""
+    sizes = (grid.box.width / grid.n_columns, grid.box.height / grid.n_rows) * 2
+    return Box(*(count * size for count, size in zip(cells, sizes, strict=True))).moved(*grid.box[:2])
 
 
 def _runs(values: Sequence[object]) -> Iterator[tuple[int, int]]:
