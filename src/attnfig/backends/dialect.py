@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 import unicodedata
 from abc import ABC, abstractmethod
@@ -13,6 +12,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 from attnfig.backends.arrowheads import head_length, with_straight_tips
 from attnfig.backends.blocks import Blocks, Statement
+from attnfig.backends.grids import as_picture
 from attnfig.backends.scopes import Declaration, Hung, Scopes, has_area, steady_nodes
 from attnfig.backends.wiring import Anchor, Crossing, Place, Stop, snapped
 from attnfig.scene import (
@@ -38,9 +38,6 @@ K = TypeVar("K", bound=Hashable)
 
 DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 """On and off, in the scene's units. Dots are round caps."""
-# Up to this many in a figure, cells are rectangles. More would be slow, and fill TeX's memory.
-_MOST_CELLS, _SMALL_GRID = 5000, 128
-_SHARP_SIZE = 1024
 _NAME = re.compile("[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
 
 
@@ -168,9 +165,8 @@ class Dialect(ABC):
             yield from self.strokes(item)
         elif isinstance(item, Picture):
             yield self.picture(item)
-        elif self.n_cells > _MOST_CELLS and len(item.cells) > _SMALL_GRID:
-            cell = min(item.box.width / item.n_columns, item.box.height / item.n_rows) * self.scene.unit
-            yield self.picture(Picture(item.box, _grid_png(item), smooth=cell < self.scene.pixel))
+        elif picture := as_picture(item, self.n_cells, self.scene):
+            yield self.picture(picture)
         else:
             yield self.grid(item)
 
@@ -254,24 +250,6 @@ def offset(start: Point, end: Point) -> str:
     """With y upwards, as TikZ and CeTZ have it."""
     start, end = snapped(start), snapped(end)
     return f"({number(end.x - start.x)}, {number(start.y - end.y)})"
-
-
-def hex_rows(grid: Grid) -> list[list[str]]:
-    colors = [grid.palette[index][1:] for index in grid.cells]
-    return [colors[start : start + grid.n_columns] for start in range(0, len(colors), grid.n_columns)]
-
-
-def _grid_png(grid: Grid) -> bytes:
-    """Each cell is several pixels where there is room, since some viewers blur an image that they enlarge."""
-    from PIL import Image
-
-    image = Image.frombytes("P", (grid.n_columns, grid.n_rows), grid.cells)
-    image.putpalette(bytes.fromhex("".join(color[1:] for color in grid.palette)))
-    factor = -(-_SHARP_SIZE // max(image.size))
-    enlarged = image.resize((image.width * factor, image.height * factor), Image.Resampling.NEAREST)
-    output = io.BytesIO()
-    enlarged.save(output, "PNG", compress_level=3)
-    return output.getvalue()
 
 
 def _background(scene: Scene) -> Color | None:

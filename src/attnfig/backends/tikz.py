@@ -16,8 +16,9 @@ from typing import NamedTuple
 
 from attnfig.backends import tex_math
 from attnfig.backends.blocks import Statement
-from attnfig.backends.dialect import Dialect, Size, hex_rows, number, offset, size_of
+from attnfig.backends.dialect import Dialect, Size, number, offset, size_of
 from attnfig.backends.formats import ASSETS
+from attnfig.backends.grids import hex_rows
 from attnfig.backends.stamp import stamped_png
 from attnfig.backends.templating import render
 from attnfig.backends.tex_text import TexText

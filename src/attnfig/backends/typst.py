@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import ClassVar
 
 from attnfig.backends.blocks import Blocks, Statement
-from attnfig.backends.dialect import Dialect, Size, hex_rows, number, offset, size_of
+from attnfig.backends.dialect import Dialect, Size, number, offset, size_of
+from attnfig.backends.grids import hex_rows
 from attnfig.backends.scopes import has_area
 from attnfig.backends.templating import render
 from attnfig.backends.typst_math.prelude import HELPERS

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +32,18 @@ class Attention(NamedTuple):
     def velocity(self, points: Array) -> Array:
         return self.weights(points) @ self.values - points
 
+    def velocity_at(self) -> Callable[[float, float], tuple[float, float]]:
+        """For one point at a time, as a streamline asks, plain floats are several times as fast as numpy."""
+        keys, (us, vs), temperature = self.keys.tolist(), self.values.T.tolist(), self.temperature
+
+        def velocity(x: float, y: float) -> tuple[float, float]:
+            most = max(scores := [a * x + b * y for a, b in keys])
+            powers = [math.exp((s - most) / temperature) if temperature else s == most for s in scores]
+            total = sum(powers)
+            return sum(map(mul, powers, us)) / total - x, sum(map(mul, powers, vs)) / total - y
+
+        return velocity
+
     def dominant(self, points: Array) -> NDArray[np.intp]:
         """The vector with the most weight at each point; of equals, the first."""
         return np.asarray((points @ self.keys.T).argmax(-1))
@@ -48,6 +63,10 @@ class Relu(NamedTuple):
 
     def velocity(self, points: Array) -> Array:
         return np.maximum(points @ self.matrix.T, 0) - points
+
+    def velocity_at(self) -> Callable[[float, float], tuple[float, float]]:
+        (a, b), (c, d) = self.matrix.tolist()
+        return lambda x, y: (max(a * x + b * y, 0) - x, max(c * x + d * y, 0) - y)
 
     def dominant(self, points: Array) -> NDArray[np.intp]:
         return np.zeros(points.shape[:-1], np.intp)

@@ -88,7 +88,7 @@ class _Tracer:
         if not (0 <= point.real <= self.size.real and 0 <= point.imag <= self.size.imag):
             return False
         i, j = round(point.real / self.pixel), round(point.imag / self.pixel)
-        return self.distances[i + _PIXELS, j + _PIXELS] >= share * self.spacing and self.is_open(point)
+        return self.distances.item(i + _PIXELS, j + _PIXELS) >= share * self.spacing and self.is_open(point)
 
     def _direction(self, point: complex, sign: int) -> complex:
         velocity = self.velocity(point)

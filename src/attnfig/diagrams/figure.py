@@ -17,7 +17,7 @@ from attnfig.spec.validation import validate
 from attnfig.spec.venues import NAMED_WIDTHS
 from attnfig.text.label import expanding
 
-MAX_DEPTH, MAX_FIGURES = 20, 10_000
+MAX_DEPTH, MAX_FIGURES = 20, 500
 
 
 class Resolved(NamedTuple):

@@ -31,7 +31,7 @@ context metadata(contents.map(body => {
 def font_set(installed: bool, *more_folders: str) -> typst.Fonts:
     """The embedded fonts and the sans load in 3 ms and all others in 75, so those load on demand."""
     folders = font_folders() if installed else font_folders(SANS_PACKAGE)
-    return typst.Fonts(include_system_fonts=installed, font_paths=[*folders, *more_folders])
+    return typst.Fonts(include_system_fonts=installed, font_paths=[*map(str, folders), *more_folders])
 
 
 def _compiler(source: str, fonts: typst.Fonts) -> typst.Compiler:

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from attnfig.backends.dialect import DASHES, _grid_png, hex_rows, number
+from attnfig.backends.dialect import DASHES, number
+from attnfig.backends.grids import grid_png, hex_rows
 from attnfig.scene import Box, Grid, Leaf, Path, Picture, Point, Scene, Shape, Strokes, Style
 
 Keys = dict[str, str | int]
@@ -36,7 +37,7 @@ def shape_style(leaf: Leaf | None, box: Box, scene: Scene) -> Keys:
         case Grid() if len(leaf.cells) <= _MOST_CELLS:
             return _stencil(box, _rectangles(leaf)) | _UNSEEN
         case Grid() | Picture():
-            png = leaf.png if isinstance(leaf, Picture) else _grid_png(leaf)
+            png = leaf.png if isinstance(leaf, Picture) else grid_png(leaf)
             # A semicolon would end the value, so draw.io puts ";base64" in when it reads this.
             return {"shape": "image", "imageAspect": 0, "image": f"data:image/png,{b64encode(png).decode()}"}
     return _UNSEEN

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from attnfig.backends.arrowheads import with_straight_tips
-from attnfig.backends.dialect import DASHES, _grid_png, number
+from attnfig.backends.arrowheads import head_length, with_straight_tips
+from attnfig.backends.dialect import DASHES, number
+from attnfig.backends.grids import as_picture
 from attnfig.backends.svg.animation import Animation
 from attnfig.backends.svg.text import Lettering
 from attnfig.scene import (
@@ -30,8 +31,6 @@ from attnfig.scene import (
 from attnfig.scene.overlays import InFrames
 from attnfig.scene.primitives import Curve
 
-# Up to this many in a figure, cells are rectangles. More would be slow to draw.
-_MOST_CELLS, _SMALL_GRID = 5000, 128
 _CELL_OVERLAP = 0.9
 """Each cell reaches so far under the next, so that no seam shows."""
 
@@ -104,7 +103,7 @@ class Drawing:
 
     def _path(self, whole: Path) -> Iterator[Element]:
         # The arrowhead is TikZ's stealth: eight of these long and wide, with a notch of three.
-        barb = (0.28 + 0.3 * self._scene.stroke_pt(whole.style)) / self._scene.unit
+        barb = head_length(whole.style, self._scene) / 8
         for path in with_straight_tips(whole, 8 * barb):
             if path.is_wire:
                 yield from self._wire(path, barb)
@@ -134,9 +133,8 @@ class Drawing:
     def _grid(self, grid: Grid) -> Iterator[Element]:
         box, n_columns = grid.box, grid.n_columns
         width, height = box.width / n_columns, box.height / grid.n_rows
-        if self._n_cells > _MOST_CELLS and len(grid.cells) > _SMALL_GRID:
-            is_fine = min(width, height) * self._scene.unit < self._scene.pixel
-            yield _image(Picture(box, _grid_png(grid), smooth=is_fine))
+        if picture := as_picture(grid, self._n_cells, self._scene):
+            yield _image(picture)
             return
         for row in range(grid.n_rows):
             left, top = box.left, box.top + row * height

@@ -48,12 +48,15 @@ class _Flow:
         # Or a stub of a line would be left between an arrow and its label.
         self.holes += [Box.at(tip, _TIP_ROOM, _TIP_ROOM) for tip in marks.bare_tips]
         self.heads: list[complex] = []
+        self._velocity_at = self.field.velocity_at()
 
     def _in_plane(self, points: Points) -> Array:
         return np.asarray(np.stack([points.real, points.imag], -1) / self.scale + self.corner)
 
     def _velocity(self, z: complex) -> complex:
-        u, v = self.field.velocity(np.array((z.real, z.imag)) / self.scale + self.corner) * self.scale
+        (across, down), (left, top) = self.scale.tolist(), self.corner.tolist()
+        u, v = self._velocity_at(z.real / across + left, z.imag / down + top)
+        u, v = u * across, v * down
         # What is left of a fixed point's velocity after rounding has no direction.
         return complex(u, v) if abs(u) + abs(v) > 1e-7 else 0
 

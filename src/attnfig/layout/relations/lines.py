@@ -15,6 +15,7 @@ from attnfig.layout.relations.direct import Curve, Sides
 from attnfig.layout.relations.router import Router
 from attnfig.scene import Box, Path, Point, Shape, Side, Style, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
+from attnfig.scene.index import Index
 from attnfig.scene.primitives import polyline
 from attnfig.spec.relations import Wire
 
@@ -154,9 +155,12 @@ class Lines:
         """The curves of one entry in `wires` keep to the same sides, unless that costs much."""
         costs: dict[int, dict[Sides, float]] = {}
         totals: dict[int, Counter[Sides]] = {}
+        busy: Index[Point] = Index()
+        for point in self.busy:
+            busy.add(Box.through(point), point)
         for n, line in lines.items():
             pairs = product(*([edge] if edge else [*OUTWARD] for edge in line.edges))
-            costs[n] = {(start, end): self._cost(line, (start, end)) for start, end in pairs}
+            costs[n] = {(start, end): self._cost(line, (start, end), busy) for start, end in pairs}
             least = min(costs[n].values())
             totals.setdefault(id(line.wire), Counter()).update(
                 {sides: round(max(0, 120 + least - cost)) for sides, cost in costs[n].items()}
@@ -167,12 +171,14 @@ class Lines:
             for n, line in lines.items()
         }
 
-    def _cost(self, line: _Line, sides: Sides) -> float:
+    def _cost(self, line: _Line, sides: Sides, busy: Index[Point]) -> float:
         """A curve should hit nothing, be short, and if it can, join facing edges along the flow."""
         curve, (start, end) = direct.curve(line.one, line.other, sides), sides
         length = sum(math.dist(*run) for run in _runs(curve))
         is_across = self.ahead not in (start, OPPOSITE[start])
-        n_taken = sum(math.dist(point, other) < 5 for point in curve[::3] for other in self.busy)
+        n_taken = sum(
+            math.dist(end, other) < 5 for end in curve[::3] for other in busy.near(Box.at(end, 10, 10))
+        )
         if line.one == line.other:
             crowding = sum(max(0, 6 - math.dist(line.one.box.anchor(start), point)) for point in self.busy)
             return 300 * self._n_hits(curve, 1) + 1000 * (start != end) + 8 * (start != "top") + 10 * crowding

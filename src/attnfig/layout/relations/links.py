@@ -16,7 +16,8 @@ from attnfig.spec.relations import Wire
 from attnfig.text.label import Label
 
 _LABEL_LINE = 70.0
-MAX_ELBOWS = 2000
+MAX_ELBOWS = 500
+"""Each is found by a search among all the others, so they take far longer than other wires."""
 
 
 class Branch(NamedTuple):
@@ -99,6 +100,10 @@ def resolved(branches: Iterable[Branch], parts: Parts) -> list[Link]:
             raise Problem(
                 f"the lists make {count:,} wires or more; the limit is {MAX_WIRES:,}", branch.wire.mark
             )
+    elbows = [branch for branch in paired if branch.wire.route == "elbow"]
+    if (count := sum(len(branch.targets) for branch in elbows)) > MAX_ELBOWS:
+        message = f"there are {count:,} wires at right angles; the limit is {MAX_ELBOWS}"
+        raise Problem(message, elbows[-1].wire.mark, "give some of them route: straight or route: curve")
     # Dots count in the pairing of lists, but take no wire.
     holes = {frame.id for frame in parts.frame.frames() if frame.is_block and _is_hole(frame.lattice)}
     for number, (sources, targets, wire, label) in enumerate(paired):
