@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from attnfig.backends.formats import BINARY, SUFFIXES
+from attnfig.backends.formats import BINARY, PREAMBLES, SUFFIXES
 from attnfig.diagrams import KINDS
 from attnfig.engines import ENGINES
 from attnfig.errors import Problem, Report, choices_hint, reporting
@@ -115,6 +115,8 @@ def build(watch: bool, depfile: Path | None, **options: Any) -> None:
     """Build specs, or folders of specs. Only what has changed is built again."""
     from attnfig import console
 
+    if options["shared_preamble"] and not PREAMBLES.keys() & options["formats"]:
+        raise click.UsageError(f"--shared-preamble needs one of the formats {', '.join(PREAMBLES)}")
     batch = console.batch_of(**options)
     if watch:
         console.keep_building(batch, depfile)

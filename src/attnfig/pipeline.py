@@ -52,6 +52,7 @@ def read_spec(source: Source, overrides: Sequence[str], report: Report) -> Mappi
 def draw(data: Mapping, report: Report, allow_raw: bool = False) -> Drawn:
     if data.get("raw") is not None and not allow_raw:
         hint = "if you trust this spec, pass --allow-raw (in Python, allow_raw=True)"
+        hint = "a document cannot allow it, so build this spec by itself" if report.block else hint
         report.error('"raw" runs as code, so it needs --allow-raw', mark_of(data.key("raw")), hint)
     with collecting() as labels:
         figure = resolve_spec(data, report)

@@ -70,3 +70,8 @@ def test_a_figure_may_not_take_the_preambles_name(cli, tmp_path):
     (tmp_path / "attnfig.preamble.yaml").write_text(SPECS["plain"])
     result = cli("build", "attnfig.preamble.yaml", "-f", "typ", "--shared-preamble")
     assert (result.exit_code, "rename the spec" in result.stderr) == (1, True)
+
+
+def test_the_flag_needs_a_format_that_has_a_preamble(cli, figures):
+    result = cli("build", figures, "-f", "pdf,tex", "--shared-preamble")
+    assert (result.exit_code, "needs one of the formats tikz" in result.stderr) == (2, True)
