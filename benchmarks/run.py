@@ -1,6 +1,6 @@
 """Measures attnfig against its peers, and prints the tables of docs/performance.md.
 
-    python benchmarks/run.py [speed] [figures] [memory] [growth]
+    python benchmarks/run.py [speed] [figures] [memory] [growth] [limits]
 
 It exits with 1 if a target is missed.
 """
@@ -11,10 +11,12 @@ import compileall
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import largest
 import workloads
 from measuring import ATTNFIG, Comparison, Timer, cold, compare, megabytes, seconds, watching
 from workloads import BERT, ROOT, SELF_ATTENTION, spec
@@ -81,12 +83,12 @@ def figures(folder: Path) -> Iterator[Row]:
         ("200 callouts", workloads.callouts(folder, 200), 15),
     ):
         yield row(job, "One run of pdflatex", compare(cold(ATTNFIG, "build", path), pdflatex, 5), most)
-    largest = max(workloads.RECIPES.glob("*.yaml"), key=lambda path: path.stat().st_size)
+    recipe = max(workloads.RECIPES.glob("*.yaml"), key=lambda path: path.stat().st_size)
     recipes = shutil.copytree(workloads.RECIPES, folder / "recipes")
-    with watching(recipes, recipes / largest.name, folder) as save:
+    with watching(recipes, recipes / recipe.name, folder) as save:
         saved = compare(save, pdflatex, ROUNDS)
     yield row(
-        f"From a save of the largest recipe, `{largest.stem}`, to its PDF", "One run of pdflatex", saved, 0.5
+        f"From a save of the largest recipe, `{recipe.stem}`, to its PDF", "One run of pdflatex", saved, 0.5
     )
 
 
@@ -139,8 +141,17 @@ def growth(folder: Path) -> Iterator[Row]:
         )
 
 
+def limits(folder: Path) -> Iterator[Row]:
+    yield "| At the limit of | Time | Peak memory |\n|---|---|---|", True
+    for name, path in largest.specs(folder):
+        start = time.perf_counter()
+        peak = megabytes(ATTNFIG, "build", path)
+        taken = time.perf_counter() - start
+        yield f"| {name} | {taken:.0f} s | {peak:,.0f} MB |", taken < 60 and peak < 2000
+
+
 def main(names: list[str]) -> int:
-    parts = {part.__name__: part for part in (speed, figures, memory, growth)}
+    parts = {part.__name__: part for part in (speed, figures, memory, growth, limits)}
     if not set(names) <= set(parts):
         sys.exit(__doc__)
     # pip does this when it installs a wheel.

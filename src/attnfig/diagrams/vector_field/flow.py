@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -24,7 +25,7 @@ _MOST_LINES, _MOST_ARROWS = 36, 22
 _TOLERANCE = 0.06
 _HEAD, _HEAD_EVERY = 4.5, 7
 """Its length, and the spacings from one to the next along a line."""
-_LABEL_MARGIN, _TIP_ROOM = 1.6, 9.0
+_LABEL_MARGIN, _TIP_ROOM, _SQUARE = 1.6, 9.0, 16.0
 
 
 def flow(marks: FieldMarks) -> dict[int, Frame]:
@@ -48,6 +49,7 @@ class _Flow:
         # Or a stub of a line would be left between an arrow and its label.
         self.holes += [Box.at(tip, _TIP_ROOM, _TIP_ROOM) for tip in marks.bare_tips]
         self.heads: list[complex] = []
+        self._in_square = cache(self._find_in_square)
         self._velocity_at = self.field.velocity_at()
 
     def _in_plane(self, points: Points) -> Array:
@@ -62,9 +64,19 @@ class _Flow:
 
     def _is_open(self, z: complex) -> bool:
         x, y = z.real, z.imag
-        return all(abs(z - rest) > DOT / 2 for rest in self.rests) and not any(
-            left < x < right and top < y < bottom for left, top, right, bottom in self.holes
+        rests, holes = self._in_square(x // _SQUARE, y // _SQUARE)
+        if rests and any(abs(z - rest) <= DOT / 2 for rest in rests):
+            return False
+        return not (
+            holes and any(left < x < right and top < y < bottom for left, top, right, bottom in holes)
         )
+
+    def _find_in_square(self, column: float, row: float) -> tuple[list[complex], list[Box]]:
+        """Most squares hold nothing, which spares the many points in them a look at every label."""
+        square = Box(column, row, column + 1, row + 1)
+        near = Box(*(_SQUARE * edge for edge in square)).grown(DOT)
+        rests = [rest for rest in self.rests if near.contains(Box.through(_point(rest)))]
+        return rests, [hole for hole in self.holes if hole.overlaps(near)]
 
     def _spacing(self, usual: float, most: int) -> float:
         side = max(self.box.width, self.box.height)
