@@ -16,16 +16,17 @@ from pathlib import Path
 
 import atheris
 
-_DRAWING_PARTS = ["attnfig.layout", "attnfig.engines", "attnfig.scene", "attnfig.themes"]
+_DRAWING_PARTS = ["attnfig.layout.elements", "attnfig.engines", "attnfig.scene", "attnfig.themes"]
 
 with atheris.instrument_imports(include=["attnfig"], exclude=_DRAWING_PARTS):
     import binaries
+    import figures
     import texts
     from target import Target, import_product
 
     import_product()
 
-TARGETS: dict[str, Target] = texts.TARGETS | binaries.TARGETS
+TARGETS: dict[str, Target] = texts.TARGETS | figures.TARGETS | binaries.TARGETS
 
 _ADDRESS_SPACE = 6 * 2**30
 _DEFAULTS = (

@@ -58,7 +58,7 @@ def _text(data: bytes) -> str:
 
 
 def _specs() -> Iterator[bytes]:
-    for folder in (SPECS, _SOURCE / "diagrams" / "starters"):
+    for folder in (SPECS, _SOURCE / "diagrams", _SOURCE / "recipes"):
         yield from (path.read_bytes() for path in sorted(folder.rglob("*.yaml")))
 
 
