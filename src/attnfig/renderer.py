@@ -72,6 +72,12 @@ class Renderer:
         for format in (format for format in formats if format in ANIMATED and not self.frames):
             hint = 'add "reveal" or "sweep"'
             report.note(f"the figure has no frames, so the format {format} gives a still", hint=hint)
+        if "beamer" in formats and self.figure.spec.venue != "beamer":
+            from attnfig.diagrams.venue_rules import note_size_on_slide
+
+            note_size_on_slide(
+                self.scene.width * self.scene.unit, self.scene.height * self.scene.unit, report
+            )
         if "gif" in formats and self._theme.is_transparent:
             message = "a GIF cannot be partly transparent, so it keeps the theme's background"
             report.warn(message, self.figure.spec.location_of("theme"), "use apng or svg-animated")

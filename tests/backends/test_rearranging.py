@@ -145,15 +145,32 @@ def test_no_wire_holds_a_literal_position(spec):
     assert not [line for line in lines if "via-" in line and line not in hung]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    ("spec", "id", "letters"),
+    [
+        ("{kind: mask, mask: causal, tokens: [u, w], show_legend: false}", "mask", "uwuwQueryKey"),
+        ("{kind: flow, stack: [{id: a, block: x}, {block: y}], marks: [{at: a, label: z}]}", "a", "xz"),
+        ("{kind: steps, X: [[7]], W_Q: [[1]], W_K: [[2]], W_V: [[3]]}", "Q", "7Q11"),
+    ],
+)
+def test_axes_and_marks_follow_their_part_and_its_repeats_do_not(format, spec, id, letters):
+    source = output(draw(spec), format).decode()
+    before, after = (pdfs.glyphs(compiled(text, format)) for text in (source, moved(source, id, 1, 0)))
+    shifted = (one.char for one, other in zip(before, after, strict=True) if other.ink[0] - one.ink[0] > 0.4)
+    assert sorted(shifted) == sorted(letters)
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_node_that_the_author_adds_has_padding(format):
     source = output(draw(PAIR), format).decode()
     if format == "tex":
-        edited = source.replace(r"\end{tikzpicture}", r"\node[block] at (20, 25) {HHHH};\end{tikzpicture}")
+        edited = source.replace(r"\end{tikzpicture}", r"\node[block] at (20, 25) {HgHH};\end{tikzpicture}")
     else:
-        edited = source.replace("\n  })\n})", '\nnode("c", (20, 25), auto, styles.block, [HHHH])\n  })\n})')
+        edited = source.replace("\n  })\n})", '\nnode("c", (20, 25), auto, styles.block, [HgHH])\n  })\n})')
     pdf = compiled(edited, format)
-    letters = Box.around(Box(*glyph.ink) for glyph in pdfs.glyphs(pdf) if glyph.char == "H")
+    letters = Box.around(Box(*glyph.ink) for glyph in pdfs.glyphs(pdf) if glyph.char in "Hg")
     assert ink(pdf, 1)[1][-1].contains(letters.grown(2.5))
 
 

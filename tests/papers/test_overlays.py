@@ -65,6 +65,12 @@ def test_beamer_of_a_figure_without_frames_is_one_slide(tmp_path):
     assert len(slides(tmp_path, [r"\input{a.tikz}"])) == 1
 
 
+def test_a_figure_too_large_for_a_slide_gets_a_note(cli, tmp_path):
+    (tmp_path / "a.yaml").write_text("kind: transformer")
+    assert "larger than a 16:9 frame" in cli("build", "a.yaml", "-f", "beamer").stderr
+    assert "16:9 frame" not in cli("build", "a.yaml", "-f", "beamer", "--set", "venue=beamer").stderr
+
+
 def imported(folder, drawn, format, expression):
     (folder / "figure.typ").write_bytes(Renderer(drawn).output(format))
     head = '#set page(width: auto, height: auto, margin: 0pt)\n#import "figure.typ": diagram, frames\n'

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from attnfig.backends.belonging import with_belonging
 from attnfig.backends.wiring import Anchor, Crossing, Place, Stop, Wiring, is_attached
 from attnfig.scene import Box, Leaf, Path, Point, Shape, Style
 from attnfig.scene.overlays import Entry
@@ -53,7 +54,10 @@ def has_area(shape: Shape) -> bool:
 
 class Scopes:
     def __init__(self, entries: Sequence[Entry], nodes: Mapping[str, Shape], frames: frozenset[int]) -> None:
-        self._entries, self._all_frames = entries, frames
+        # The free end of a wire is no node to the author, so it hangs on the other end like a bend.
+        nodes = {id: node for id, node in nodes.items() if has_area(node)}
+        self._entries = entries = [*with_belonging(entries, nodes)]
+        self._all_frames = frames
         named = {
             item.id: (when, owners)
             for when, (item, _, owners) in reversed([*enumerate(entries)])
@@ -81,15 +85,17 @@ class Scopes:
         for item, frames, owners in self._entries:
             scopes = tuple(id for id in owners if id in self.nodes)
             stops = []
+            if isinstance(item, Shape) and not has_area(item):
+                continue
             if isinstance(item, Shape) and item.id in self.nodes:
                 scopes = self._scopes_of(item.id)
-                if has_area(item) and frames == self._all_frames and item.id not in self._known:
+                if frames == self._all_frames and item.id not in self._known:
                     yield from self._declare(*(id for id in scopes if id != item.id))
                     self._known.add(item.id)
                     yield Step(item, frames, scopes)
                     continue
                 yield from self._declare(item.id)
-                if not has_area(item) or not (item.label or item.style.fill or item.style.stroke):
+                if not (item.label or item.style.fill or item.style.stroke):
                     continue
                 stops = [Stop(item.box.center, Anchor(item.id))]
                 scopes = tuple(id for id in owners if id in self.nodes)

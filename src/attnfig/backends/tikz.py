@@ -146,7 +146,9 @@ class _Tikz(Dialect):
     def styles(self) -> dict[str, list[str]]:
         styles = {self.style(style): self._style_options(style) for style in self.style_names}
         styles |= {f"size {n}": _size_options(size) for size, n in self.size_numbers.items()}
-        return styles | ({"one line": [f"text height={self._line_height}pt"]} if self._line_height else {})
+        return styles | (
+            {"one line": [f"text height={self._line_height}pt, text depth=0pt"]} if self._line_height else {}
+        )
 
     def raw(self) -> dict[str, object] | None:
         if not self.addition:
@@ -214,7 +216,10 @@ class _Tikz(Dialect):
         if label and _fills_node(label, shape):
             height = _text_height(label, shape)
             is_usual = height == self._line_height and len(label.lines) == 1
-            options += ["one line" if is_usual else f"text height={height}pt", *self._text_options(label)]
+            options += [
+                "one line" if is_usual else f"text height={height}pt, text depth=0pt",
+                *self._text_options(label),
+            ]
             body, label = self._body(label), None
         name = self.node_names[id] if id else None
         yield Statement("shape", options=options, name=name, at=self.place(center), body=body)

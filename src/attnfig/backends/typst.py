@@ -15,7 +15,7 @@ from attnfig.backends.templating import render
 from attnfig.backends.typst_math.prelude import HELPERS
 from attnfig.backends.typst_syntax import array, string, version_check
 from attnfig.backends.typst_text import TypstText
-from attnfig.backends.wiring import Anchor, Place, Stop, is_attached, pin
+from attnfig.backends.wiring import Anchor, Place, Stop, is_attached, pin, snapped
 from attnfig.scene import EM, Box, Color, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
 from attnfig.scene.overlays import runs
 from attnfig.scene.primitives import Curve
@@ -159,9 +159,10 @@ class _Typst(Dialect):
         yield self._curves(strokes, strokes.curves)
 
     def _curves(self, part: Path | Strokes, curves: Iterable[Curve], closed: bool = False) -> Statement:
-        arrays = [array(number(n) for point in curve for n in point) for curve in curves]
+        x, y = corner = snapped(Point(part.box.left, part.box.top))
+        arrays = [array(number(n) for point in curve for n in (point.x - x, point.y - y)) for curve in curves]
         look = self.style(part.style), f"{number(part.opacity * 100)}%"
-        return self.call("strokes", self.absolute(Point(0, 0)), *look, *arrays, *["closed: true"] * closed)
+        return self.call("strokes", self.absolute(corner), *look, *arrays, *["closed: true"] * closed)
 
 
 class _Plain(_Typst):

@@ -71,8 +71,6 @@ def is_attached(path: Path) -> bool:
 def pin(point: Point, node: Shape) -> Anchor:
     """From the middle of the side that the point lies on."""
     id, box = node.id or "", node.box
-    if not (box.width and box.height):
-        return Anchor(id).moved(box.center, point)
     side = box.nearest_side(point)
     return Anchor(id, _COMPASS[side]).moved(box.anchor(side), point)
 

@@ -8,7 +8,7 @@ from typing import Any
 from attnfig.errors import Report
 from attnfig.spec.common import Figure
 from attnfig.spec.venues import NAMED_WIDTHS
-from attnfig.themes.venues import venues
+from attnfig.themes.venues import TEX_POINT, venues
 
 _FONT_RULES = {
     "type1": "only Type 1 fonts",
@@ -58,3 +58,11 @@ def _unmet(spec: Figure, engine: str, formats: Collection[str]) -> Iterator[tupl
         elif rule == "no-input" and "tikz" in formats:
             remedy = r"build with -f pdf and use \includegraphics, or paste the fragment into the paper"
             yield r"a paper with no \input", remedy
+
+
+def note_size_on_slide(width: float, height: float, report: Report) -> None:
+    """For a figure that goes into beamer, and was not laid out for it. Its size is in points."""
+    beamer = venues()["beamer"]
+    if width > beamer.width("text") or height > beamer.height * TEX_POINT:
+        size = f"{width / 72 * 2.54:.1f}cm by {height / 72 * 2.54:.1f}cm"
+        report.note(f"at {size}, the figure is larger than a 16:9 frame of beamer", hint="add venue: beamer")

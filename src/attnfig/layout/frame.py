@@ -194,6 +194,7 @@ class Frame(Group):
         def frame(frame: Frame) -> Frame:
             return frame.changed(
                 id=path(frame.id),
+                follows=path(frame.follows),
                 handle=path(frame.handle),
                 after=paths(frame.after),
                 stand_in=[*map(leaf, frame.stand_in)],
@@ -232,4 +233,5 @@ def as_groups(items: Iterable[Item]) -> Iterator[Item]:
         if not isinstance(item, Group):
             yield item
         elif inner := tuple(as_groups(item.items)):
-            yield from [Group(inner, item.id, item.comment)] if item.id or item.comment else inner
+            is_kept = item.id or item.comment or item.follows
+            yield from [Group(inner, item.id, item.comment, follows=item.follows)] if is_kept else inner

@@ -38,7 +38,7 @@ def flattened(items: Iterable[Item], frames: frozenset[int], owners: tuple[str, 
         if item.comment:
             yield Entry(item.comment, shown, owners)
         yield from flattened(
-            item.items, shown, (*owners, item.id) if item.id and item.id not in owners else owners
+            item.items, shown, tuple(filter(None, dict.fromkeys((*owners, item.follows, item.id))))
         )
 
 

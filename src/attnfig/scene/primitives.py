@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, pairwise, repeat
 from typing import Literal, NamedTuple, TypeVar
 
@@ -233,6 +233,8 @@ class Group:
     """The part that they are. A part may be several groups, if other things are drawn between them."""
     comment: str = ""
     """Heads the items in the source."""
+    follows: str | None = field(default=None, kw_only=True)
+    """The part that they annotate, and move with when the source is edited."""
 
     def changed(self: G, **fields: object) -> G:
         """As `dataclasses.replace`, which takes ten times as long. A layout makes thousands of copies."""

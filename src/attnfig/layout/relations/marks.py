@@ -68,6 +68,7 @@ def _marked(
     usual: Side = "top" if mark.form == "frame" else "bottom" if box.width >= box.height else "right"
     others = [*OUTWARD] if mark.form in ("frame", "none") else [OPPOSITE[usual]]
     sides = [asked] if (asked := mark.side or edge or free) else [usual, *others]
+    alone = about[0] if len(about) == 1 else None
     pen, items = context.theme.wire()._replace(name="span-mark", radius=0), list[Item]()
     taken = [
         extent([leaf]).grown(1.2 * _is_a_frame(leaf))
@@ -84,7 +85,9 @@ def _marked(
         else:
             box = _round(extent(frame for end in ends for frame in frames[end.id]), figure, taken)
             items.append(Shape(None, box, pen._replace(radius=4), body="trim"))
-            tint = Frame([Shape(None, box, Style("tint", fill, radius=4), body="trim")], after=about)
+            tint = Frame(
+                [Shape(None, box, Style("tint", fill, radius=4), body="trim")], after=about, follows=alone
+            )
             figure = _behind(figure, faded(tint, context) if look.faded else tint) if fill else figure
         look = look._replace(outline=look.outline or look.color or look.paint)
     tries = [
@@ -94,7 +97,12 @@ def _marked(
     # It keeps to the usual side, unless it could stand much nearer on another.
     drawn, _ = min(tries, key=lambda one: one[1] + 14 * (one is not tries[0]))
     return figure.plus(
-        Frame(dressed(Frame([*items, *drawn.items]), look, context).items, comment="Mark", after=about)
+        Frame(
+            dressed(Frame([*items, *drawn.items]), look, context).items,
+            comment="Mark",
+            after=about,
+            follows=alone,
+        )
     )
 
 

@@ -131,21 +131,24 @@ class Rows:
             yield Shape(None, ground.grown(-0.4), Style("gone", context.theme.fill("muted!10")), body="trim")
         elif bar.value:
             yield Shape(None, up_to(bar.value), bar_style(self.paint, context, bar.is_pale))
+        box, label = up_to(max(bar.value or 0, bar.former or 0)), value_label(bar, self.is_short, context)
         if bar.former is not None:
-            box, foot = up_to(bar.former), self._level(bar.value or 0, slot)
+            foot = self._level(bar.value or 0, slot)
             corners = (
                 Point(box.left, foot),
-                Point(box.left, box.top),
+                Point(*box[:2]),
                 Point(box.right, box.top),
                 Point(box.right, foot),
             )
-            yield Strokes(tuple(pairwise(corners)), former_style(context))
+            left, top, right = pairwise(corners)
+            # A number stands on its own bar, so the outline of what that was opens for it.
+            is_inside = bar.value is not None and (self.is_turned or label.ink_width + 2 < box.width)
+            is_open = is_inside and self.has_values and foot - box.top <= self.headroom
+            yield Strokes((left, right) if is_open else (left, top, right), former_style(context))
+            if bar.value is not None and (is_inside or foot - box.top > self.headroom):
+                box = up_to(bar.value)
         if self.has_values:
             color = context.theme.muted if bar.is_pale or bar.value is None else context.theme.ink
-            box, label = up_to(max(bar.value or 0, bar.former or 0)), value_label(bar, self.is_short, context)
-            # A number stands on its own bar, and not on the outline of what that was, if it fits under that.
-            if bar.value is not None and up_to(bar.value).top - box.top > self.headroom:
-                box = up_to(bar.value)
             if self.is_turned:
                 yield label.at(box.anchor("top").moved(0, -1.5), color, "left", turned=True)
             else:
