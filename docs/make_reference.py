@@ -9,14 +9,12 @@ from attnfig.diagrams.schema import written_out_schema
 from attnfig.diagrams.schema_templates import TEMPLATE_KEYS
 
 WEIGHTED = ("heatmap", "lines", "head-grid", "head-scores", "shaded-text", "overlay")
+WORKED = ("steps", "matmul", "embedding", "kv-cache", "rope", "softmax")
 PAGES = {
     **{kind: f"weights.md#{kind}" for kind in WEIGHTED},
-    **{kind: f"worked.md#{kind}" for kind in ("steps", "matmul", "embedding", "kv-cache", "rope", "softmax")},
-    "positional-encoding": "positions.md",
-    "mask": "masks.md",
-    "vector-field": "vector-field.md",
+    **{kind: f"computed.md#{kind}" for kind in (*WORKED, "positional-encoding", "vector-field")},
+    "mask": "computed.md#masks",
     "flow": "flow.md",
-    "head-sharing": "models.md#head-sharing",
 }
 """The other kinds are in kinds.md."""
 HEADINGS = {
@@ -165,15 +163,16 @@ def reference():
     parts = [
         "<!-- Written by make_reference.py. To change a row, change its model's field. -->",
         "# Spec reference",
-        "Every key, as the [schema](editors.md) has it. A key with no value is as good as absent.\n"
+        "Every key, as the [schema](specs.md#completion-in-an-editor) has it.\n"
+        "A key with no value is as good as absent.\n"
         "A choice may be in any letter case. Under Values, semicolons separate the forms that a key takes.",
         " · ".join(f"[{kind}](#{kind})" for kind in KINDS),
         table(("Value", "Meaning"), named),
         "## Keys of every kind",
-        "[Specs](specs.md) and [Style](style.md) show them in use.",
+        "[Specs](specs.md), [Parts](parts.md) and [Style](style.md) show them in use.",
         key_table(common, ["kind"]),
         "## Keys of any mapping in a list",
-        "[Components](components.md) shows them in use. A `use` may also stand for a mapping outside a list.",
+        "[Specs](specs.md#components) shows them. A `use` may also stand for a mapping outside a list.",
         key_table(TEMPLATE_KEYS),
         *kind_sections(common),
         *mapping_sections(),
