@@ -13,6 +13,7 @@ import pytest
 
 from attnfig.diagrams import KINDS
 from attnfig.layout.elements import figure
+from attnfig.layout.elements.nodes import is_trapezoid
 from attnfig.layout.frame import is_public
 from attnfig.scene import leaves
 from attnfig.scene.geometry import OUTWARD
@@ -200,5 +201,13 @@ def test_nothing_overlaps_and_nothing_is_laid_out_twice(generator, seed, layouts
     solids = [shape for shape in shapes(drawn).values() if shape.body == "solid"]
     assert not [(a.id, b.id) for a, b in combinations(solids, 2) if a.box.overlaps(b.box)]
     blocks = [shape for shape in solids if shape.label and shape.outline == "rectangle"]
-    for a, b in (run for path in wires(drawn) for run in pairwise(polyline(path))):
-        assert not [block.id for block in blocks if block.box.grown(-0.2).is_cut_by(a, b)]
+    for path in wires(drawn):
+        for a, b in pairwise(polyline(path)):
+            # The end of a wire goes into the box of its trapezoid, as far as the slanted side.
+            ends = [
+                id
+                for id, point in ((path.start, a), (path.end, b))
+                if point in (path.points[0], path.points[-1])
+            ]
+            others = [block for block in blocks if not (block.id in ends and is_trapezoid(block))]
+            assert not [block.id for block in others if block.box.grown(-0.2).is_cut_by(a, b)]

@@ -6,8 +6,9 @@ import typst
 from PIL import ImageChops
 
 from attnfig.renderer import Renderer
+from tests.backends.test_maths_agree import BASIC, CONSTRUCTS, SYMBOLS
 from tests.support import pdfs
-from tests.support.figures import ROOT, draw, output
+from tests.support.figures import ROOT, attempt, draw, output
 from tests.support.papers import run_latex
 
 pytestmark = pytest.mark.slow
@@ -69,6 +70,21 @@ def test_a_figure_too_large_for_a_slide_gets_a_note(cli, tmp_path):
     (tmp_path / "a.yaml").write_text("kind: transformer")
     assert "larger than a 16:9 frame" in cli("build", "a.yaml", "-f", "beamer").stderr
     assert "16:9 frame" not in cli("build", "a.yaml", "-f", "beamer", "--set", "venue=beamer").stderr
+
+
+@pytest.mark.parametrize("format", ["typ-plain", pytest.param("typ", marks=pytest.mark.needs("cetz"))])
+def test_any_maths_compiles_in_a_source_with_frames(tmp_path, format):
+    """There the drawing is a function, and a function takes each name from maths or from code, not both."""
+    blocks = [{"block": f"${formula}$"} for formula in [*BASIC, *CONSTRUCTS, *SYMBOLS]]
+    drawn, _ = attempt(
+        {
+            "kind": "flow",
+            "stack": [{"id": "a", "block": "a"}, {"id": "rest", "stack": blocks}],
+            "reveal": ["a", "rest"],
+        }
+    )
+    (tmp_path / "a.typ").write_bytes(Renderer(drawn).output(format))
+    assert "⊤" in pdfs.text(typst.compile(str(tmp_path / "a.typ"), font_paths=drawn.fonts.loaded))
 
 
 def imported(folder, drawn, format, expression):

@@ -126,9 +126,10 @@ def test_these_tests_know_every_key():
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("sort", SORTS)
 def test_on_an_item(sort, place):
-    # A grid and a ring imply no wire to turn off. A figure's width is only the most that it may take.
-    idle = ["wired"] * (place != "stack") + ["width"] * (sort == "figure")
-    keys = {key: value for key, value in ITEM_KEYS.items() if key not in idle}
+    # A grid and a ring imply no wire to turn off.
+    keys = {key: value for key, value in ITEM_KEYS.items() if key != "wired" or place == "stack"}
+    # A figure's width and height are the most that it may take, so only small ones show.
+    keys |= {"width": "2mm", "height": "2mm"} if sort == "figure" else {}
     assert ignored(PLACES[place].replace("#", f"{SORTS[sort]}, @"), keys) == []
 
 

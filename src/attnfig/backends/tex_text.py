@@ -59,6 +59,7 @@ _LIGATURE = (
     r"(?:-|dash\{\})(?=-)|,(?=,)|less\{\}(?=\\textless)|greater\{\}(?=\\textgreater)"
     r"|(?:[!?]|quote(?:left|right)\{\})(?=\\textquote[lr])"
 )
+_F_LIGATURE = re.compile("f(?=[fil])")
 # These variation selectors choose between a sign's plain and colored form. TeX has only the plain one.
 _EMOJI_STYLE = re.compile("[\ufe0e\ufe0f]")
 _SHAPED_SCRIPTS = ("Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Khmer")
@@ -107,7 +108,10 @@ class TexText:
             if face:
                 pieces.append(self._in_font("".join(clusters[i] for i in group), face))
             else:
-                pieces.append(_unligated("".join(known[i] or "" for i in group)))
+                source = _unligated("".join(known[i] or "" for i in group))
+                # TeX's Helvetica joins these, and the sans that Typst measured does not.
+                is_sans = self.fonts.generic == "sans"
+                pieces.append(_F_LIGATURE.sub(r"\g<0>\\kern0pt{}", source) if is_sans else source)
         return "".join(pieces)
 
     def _formula(self, formula: maths.Formula) -> str:

@@ -1,7 +1,8 @@
 """The symbols that maths may use.
 
 An entry is a character, its LaTeX command and, if it has a well-known one, its Typst name. Where two entries
-share a character, typing that character means the first.
+share a character, typing that character means the first. ⊤ has no Typst name here: a function that used `top` both
+in maths and as an alignment would get only one of the two.
 """
 
 from string import ascii_letters, digits
@@ -21,7 +22,7 @@ _LATEX: dict[Atom, str] = {
     "ord": _GREEK
     + """,
 ℵ aleph, ℏ hbar, 𝚤 imath, 𝚥 jmath, ℓ ell ell, ℘ wp, ℜ Re Re, ℑ Im Im, ∂ partial partial, ∞ infty oo,
-′ prime prime, ∅ emptyset, ∇ nabla nabla, √ surd, ⊤ top top, ⊥ bot bot, ∠ angle angle,
+′ prime prime, ∅ emptyset, ∇ nabla nabla, √ surd, ⊤ top, ⊥ bot bot, ∠ angle angle,
 △ triangle, ∀ forall forall, ∃ exists exists, ¬ neg not, ♭ flat flat, ♮ natural natural, ♯ sharp sharp,
 ♣ clubsuit, ♢ diamondsuit, ♡ heartsuit, ♠ spadesuit, \\ backslash backslash, ‖ | bar.v.double,
 ⋮ vdots dots.v, # # \\#, & & \\&, % % %, $ mathdollar \\$, _ mathunderscore \\_, § S section, ¶ P pilcrow,
