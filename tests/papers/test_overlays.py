@@ -75,7 +75,8 @@ def test_a_figure_too_large_for_a_slide_gets_a_note(cli, tmp_path):
 @pytest.mark.parametrize("format", ["typ-plain", pytest.param("typ", marks=pytest.mark.needs("cetz"))])
 def test_any_maths_compiles_in_a_source_with_frames(tmp_path, format):
     """There the drawing is a function, and a function takes each name from maths or from code, not both."""
-    blocks = [{"block": f"${formula}$"} for formula in [*BASIC, *CONSTRUCTS, *SYMBOLS]]
+    formulas = [f"${formula}$" for formula in [*BASIC, *CONSTRUCTS, *SYMBOLS]]
+    blocks = [{"block": " ".join(formulas[start : start + 12])} for start in range(0, len(formulas), 12)]
     drawn, _ = attempt(
         {
             "kind": "flow",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from attnfig.backends import tex_math
 from attnfig.backends.dialect import number
@@ -59,7 +59,6 @@ _LIGATURE = (
     r"(?:-|dash\{\})(?=-)|,(?=,)|less\{\}(?=\\textless)|greater\{\}(?=\\textgreater)"
     r"|(?:[!?]|quote(?:left|right)\{\})(?=\\textquote[lr])"
 )
-_F_LIGATURE = re.compile("f(?=[fil])")
 # These variation selectors choose between a sign's plain and colored form. TeX has only the plain one.
 _EMOJI_STYLE = re.compile("[\ufe0e\ufe0f]")
 _SHAPED_SCRIPTS = ("Arabic", "Hebrew", "Devanagari", "Bengali", "Tamil", "Telugu", "Thai", "Khmer")
@@ -96,6 +95,10 @@ class TexText:
         words = _greek_words(text)
         starts = list(accumulate(map(len, clusters), initial=0))
         known = [None if starts[i] in words else self._known(cluster) for i, cluster in enumerate(clusters)]
+        if self.fonts.generic == "sans":
+            # TeX's Helvetica joins an f to these, and the sans that Typst measured does not.
+            for i, pair in enumerate(pairwise(clusters)):
+                known[i] = r"f\kern0pt{}" if pair[0] == "f" and pair[1] in ("f", "i", "l") else known[i]
         foreign = {i: clusters[i][0] for i, source in enumerate(known) if source is None}
         faces = self.fonts.installed_faces(foreign.values()) if foreign else {}
         setters = [faces[foreign[i]] if i in foreign else None for i in range(len(clusters))]
@@ -108,10 +111,7 @@ class TexText:
             if face:
                 pieces.append(self._in_font("".join(clusters[i] for i in group), face))
             else:
-                source = _unligated("".join(known[i] or "" for i in group))
-                # TeX's Helvetica joins these, and the sans that Typst measured does not.
-                is_sans = self.fonts.generic == "sans"
-                pieces.append(_F_LIGATURE.sub(r"\g<0>\\kern0pt{}", source) if is_sans else source)
+                pieces.append(_unligated("".join(known[i] or "" for i in group)))
         return "".join(pieces)
 
     def _formula(self, formula: maths.Formula) -> str:

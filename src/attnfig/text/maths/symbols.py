@@ -1,8 +1,8 @@
 """The symbols that maths may use.
 
 An entry is a character, its LaTeX command and, if it has a well-known one, its Typst name. Where two entries
-share a character, typing that character means the first. ⊤ has no Typst name here: a function that used `top` both
-in maths and as an alignment would get only one of the two.
+share a character, typing that character means the first. ⊤ has no Typst name here: a function that used
+`top` both in maths and as an alignment would get only one of the two.
 """
 
 from string import ascii_letters, digits
