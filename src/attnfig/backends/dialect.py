@@ -94,7 +94,7 @@ class Dialect(ABC):
 
     def __init__(self, scene: Scene) -> None:
         self.addition = scene.addition(self.language)
-        self.background = _background(scene) if self.addition else None
+        self.background = background_of(scene) if self.addition else None
         """An addition may enlarge the figure, so then the template paints this behind all else."""
         self.scene = scene._replace(items=scene.items[1:]) if self.background else scene
         self.all_frames = frozenset(range(1, max(1, scene.n_frames) + 1))
@@ -186,7 +186,7 @@ class Dialect(ABC):
                     [self.declaration(name, self.absolute(place.box.center), place)], frames - drawn[id]
                 )
             if id != name and id in source and re.fullmatch(r"[\w/-]+", id):
-                node = self.nodes[id] if id in self.nodes and drawn[id] else place
+                node = self.nodes.get(id, place)
                 writer.add([self.declaration(id, self.place(Anchor(id)), node)], frames)
         return writer.finished()
 
@@ -252,8 +252,9 @@ def offset(start: Point, end: Point) -> str:
     return f"({number(end.x - start.x)}, {number(start.y - end.y)})"
 
 
-def _background(scene: Scene) -> Color | None:
-    first = next(leaves(scene.items[:1]), None)
-    if isinstance(first, Shape) and not first.id and first.box.contains(Box(0, 0, scene.width, scene.height)):
-        return first.style.fill
+def background_of(scene: Scene) -> Color | None:
+    """The color of the scene's first item, if that is only a canvas behind all the rest."""
+    match [*leaves(scene.items[:1])]:
+        case [Shape(id=None, box=box, style=style)] if box.contains(Box(0, 0, scene.width, scene.height)):
+            return style.fill
     return None

@@ -40,10 +40,13 @@ class Step(NamedTuple):
 
 
 def steady_nodes(entries: Sequence[Entry]) -> dict[str, Shape]:
-    """The named shapes that are in the same place in all frames that show them."""
+    """The named shapes that are in the same place in all frames that show them.
+
+    One with no area is the free end of a wire. That is no node to the author, and hangs on the other end.
+    """
     versions = defaultdict(list)
     for item, _, _ in entries:
-        if isinstance(item, Shape) and item.id:
+        if isinstance(item, Shape) and item.id and has_area(item):
             versions[item.id].append(item)
     return {id: shapes[-1] for id, shapes in versions.items() if len({s.box for s in shapes}) == 1}
 
@@ -54,8 +57,6 @@ def has_area(shape: Shape) -> bool:
 
 class Scopes:
     def __init__(self, entries: Sequence[Entry], nodes: Mapping[str, Shape], frames: frozenset[int]) -> None:
-        # The free end of a wire is no node to the author, so it hangs on the other end like a bend.
-        nodes = {id: node for id, node in nodes.items() if has_area(node)}
         self._entries = entries = [*with_belonging(entries, nodes)]
         self._all_frames = frames
         named = {
@@ -88,17 +89,16 @@ class Scopes:
             if isinstance(item, Shape) and not has_area(item):
                 continue
             if isinstance(item, Shape) and item.id in self.nodes:
-                scopes = self._scopes_of(item.id)
                 if frames == self._all_frames and item.id not in self._known:
-                    yield from self._declare(*(id for id in scopes if id != item.id))
+                    home = self._scopes_of(item.id)
+                    yield from self._declare(*(id for id in home if id != item.id))
                     self._known.add(item.id)
-                    yield Step(item, frames, scopes)
+                    yield Step(item, frames, home)
                     continue
                 yield from self._declare(item.id)
                 if not (item.label or item.style.fill or item.style.stroke):
                     continue
                 stops = [Stop(item.box.center, Anchor(item.id))]
-                scopes = tuple(id for id in owners if id in self.nodes)
             elif isinstance(item, Path) and is_attached(item):
                 stops = self.wiring.stops(item)
             elif (

@@ -170,10 +170,6 @@ class _Plain(_Typst):
 
     functions = ("at", "label", "node", "wire", "shades", "picture", "strokes")
 
-    def __init__(self, scene: Scene, fonts: Fonts) -> None:
-        super().__init__(scene, fonts)
-        self.nodes = {id: node for id, node in self.nodes.items() if has_area(node)}
-
     def statements(self) -> list[Statement]:
         writer = Blocks(self.all_frames)
         for item, frames, owners in self.entries:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from attnfig.backends.dialect import background_of
 from attnfig.backends.drawio.cells import Cell, cell_tree, unique_ids
 from attnfig.backends.drawio.labels import label_html, label_style, line_box
 from attnfig.backends.drawio.shapes import Keys, pixels, shape_style
 from attnfig.backends.drawio.wires import Wire, bind_wires, edge_style, middle, route
-from attnfig.scene import Box, Color, Point, Scene, Shape, Style, leaves
+from attnfig.scene import Point, Scene
 from attnfig.text.measure import Fonts
 
 
@@ -17,11 +18,9 @@ def write_drawio(scene: Scene, fonts: Fonts) -> str:
     file = Element("mxfile", host="attnfig")
     page = SubElement(file, "diagram", id="attnfig page", name="Figure")
     model = SubElement(page, "mxGraphModel", math="1", page="0", grid="0", background="#ffffff")
-    whole = Box(0, 0, scene.width, scene.height)
-    match [*leaves(scene.items[:1])]:
-        case [Shape(id=None, box=box, style=Style(fill=Color(hex=color)))] if box.contains(whole):
-            model.set("background", color)
-            scene = scene._replace(items=scene.items[1:])
+    if background := background_of(scene):
+        model.set("background", background.hex)
+        scene = scene._replace(items=scene.items[1:])
     layer = cell_tree(scene.items)
     wires = bind_wires(layer, scene)
     ids = unique_ids(layer)
