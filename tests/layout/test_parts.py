@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from attnfig.backends.formats import SUFFIXES
 from attnfig.scene import Text
 from attnfig.themes import Theme, color_names
 from attnfig.themes.color import contrast
@@ -115,6 +116,18 @@ def test_an_emphasized_bar_has_the_colors_of_its_cells(id):
     cell = picture.color(box.right - box.width / 4, box.bottom - box.height / 4)
     assert same(cell, picture.bar_color("0.4"))
     assert np.ptp(cell) > 40
+
+
+@pytest.mark.parametrize("format", [format for format in SUFFIXES if format not in ("glsl", "numbers")])
+def test_a_nudge_that_leaves_a_wire_no_length_is_a_warning_in_every_format(format):
+    spec = "kind: flow\nstack: [{block: A}, {block: B}]"
+    plain = draw(spec)
+    gap = (shapes(plain)["a"].box.top - shapes(plain)["b"].box.bottom) * plain.scene.unit
+    drawn, report = attempt(f"{spec}\nedit: {{a: {{nudge: [0, {gap / 72 * 25.4:.6f}mm]}}}}")
+    assert [one.message for one in report.diagnostics] == [
+        'the wire from "a" to "b" has no room, since the two touch'
+    ]
+    assert output(drawn, format)
 
 
 def test_a_nudge_into_another_part_is_a_warning_at_the_edit():

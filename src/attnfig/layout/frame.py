@@ -230,6 +230,8 @@ def wires_in(items: Iterable[Item]) -> list[Path]:
 def as_groups(items: Iterable[Item]) -> Iterator[Item]:
     """For the scene, which keeps only the frames that have a name and something in them."""
     for item in items:
+        if isinstance(item, Path) and item.is_point:
+            continue
         if not isinstance(item, Group):
             yield item
         elif inner := tuple(as_groups(item.items)):

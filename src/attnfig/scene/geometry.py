@@ -159,7 +159,7 @@ def shared_length(a: Point, b: Point, c: Point, d: Point, within: float) -> floa
 
 
 def simplified(points: Iterable[Point]) -> tuple[Point, ...]:
-    """The same polyline, with only its ends and its corners."""
+    """The same polyline, with only its ends and its corners. One of no length still has two ends."""
     kept: list[Point] = []
     for point in points:
         if kept and math.dist(kept[-1], point) < EPSILON:
@@ -167,4 +167,4 @@ def simplified(points: Iterable[Point]) -> tuple[Point, ...]:
         if len(kept) > 1 and abs(_turn(kept[-2], point, kept[-1])) < EPSILON:
             kept.pop()
         kept.append(point)
-    return tuple(kept)
+    return tuple(kept) * (2 if len(kept) == 1 else 1)

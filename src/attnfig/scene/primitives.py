@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise, repeat
 from typing import Literal, NamedTuple, TypeVar
 
-from attnfig.scene.geometry import Box, Point
+from attnfig.scene.geometry import EPSILON, Box, Point
 from attnfig.text.label import Line
 from attnfig.text.measure import Extent
 
@@ -138,6 +138,11 @@ class Path(NamedTuple):
     def is_wire(self) -> bool:
         """Whether it is an open polyline with nothing filled. Only those have their corners rounded."""
         return not (self.controls or self.closed or (self.style.fill and len(self.points) > 2))
+
+    @property
+    def is_point(self) -> bool:
+        """Whether it has no length, and so no direction in which to draw an arrowhead."""
+        return not self.controls and all(math.dist(self.points[0], p) < EPSILON for p in self.points[1:])
 
     @property
     def box(self) -> Box:

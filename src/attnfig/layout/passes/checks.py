@@ -68,6 +68,8 @@ def collisions(items: Sequence[Item]) -> list[Collision]:
             found += _run_faults(_Segment(a, b, wire), ends, bodies, segments)
             segments.add(Box.through(a, b), _Segment(a, b, wire))
     for wire in wires:
+        if wire.start and wire.end and wire.is_point:
+            found.append(Collision(f"{_name(wire)} has no room, since the two touch", wire.start))
         for point, id in ((wire.points[0], wire.start), (wire.points[-1], wire.end)):
             if not (_on_outline(point, shapes[id]) if id else _on_a_wire(point, wire, segments)):
                 found.append(Collision(f"{_name(wire)} does not reach {_quoted(id) or 'its joint'}", id))
