@@ -86,6 +86,7 @@ class Context:
 
     # For the whole page.
     laid_out: dict[Hashable, tuple[Frame, Report]] = field(default_factory=dict)
+    paragraphs: dict[Hashable, Paragraph] = field(default_factory=dict)
     styles_in_use: dict[str, tuple[int, Label, Look, str]] = field(default_factory=dict)
     """For each entry of the legend: its rank, its text, its look and the sort of part that has it."""
     highlights: dict[Hashable, int] = field(default_factory=dict)
@@ -214,6 +215,8 @@ class Context:
             self.report.note(f"{label.stray} is outside maths, so it prints as typed", label.mark, hint)
         if size < (least := min(EM, self.in_units(_MIN_SCRIPTED_PT))) and label.has_scripts:
             size = least
-        lines = [part for line in label.lines for part in wrap(line, limit / size, self.measurer)]
-        colored = [in_theme(line, self.theme, label.mark) for line in lines]
-        return stacked(colored, self.measurer.measure(lines), size, maths)
+        if (key := (label.lines, limit, size, maths)) not in self.paragraphs:
+            lines = [part for line in label.lines for part in wrap(line, limit / size, self.measurer)]
+            colored = [in_theme(line, self.theme, label.mark) for line in lines]
+            self.paragraphs[key] = stacked(colored, self.measurer.measure(lines), size, maths)
+        return self.paragraphs[key]

@@ -171,9 +171,11 @@ def _pattern(
         yield Strokes(clear, pen, 0.55)
 
 
-def outside(lines: Iterable[tuple[Point, Point]], boxes: Iterable[Box]) -> tuple[tuple[Point, Point], ...]:
+def outside(lines: Sequence[tuple[Point, Point]], boxes: Iterable[Box]) -> tuple[tuple[Point, Point], ...]:
     """What is left of the lines when the boxes are cut out."""
     for box in boxes:
+        if not any(Box.through(*line).grown(1).overlaps(box) for line in lines):
+            continue
         cuts = [(line, box.clipped(*line)) for line in lines]
         lines = [piece for (a, b), cut in cuts for piece in ([(a, cut[0]), (cut[1], b)] if cut else [(a, b)])]
     return tuple(line for line in lines if math.dist(*line) > 1)

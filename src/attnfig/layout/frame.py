@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import is_
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from attnfig.errors import Mark
@@ -157,25 +158,29 @@ class Frame(Group):
 
     def rebuilt(self, change: Callable[[Frame], Frame]) -> Frame:
         """With each frame changed, the inner ones first."""
-        items = (item.rebuilt(change) if isinstance(item, Frame) else item for item in self.items)
-        return change(self.changed(items=tuple(items)))
+        items = [item.rebuilt(change) if isinstance(item, Frame) else item for item in self.items]
+        return change(self if all(map(is_, items, self.items)) else self.changed(items=tuple(items)))
 
     def moved(self, dx: float, dy: float) -> Frame:
         if not (dx or dy):
             return self
-        lattice = self.lattice and self.lattice._replace(
-            xs=[x + dx for x in self.lattice.xs], ys=[y + dy for y in self.lattice.ys]
-        )
-        return self.changed(
-            items=tuple(item.moved(dx, dy) for item in self.items),
-            stand_in=[leaf.moved(dx, dy) for leaf in self.stand_in],
-            lattice=lattice,
-            ports={name: (point.moved(dx, dy), side) for name, (point, side) in self.ports.items()},
-            hub=self.hub and self.hub.moved(dx, dy),
-            pin=self.pin and self.pin.moved(dx, dy),
-            axis=None if self.axis is None else self.axis + dx,
-            floor=None if self.floor is None else self.floor + dy,
-        )
+        fields: dict[str, object] = {"items": tuple([item.moved(dx, dy) for item in self.items])}
+        if self.stand_in:
+            fields["stand_in"] = [leaf.moved(dx, dy) for leaf in self.stand_in]
+        if self.lattice:
+            xs, ys, *rest = self.lattice
+            fields["lattice"] = Lattice([x + dx for x in xs], [y + dy for y in ys], *rest)
+        if self.ports:
+            fields["ports"] = {name: (at.moved(dx, dy), side) for name, (at, side) in self.ports.items()}
+        if self.hub:
+            fields["hub"] = self.hub.moved(dx, dy)
+        if self.pin:
+            fields["pin"] = self.pin.moved(dx, dy)
+        if self.axis is not None:
+            fields["axis"] = self.axis + dx
+        if self.floor is not None:
+            fields["floor"] = self.floor + dy
+        return self.changed(**fields)
 
     def nested_as(self, id: str) -> Frame:
         """A figure as a part of another, where its own parts are called `ID/PART`."""
@@ -211,7 +216,7 @@ def is_public(id: str | None) -> bool:
 
 def extent(items: Iterable[Item]) -> Box:
     """The box round the items, with the slack that labels need."""
-    return Box.around(room_for(leaf) if isinstance(leaf, Text) else leaf.box for leaf in leaves(items))
+    return Box.around([room_for(leaf) if isinstance(leaf, Text) else leaf.box for leaf in leaves(items)])
 
 
 def extent_with(box: Box, items: Iterable[Item]) -> Box:

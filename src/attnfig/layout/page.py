@@ -41,11 +41,13 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
         report.stop_on_errors()
         return tried
 
-    def fit(size: float, room: Room) -> tuple[Attempt, Room]:
+    def fit(size: float, room: Room, tightness: float = 0) -> tuple[Attempt, Room]:
         magnification = size / _PAPER_PT if theme.is_slide and not spec.as_written.get("font_size") else 1
         context = Context(theme, measurer, report, size, min_text, magnification, stands_alone=not spec.title)
         across, down = (context.in_units(side) - 2 * margin for side in room)
-        best = fitted(attempt, replace(context, room=across), down, spec.width is not None)
+        best = fitted(
+            attempt, replace(context, room=across, tightness=tightness), down, spec.width is not None
+        )
         taken = best.box.grown(margin)
         return best, Room(taken.width * size / EM, taken.height * size / EM)
 

@@ -9,13 +9,17 @@ from typing import Literal, NamedTuple
 Side = Literal["left", "right", "top", "bottom"]
 EPSILON = 0.01
 
+unchecked = tuple.__new__
+"""Makes a named tuple from all its fields in a third of the usual time, for what a layout does most often."""
+
 
 class Point(NamedTuple):
     x: float
     y: float
 
     def moved(self, dx: float, dy: float) -> Point:
-        return Point(self.x + dx, self.y + dy)
+        x, y = self
+        return unchecked(Point, (x + dx, y + dy))
 
     def towards(self, other: Point, distance: float) -> Point:
         share = distance / (math.dist(self, other) or 1)
@@ -43,13 +47,22 @@ class Box(NamedTuple):
 
     @staticmethod
     def through(*points: Point) -> Box:
-        xs, ys = zip(*points, strict=True)
-        return Box(min(xs), min(ys), max(xs), max(ys))
+        left, top = right, bottom = points[0]
+        for x, y in points:
+            if x < left:
+                left = x
+            elif x > right:
+                right = x
+            if y < top:
+                top = y
+            elif y > bottom:
+                bottom = y
+        return unchecked(Box, (left, top, right, bottom))
 
     @staticmethod
     def around(boxes: Iterable[Box]) -> Box:
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+        return unchecked(Box, (min(lefts), min(tops), max(rights), max(bottoms)))
 
     @property
     def width(self) -> float:
@@ -61,7 +74,8 @@ class Box(NamedTuple):
 
     @property
     def center(self) -> Point:
-        return Point((self.left + self.right) / 2, (self.top + self.bottom) / 2)
+        left, top, right, bottom = self
+        return unchecked(Point, ((left + right) / 2, (top + bottom) / 2))
 
     def anchor(self, side: Side, along: float = 0) -> Point:
         """The middle of a side, or a point that far right of it or below it."""
@@ -89,10 +103,12 @@ class Box(NamedTuple):
         return [(corners[i - 1], corners[i]) for i in range(4)]
 
     def moved(self, dx: float, dy: float) -> Box:
-        return Box(self.left + dx, self.top + dy, self.right + dx, self.bottom + dy)
+        left, top, right, bottom = self
+        return unchecked(Box, (left + dx, top + dy, right + dx, bottom + dy))
 
     def grown(self, margin: float) -> Box:
-        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+        left, top, right, bottom = self
+        return unchecked(Box, (left - margin, top - margin, right + margin, bottom + margin))
 
     def overlaps(self, other: Box) -> bool:
         """Whether the insides meet. Touching is not overlapping."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import Generic, TypeVar
 
 from attnfig.scene.geometry import Box
@@ -24,13 +25,15 @@ class Index(Generic[T]):
 
     def near(self, box: Box) -> Iterator[T]:
         """Those whose boxes meet or touch this one, in the order they were added."""
-        for number in sorted({n for cell in _cells(box) for n in self._cells.get(cell, ())}):
+        x0, y0, x1, y1 = box
+        found = [numbers for cell in _cells(box) if (numbers := self._cells.get(cell))]
+        for number in found[0] if len(found) == 1 else sorted(set().union(*found)):
             (left, top, right, bottom), value = self.entries[number]
-            if left <= box.right and box.left <= right and top <= box.bottom and box.top <= bottom:
+            if left <= x1 and x0 <= right and top <= y1 and y0 <= bottom:
                 yield value
 
 
-def _cells(box: Box) -> Iterator[tuple[int, int]]:
-    for column in range(int(box.left // _CELL), int(box.right // _CELL) + 1):
-        for row in range(int(box.top // _CELL), int(box.bottom // _CELL) + 1):
-            yield column, row
+def _cells(box: Box) -> list[tuple[int, int]]:
+    left, top, right, bottom = box
+    columns = range(int(left // _CELL), int(right // _CELL) + 1)
+    return [*product(columns, range(int(top // _CELL), int(bottom // _CELL) + 1))]

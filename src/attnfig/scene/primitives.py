@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise, repeat
 from typing import Literal, NamedTuple, TypeVar
 
-from attnfig.scene.geometry import EPSILON, Box, Point
+from attnfig.scene.geometry import EPSILON, Box, Point, unchecked
 from attnfig.text.label import Line
 from attnfig.text.measure import Extent
 
@@ -19,6 +19,7 @@ G = TypeVar("G", bound="Group")
 
 EM = 10.0
 MIN_STROKE_PT = 0.5
+_SHARE_BEFORE = {"left": 0, "center": 0.5, "right": 1}
 
 Curve = tuple[Point, ...]
 """Two points are a straight segment, and four a cubic Bézier curve."""
@@ -61,14 +62,16 @@ class Text(NamedTuple):
 
     def widened(self, factor: float) -> Box:
         """Its box in a font that is so much wider."""
-        width = max(row.extent.width for row in self.lines) * self.size * factor
-        before = width * {"left": 0, "center": 0.5, "right": 1}[self.align]
-        first, last = self.lines[0], self.lines[-1]
-        top = first.baseline - first.extent.ascent * self.size
-        bottom = last.baseline + last.extent.descent * self.size
-        if self.turned:
-            return Box(top, self.x + before - width, bottom, self.x + before)
-        return Box(self.x - before, top, self.x - before + width, bottom)
+        lines, x, _, size, align, turned = self
+        first, last = lines[0], lines[-1]
+        widest = first.extent.width if first is last else max(row.extent.width for row in lines)
+        width = widest * size * factor
+        before = width * _SHARE_BEFORE[align]
+        top = first.baseline - first.extent.ascent * size
+        bottom = last.baseline + last.extent.descent * size
+        if turned:
+            return Box(top, x + before - width, bottom, x + before)
+        return unchecked(Box, (x - before, top, x - before + width, bottom))
 
     def origin(self, row: TextLine) -> Point:
         return Point(row.baseline, self.x) if self.turned else Point(self.x, row.baseline)
@@ -78,8 +81,8 @@ class Text(NamedTuple):
 
     def moved(self, dx: float, dy: float) -> Text:
         along, down = (dy, dx) if self.turned else (dx, dy)
-        lines = tuple(TextLine(line, baseline + down, extent) for line, baseline, extent in self.lines)
-        return Text(lines, self.x + along, *self[2:])
+        lines = [unchecked(TextLine, (line, at + down, extent)) for line, at, extent in self.lines]
+        return unchecked(Text, (tuple(lines), self.x + along, *self[2:]))
 
 
 class Shape(NamedTuple):
@@ -100,11 +103,9 @@ class Shape(NamedTuple):
     """The box round the shape and its labels, if wires are to stop outside those."""
 
     def moved(self, dx: float, dy: float) -> Shape:
-        label, clearance = (
-            self.label and self.label.moved(dx, dy),
-            self.clearance and self.clearance.moved(dx, dy),
-        )
-        return Shape(self.id, self.box.moved(dx, dy), self.style, label, *self[4:7], clearance)
+        id, box, style, label, *rest, clearance = self
+        label, clearance = label and label.moved(dx, dy), clearance and clearance.moved(dx, dy)
+        return unchecked(Shape, (id, box.moved(dx, dy), style, label, *rest, clearance))
 
 
 class Path(NamedTuple):
@@ -158,8 +159,8 @@ class Path(NamedTuple):
         return max(0, min(self.style.radius, lengths[0], last, *(length / 2 for length in lengths[1:-1])))
 
     def moved(self, dx: float, dy: float) -> Path:
-        points, *controls = _moved((self.points, *self.controls), dx, dy)
-        return self._replace(points=points, controls=tuple(controls))
+        path = unchecked(Path, (tuple([point.moved(dx, dy) for point in self.points]), *self[1:]))
+        return path._replace(controls=_moved(self.controls, dx, dy)) if self.controls else path
 
 
 class Grid(NamedTuple):
@@ -244,7 +245,7 @@ class Group:
     def changed(self: G, **fields: object) -> G:
         """As `dataclasses.replace`, which takes ten times as long. A layout makes thousands of copies."""
         copy = object.__new__(type(self))
-        copy.__dict__.update(self.__dict__, **fields)
+        object.__setattr__(copy, "__dict__", self.__dict__ | fields)
         return copy
 
     def moved(self: G, dx: float, dy: float) -> G:

@@ -292,17 +292,19 @@ class Item(Looks):
     @property
     def sort(self) -> str:
         """The key that says what it is."""
-        return next((form for form in (*_FORMS, "figure") if getattr(self, form) is not None), "ellipsis")
+        values = self.__dict__
+        for form in _FORMS:
+            if values[form] is not None:
+                return form
+        return "ellipsis" if self.figure is None else "figure"
 
     @property
     def children(self) -> list[Item]:
-        placed = (item for row in self.grid or () for item in row if item)
-        return (
-            self.stack
-            or self.row
-            or self.residual
-            or [*placed, *(self.ring or ()), *filter(None, [self.center])]
-        )
+        if self.grid:
+            return [item for row in self.grid for item in row if item]
+        if self.ring:
+            return [*self.ring, self.center] if self.center else self.ring
+        return self.stack or self.row or self.residual or []
 
     @property
     def framed(self) -> bool:
@@ -317,7 +319,7 @@ class Item(Looks):
         return self.stack if self.stack and is_plain else [self]
 
     def parts(self) -> list[Item]:
-        return [part for part in (*self.children, self.join, self.side_input) if part]
+        return [*self.children, *filter(None, (self.join, self.side_input))]
 
     def with_children(self, change: Callable[[Item], list[Item]]) -> Item:
         """Each child gives way to any number of items. In one place of a grid, several make a stack."""
@@ -342,9 +344,10 @@ class Item(Looks):
         return item.model_copy(update=update) if update else item
 
     def walk(self) -> Iterator[Item]:
-        yield self
-        for part in self.parts():
-            yield from part.walk()
+        waiting = [self]
+        while waiting:
+            yield (item := waiting.pop())
+            waiting += item.parts()[::-1]
 
 
 _Place = Annotated[

@@ -21,15 +21,16 @@ def laid_over(image: Image.Image | None, size: tuple[int, int], cells: Cells, vi
     zero = (N_SHADES - 1) / 2 if cells.scale and cells.scale.diverging else 0
     coarse = Image.fromarray(np.where(is_masked, zero, cells.shades).astype(np.uint8))
     shades = np.minimum(np.asarray(coarse.resize(size, resampling)), N_SHADES - 1)
-    strength = (np.abs(shades.astype(float) - zero) / (N_SHADES - 1 - zero))[..., None]
-    palette = np.array([list(bytes.fromhex(color[1:])) for color in cells.palette], float)
+    # By shade, so that each pixel takes one look-up.
+    strength = np.abs(np.arange(N_SHADES, dtype=np.float32) - zero)[:, None] / (N_SHADES - 1 - zero)
+    palette = np.array([list(bytes.fromhex(color[1:])) for color in cells.palette], np.float32)
     if image is None:
         mixed = palette[shades]
     elif view == "spotlight":
-        mixed = np.asarray(image.convert("RGB")) * (_UNLIT + (_LIT - _UNLIT) * strength)
+        mixed = np.asarray(image.convert("RGB")) * (_UNLIT + (_LIT - _UNLIT) * strength).take(shades, 0)
     else:
-        gray = np.asarray(ImageOps.autocontrast(image.convert("L"), 1), float)[..., None]
+        gray = np.asarray(ImageOps.autocontrast(image.convert("L"), 1))[..., None]
         cover = _WASH + (_FULL_COVER - _WASH) * np.sqrt(strength)
-        mixed = gray * (1 - cover) + palette[shades] * cover
+        mixed = gray * (1 - cover).take(shades, 0) + (palette[:N_SHADES] * cover).take(shades, 0)
     mixed[np.asarray(Image.fromarray(is_masked).resize(size, Image.Resampling.NEAREST))] = palette[N_SHADES]
-    return Image.fromarray(np.clip(np.rint(mixed), 0, 255).astype(np.uint8))
+    return Image.fromarray(np.minimum(np.rint(mixed), 255).astype(np.uint8))

@@ -27,7 +27,9 @@ from attnfig.text.label import parse_label
 
 _SIDE, _WIDEST, _GAP = 150.0, 420.0, 6.0
 _MOST_ACROSS = 5
-_LEAST_PIXELS = 672
+_PIXELS_TO_A_POINT = 5
+_ENLARGED_TO = 672
+"""The longer side of a small image, in pixels. More would only smooth the weights further."""
 
 
 class OverlayElement(NamedTuple):
@@ -37,7 +39,14 @@ class OverlayElement(NamedTuple):
         spec, image, maps, names, patch, scale, remarks = self.content
         theme, scale, shape = context.theme, context.shared_scale or scale, next(iter(maps.values())).shape
         aspect = image.height / image.width
-        image = _resized(image.convert("L").convert("RGB") if theme.is_gray else image, shape, len(maps))
+        n_columns = _n_columns(len(maps), bool(spec.image and spec.show_image))
+        across = n_columns + bool(spec.image and spec.show_image)
+        usual_side = min(_SIDE, _WIDEST / across) / max(1, aspect)
+        widest = usual_side if context.room == math.inf else context.width_to_fill / across
+        size = _size_in_pixels(image, shape, widest / context.in_units(1))
+        image = (image.convert("L").convert("RGB") if theme.is_gray else image).resize(
+            size, Image.Resampling.BICUBIC
+        )
         heads = [Cells.shaded(id, shades_of(values, scale), scale, context) for id, values in maps.items()]
         overlays = [
             _png(laid_over(image if spec.image else None, image.size, one, spec.view)) for one in heads
@@ -48,7 +57,6 @@ class OverlayElement(NamedTuple):
         first = ["focus"] if patch is not None and not plain else []
         order = [first, [heads[0].id or "", "color-bar"]] if bare else [[heads[0].id or ""], ["color-bar"]]
         order += ([id] for id in [*maps][1:])
-        n_columns = _n_columns(len(heads), bool(plain))
         is_named = len(heads) > 1 or bool(plain and not context.is_panel)
         # Among panels, the image stands as far from the first map as the maps do from each other.
         gap = context.panel_gap if context.is_panel and len(heads) == 1 else _GAP
@@ -85,8 +93,7 @@ class OverlayElement(NamedTuple):
             axis = Box.around([whole, beside]).center.x if plain and is_named else whole.center.x
             return Frame(items, axis=axis, floor=whole.bottom, guides=guides, order=order)
 
-        across = n_columns + bool(plain)
-        return fit_to_width(drawn, min(_SIDE, _WIDEST / across) / max(1, aspect), across, context)
+        return fit_to_width(drawn, usual_side, across, context)
 
 
 def _n_columns(n_heads: int, has_image: bool) -> int:
@@ -94,12 +101,11 @@ def _n_columns(n_heads: int, has_image: bool) -> int:
     return math.ceil(n_heads / math.ceil(n_heads / (_MOST_ACROSS - has_image)))
 
 
-def _resized(image: Image.Image, shape: tuple[int, ...], n_heads: int) -> Image.Image:
-    """Sharp enough for print, and with a whole number of pixels to a patch."""
-    least = _LEAST_PIXELS if n_heads == 1 else _LEAST_PIXELS / 2
-    sides = zip(image.size, shape[::-1], strict=True)
-    width, height = (math.ceil(max(side, least * side / max(image.size)) / n) * n for side, n in sides)
-    return image.resize((width, height), Image.Resampling.BICUBIC)
+def _size_in_pixels(image: Image.Image, shape: tuple[int, ...], points: float) -> tuple[int, int]:
+    """Sharp in print at a width of so many points, and with a whole number of pixels to a patch."""
+    scale = min(_PIXELS_TO_A_POINT * points / image.width, max(1, _ENLARGED_TO / max(image.size)))
+    width, height = (math.ceil(side * scale / n) * n for side, n in zip(image.size, shape[::-1], strict=True))
+    return width, height
 
 
 def _focus(patch: Box, is_first: bool, context: Context) -> Frame:

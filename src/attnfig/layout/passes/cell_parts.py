@@ -134,9 +134,10 @@ def _is_hollow(item: Item) -> bool:
 def _replaced(root: Frame, old: Frame, new: Frame) -> Frame:
     if root is old:
         return new
-    return replace(
-        root, items=[_replaced(item, old, new) if isinstance(item, Frame) else item for item in root.items]
-    )
+    for number, item in enumerate(root.items):
+        if isinstance(item, Frame) and (changed := _replaced(item, old, new)) is not item:
+            return root.changed(items=[*root.items[:number], changed, *root.items[number + 1 :]])
+    return root
 
 
 def _clipped(leaf: Item, box: Box, room: Box) -> Iterator[Leaf]:

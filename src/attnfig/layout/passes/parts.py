@@ -63,8 +63,10 @@ class Parts:
         """The id of the part's one shape. A part that has none, or several, gets an unseen one round it."""
         frames = self._by_id[id]
         inside = [name for name in named_shapes(frames) if is_public(name)]
-        if id in named_shapes([self.frame]) or (len(inside) == 1 and not frames[0].is_nested):
-            return id if id in named_shapes([self.frame]) else inside[0]
+        if id in inside or id in named_shapes([self.frame]):
+            return id
+        if len(inside) == 1 and not frames[0].is_nested:
+            return inside[0]
         if (name := f"{id} box") not in self._by_id:
             unseen = Frame([Shape(name, extent(frames).grown(1.5), PLAIN, body="trim")], name)
             self._set(self.frame.plus(Frame([unseen], id, after=[id])))

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from attnfig.layout.passes.fitting import Attempt
 from attnfig.spec.common import Figure
 
 _WIDTH, _HEIGHT = 49.6, 28.0
 """Under the title of a 16:9 beamer frame, in ems of 8 pt, which is the least type for such a frame."""
-_LARGER = (11 / 8, 10 / 8, 9 / 8)
+_LARGER = (9 / 8, 10 / 8, 11 / 8)
 _WIDER = (1.15, 1.3, 1.5)
 _MOST_TIGHTNESS = 0.5
 """Tighter or flatter than this, larger type is not worth the wrapped labels and the crowding."""
@@ -31,8 +30,9 @@ class Room(NamedTuple):
         return max(other.width / self.width, other.height / self.height)
 
 
-Fit = Callable[[float, Room], tuple[Attempt, Room]]
-"""Lays the figure out in a font size and a room, and tells how much room it took."""
+class Fit(Protocol):
+    def __call__(self, size: float, room: Room, tightness: float = 0) -> tuple[Attempt, Room]:
+        """Lays the figure out in a font size and a room, at least so tightly. Tells how much room it took."""
 
 
 def on_slide(fit: Fit, spec: Figure, font_size: float, least_size: float, limits: Room) -> Attempt:
@@ -51,10 +51,13 @@ def on_slide(fit: Fit, spec: Figure, font_size: float, least_size: float, limits
             if room.overflow(needed) < room.overflow(taken) and not _has_warnings(wider):
                 best, taken = wider, needed
     elif room.holds(taken) and not spec.as_written.get("font_size"):
-        for scale in _LARGER:
-            larger, needed = fit(scale * font_size, room)
-            if room.holds(needed) and _is_at_ease(larger):
-                return larger
+        # From the largest type that fits with no squeeze. Once one size fails, so would any larger.
+        sure = [scale for scale in _LARGER if scale * room.overflow(taken) <= 1]
+        for scale in _LARGER[max(0, len(sure) - 1) :] if _is_at_ease(best) else ():
+            larger, needed = fit(scale * font_size, room, best.context.tightness)
+            if not (room.holds(needed) and _is_at_ease(larger)):
+                break
+            best = larger
     if limits.holds(taken) and not room.holds(taken):
         share = room.overflow(taken)
         side = "high" if taken.height / room.height == share else "wide"

@@ -311,10 +311,9 @@ class CellItem:
             look=look,
         )
         frame = node.shaped(box, "top")
-        frame = dressed(replace(frame, items=[*parts, *frame.items]), look, context)
-        return replace(
-            _with_even_dashes(frame) if is_tiled and look.dash and not look.form else frame, lattice=lattice
-        )
+        frame = dressed(frame.changed(items=[*parts, *frame.items]), look, context)
+        frame = _with_even_dashes(frame) if is_tiled and look.dash and not look.form else frame
+        return frame.changed(lattice=lattice)
 
     def _is_gap(self, place: Place, axis: int) -> bool:
         """Whether the whole row or column through this place is dots, so that they continue the other one."""

@@ -8,6 +8,7 @@ from itertools import product
 from attnfig.layout.elements.flow.leaves import Leaves
 from attnfig.layout.elements.flow.placing import Drawn, Placed, grid_tracks, in_grid
 from attnfig.layout.elements.flow.reserve import Crossing, Reserve
+from attnfig.layout.frame import extent
 from attnfig.scene import Box, Side
 from attnfig.spec.items import Item
 
@@ -16,7 +17,10 @@ def laid_grid(grid: Item, alone: Callable[[Item], Drawn], leaves: Leaves, reserv
     """`alone` draws one of its items."""
 
     def placed() -> list[Placed]:
-        return [Placed(item, (rows, columns), drawn[item.id]) for item, rows, columns in grid.places()]
+        return [
+            Placed(item, (rows, columns), drawn[item.id], extent([drawn[item.id].frame]))
+            for item, rows, columns in grid.places()
+        ]
 
     _line_up(grid, leaves)
     _turn_trapezoids(grid, leaves, reserve.crossings)

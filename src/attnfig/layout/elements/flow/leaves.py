@@ -258,7 +258,7 @@ class Leaves:
             *self.ports.labels(item, node, axes.place(box.anchor(axes.behind))[1] + depth / 2 + 1.5),
         ]
         frame = dressed(
-            replace(frame, items=items, mark=item.mark, ports=self.ports.places(item, box)),
+            frame.changed(items=items, mark=item.mark, ports=self.ports.places(item, box)),
             node.look,
             context,
         )

@@ -28,12 +28,14 @@ class Placed(NamedTuple):
     item: Item
     spans: tuple[range, range]
     drawn: Drawn
+    outer: Box
+    """Round all that is drawn."""
 
     def size(self, axis: int) -> float:
         return (self.drawn.core.height, self.drawn.core.width)[axis]
 
     def overhang(self, axis: int) -> tuple[float, float]:
-        outer, (near, far) = extent([self.drawn.frame]), _SIDES[axis]
+        outer, (near, far) = self.outer, _SIDES[axis]
         return max(0, getattr(self.drawn.core, near) - getattr(outer, near)), max(
             0, getattr(outer, far) - getattr(self.drawn.core, far)
         )
@@ -74,11 +76,14 @@ class Tracks:
         share = 0 if near in place.item.align else 1 if far in place.item.align else 0.5
         return share * (self.length(place.spans[self.axis]) - place.size(self.axis))
 
+    def _step(self, track: int) -> float:
+        return self.sizes[track] + self.after[track] + self.gaps[track] + self.before[track + 1]
+
     def start(self, track: int) -> float:
-        return sum(self.sizes[n] + self.after[n] + self.gaps[n] + self.before[n + 1] for n in range(track))
+        return sum(map(self._step, range(track)))
 
     def length(self, span: range) -> float:
-        return self.start(span[-1]) + self.sizes[span[-1]] - self.start(span[0])
+        return sum(map(self._step, span[:-1])) + self.sizes[span[-1]]
 
     def position(self, place: Placed) -> float:
         return self.start(place.spans[self.axis][0]) + self._lead(place)
