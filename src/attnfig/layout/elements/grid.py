@@ -128,4 +128,6 @@ def _in_rows(panels: Sequence[_Panel], columns: int, context: Context) -> tuple[
             remarks = small_print.under(above, x, box.width, context)
             frames.append(frame.moved(x, floor).plus(text, remarks))
             top = max(top, extent_with(text.box, [remarks]).bottom + context.v_gap(_ROW_GAP, 10))
-    return Frame(frames, floor=floor if len(panels) == count else None), xs[-1] + spans[-1].right
+    is_one_row = len(panels) == count
+    grid = Frame(frames, floor=floor if is_one_row else None, horizontal=is_one_row and count > 2)
+    return grid, xs[-1] + spans[-1].right

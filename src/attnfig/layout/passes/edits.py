@@ -21,11 +21,11 @@ class _Refused(Exception):
     """Its text says why, after the part's name."""
 
 
-def edited(frame: Frame, edits: Sequence[tuple[str, str]], context: Context) -> Frame:
-    """`edits` pair the id of each part with the name that the spec gives it by."""
+def edited(frame: Frame, edits: Sequence[tuple[str, str]], context: Context, only: str = "") -> Frame:
+    """`edits` pair the id of each part with the name that the spec gives it by. `only` picks one key."""
     for id, name in edits:
         edit = context.edits[name]
-        for key in (*edit.looks(), "label", "nudge"):
+        for key in [only] if only else (*edit.looks(), "label", "nudge"):
             if getattr(edit, key) is None or {(id, key), (name, key)} & context.applied:
                 continue
             try:

@@ -16,6 +16,9 @@ from attnfig.scene.geometry import OPPOSITE, OUTWARD
 
 FLANKS: tuple[Side, ...] = ("left", "right")
 ENDS: tuple[Side, ...] = ("top", "bottom")
+_AT_A_CORNER = 60.0
+_WORTH_A_SIDE = 200.0
+"""A leader that costs so much more than the one to the opposite side is not searched for."""
 
 
 class Way(NamedTuple):
@@ -48,6 +51,7 @@ class Leaders:
     def __init__(self, figure: Frame, core: Box) -> None:
         self.router, self.edge = Router(figure), core.grown(3)
         self._found: dict[Hashable, Way] = {}
+        self._options: dict[Hashable, list[Way]] = {}
         self._taken: list[Way] = []
 
     def options(self, targets: list[Shape], asked: Side | None, natural: tuple[Side, ...]) -> list[Way]:
@@ -56,15 +60,25 @@ class Leaders:
         straight = [way for side in sides if (way := self._straight(targets, side)).is_clean]
         if any(asked or way.side in natural for way in straight):
             return straight
-        for side in (side for side in sides if _key(targets, side) not in self._found):
-            self._found[_key(targets, side)] = self._best(targets, side)
-        return [self._found[_key(targets, side)] for side in sides]
+        if (key := _key(targets, asked)) not in self._options:
+            ways = self._to_sides(targets, sides, is_rough=True)
+            self._options[key] = ways if min(ways).cost < math.inf else self._to_sides(targets, sides, False)
+            self._found |= {_key(targets, way.side): way for way in self._options[key]}
+        return self._options[key]
+
+    def _to_sides(self, targets: list[Shape], sides: tuple[Side, ...], is_rough: bool) -> list[Way]:
+        box, ways = Box.around(target.box for target in targets), dict[Side, Way]()
+        for side in sorted(sides, key=lambda side: abs(getattr(self.edge, side) - getattr(box, side))):
+            at_most = ways[OPPOSITE[side]].cost + _WORTH_A_SIDE if OPPOSITE[side] in ways else math.inf
+            ways[side] = self._best(targets, side, is_rough, at_most)
+        return [ways[side] for side in sides]
 
     def take(self, targets: list[Shape], side: Side, net: str) -> Way:
         """The way for good, which later ones keep clear of."""
         way = self._found.get(_key(targets, side))
         if way is None or any(way.crosses(other, NEAR / 2) for other in self._taken):
-            way = self._best(targets, side)
+            way = self._best(targets, side, is_rough=True)
+            way = way if way.cost < math.inf else self._best(targets, side, is_rough=False)
         self._taken.append(way)
         self.router.add([Path(way.points, PLAIN, net=net)])
         return way
@@ -81,23 +95,27 @@ class Leaders:
             ways.append(Way(cost, side, start.id, (*start.rim, start.point, end)))
         return min(ways)
 
-    def _best(self, targets: list[Shape], side: Side) -> Way:
+    def _best(self, targets: list[Shape], side: Side, is_rough: bool, at_most: float = math.inf) -> Way:
         straight = self._straight(targets, side)
         if straight.is_clean:
             return straight
         box = Box.around(target.box for target in targets)
         around = (box.grown(7 + 4 * step).anchor(edge) for step in range(12) for edge in OUTWARD)
         points = dict.fromkeys(onto(point, side, getattr(self.edge, side)) for point in around)
+        ends = [Terminal(point, OPPOSITE[side]) for point in points]
+        # A wide caption may bar the edge near the target. Then the leader passes it at a corner.
+        inward = [-NEAR * step for step in OUTWARD[side]]
+        if any(self.router.cost(point, point.moved(*inward)) == math.inf for point in points):
+            corners = (onto(at, side, getattr(self.edge, side)) for at, _ in self.edge.grown(4).edges())
+            ends += (Terminal(point, OPPOSITE[side], cost=_AT_A_CORNER) for point in dict.fromkeys(corners))
         starts = [
             start for target in targets for edge in OUTWARD for start in self.router.terminals(target, edge)
         ]
-        route = self.router.route(
-            starts, [Terminal(point, OPPOSITE[side]) for point in points], None, straight.cost
-        )
+        route = self.router.route(starts, ends, None, min(straight.cost, at_most), is_rough)
         return min(straight, Way(route.cost, side, route.start.id, route.points)) if route else straight
 
 
-def _key(targets: list[Shape], side: Side) -> Hashable:
+def _key(targets: list[Shape], side: Side | None) -> Hashable:
     return side, *((target.id, target.box) for target in targets)
 
 

@@ -11,8 +11,10 @@ from attnfig.layout.paragraph import room_for
 from attnfig.layout.relations.tracks import (
     ARROW_RUN,
     BEND,
+    FINE,
     NARROW_TRACK,
     NEAR,
+    ROUGH,
     TRACK,
     Kind,
     Lines,
@@ -237,8 +239,13 @@ class Router:
         ends: list[Terminal],
         keep: tuple[Side, float] | None = None,
         at_most: float = math.inf,
+        is_rough: bool = False,
     ) -> Route | None:
-        """The cheapest. With `keep`, it stays on that side of that line if it can."""
+        """The cheapest. With `keep`, it stays on that side of that line if it can.
+
+        A rough search is several times as quick. It has fewer tracks, and makes no wide detour.
+        """
+        reach, apart = (TRACK, ROUGH) if is_rough else (_REACH, FINE)
         points = [terminal.point for terminal in starts + ends]
         span, found = Box.through(*points), None
         if self.n_steps > _MOST_STEPS:
@@ -246,9 +253,9 @@ class Router:
             found = self._searched(tracks, starts, ends, keep, at_most)
         # With `at_most`, the caller has a way already, and a better one is not worth a long search.
         if found is None and (self.n_steps <= _MOST_STEPS or at_most == math.inf):
-            boxes = [box for box, _ in self._index.near(span.grown(_REACH))]
+            boxes = [box for box, _ in self._index.near(span.grown(reach))]
             tracks = [
-                all_tracks([p[axis] for p in points], ((box[axis], box[axis + 2]) for box in boxes))
+                all_tracks([p[axis] for p in points], ((box[axis], box[axis + 2]) for box in boxes), apart)
                 for axis in (0, 1)
             ]
             found = self._searched(tracks, starts, ends, keep, at_most)

@@ -21,6 +21,8 @@ NEAR = TRACK + 2
 """What is further from a line adds nothing to its cost."""
 ARROW_RUN = 8.5
 _ROUND_A_BEND = 4.5
+FINE, ROUGH = 1.0, 4.0
+"""How far apart lines are at least. One just beside another would only give wires a kink."""
 
 # In units of wire length.
 BEND, CRAMPED = 20.0, 90.0
@@ -47,15 +49,15 @@ class Route(NamedTuple):
     cost: float
 
 
-def all_tracks(needed: Sequence[float], spans: Iterable[tuple[float, float]]) -> list[float]:
-    """On one axis: beside each span, and halfway between them."""
+def all_tracks(needed: Sequence[float], spans: Iterable[tuple[float, float]], apart: float) -> list[float]:
+    """On one axis: beside each span, and halfway between them, but at least so far `apart`."""
     spans = set(spans)
     edges = sorted({*needed, *(edge for span in spans for edge in span)})
     wanted = {edges[0] - 2 * TRACK, edges[-1] + 2 * TRACK}
     wanted.update((a + b) / 2 for a, b in pairwise(edges) if b - a > 2 * NARROW_TRACK)
     for low, high in spans:
         wanted.update((low - TRACK, low - NARROW_TRACK, high + NARROW_TRACK, high + TRACK))
-    return _merged(needed, wanted)
+    return _merged(needed, wanted, apart)
 
 
 def free_tracks(needed: Sequence[float], spans: Iterable[tuple[float, float]]) -> list[float]:
@@ -68,13 +70,12 @@ def free_tracks(needed: Sequence[float], spans: Iterable[tuple[float, float]]) -
         reached = max(reached, end)
     lanes = lanes[1:-1]
     nearest = (lanes[max(0, (k := bisect_left(lanes, edge)) - 2) : k + 2] for edge in (low, high))
-    return _merged(needed, [lane for some in nearest for lane in some])
+    return _merged(needed, [lane for some in nearest for lane in some], FINE)
 
 
-def _merged(needed: Iterable[float], wanted: Iterable[float]) -> list[float]:
+def _merged(needed: Iterable[float], wanted: Iterable[float], least: float) -> list[float]:
     lines: list[float] = []
-    # A line just beside another would only give wires a kink.
-    for values, apart in ((needed, EPSILON), (sorted(wanted), 1.0)):
+    for values, apart in ((needed, EPSILON), (sorted(wanted), least)):
         for value in values:
             k = bisect_left(lines, value)
             if (k == 0 or value - lines[k - 1] > apart) and (k == len(lines) or lines[k] - value > apart):

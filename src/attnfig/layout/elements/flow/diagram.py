@@ -29,6 +29,13 @@ from attnfig.text.label import Label
 _LONG_ROW = 4
 
 
+class _Tried(NamedTuple):
+    faults: tuple[int, int]
+    """The number of collisions, and of labels that stand away from their wires."""
+    frame: Frame
+    reserve: Reserve
+
+
 class FlowElement(NamedTuple):
     root: Item
     """Every item has an id. Those of unnamed groups are private."""
@@ -83,26 +90,38 @@ class FlowElement(NamedTuple):
             if isinstance(zoom.to, str)
         ]
 
-        def attempt(reserve: Reserve) -> tuple[tuple[int, int], Frame]:
-            """With its number of collisions, and of labels that stand away from their wires."""
-            reserve = reserve._replace(crossings=[*reserve.crossings, *cones])
-            arranger = Arranger(self.root, context, axes, reserve, turned, marks)
+        def attempt(reserve: Reserve, nudges: Sequence[str] = ()) -> _Tried:
+            with_cones = reserve._replace(crossings=[*reserve.crossings, *cones])
+            arranger = Arranger(self.root, context, axes, with_cones, turned, marks)
             whole = arranger.arranged(self.root)
             is_centered = axes.horizontal or not (self.root.stack or self.root.row) or self.zooms
             axis = None if is_centered else (middle(whole.inlets) + middle(whole.outlets)) / 2
             frame = Frame(whole.items(), axis=axis, horizontal=axes.horizontal)
+            if nudges:
+                from attnfig.layout.passes.edits import edited
+
+                frame = edited(frame, [(id, id) for id in nudges], context, only="nudge")
             insets = {id(item): Frame(arranger.arranged(item).items()) for item in self._insets()}
             frame = with_zooms(frame, [(zoom, insets.get(id(zoom.to))) for zoom in self.zooms], context)
             frame = with_marks(frame, marks.get("", ()), context)
             if not self.branches:
-                return (0, 0), frame
+                return _Tried((0, 0), frame, reserve)
             frame, n_strays = with_wires(
                 frame, self.branches, context, axes.ahead, _unordered(self.root, *self._insets())
             )
-            return (len(collisions([frame])), n_strays), frame
+            return _Tried((len(collisions([frame])), n_strays), frame, reserve)
 
-        tried = in_turn(attempt, reserves(trails, links, context, axes), lambda one: one[0] == (0, 0))
-        return min(tried, key=lambda one: one[0])[1]
+        tried = in_turn(attempt, reserves(trails, links, context, axes), lambda one: not any(one.faults))
+        best = min(tried, key=lambda one: one.faults)
+        if self.branches or self.zooms:
+            # A nudge has no say in the room, but wires and cones are drawn to where it leaves a part.
+            own = {item.id for part in self.root.parts() for item in part.walk()}
+            nudges = [id for id, edit in context.edits.items() if edit.nudge and id in own]
+            nudges = [id for id in nudges if id in best.frame.parts()]
+            context.applied.difference_update((id, "nudge") for id in nudges)
+            best = attempt(best.reserve, nudges) if nudges else best
+            context.applied.update((id, "nudge") for id in nudges)
+        return best.frame
 
 
 def _holder(trails: list[list[Item]], insets: list[Item]) -> str:
