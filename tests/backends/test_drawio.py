@@ -192,7 +192,7 @@ def test_ids_that_mean_something_to_draw_io_do_not_break_the_file(editor):
 
 
 def test_the_bytes_are_the_same_in_every_run():
-    spec = ROOT / "specs/models/gpt-oss.yaml"
+    spec = ROOT / "specs/models/hybrid.yaml"
     first, second = (
         attnfig("emit", spec, "-f", "drawio", env=os.environ | {"PYTHONHASHSEED": seed}).stdout
         for seed in "12"

@@ -7,9 +7,9 @@ import pytest
 from attnfig.layout.passes.checks import collisions
 from attnfig.scene import Path
 from tests.diagrams.test_steps import numbers
-from tests.support.figures import ROOT, draw, messages, parts, shapes, words
+from tests.support.figures import draw, messages, parts, shapes, words
 
-EXAMPLE = ROOT / "specs/analysis/rope.yaml"
+EXAMPLE = {"kind": "rope", "Q": [1, 0.5, 0, 1], "K": [0.8, 1, 0.6, 0], "positions": [3, 1], "base": 100}
 
 
 @pytest.mark.needs("torch", "transformers")

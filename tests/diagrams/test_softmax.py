@@ -7,7 +7,14 @@ from attnfig.scene import texts as texts_of
 from tests.diagrams.test_steps import numbers
 from tests.support.figures import ROOT, draw, messages, parts, shapes, wires, words
 
-SAMPLING, ONLINE = (ROOT / f"specs/analysis/{name}.yaml" for name in ("sampling", "online-softmax"))
+SAMPLING = """
+    kind: softmax
+    tokens: [mat, floor, sofa, roof, moon]
+    scores: [3, 2, 1.5, 0.5, -1]
+    temperature: [0.5, 1, 2]
+    top_p: 0.9
+"""
+ONLINE = ROOT / "specs/analysis/online-softmax.yaml"
 
 
 def bar_heights(drawn, id):

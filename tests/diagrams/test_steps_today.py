@@ -4,9 +4,20 @@ import numpy as np
 import pytest
 
 from tests.diagrams.test_steps import computed, numbers
-from tests.support.figures import ROOT, draw, messages, shapes, words
+from tests.support.figures import draw, messages, shapes, words
 
-LLAMA = ROOT / "specs/analysis/llama-steps.yaml"
+LLAMA = """
+    kind: steps
+    tokens: [the, river, bank]
+    d_model: 4
+    n_heads: 2
+    n_kv_heads: 1
+    encoding: rope
+    norm: pre
+    mask: causal
+    full_layer: true
+    view: colors
+"""
 ARRAYS = {
     "W_Q": "self_attn.q_proj",
     "W_K": "self_attn.k_proj",
