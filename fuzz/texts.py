@@ -74,8 +74,8 @@ def _spec(data: bytes, folder: Path) -> None:
         if _FILE_KEYS.search("\n".join(source.lines)):
             return
         spec = pipeline.read_spec(source, (), report)
-        if model := _MODELS.get(str(spec.get("kind"))):
-            validate(model.chosen_for(spec), spec, report)
+        if (kind := str(spec.get("kind"))) in KINDS:
+            validate(load_kind(kind).model_for(spec), spec, report)
 
 
 def _mask(data: bytes, folder: Path) -> None:

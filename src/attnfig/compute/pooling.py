@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,13 @@ def starts(length: int, size: int) -> NDArray[np.intp]:
 
 
 def pooled(values: NDArray[Any], size: int | tuple[int, int], join: np.ufunc) -> NDArray[Any]:
-    """`size` serves both axes, or is that of the rows and that of the columns."""
+    """`join` is a least or a most. `size` serves both axes, or is that of the rows and of the columns."""
     sizes = size if isinstance(size, tuple) else (size, size)
-    for axis in (1, 0):
-        values = join.reduceat(values, starts(values.shape[axis], sizes[axis]), axis=axis)
+    for step in sizes:
+        # Joining whole rows is many times as fast as `reduceat`. A short run takes its last row twice.
+        firsts = starts(len(values), step)
+        lasts = np.append(firsts[1:], len(values)) - 1
+        values = reduce(join, (values[np.minimum(firsts + n, lasts)] for n in range(step))).T.copy()
     return values
 
 

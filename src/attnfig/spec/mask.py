@@ -99,17 +99,21 @@ class Mask(Model):
         starts, ends = subtrees(self.tree or ())
 
         def sees(q: Positions, k: Positions) -> Flags:
-            seen = (parts[q] == parts[k]) & (k < n_keys - self.padding)
+            # Every step over all the cells compares a column with a row, which is what numpy does fastest.
+            seen = np.broadcast_to(k < n_keys - self.padding, (len(q), n_keys)).copy()
+            if self.block or self.documents:
+                seen &= parts[q] == parts[k]
             if self.causal:
-                seen &= (k <= q) | (k < self.prefix)
+                seen &= k <= np.maximum(q, self.prefix - 1)
             if self.window:
-                near = (np.abs(q - k) < self.window * self.dilation) & (
-                    q % self.dilation == k % self.dilation
-                )
-                seen &= near | (k < self.sinks) | is_global[q] | is_global[k]
+                reach = self.window * self.dilation
+                near = (k > q - reach) & (k < q + reach)
+                if self.dilation > 1:
+                    near &= q % self.dilation == k % self.dilation
+                seen &= near | ((k < self.sinks) | is_global[k]) | is_global[q]
             if self.tree:
                 seen &= (starts[k] <= starts[q]) & (starts[q] < ends[k])
-            return np.asarray(seen)
+            return seen
 
         return tabulated(sees, n_queries, n_keys, offset)
 

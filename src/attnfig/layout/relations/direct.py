@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
 
 from attnfig.scene import Box, Path, Point, Shape, Side
@@ -179,15 +180,18 @@ def arc(one: Shape, other: Shape, hub: Point, aside: float) -> Curve | None:
         )
 
     steps = math.ceil(abs(sweep) * radius / 0.03)
-    free = [
-        angle
-        for n in range(steps)
-        if not any(is_in(shape, at(angle := first + sweep * n / steps)) for shape in (one, other))
-    ]
-    if len(free) < 2:
+
+    def angle(step: int) -> float:
+        return first + sweep * step / steps
+
+    # The arc leaves one shape once, and enters the other once.
+    start = bisect(range(steps), False, key=lambda step: not is_in(one, at(angle(step))))
+    end = bisect(range(steps), False, key=lambda step: is_in(other, at(angle(step)))) - 1
+    if end <= start:
         return None
-    handle = 4 / 3 * math.tan((free[-1] - free[0]) / 4)
-    return at(free[0]), at(free[0], handle), at(free[-1], -handle), at(free[-1])
+    a, b = angle(start), angle(end)
+    handle = 4 / 3 * math.tan((b - a) / 4)
+    return at(a), at(a, handle), at(b, -handle), at(b)
 
 
 def chord(one: Shape, other: Shape, hub: Point) -> Curve:

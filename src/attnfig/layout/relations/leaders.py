@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.layout.elements.nodes import PLAIN
-from attnfig.layout.frame import Frame
+from attnfig.layout.frame import Frame, extent
 from attnfig.layout.relations.router import Router
-from attnfig.layout.relations.tracks import NEAR, Terminal
+from attnfig.layout.relations.tracks import NARROW_TRACK, NEAR, Terminal
 from attnfig.scene import Box, Path, Point, Shape, Side, Style, Text, owned
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 
@@ -50,6 +50,7 @@ def onto(point: Point, side: Side, line: float) -> Point:
 class Leaders:
     def __init__(self, figure: Frame, core: Box) -> None:
         self.router, self.edge = Router(figure), core.grown(3)
+        self._clear = extent([figure]).grown(NARROW_TRACK)
         self._found: dict[Hashable, Way] = {}
         self._options: dict[Hashable, list[Way]] = {}
         self._taken: list[Way] = []
@@ -106,7 +107,7 @@ class Leaders:
         # A wide caption may bar the edge near the target. Then the leader passes it at a corner.
         inward = [-NEAR * step for step in OUTWARD[side]]
         if any(self.router.cost(point, point.moved(*inward)) == math.inf for point in points):
-            corners = (onto(at, side, getattr(self.edge, side)) for at, _ in self.edge.grown(4).edges())
+            corners = (onto(at, side, getattr(self.edge, side)) for at, _ in self._clear.edges())
             ends += (Terminal(point, OPPOSITE[side], cost=_AT_A_CORNER) for point in dict.fromkeys(corners))
         starts = [
             start for target in targets for edge in OUTWARD for start in self.router.terminals(target, edge)
