@@ -37,9 +37,8 @@ def settled(spec: Figure, whole: Figure, report: Report) -> Figure:
 
 def advise(spec: Figure, engine: str, formats: Collection[str], report: Report) -> None:
     """The rules that depend on how the figure is compiled. One that is met is not mentioned."""
-    if set(formats) - {"numbers", "glsl", "caption"}:
-        for rule, remedy in _unmet(spec, engine, formats):
-            report.note(f"{spec.venue} asks for {rule}", spec.location_of("venue"), remedy)
+    for rule, remedy in _unmet(spec, engine, formats):
+        report.note(f"{spec.venue} asks for {rule}", spec.location_of("venue"), remedy)
 
 
 def _unmet(spec: Figure, engine: str, formats: Collection[str]) -> Iterator[tuple[str, str]]:
