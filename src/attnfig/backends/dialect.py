@@ -16,6 +16,7 @@ from attnfig.backends.grids import as_picture
 from attnfig.backends.scopes import Declaration, Hung, Scopes, has_area, steady_nodes
 from attnfig.backends.wiring import Anchor, Crossing, Place, Stop, snapped
 from attnfig.scene import (
+    Addition,
     Box,
     Color,
     Grid,
@@ -31,7 +32,7 @@ from attnfig.scene import (
     leaves,
     texts,
 )
-from attnfig.scene.overlays import Entry, flattened
+from attnfig.scene.overlays import Entry, flattened, runs
 from attnfig.scene.primitives import named_shapes
 
 K = TypeVar("K", bound=Hashable)
@@ -110,8 +111,6 @@ class Dialect(ABC):
         paints = [color for style in self.style_names for color in (style.fill, style.stroke)]
         colors = [scene.ink, *paints, *(text.color for text in texts(parts))]
         self.color_names: dict[Color, str] = _unique_names(((c, c.name) for c in colors if c), "color")
-        self.origin = Point(0, scene.height)
-        """Of the scope that is being written."""
 
     def most_in_a_frame(self, count: Callable[[Leaf | str], int]) -> int:
         counts = [(n, frames) for item, frames, _ in self.entries if (n := count(item))]
@@ -125,36 +124,10 @@ class Dialect(ABC):
             else:
                 yield entry
 
-    def statements(self) -> list[Statement]:
-        """With scopes and overlays opened and closed as the steps need them."""
-        scopes = Scopes(self.entries, self.nodes, self.all_frames)
-        self.node_names = _extended(self.node_names, [*scopes.nodes, *scopes.wiring.coordinates])
-        origins = {id: node.box.center for id, node in scopes.nodes.items()}
-        corner = self.origin
-        writer = Blocks(self.all_frames)
-        for item, frames, within in scopes.steps():
-            # The node of a container is the first line of its scope, and the origin moves there after it.
-            id = item.id if isinstance(item, Shape | Declaration) else None
-            is_container = within[-1:] == (id,)
-            outer = within[:-1] if is_container else within
-            self.origin = origins[outer[-1]] if outer else corner
-            if made := list(self.drawn(item)):
-                names = [self.node_names[id] for id in within]
-                writer.add(made, None if isinstance(item, str) else frames, names, is_container)
-        self.origin = corner
-        return writer.finished()
-
-    def drawn(self, item: Leaf | str | Declaration | Hung) -> Iterator[Statement]:
+    def drawn(self, item: Leaf | str) -> Iterator[Statement]:
         if isinstance(item, str):
             if comment := re.sub(r"[^A-Za-z0-9 ,()-]", "", item).strip():
                 yield Statement("group", comment=comment)
-        elif isinstance(item, Declaration):
-            yield self.declaration(self.node_names[item.id], self.place(item.place), item.node)
-        elif isinstance(item, Hung):
-            if isinstance(item.leaf, Path):
-                yield self.path(item.leaf, item.stops)
-            else:
-                yield from self.shape(item.leaf, None, item.stops[0].place)
         elif isinstance(item, Shape):
             yield from self.shape(item, item.id, item.box.center) if has_area(item) else ()
         elif isinstance(item, Path):
@@ -170,25 +143,8 @@ class Dialect(ABC):
         else:
             yield self.grid(item)
 
-    def unseen_nodes(self) -> list[Statement]:
-        """What an addition may name besides the drawn nodes: groups, points, later parts and ids as typed."""
-        source = self.addition.source if self.addition else ""
-        drawn: defaultdict[str | None, frozenset[int]] = defaultdict(frozenset)
-        for item, frames, _ in self.entries:
-            if isinstance(item, Shape) and has_area(item):
-                drawn[item.id] |= self.all_frames if item.id in self.nodes else frames
-        writer = Blocks(self.all_frames)
-        for place, frames, _ in flattened(self._places, self.all_frames):
-            assert isinstance(place, Shape) and place.id
-            id, name = place.id, self.node_names[place.id]
-            if frames - drawn[id]:
-                writer.add(
-                    [self.declaration(name, self.absolute(place.box.center), place)], frames - drawn[id]
-                )
-            if id != name and id in source and re.fullmatch(r"[\w/-]+", id):
-                node = self.nodes.get(id, place)
-                writer.add([self.declaration(id, self.place(Anchor(id)), node)], frames)
-        return writer.finished()
+    @abstractmethod
+    def statements(self) -> list[Statement]: ...
 
     @abstractmethod
     def grid(self, grid: Grid) -> Statement: ...
@@ -202,9 +158,6 @@ class Dialect(ABC):
     @abstractmethod
     def shape(self, shape: Shape, id: str | None, center: Place) -> Iterator[Statement]:
         """It is named if `id` is given."""
-
-    def declaration(self, name: str, at: str, node: Shape | None) -> Statement:
-        raise NotImplementedError("only a dialect with scopes declares nodes")
 
     @abstractmethod
     def path(self, path: Path, stops: Sequence[Stop]) -> Statement: ...
@@ -224,6 +177,82 @@ class Dialect(ABC):
         names = [".".join(filter(None, (self.node_names[a.id], a.side))) for a in anchors]
         return self.anchored(names, anchors[0].dx, anchors[-1].dy)
 
+    @abstractmethod
+    def absolute(self, point: Point) -> str:
+        """In the current scope, if the dialect has scopes."""
+
+    def within(self, point: Point, node: Shape | None) -> str:
+        """From the center of the node, if it has a name, so that the point moves with it."""
+        return self.place(Anchor(node.id).moved(node.box.center, point) if node and node.id else point)
+
+    def dash_pt(self, style: Style) -> list[str]:
+        return [number(length * self.scene.unit) + "pt" for length in DASHES.get(style.dash or "", ())]
+
+
+class ScopedDialect(Dialect):
+    """TikZ and CeTZ, which have scopes and know a node by its name, and so can hold `raw` too."""
+
+    _origin: Point | None = None
+    """Of the scope that is being written. Outside all scopes, the origin is the bottom left corner."""
+
+    def statements(self) -> list[Statement]:
+        """With scopes and overlays opened and closed as the steps need them."""
+        scopes = Scopes(self.entries, self.nodes, self.all_frames)
+        self.node_names = _extended(self.node_names, [*scopes.nodes, *scopes.wiring.coordinates])
+        origins = {id: node.box.center for id, node in scopes.nodes.items()}
+        writer = Blocks(self.all_frames)
+        for item, frames, within in scopes.steps():
+            # The node of a container is the first line of its scope, and the origin moves there after it.
+            id = item.id if isinstance(item, Shape | Declaration) else None
+            is_container = within[-1:] == (id,)
+            outer = within[:-1] if is_container else within
+            self._origin = origins[outer[-1]] if outer else None
+            if made := list(self._step(item)):
+                names = [self.node_names[id] for id in within]
+                writer.add(made, None if isinstance(item, str) else frames, names, is_container)
+        self._origin = None
+        return writer.finished()
+
+    def _step(self, item: Leaf | str | Declaration | Hung) -> Iterable[Statement]:
+        if isinstance(item, Declaration):
+            return [self.declaration(self.node_names[item.id], self.place(item.place), item.node)]
+        if not isinstance(item, Hung):
+            return self.drawn(item)
+        if isinstance(item.leaf, Path):
+            return [self.path(item.leaf, item.stops)]
+        return self.shape(item.leaf, None, item.stops[0].place)
+
+    def raw_values(self, addition: Addition) -> dict[str, object]:
+        """What the templates of both languages need to draw an addition."""
+        return {
+            "source": addition.source.rstrip("\n"),
+            "shown": addition.shown,
+            "hidden_in": runs(addition.hidden_in),
+            "places": self._unseen_nodes(addition.source),
+        }
+
+    def _unseen_nodes(self, source: str) -> list[Statement]:
+        """What an addition may name besides the drawn nodes: groups, points, later parts and ids as typed."""
+        drawn: defaultdict[str | None, frozenset[int]] = defaultdict(frozenset)
+        for item, frames, _ in self.entries:
+            if isinstance(item, Shape) and has_area(item):
+                drawn[item.id] |= self.all_frames if item.id in self.nodes else frames
+        writer = Blocks(self.all_frames)
+        for place, frames, _ in flattened(self._places, self.all_frames):
+            assert isinstance(place, Shape) and place.id
+            id, name = place.id, self.node_names[place.id]
+            if frames - drawn[id]:
+                writer.add(
+                    [self.declaration(name, self.absolute(place.box.center), place)], frames - drawn[id]
+                )
+            if id != name and id in source and re.fullmatch(r"[\w/-]+", id):
+                node = self.nodes.get(id, place)
+                writer.add([self.declaration(id, self.place(Anchor(id)), node)], frames)
+        return writer.finished()
+
+    @abstractmethod
+    def declaration(self, name: str, at: str, node: Shape | None) -> Statement: ...
+
     @cached_property
     def size_numbers(self) -> dict[Size, int]:
         """For the sizes that several shapes have."""
@@ -235,15 +264,7 @@ class Dialect(ABC):
         return {size: n for n, size in enumerate(dict.fromkeys(repeated), 1)}
 
     def absolute(self, point: Point) -> str:
-        """In the current scope."""
-        return offset(self.origin, point)
-
-    def within(self, point: Point, node: Shape | None) -> str:
-        """From the center of the node, if it has a name, so that the point moves with it."""
-        return self.place(Anchor(node.id).moved(node.box.center, point) if node and node.id else point)
-
-    def dash_pt(self, style: Style) -> list[str]:
-        return [number(length * self.scene.unit) + "pt" for length in DASHES.get(style.dash or "", ())]
+        return offset(self._origin or Point(0, self.scene.height), point)
 
 
 def offset(start: Point, end: Point) -> str:

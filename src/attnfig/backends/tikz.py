@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from attnfig.backends import tex_math
 from attnfig.backends.blocks import Statement
-from attnfig.backends.dialect import Dialect, Size, number, offset, size_of
+from attnfig.backends.dialect import ScopedDialect, Size, number, offset, size_of
 from attnfig.backends.formats import ASSETS
 from attnfig.backends.grids import hex_rows
 from attnfig.backends.stamp import stamped_png
@@ -26,7 +26,6 @@ from attnfig.backends.wiring import Crossing, Place, Stop
 from attnfig.errors import Problem, name_character
 from attnfig.inputs import digest
 from attnfig.scene import EM, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
-from attnfig.scene.overlays import runs
 from attnfig.scene.primitives import Curve
 from attnfig.text.measure import Fonts
 
@@ -123,7 +122,7 @@ def write_preamble() -> str:
     return render("tikz/preamble.tex.j2", active=_ACTIVE, guards=_GUARDS.keys())
 
 
-class _Tikz(Dialect):
+class _Tikz(ScopedDialect):
     language = "tikz"
 
     def __init__(self, scene: Scene, labels: TexText) -> None:
@@ -157,12 +156,8 @@ class _Tikz(Dialect):
         # Loaded inside a picture, a library would be lost to the next picture.
         loaded = re.findall(r"^[^%\n]*\\usetikzlibrary\s*\{([\w.,\s-]*)\}", source, re.M)
         libraries = [*_LIBRARIES, *(name.strip() for names in loaded for name in names.split(","))]
-        return {
-            "source": source.rstrip("\n"),
-            "shown": self.addition.shown,
-            "hidden_in": runs(self.addition.hidden_in),
+        return self.raw_values(self.addition) | {
             "libraries": [name for name in dict.fromkeys(libraries) if name],
-            "places": self.unseen_nodes(),
             "background": self.background and self.color_names[self.background],
             "size": number(size),
             "pitch": number(size * _PITCH / EM),

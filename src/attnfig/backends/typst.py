@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 from attnfig.backends.blocks import Blocks, Statement
-from attnfig.backends.dialect import Dialect, Size, number, offset, size_of
+from attnfig.backends.dialect import Dialect, ScopedDialect, Size, number, offset, size_of
 from attnfig.backends.grids import hex_rows
 from attnfig.backends.scopes import has_area
 from attnfig.backends.templating import render
@@ -17,7 +17,6 @@ from attnfig.backends.typst_syntax import array, string, version_check
 from attnfig.backends.typst_text import TypstText
 from attnfig.backends.wiring import Anchor, Place, Stop, is_attached, pin, snapped
 from attnfig.scene import EM, Box, Color, Grid, Path, Picture, Point, Scene, Shape, Strokes, Style, Text
-from attnfig.scene.overlays import runs
 from attnfig.scene.primitives import Curve
 from attnfig.text.measure import Fonts
 
@@ -210,7 +209,7 @@ class _Plain(_Typst):
             yield from self.text(shape.label, shape if id in self.nodes else None)
 
 
-class _Cetz(_Typst):
+class _Cetz(_Typst, ScopedDialect):
     language = "typst"
     functions = (
         "label",
@@ -230,11 +229,7 @@ class _Cetz(_Typst):
             return None
         # Raw source may call what the figure itself has no use for.
         self.needs |= {"node", "round", "wire", "turned"}
-        return {
-            "source": self.addition.source.rstrip("\n"),
-            "shown": self.addition.shown,
-            "hidden_in": runs(self.addition.hidden_in),
-            "places": self.unseen_nodes(),
+        return self.raw_values(self.addition) | {
             "background": self.color(self.background),
             "center": self.absolute(Point(self.scene.width / 2, self.scene.height / 2)),
         }
