@@ -39,6 +39,8 @@ K = TypeVar("K", bound=Hashable)
 
 DASHES = {"dashed": (3.4, 2.2), "dotted": (0.0, 1.9)}
 """On and off, in the scene's units. Dots are round caps."""
+CELL_OVERLAP = 0.9
+"""Each cell of a grid reaches so far under the next, so that no seam shows."""
 _NAME = re.compile("[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
 
 
@@ -56,6 +58,11 @@ def number(value: float, decimals: int = 2) -> str:
     """Never in exponent form, which TeX cannot read."""
     text = f"{value:.{decimals}f}".rstrip("0").rstrip(".")
     return "0" if text == "-0" else text
+
+
+def stroke_width(style: Style, scene: Scene) -> float:
+    """In the scene's units."""
+    return scene.stroke_pt(style) / scene.unit
 
 
 def _unique_names(named: Iterable[tuple[K, str]], fallback: str, used: Iterable[str] = ()) -> dict[K, str]:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from attnfig.backends import tex_math
 from attnfig.backends.blocks import Statement
-from attnfig.backends.dialect import ScopedDialect, Size, number, offset, size_of
+from attnfig.backends.dialect import CELL_OVERLAP, ScopedDialect, Size, number, offset, size_of
 from attnfig.backends.formats import ASSETS
 from attnfig.backends.grids import hex_rows
 from attnfig.backends.stamp import stamped_png
@@ -264,7 +264,7 @@ class _Tikz(ScopedDialect):
             "grid",
             corners=[self.absolute(Point(box.left, box.top)), self.absolute(Point(box.right, box.bottom))],
             steps=[number(width, 4), number(-height, 4)],
-            reach=[number(width + 0.9), number(-height - 0.9)],
+            reach=[number(width + CELL_OVERLAP), number(-height - CELL_OVERLAP)],
             rows=[",".join(row).upper() for row in hex_rows(grid)],
         )
 

@@ -16,9 +16,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from attnfig.scene import Path, Point, Shape
+from attnfig.scene import Path, Point, Shape, Side
 
-_COMPASS = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
+COMPASS: dict[Side, str] = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
 
 class Anchor(NamedTuple):
@@ -68,11 +68,16 @@ def is_attached(path: Path) -> bool:
     return bool(path.net or path.start or path.end) and not path.closed
 
 
+def ends_of(path: Path) -> list[tuple[str | None, Point]]:
+    """Each with the id of the node that it is on."""
+    return [(path.start, path.points[0]), (path.end, path.points[-1])]
+
+
 def pin(point: Point, node: Shape) -> Anchor:
     """From the middle of the side that the point lies on."""
     id, box = node.id or "", node.box
     side = box.nearest_side(point)
-    return Anchor(id, _COMPASS[side]).moved(box.anchor(side), point)
+    return Anchor(id, COMPASS[side]).moved(box.anchor(side), point)
 
 
 class Wiring:
@@ -89,7 +94,7 @@ class Wiring:
         self._order = order
         self._pins: dict[Point, Anchor] = {}
         for wire in wires.values():
-            for point, id in ((wire.points[0], wire.start), (wire.points[-1], wire.end)):
+            for id, point in ends_of(wire):
                 if id and id in nodes:
                     self._pins.setdefault(snapped(point), pin(point, nodes[id]))
         self._anchors = dict(self._pins)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from attnfig.backends.dialect import DASHES, number
+from attnfig.backends.dialect import CELL_OVERLAP, DASHES, number, stroke_width
 from attnfig.backends.grids import grid_png, hex_rows
 from attnfig.scene import Box, Grid, Leaf, Path, Picture, Point, Scene, Shape, Strokes, Style
 
@@ -19,7 +19,6 @@ PIXELS_PER_UNIT = 2
 """draw.io puts labels on whole pixels, which is coarse for text of 10 pixels."""
 _MOST_CELLS = 4096
 """A larger grid is an image, since a browser is slow to draw so many rectangles at each zoom."""
-_CELL_OVERLAP = 0.9
 _UNSEEN: Keys = {"fillColor": "none", "strokeColor": "none"}
 
 
@@ -41,10 +40,6 @@ def shape_style(leaf: Leaf | None, box: Box, scene: Scene) -> Keys:
             # A semicolon would end the value, so draw.io puts ";base64" in when it reads this.
             return {"shape": "image", "imageAspect": 0, "image": f"data:image/png,{b64encode(png).decode()}"}
     return _UNSEEN
-
-
-def stroke_width(style: Style, scene: Scene) -> float:
-    return scene.stroke_pt(style) / scene.unit
 
 
 def stroke_style(style: Style, scene: Scene) -> Keys:
@@ -104,13 +99,12 @@ def _path(leaf: Path | Strokes, box: Box) -> Element:
 
 
 def _rectangles(grid: Grid) -> Iterator[Element]:
-    """Each cell reaches under the next, so that no seam shows."""
     width, height = grid.box.width / grid.n_columns, grid.box.height / grid.n_rows
     for i, row in enumerate(hex_rows(grid)):
         for j, color in enumerate(row):
             x, y = j * width, i * height
-            w = min(width + _CELL_OVERLAP, grid.box.width - x)
-            h = min(height + _CELL_OVERLAP, grid.box.height - y)
+            w = min(width + CELL_OVERLAP, grid.box.width - x)
+            h = min(height + CELL_OVERLAP, grid.box.height - y)
             yield Element("fillcolor", color=f"#{color}")
             yield Element("rect", x=pixels(x), y=pixels(y), w=pixels(w), h=pixels(h))
             yield Element("fill")

@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from attnfig.backends.arrowheads import head_length, with_straight_tips
-from attnfig.backends.dialect import number
+from attnfig.backends.dialect import number, stroke_width
 from attnfig.backends.drawio.cells import Cell
-from attnfig.backends.drawio.shapes import Keys, percent, pixels, stroke_style, stroke_width
+from attnfig.backends.drawio.shapes import Keys, percent, pixels, stroke_style
+from attnfig.backends.wiring import COMPASS, ends_of
 from attnfig.scene import Box, Grid, Path, Picture, Point, Scene, Shape, Side, Style, Text
 from attnfig.scene.geometry import distance_to, simplified
 from attnfig.scene.index import Index
@@ -28,7 +29,6 @@ _CLEARANCE = 5.0
 """How far from a shape a wire first turns, if there is room."""
 _PARABOLA_LENGTH, _MOST_PARABOLAS = 20.0, 6
 """A shorter piece of a curve would have no room for an arrowhead."""
-_COMPASS: dict[Side, str] = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 
 
 class Wire(NamedTuple):
@@ -54,7 +54,9 @@ def bind_wires(layer: Cell, scene: Scene) -> dict[Cell, Wire]:
             cell.parent.children[after:after] = owners[1:]
         head = head_length(path.style, scene)
         for owner, piece in zip(owners, pieces, strict=True):
-            source, target = (terminals.find(*end, _TOUCH if path.net else _POINTING) for end in _ends(piece))
+            source, target = (
+                terminals.find(*end, _TOUCH if path.net else _POINTING) for end in ends_of(piece)
+            )
             wires[owner] = Wire(piece, source, target, _take_label(owner, piece), head)
     for cell in (layer, *cells):
         # A click reaches a junction only if it lies over its wires.
@@ -98,8 +100,8 @@ def route(wire: Wire) -> tuple[Keys, list[Point]]:
         return {
             "edgeStyle": "orthogonalEdgeStyle",
             "jettySize": pixels(max(0, min(_CLEARANCE, room))),
-            "sourcePortConstraint": _COMPASS[leaving],
-            "targetPortConstraint": _COMPASS[arriving],
+            "sourcePortConstraint": COMPASS[leaving],
+            "targetPortConstraint": COMPASS[arriving],
         }, []
     return ({"edgeStyle": "orthogonalEdgeStyle"}, corners) if corners else (_elbow(leaving), [])
 
@@ -154,7 +156,7 @@ class _Terminals:
     def _add_junctions(self, wires: dict[Cell, Path]) -> None:
         """An unseen one for each end that has nothing else. It goes with the innermost wire that it ends."""
         for cell in sorted(wires, key=lambda cell: -len(cell.order)):
-            for id, point in _ends(wires[cell]):
+            for id, point in ends_of(wires[cell]):
                 if cell.parent and not self.find(id, point):
                     box = Box.at(point, _JUNCTION_SIZE, _JUNCTION_SIZE)
                     dot = Shape(None, box, Style("junction"), outline="circle", body="joint")
@@ -190,7 +192,7 @@ def _is_edge(cell: Cell, path: Path, terminals: _Terminals) -> bool:
     """Wires, arrows, and lines that lead to another part. The rest are stencils, which keep their form."""
     if path.closed or (path.style.fill and len(path.points) > 2):
         return False
-    touched = (terminals.find(*end) for end in _ends(path))
+    touched = (terminals.find(*end) for end in ends_of(path))
     is_leader = any(part and part.name and not cell.lies_in(part) for part in touched)
     return bool(path.net or path.arrow or path.back_arrow) or (path.is_wire and is_leader)
 
@@ -200,13 +202,9 @@ def _is_junction(cell: Cell | None) -> bool:
     return isinstance(leaf, Shape) and (leaf.body, leaf.outline) == ("joint", "circle")
 
 
-def _ends(path: Path) -> list[tuple[str | None, Point]]:
-    return [(path.start, path.points[0]), (path.end, path.points[-1])]
-
-
 def _cut(path: Path, junctions: list[Point]) -> list[Path]:
     """The pieces between the junctions that lie on it."""
-    inner = [p for p in junctions if all(math.dist(p, end) > _NEAR for _, end in _ends(path))]
+    inner = [p for p in junctions if all(math.dist(p, end) > _NEAR for _, end in ends_of(path))]
     pieces = [[path.points[0]]]
     for a, b in pairwise(path.points):
         on_segment = (p for p in inner if distance_to(p, a, b) < _NEAR < math.dist(p, a))

@@ -9,8 +9,9 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from attnfig.backends.arrowheads import head_length, with_straight_tips
-from attnfig.backends.dialect import DASHES, number
+from attnfig.backends.dialect import CELL_OVERLAP, DASHES, number, stroke_width
 from attnfig.backends.grids import as_picture
+from attnfig.backends.scopes import has_area
 from attnfig.backends.svg.animation import Animation
 from attnfig.backends.svg.text import Lettering
 from attnfig.scene import (
@@ -30,9 +31,6 @@ from attnfig.scene import (
 )
 from attnfig.scene.overlays import InFrames
 from attnfig.scene.primitives import Curve
-
-_CELL_OVERLAP = 0.9
-"""Each cell reaches so far under the next, so that no seam shows."""
 
 
 class Drawing:
@@ -74,8 +72,7 @@ class Drawing:
         if style.fill and fill_opacity != 1:
             paint["fill-opacity"] = number(fill_opacity, 4)
         if style.stroke:
-            width = self._scene.stroke_pt(style) / self._scene.unit
-            paint |= {"stroke": style.stroke.hex, "stroke-width": number(width)}
+            paint |= {"stroke": style.stroke.hex, "stroke-width": number(stroke_width(style, self._scene))}
             if stroke_opacity != 1:
                 paint["stroke-opacity"] = number(stroke_opacity, 4)
             if style.dash:
@@ -86,7 +83,7 @@ class Drawing:
 
     def _shape(self, shape: Shape) -> Iterator[Element]:
         box, paint = shape.box, self._paint(shape.style, shape.fill_opacity)
-        if box.width <= 0 or box.height <= 0:
+        if not has_area(shape):
             return
         if shape.outline == "circle":
             place = _numbers(cx=box.center.x, cy=box.center.y, rx=box.width / 2, ry=box.height / 2)
@@ -140,7 +137,7 @@ class Drawing:
             left, top = box.left, box.top + row * height
             for shade, run in groupby(grid.cells[row * n_columns : (row + 1) * n_columns]):
                 right = left + len([*run]) * width
-                cells = Box(left, top, right + _CELL_OVERLAP, top + height + _CELL_OVERLAP).shared_with(box)
+                cells = Box(left, top, right + CELL_OVERLAP, top + height + CELL_OVERLAP).shared_with(box)
                 yield Element("rect", _place(cells), fill=grid.palette[shade])
                 left = right
 
