@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from attnfig.data.axes import choose, find_axes, find_numbers, stated_axes
+from attnfig.data.axes import find_axes, find_numbers
+from attnfig.data.choosing import choose
 from attnfig.data.contents import Contents, open_contents
 from attnfig.data.generated import REMARK
 from attnfig.data.long_table import ARRAY, LongTable
@@ -97,7 +98,7 @@ class Attention:
 
     def _note_tokens(self) -> None:
         queries, keys = self.token_names
-        is_stated = stated_axes(self._contents, self.array_name) is not None
+        is_stated = self._contents.stated_axes(self.array_name) is not None
         if self._contents.is_table or (is_stated and {queries, keys} <= {"tokens", "queries", "keys"}):
             return
         sides = {"tokens": keys} if queries == keys else {"queries": queries, "keys": keys}

@@ -1,16 +1,15 @@
-"""Finds the array that holds the weights, what its axes are, and how its layers and heads are numbered."""
+"""Finds what the axes of the weights are, and how their layers and heads are numbered."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from attnfig.data.contents import Contents, beside, last_part, words
-from attnfig.data.generated import Generation
+from attnfig.data.choosing import Chosen
+from attnfig.data.contents import Contents, beside, words
 from attnfig.data.readers import long_form, records
-from attnfig.data.readers.base import Array, check_held, check_sides, is_transposed, reading, short
-from attnfig.data.stacks import ATTENTION_WORDS, Stack, numbers_in
+from attnfig.data.readers.base import check_held, check_sides, is_transposed, reading, short
+from attnfig.data.stacks import Stack, numbers_in
 from attnfig.errors import Problem, choices_hint
 
 AXES = ("layer", "batch", "head", "query", "key")
@@ -31,148 +30,6 @@ _OTHER_ORDERS: dict[int, list[tuple[str, ...]]] = {
 """What the axes before query and key may be, if the file contradicts the default. The likeliest is first."""
 _PLURALS = {"layers": "layer", "heads": "head", "queries": "query", "keys": "key"}
 _SYNONYMS = _PLURALS | {"target": "query", "source": "key"}
-_ATTENTION = {*ATTENTION_WORDS, "alignment"}
-_OTHER = {"mask", "masks", "ids", "hidden", "logits", "embeddings", "offsets", "offset", "past", "pooler"}
-_BESIDE_A_ROW = {*_OTHER, "tokens", "layers", "heads"}
-_GENERATED = {"sequences", "scores", "beam"}
-"""What else `generate()` returns."""
-
-
-class Chosen(NamedTuple):
-    name: str
-    array: Array
-    stack: Stack | None
-    generation: Generation | None = None
-
-
-def top_names(contents: Contents) -> list[str]:
-    """The arrays and stacks, without those that are part of a stack."""
-    parts = {part for name, stack in contents.stacks.items() for part in stack.names if part != name}
-    for steps in contents.steps.values():
-        parts.update(
-            part for step in steps for layer in step.names for part in (layer, layer.rpartition(".")[0])
-        )
-    return [name for name in {**contents.steps, **contents.stacks, **contents.arrays} if name not in parts]
-
-
-def choose(contents: Contents, name: str | None, n_axes: int) -> Chosen:
-    """`n_axes` is the least number of axes that the weights can have."""
-    if name is None:
-        name = _find(contents, n_axes)
-    if name in contents.steps:
-        with reading(contents.label(name), None):
-            generation = Generation(contents, name)
-        return Chosen(name, generation.stack.array(), generation.stack, generation)
-    if name not in contents.arrays and name not in contents.stacks:
-        contents.refuse_skipped(name)
-        options = [short(option) for option in top_names(contents) if option]
-        hint = choices_hint(name, options, "arrays") if options else "its array has no name; remove `array`"
-        what = f'"{name}" in {contents.name} is text' if name in contents.tokens else None
-        raise Problem(what or f'{contents.name} has no array "{name}"', hint=hint)
-    stack = contents.stacks.get(name)
-    if stack is None:
-        return Chosen(name, contents.arrays[name], None)
-    for unread in contents.skipped:
-        if name not in contents.arrays and re.sub(r"\d+", "", unread) == re.sub(r"\d+", "", stack.names[0]):
-            contents.refuse_skipped(unread)  # The stack would lack a layer.
-    if not stack.is_even:
-        first = stack.members[0].shape
-        other = next(i for i, member in enumerate(stack.members) if member.shape != first)
-        raise Problem(
-            f'the tensors of {contents.label(name)} differ in shape: "{short(stack.names[0])}" is '
-            f'{list(first)} and "{short(stack.names[other])}" is {list(stack.members[other].shape)}',
-            hint=f"choose one, as in `data: {{file: ..., array: {short(stack.names[0])}}}`",
-        )
-    return Chosen(name, stack.array(), stack)
-
-
-def _find(contents: Contents, n_axes: int) -> str:
-    every = top_names(contents)
-    names = [n for n in every if _is_stacked(contents, n) or len(contents.arrays[n].shape) >= n_axes]
-    rows = [name for name in every if name not in names and len(contents.arrays[name].shape) == 1]
-    if (
-        "sequences" in names
-        and "int" in getattr(contents.arrays.get("sequences"), "dtype", "")
-        and _are_all(names, _OTHER | _GENERATED)
-    ):
-        hint = 'load the model with attn_implementation="eager", and generate with output_attentions=True'
-        raise Problem(f"there are sequences in {contents.name}, but no attention", hint=hint)
-    # Several rows may be the columns of a table, so a name does not pick one of them.
-    lone = [name for name in rows if not words(name) & _BESIDE_A_ROW]
-    is_only_row = len(lone) == 1 and not contents.skipped and _are_all(names, _OTHER)
-    if is_only_row and (not names or _is_called_attention(lone[0])):
-        contents.assumed += [f'the array "{short(lone[0])}"'] * (len(every) > 1)
-        return lone[0]
-    if not any(map(_is_called_attention, names)):
-        # A table of the strongest edges is often saved beside the matrix.
-        has_matrix = any(not words(name) & _OTHER for name in names)
-        for name in filter(_is_called_attention, contents.skipped):
-            if not (has_matrix and contents.skipped[name].reason == long_form.MESSAGE):
-                contents.refuse_skipped(name)
-    if not names:
-        contents.refuse_any_skipped(None)
-        cells = [name for name in every if "." in name and not contents.arrays[name].shape]
-        remedy = None
-        if len(cells) > max(3, len(rows)):
-            # pandas writes {column: {row: x}} and {row: {column: x}} alike, so the queries cannot be told.
-            remedy = 'each number has a name of its own; from pandas, save it with to_json(orient="split")'
-        elif rows:
-            remedy = f"for a single row of weights, give `data: {{file: ..., array: {short(rows[0])}}}`"
-            remedy += "; the rows of a matrix go in one list" * (len(rows) > 1)
-        elif contents.tokens or contents.texts:
-            remedy = "it holds only text; numbers must not be in quotes"
-        raise Problem(f"there is no matrix of numbers in {contents.name}", hint=remedy)
-    if "attention" in names and stated_axes(contents, "attention"):
-        return "attention"
-    if len(names) == 1 and not contents.skipped and not words(names[0]) & _OTHER:
-        return names[0]
-    likely = [name for name in names if len(names) == 1 or not words(name) & _OTHER]
-    if len(likely) > 1:
-        # A stack may be the weights whatever its name, so a name cannot win against one.
-        likely = [
-            name for name in likely if words(name) & _ATTENTION or _is_stacked(contents, name)
-        ] or likely
-        likely = [name for name in likely if _is_drawable(contents, name)] or likely
-        likely = [name for name in likely if _is_foremost(contents, name)] or likely
-    if len(likely) != 1:
-        shown = [short(name) for name in likely or names]
-        choices = choices_hint("", shown, "arrays")
-        hint = f"choose one, as in `data: {{file: ..., array: {shown[0]}}}`; {choices}"
-        message = f"there are {len(shown)} arrays in {contents.name} that could be the weights"
-        raise Problem(message, hint=hint)
-    contents.assumed.append(f'the array "{short(likely[0])}"')
-    return likely[0]
-
-
-def _is_called_attention(name: str) -> bool:
-    return bool(words(name) & _ATTENTION) and not words(name) & _OTHER
-
-
-def _is_drawable(contents: Contents, name: str) -> bool:
-    return name in contents.steps or (contents.arrays.get(name) or contents.stacks[name].array()).is_drawable
-
-
-def _is_stacked(contents: Contents, name: str) -> bool:
-    return name in contents.stacks or name in contents.steps
-
-
-def _is_foremost(contents: Contents, name: str) -> bool:
-    """Whether it is the attention among all that TransformerLens caches, or that `generate()` returns."""
-    last = last_part(name)
-    return last == "hook_pattern" or (name in contents.steps and last in ("attentions", "cross_attentions"))
-
-
-def _are_all(names: list[str], known: set[str]) -> bool:
-    return all(words(name) & known for name in names)
-
-
-def stated_axes(contents: Contents, name: str) -> list[str] | None:
-    for place in beside(name, "axes"):
-        if place in contents.tokens:
-            return contents.tokens[place][0]
-        if place in contents.texts:
-            return re.findall(r"\w+", contents.texts[place])
-    return None
 
 
 def find_axes(contents: Contents, chosen: Chosen, given: Sequence[str] | None) -> tuple[str, ...]:
@@ -190,7 +47,7 @@ def find_axes(contents: Contents, chosen: Chosen, given: Sequence[str] | None) -
         if stack and len(stack.names) > 1:
             hint = f"choose a part, as in `data: {{file: ..., array: {short(stack.names[0])}}}`"
         raise Problem(f"the shape of {label} is {list(shape)}, which has {len(shape)} axes", hint=hint)
-    stated = given if given is not None else stated_axes(contents, chosen.name)
+    stated = given if given is not None else contents.stated_axes(chosen.name)
     if stated is None:
         axes = _default_axes(len(shape), stack)
         if axes is None:
@@ -315,7 +172,7 @@ def find_numbers(
         return _sole_number(contents, chosen.name, axis)
     stack = chosen.stack if axes[0] == axis else None
     if stack and stack.axis:
-        contents.assumed.append(f"{axis}{'s' * (count > 1)} {ranges(stack.numbers)} from the tensors' names")
+        contents.assumed.append(f"{numbered(axis, stack.numbers)} from the tensors' names")
         return stack.numbers
     is_part = stack is not None and stack.names == [chosen.name]
     for place, values in _numberings(contents, chosen.name, axis, lone=count == 1):
@@ -328,7 +185,7 @@ def find_numbers(
                 f"or `axes` if they are not {', '.join(filter(None, axes))}",
             )
         numbers = [int(value) for value in values]
-        contents.assumed.append(f'{axis}{"s" * (count > 1)} {ranges(numbers)} from "{short(place)}"')
+        contents.assumed.append(f'{numbered(axis, numbers)} from "{short(place)}"')
         return numbers
     return stack.numbers if stack else list(range(count))
 
@@ -383,3 +240,8 @@ def ranges(numbers: Sequence[int]) -> str:
     if len(numbers) > 2 and list(numbers) == list(range(numbers[0], numbers[0] + len(numbers))):
         return f"{numbers[0]} to {numbers[-1]}"
     return ", ".join(map(str, numbers))
+
+
+def numbered(axis: str, numbers: Sequence[int]) -> str:
+    """As in `layer 3` or `heads 0 to 11`."""
+    return f"{axis}{'s' * (len(numbers) > 1)} {ranges(numbers)}"

@@ -56,6 +56,15 @@ class Contents:
         """How a message speaks of an entry."""
         return f'"{short(name)}" in {self.name}' if name else self.name
 
+    def stated_axes(self, name: str) -> list[str] | None:
+        """Those that an entry `axes` beside the array names."""
+        for place in beside(name, "axes"):
+            if place in self.tokens:
+                return self.tokens[place][0]
+            if place in self.texts:
+                return re.findall(r"\w+", self.texts[place])
+        return None
+
     def refuse_skipped(self, name: str, mark: Mark | None = None) -> None:
         """Raises if the entry could not be read, or lies in one that could not."""
         for outer, entry in self.skipped.items():

@@ -6,7 +6,8 @@ import json
 from pathlib import Path
 
 from attnfig.data.attention import Attention, Request
-from attnfig.data.axes import ranges, top_names
+from attnfig.data.axes import ranges
+from attnfig.data.choosing import top_names
 from attnfig.data.contents import Contents, open_contents
 from attnfig.data.readers.base import short
 from attnfig.errors import Problem, Report

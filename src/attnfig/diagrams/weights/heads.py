@@ -14,7 +14,7 @@ from attnfig.compute.rollout import rollout
 from attnfig.compute.scale import Matrix
 from attnfig.compute.sentinels import with_masked_as_nan
 from attnfig.data.attention import Attention
-from attnfig.data.axes import ranges
+from attnfig.data.axes import numbered
 from attnfig.diagrams.weights.source import open_weights
 from attnfig.errors import Problem, Report
 from attnfig.spec.picks import Pick, Picked
@@ -182,7 +182,7 @@ def _check_rollout(spec: Weights, attention: Attention) -> None:
         message = f"rollout needs self-attention with a row for every token, and {name} has cross-attention"
         raise Problem(f"{message} or only some rows ({shape})", mark)
     if not layers or sorted(layers) != [*range(len(layers))]:
-        has = f"layer{'s' * (len(layers) > 1)} {ranges(layers)}" if layers else "no layer axis"
+        has = numbered("layer", layers) if layers else "no layer axis"
         raise Problem(f"rollout needs every layer from 0 on, and {name} has {has}", mark)
 
 
@@ -199,7 +199,7 @@ def _choices(
     if pick is None and len(numbers) > 1 and not every:
         hint = f"add {axis}: and a number, mean or max"
         raise Problem(
-            f"{name} has {axis}s {ranges(numbers)}, and none is chosen", spec.location_of("data"), hint
+            f"{name} has {numbered(axis, numbers)}, and none is chosen", spec.location_of("data"), hint
         )
     if pooling == "rollout":
         return [Choice(axis, sorted(numbers), pooling)]
@@ -210,8 +210,7 @@ def _choices(
         if number in known or -len(known) <= number < 0:
             return number if number >= 0 else int(sorted(known)[number])
         counting = "keys count from 0, whatever index_base prints" if spec.index_base else None
-        has = f"{name} has {axis}{'s' * (len(known) > 1)} {ranges(known)}"
-        raise Problem(f"there is no {axis} {number}: {has}", mark, counting)
+        raise Problem(f"there is no {axis} {number}: {name} has {numbered(axis, known)}", mark, counting)
 
     wanted = dict.fromkeys(
         (found(axis, one.number), () if one.layer is None else (found("layer", one.layer),))
