@@ -61,6 +61,8 @@ def _folder(default: str) -> Callable[[Callable[..., None]], Callable[..., None]
     )  # fmt: skip
 
 
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _paths = click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 _spec = click.argument("spec", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 _set = click.option(
@@ -84,7 +86,6 @@ _jobs = click.option(
 )  # fmt: skip
 _force = click.option("--force", is_flag=True, help="Build everything, and overwrite files edited by hand.")
 _strict = click.option("--strict", is_flag=True, help="Treat warnings as errors.")
-
 _allow_raw = click.option("--allow-raw", is_flag=True, help="Let a spec's raw TikZ or Typst through.")
 
 
@@ -104,8 +105,7 @@ def attnfig() -> None:
 @_dpi
 @_jobs
 @click.option("--watch", is_flag=True, help="Keep running, and rebuild what changes.")
-@click.option("--depfile", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path),
-              help="Write what each output depends on, for make.")  # fmt: skip
+@click.option("--depfile", metavar="FILE", type=_FILE, help="Write what each output depends on, for make.")
 @click.option("--shared-preamble", is_flag=True,
               help="Write what TikZ and Typst sources share once, in a file beside them.")  # fmt: skip
 @_strict
@@ -248,7 +248,7 @@ def new(kind: str, path: Path | None, force: bool) -> None:
 
 
 @attnfig.command()
-@click.argument("data", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("data", type=_EXISTING_FILE)
 def inspect(data: Path) -> None:
     """Show a data file's arrays and tokens, and the axes that are assumed."""
     from attnfig.data.inspection import describe
@@ -260,26 +260,19 @@ def inspect(data: Path) -> None:
 @attnfig.command()
 @click.argument("model")
 @click.argument("text", required=False)
-@click.option(
-    "-o",
-    "--output",
-    "path",
-    required=True,
-    metavar="FILE.npz",
-    type=click.Path(dir_okay=False, path_type=Path),
-)
+@click.option("-o", "--output", "path", required=True, metavar="FILE.npz", type=_FILE)
 @click.option("--target", help="The output text of an encoder-decoder. By default it is generated.")
 @click.option("--generate", "n_generated", metavar="N", type=int, help="Let the model write up to N tokens.")
 @click.option("--chat", is_flag=True, help="Put TEXT in the model's chat template, as a user's message.")
-@click.option("--image", metavar="FILE", type=click.Path(exists=True, dir_okay=False, path_type=Path),
+@click.option("--image", metavar="FILE", type=_EXISTING_FILE,
               help="A picture for a vision transformer, in place of TEXT.")  # fmt: skip
 @click.option("--force", is_flag=True, help="Overwrite a file that capture did not write.")
 def capture(model: str, path: Path, image: Path | None, force: bool, **of_text: Any) -> None:
     """Run a Hugging Face model on TEXT or an image, and save its attention. Needs the extra hf."""
-    from attnfig.build.writing import guard_capture, write_all
+    from attnfig.build.writing import write_all
     from attnfig.data.capture import capture
     from attnfig.data.capture_image import capture_image, guard_picture
-    from attnfig.data.checkpoint import Progress
+    from attnfig.data.checkpoint import Progress, guard_capture
 
     if path.suffix.lower() != ".npz":
         raise click.BadParameter("the name must end in .npz", param_hint="-o")

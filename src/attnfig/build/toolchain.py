@@ -29,12 +29,12 @@ def describe(engine: str, formats: Collection[str]) -> list[object]:
 def _programs(engine: str, formats: Collection[str]) -> Iterator[object]:
     if engine == "embedded":
         return
-    from attnfig.engines.programs import require, run
+    from attnfig.engines.programs import ask_version, require
 
     names = LATEX_ENGINES if engine == "latex" else [engine]
     for name in (*names, *["pdftocairo"] * (engine != "typst" and "svg" in formats)):
         with suppress(Problem):
-            answer = run(name, ["-v" if name == "pdftocairo" else "--version"], Path())
+            answer = ask_version(name)
             yield require(name), answer.stdout, answer.stderr
 
 

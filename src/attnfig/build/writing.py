@@ -32,21 +32,6 @@ def guard(path: Path, report: Report) -> None:
         report.error(f"{path} {reason}", hint=MOVE_AWAY)
 
 
-def guard_capture(path: Path) -> None:
-    """Refuses to replace an .npz that is someone's own data."""
-    import zipfile
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            ours = {"axes.npy", "model.npy"} <= set(archive.namelist())
-    except FileNotFoundError:
-        return
-    except (OSError, zipfile.BadZipFile):
-        ours = False
-    if not ours:
-        raise Problem("the file exists, and capture did not write it", hint="use --force to overwrite it")
-
-
 def listing(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """Empty if the folder is missing or cannot be read."""
     with suppress(OSError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import logging
 import warnings
+import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -72,6 +73,19 @@ class Checkpoint:
         file = io.BytesIO()
         np.savez(file, **arrays)  # type: ignore[arg-type, unused-ignore]
         return file.getvalue()
+
+
+def guard_capture(path: Path) -> None:
+    """Refuses to replace an .npz that is someone's own data. `Checkpoint.saved` writes these two entries."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            ours = {"axes.npy", "model.npy"} <= set(archive.namelist())
+    except FileNotFoundError:
+        return
+    except (OSError, zipfile.BadZipFile):
+        ours = False
+    if not ours:
+        raise Problem("the file exists, and capture did not write it", hint="use --force to overwrite it")
 
 
 @contextmanager

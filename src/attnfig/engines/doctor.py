@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attnfig.engines.embedded import compile_source, font_set
 from attnfig.engines.font_folders import CJK_PACKAGE, SANS_PACKAGE, folder_of
 from attnfig.engines.fonts import CJK_SANS, CJK_SERIF, SANS, TIMES, TIMES_STAND_IN, font_advice, system_fonts
-from attnfig.engines.programs import INSTALL, run
+from attnfig.engines.programs import INSTALL, ask_version
 from attnfig.engines.system_typst import check_version
 from attnfig.errors import Problem
 
@@ -65,7 +65,7 @@ def _program(name: str) -> Finding:
     if shutil.which(name) is None:
         return Finding(name, False, f"install {INSTALL[name]}")
     try:
-        result = run(name, ["-v" if name == "pdftocairo" else "--version"], Path.cwd())
+        result = ask_version(name)
         if name == "typst":
             check_version(result.stdout)
     except Problem as problem:

@@ -20,11 +20,7 @@ _N_EXACT = 128
 
 def apng(pngs: Sequence[bytes], seconds: float, dpi: float) -> bytes:
     distinct, durations = _timed(pngs, seconds)
-    first, *rest = map(_opened, distinct)
-    output = io.BytesIO()
-    timing = {"save_all": True, "append_images": rest, "duration": durations, "loop": 0} if rest else {}
-    first.save(output, "PNG", dpi=(dpi, dpi), **timing)
-    return output.getvalue()
+    return _joined(map(_opened, distinct), durations, "PNG", dpi=(dpi, dpi))
 
 
 def gif(pngs: Sequence[bytes], seconds: float, background: str) -> bytes:
@@ -51,10 +47,14 @@ def gif(pngs: Sequence[bytes], seconds: float, background: str) -> bytes:
         image.putpalette(palette)
         return image
 
-    first, *rest = map(indexed, opaque())
+    return _joined(map(indexed, opaque()), durations, "GIF")
+
+
+def _joined(frames: Iterator[Image.Image], durations: list[int], format: str, **options: Any) -> bytes:
+    first, *rest = frames
     output = io.BytesIO()
     timing = {"save_all": True, "append_images": rest, "duration": durations, "loop": 0} if rest else {}
-    first.save(output, "GIF", **timing)
+    first.save(output, format, **options, **timing)
     return output.getvalue()
 
 

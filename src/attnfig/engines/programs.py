@@ -75,3 +75,7 @@ def run(
         raise Failure(f"{program} was stopped at the limit of {TIMEOUT} s") from None
     except OSError as error:
         raise Problem(f"cannot run {program}: {error.strerror}") from None
+
+
+def ask_version(program: str) -> subprocess.CompletedProcess[str]:
+    return run(program, ["-v" if program == "pdftocairo" else "--version"], Path())

@@ -10,23 +10,25 @@ from attnfig.engines.font_folders import CJK_PACKAGE, font_folders
 from attnfig.engines.programs import Failure, folder_with, line_of, run
 from attnfig.errors import Problem
 
-_VERSION = re.compile(r"(\d+)\.(\d+)\.\d+")
 _UPGRADE = "upgrade typst, or leave out --engine to use the embedded one"
+
+
+def _if_older(banner: str, least: tuple[int, int]) -> str | None:
+    """The version that the banner names, if it is older."""
+    found = re.search(r"(\d+)\.(\d+)\.\d+", banner)
+    return found[0] if found and (int(found[1]), int(found[2])) < least else None
 
 
 def check_version(banner: str) -> None:
     """Refuses a typst that is too old for any figure. `banner` is what `typst --version` prints."""
-    found = _VERSION.search(banner)
-    if found and (int(found[1]), int(found[2])) < OLDEST_TYPST:
+    if version := _if_older(banner, OLDEST_TYPST):
         least = ".".join(map(str, OLDEST_TYPST))
-        raise Problem(f"attnfig needs Typst {least} or later, and this is {found[0]}", hint=_UPGRADE)
+        raise Problem(f"attnfig needs Typst {least} or later, and this is {version}", hint=_UPGRADE)
 
 
 def _font_paths(banner: str) -> str:
     """The user's folders and those of our packages. Arimo is a variable font, which needs Typst 0.15."""
-    found = _VERSION.search(banner)
-    is_old = found and (int(found[1]), int(found[2])) < (0, 15)
-    folders = font_folders(CJK_PACKAGE) if is_old else font_folders()
+    folders = font_folders(CJK_PACKAGE) if _if_older(banner, (0, 15)) else font_folders()
     return os.pathsep.join(filter(None, [os.environ.get("TYPST_FONT_PATHS"), *map(str, folders)]))
 
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 SPACES = " "
+QUOTE_IT = 'a token that holds the separator needs quotes, as in ","'
 _SEPARATORS = ("\t", ";", "|", ",", SPACES)
 _SAMPLE = 20
 _WORD = re.compile(r'"((?:[^"]|"")+)"(?!\S)|(\S+)')

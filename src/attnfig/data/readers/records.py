@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from attnfig.data.readers.base import Array, Deferred, check_held
-from attnfig.data.readers.cells import split
+from attnfig.data.readers.cells import QUOTE_IT, split
 from attnfig.data.readers.text import mark_at, read_text
 from attnfig.errors import Problem
 
@@ -59,8 +59,7 @@ def of_text(path: Path, wanted: Collection[str], assumed: list[str]) -> Records:
             lines.append(row.line)
         elif not row.cells[0].startswith("# "):
             message = f"this row has {len(row.cells)} cells, but the table has {len(header)} columns"
-            hint = 'a token that holds the separator needs quotes, as in ","'
-            raise Problem(message, mark_at(path, text, row.line), hint)
+            raise Problem(message, mark_at(path, text, row.line), QUOTE_IT)
     return of_rows(header, cells)._replace(lines=lines)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from attnfig.data.readers import FORMATS, long_form, records
 from attnfig.data.readers.base import SUM_TOLERANCE, Floats, LabeledMatrix, check_sides, short
-from attnfig.data.readers.cells import SPACES, Row, number, split
+from attnfig.data.readers.cells import QUOTE_IT, SPACES, Row, number, split
 from attnfig.data.readers.text import mark_at, read_text
 from attnfig.errors import Problem
 
@@ -22,7 +22,6 @@ _MISSING = {"", "na", "n/a", "#n/a", "null", "none", "#div/0!", "#value!", "#num
 _SUMS = {"total", "totals", "sum", "summe", "gesamt", "somme", "suma", "σ", "合计"}
 _MEANS = {"mean", "average", "avg"}
 _UNNAMED = re.compile(r"Unnamed: 0(?:\.\d+)?")
-_QUOTE = 'a token that holds the separator needs quotes, as in ","'
 
 
 class _Gap(str):
@@ -254,7 +253,7 @@ class _Reader:
                 if header:
                     raise self.problem("the table has more than one header row", row, "keep only the tokens")
                 message = f"the header has {n_cells} labels, but rows have {width} cells"
-                raise self.problem(message, row, _QUOTE)
+                raise self.problem(message, row, QUOTE_IT)
         if above:
             self.assumed.append(f"a title on line {', '.join(str(row.line) for row in above)}")
         return header, body
@@ -290,7 +289,7 @@ class _Reader:
             if len(row.cells) != width:
                 hint = "fill empty cells with 0, and remove what is not a row of weights"
                 if len(row.cells) > width:
-                    hint = _QUOTE
+                    hint = QUOTE_IT
                 elif row is body[-1]:
                     hint = f"the file may be cut off; if not, {hint}"
                 message = f"this row has {len(row.cells)} cell{'s' * (len(row.cells) > 1)}"
@@ -313,7 +312,7 @@ class _Reader:
         if header and len(header.cells) not in (width, width - has_index):
             n_labels = len(header.cells) - (not header.cells[0].strip())
             message = f"the header has {n_labels} labels for {width - has_index} columns of weights"
-            raise self.problem(message, header, _QUOTE)
+            raise self.problem(message, header, QUOTE_IT)
         return values
 
     def check_commas(self, body: list[Row], has_index: bool) -> None:

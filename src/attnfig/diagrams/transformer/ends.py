@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from attnfig.data.models.architecture import Tower
 from attnfig.diagrams.transformer import wording
+from attnfig.diagrams.transformer.model import Transformer
 from attnfig.diagrams.transformer.parts import Keys, Weighted, block, keys, linear, norm
 from attnfig.diagrams.transformer.wording import joined, table
 
@@ -21,8 +22,13 @@ _OUTPUTS = {
 }
 
 
-def input_name(tower: Tower) -> str:
-    return {"patches": "Image", "audio": "Log-mel spectrogram"}.get(tower.stem[0], "Inputs")
+def input_item(spec: Transformer, tower: Tower) -> Keys:
+    name = {"patches": "Image", "audio": "Log-mel spectrogram"}.get(tower.stem[0], "Inputs")
+    return {"id": "input", "text": spec.input.source if spec.input else name}
+
+
+def output_item(spec: Transformer, name: str) -> Keys:
+    return {"id": "output", "text": spec.output.source if spec.output else name}
 
 
 def output_name(tower: Tower) -> str:

@@ -21,8 +21,7 @@ Lanes = list[str | None]
 
 def stack(spec: Transformer, model: Architecture) -> Keys:
     layers = {tower.name: _layers(tower.name, wording.n_layers(spec, tower)) for tower in model.towers}
-    start = {"id": "input", "text": spec.input.source if spec.input else ends.input_name(model.towers[0])}
-    end = {"id": "output", "text": spec.output.source if spec.output else "Outputs"}
+    start, end = ends.input_item(spec, model.towers[0]), ends.output_item(spec, "Outputs")
     frames = [{"id": name, "title": "", "stack": stack} for name, stack in layers.items()]
     if len(frames) == 1:
         return {"stack": [start, frames[0], end]}

@@ -29,7 +29,7 @@ def towers(drawings: list[TowerDrawing]) -> Keys:
     row = {"row": [{"stack": stack} for stack in stacks]}
     if last.model.is_contrastive:
         compare = block("similarity", "Cosine similarity", "softmax", "with a learned temperature")
-        return {"stack": [row, compare, last.output("Match scores")], "wires": []}
+        return {"stack": [row, compare, ends.output_item(last.spec, "Match scores")], "wires": []}
     source = "encoder-final-norm" if drawings[0].tower.has_final_norm else "encoder"
     return {"stack": [row], "wires": [{"from": source, "to": [*last.memory_ports]}]}
 
@@ -49,7 +49,7 @@ class TowerDrawing:
         yield self.input()
         yield from self.body()
         if self.tower is self.model.towers[-1] and not self.model.is_contrastive:
-            yield self.output(ends.output_name(self.tower))
+            yield ends.output_item(self.spec, ends.output_name(self.tower))
 
     def body(self) -> Iterator[Keys]:
         tower, name = self.tower, self.name
@@ -82,13 +82,7 @@ class TowerDrawing:
         if self.second:
             text = "Text" if self.model.is_contrastive else "Outputs (shifted right)"
             return {"id": f"{self.name}-input", "text": text}
-        return {
-            "id": "input",
-            "text": self.spec.input.source if self.spec.input else ends.input_name(self.tower),
-        }
-
-    def output(self, name: str) -> Keys:
-        return {"id": "output", "text": self.spec.output.source if self.spec.output else name}
+        return ends.input_item(self.spec, self.tower)
 
     def self_attention(self) -> Keys:
         tower, id = self.tower, f"{self.name}-attention"
