@@ -1,5 +1,6 @@
 """Each limit is a clear refusal, in a process that has too little memory and processor time for the job."""
 
+import json
 import struct
 import sys
 import zipfile
@@ -70,6 +71,17 @@ def chain_of_bases():
     return "extends: 0.yaml"
 
 
+def nested_figures():
+    """Five panels that hold 99 each, and a sixth, make 501."""
+    hundred = {"kind": "panels", "panels": [{"kind": "head-sharing"}] * 99}
+    return json.dumps({"kind": "panels", "panels": [*[hundred] * 5, {"kind": "head-sharing"}]})
+
+
+def elbows():
+    wires = [{"from": "a", "to": "b", "route": "elbow"}] * 501
+    return f"{FLOW}- {{block: x, id: a}}\n- {{block: x, id: b}}\nwires: {json.dumps(wires)}"
+
+
 CASES = {
     "size": (lambda: "# padding\n" * 200_001, "2 MB"),
     "endless base": (lambda: "extends: /dev/zero", "2 MB"),
@@ -82,6 +94,8 @@ CASES = {
         lambda: FLOW + f"- &s {{row: [{'{block: x},' * 300}]}}\n" + "- *s\n" * 300,
         "2,000",
     ),
+    "figures": (nested_figures, "the limit is 500 figures inside another"),
+    "elbows": (elbows, "there are 501 wires at right angles; the limit is 500"),
     "lines": (dense_lines, "50,000"),
     "matrix": (lambda: f"kind: heatmap\n{hollow('w.npy', 30_000, 30_000)}", "8,192"),
     "matrices": (lambda: f"kind: head-grid\n{hollow('w.npy', 8, 8, 4096, 4096)}", "8,192"),
