@@ -66,7 +66,8 @@ class _Reader:
 
     def __init__(self, family: Family, own: Family, whole: Config, named_at: Mark | None) -> None:
         # A config that has no such part, as in an early Qwen2.5-VL, has the tower's keys at its top.
-        config = whole.part(own["within"]) if whole.values.get(own.get("within", "")) is not None else whole
+        has_part = "within" in own and whole.values.get(own["within"]) is not None
+        config = whole.part(own["within"]) if has_part else whole
         if config.within and config.values.get("model_type") not in (None, whole.values["model_type"]):
             own = own | {"like": [_model_type(config, named_at)]}
         self.family = family = _merged(family, own)
