@@ -95,7 +95,8 @@ def phrase(form):
     if form["type"] in ("integer", "number"):
         low, high = form["minimum"], form.get("maximum", UNBOUNDED)
         upper = f" to {high:,g}" if high < UNBOUNDED or 0 < low < 1 else ""
-        return f"a {'whole ' * (form['type'] == 'integer')}number from {low:g}{upper}"
+        lower = f" from {low:,g}" if low > -UNBOUNDED or upper else ""
+        return f"a {'whole ' * (form['type'] == 'integer')}number{lower}{upper}"
     if form["type"] == "array":
         length = f"{form['maxItems']} " if form.get("minItems", 0) == form.get("maxItems") else ""
         return f"a list of {length}{' or '.join(map(plural, phrases(form['items'])))}"

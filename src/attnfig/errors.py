@@ -139,6 +139,10 @@ def reporting(report: Report) -> Iterator[None]:
         pass
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def closest(word: str, options: Iterable[str]) -> str | None:
     import difflib
 

@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import typst
 
 import attnfig
 from attnfig.scene import owned
@@ -33,7 +34,12 @@ def test_each_picture_and_source_has_frames_and_the_last_is_the_figure(build, cl
     assert listing() == [f"{n}.{suffix}" for n in (1, 2, 3) for suffix in suffixes]
     for suffix in suffixes:
         finished = Path(f"build/a.{suffix}").read_bytes()
-        assert (FOLDER / f"3.{suffix}").read_bytes() == finished != (FOLDER / f"2.{suffix}").read_bytes()
+        last, before = ((FOLDER / f"{n}.{suffix}").read_bytes() for n in (3, 2))
+        assert last != before
+        # The Typst source of the figure holds its frames as well, and so is held to its picture below.
+        assert last == finished or suffix.endswith("typ")
+    pictures = [typst.compile(path, format="png") for path in ("build/a.plain.typ", FOLDER / "3.plain.typ")]
+    assert pictures[0] == pictures[1] != typst.compile(FOLDER / "2.plain.typ", format="png")
     assert cli("emit", "a.yaml", "-f", "tikz").stdout == Path("build/a.tikz").read_text("utf-8")
 
 

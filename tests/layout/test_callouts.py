@@ -74,3 +74,22 @@ def test_many_notes_on_one_side_keep_apart():
         for id in ("scores", "scale", "scale", "mask", "softmax")
     )
     assert len(notes(draw(f"kind: scaled-dot-product\ncallouts: [{entries}]"))) == 5
+
+
+def test_a_leader_passes_a_caption_that_bars_its_whole_side():
+    caption = "A caption that is far wider than the block over it, on both of its sides"
+    spec = f"kind: flow\nstack: [{{text: '{caption}', width: 12cm, wired: false}}, {{block: A}}]\n"
+    drawn = draw(spec + "callouts: [{at: a, text: Note, side: bottom}]")
+    (leader,) = (wire for wire in wires(drawn) if wire.start == "a")
+    wide = next(text.box for text in texts(drawn) if text.plain() == caption)
+    assert any(point.x < wide.left or point.x > wide.right for point in leader.points)
+    assert notes(drawn)[0].box.top > wide.bottom
+
+
+def test_a_note_on_the_middle_panel_of_a_row_stays_by_that_panel():
+    panel = "{kind: heatmap, weights: [[1, 0], [0.4, 0.6]]}"
+    drawn = draw(
+        f"kind: panels\npanels: [{panel}, {panel}, {panel}]\ncallouts: [{{at: b/weights.1.0, text: Note}}]"
+    )
+    matrix = shapes(drawn)["b/weights"].box
+    assert matrix.left < notes(drawn)[0].box.center.x < matrix.right

@@ -228,3 +228,16 @@ def test_panels_of_one_size_stand_at_even_steps():
     found = shapes(draw(f"kind: panels\neach: {{kind: flow, stack: [{{block: x}}]}}\npanels: [{panels}]"))
     a, b, c = (found[f"{id}/x"].box.center.x for id in "abc")
     assert b - a == pytest.approx(c - b)
+
+
+def test_the_label_of_a_wire_goes_with_a_nudge():
+    spec = """
+    kind: flow
+    grid: [[{block: A}, {block: B}]]
+    gap: 2cm
+    wires: [{from: a, to: b, label: gate}]
+    """
+    drawn = draw(spec, "edit.a.nudge=[0, -15mm]", "edit.b.nudge=[0, -15mm]")
+    (wire,), label = wires(drawn), next(text.box for text in texts(drawn) if text.plain() == "gate")
+    assert wire.box.height == 0
+    assert abs(label.center.y - wire.points[0].y) < 10

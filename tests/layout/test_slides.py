@@ -3,7 +3,8 @@
 import pytest
 
 from attnfig.diagrams import KINDS, starter
-from tests.support.figures import attempt, draw, shapes, texts, wires
+from attnfig.layout.elements.figure import FigureElement
+from tests.support.figures import ROOT, attempt, draw, shapes, texts, wires
 from tests.support.papers import run_latex, write_fragment
 
 UNDER_TITLE, WHOLE_FRAME = 224, 252.07 / 72.27 * 72
@@ -96,3 +97,15 @@ def test_a_figure_fits_a_real_frame_with_a_title(tmp_path, keys, fits):
         r"\end{document}",
     )
     assert ("Overfull" not in log) == fits
+
+
+def test_larger_type_is_not_tried_on_a_figure_that_is_squeezed_already(monkeypatch):
+    sizes, attempt_of = set(), FigureElement.attempt
+
+    def noted(figure, context, *rest):
+        sizes.add(context.font_size)
+        return attempt_of(figure, context, *rest)
+
+    monkeypatch.setattr(FigureElement, "attempt", noted)
+    draw(ROOT / "specs/models/hybrid.yaml")
+    assert sizes == {8}

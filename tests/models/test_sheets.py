@@ -162,6 +162,10 @@ def test_a_bad_config_names_the_key(spec, name, change, expected):
     assert "error" in message and expected in message
 
 
+def test_a_key_with_no_name_changes_nothing(spec):
+    assert draw(spec(saved("bert") | {"": ["x"]})).scene == draw(spec(saved("bert"))).scene
+
+
 def test_a_config_that_is_cut_off_says_where(spec):
     text = json.dumps(saved("gpt_oss"), indent=1)
     (message,) = messages(spec(text[: text.index("sliding_attention") + 5]))

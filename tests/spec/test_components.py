@@ -95,7 +95,7 @@ def test_the_words_stay_names_where_names_are_chosen(text):
         ("components:\n  a: {body: {raw: {tikz: b}}}\nuse: a", 'cannot hold "raw"', 2),
         ("components:\n  a: {body: [b]}", 'needs a "body"', 2),
         ("components:\n  a: {block: b}", 'unknown key "block"', 2),
-        ("a:\n- {for: {i: 1-3, j: [1]}, b: <i><j>}", '"j" has 1 values, but "i" has 3', 2),
+        ("a:\n- {for: {i: 1-3, j: [1]}, b: <i><j>}", '"j" has 1 value, but "i" has 3', 2),
         ("a:\n- {for: {i: 1-999999999999}, b: <i>}", "the limit is 10,000", 2),
         ("a:\n- for: {i: 1-200}\n  b: [{for: {j: 1-200}, c: <i><j>}]", "40,000 times", 3),
         ("a:\n- {for: {i: 3-1}, b: <i>}", "backwards", 2),

@@ -73,4 +73,4 @@ def test_set_merges_into_mappings_and_reaches_into_lists():
 
 def test_an_error_in_set_points_at_the_option():
     assert messages("kind: self-attention", "font_size=big")[0].startswith("--set:1:11: error:")
-    assert "it has 1 items" in messages("kind: flow\nstack: [{block: A}]", "stack.3.block=B")[0]
+    assert "it has 1 item," in messages("kind: flow\nstack: [{block: A}]", "stack.3.block=B")[0]

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from attnfig.data.checkpoint import QUIET, RUN_IT_YOURSELF, Arrays, Checkpoint, Progress, counted, running
-from attnfig.errors import Problem
+from attnfig.data.checkpoint import QUIET, RUN_IT_YOURSELF, Arrays, Checkpoint, Progress, running
+from attnfig.errors import Problem, counted
 
 _WITHOUT_ATTENTION = re.compile("linear|mamba|conv|recurrent|ssm|^mlp$|^moe$")
 """Matches the types of a hybrid model's layers that give no weights."""

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from PIL import Image, PngImagePlugin
 
-from attnfig.data.checkpoint import QUIET, RUN_IT_YOURSELF, Checkpoint, Progress, counted, running
+from attnfig.data.checkpoint import QUIET, RUN_IT_YOURSELF, Checkpoint, Progress, running
 from attnfig.data.images import image_of
-from attnfig.errors import Problem
+from attnfig.errors import Problem, counted
 
 _STAMP = ("Software", "attnfig capture")
 _TWO_TOWERS = ("clip", "siglip")

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from attnfig.errors import Problem
+from attnfig.errors import Problem, counted
 
 RUN_IT_YOURSELF = "run it yourself with output_attentions=True, and save the attentions with torch.save"
 
@@ -195,7 +195,3 @@ def _quiet(has_bars: bool) -> Iterator[None]:
 
 def _first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0] or type(error).__name__
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -14,7 +14,7 @@ from attnfig.spec.nodes import has_key, mark_of
 if TYPE_CHECKING:
     from attnfig.text.macros import Macros
 
-_GROUPS = {"stack", "row", "residual", "panels"}
+_GROUPS = {"stack", "row", "residual", "grid", "ring", "panels"}
 
 
 def expanded(figure: Resolved) -> str:
@@ -64,7 +64,8 @@ class _Dumper(yaml.SafeDumper):
             pairs = [(self.represent_data(key), self.represent_data(value)) for key, value in data.items()]
             return yaml.MappingNode(self.DEFAULT_MAPPING_TAG, pairs, flow_style=_is_leaf(data))
         if isinstance(data, list):
-            flat = not any(isinstance(entry, dict) for entry in data)
+            rows = (entry if isinstance(entry, list) else [entry] for entry in data)
+            flat = not any(isinstance(entry, dict) for row in rows for entry in row)
             entries = [*map(self.represent_data, data)]
             return yaml.SequenceNode(self.DEFAULT_SEQUENCE_TAG, entries, flow_style=flat)
         data = "~" if data is None else data

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from attnfig.errors import Mark, Problem, Report, choices_hint
+from attnfig.errors import Mark, Problem, Report, choices_hint, counted
 from attnfig.spec.extends import extended
 from attnfig.spec.loader import MAX_NODES
 from attnfig.spec.nodes import Mapping, Scalar, Sequence, in_place_of, mark_of, merged
@@ -184,7 +184,7 @@ class _Writer:
         lists = {_name(name, scope): self.values(name, node["for"], scope, depth) for name in node["for"]}
         (first, n_values), *others = ((name, len(values)) for name, values in lists.items())
         for name, length in (other for other in others if other[1] != n_values):
-            message = f'"{name}" has {length:,} values, but "{first}" has {n_values:,}'
+            message = f'"{name}" has {counted(length, "value")}, but "{first}" has {n_values:,}'
             raise Problem(message, scope.mark(name), 'they go in step; for all pairs, nest a second "for"')
         scope = scope._replace(n_repeats=scope.n_repeats * n_values)
         if scope.n_repeats > MAX_REPEATS:

@@ -234,7 +234,12 @@ named(
     "One list of numbers, or lists of lists.",
     list_of("number", "numbers", least=1),
 )
-named("scores", "rows of numbers", "A masked score is -inf.", list_of(SCORE, "scores", least=1))
+named(
+    "scores",
+    "rows of scores",
+    "As rows of numbers. A masked score is -inf.",
+    list_of(SCORE, "scores", least=1),
+)
 named("length", "a length", "A number with cm, mm, in or pt, such as 8cm.", _LENGTH)
 named(
     "color",

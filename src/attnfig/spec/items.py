@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from attnfig.errors import Problem
+from attnfig.errors import Problem, counted
 from attnfig.spec.cells import MAX_SIDE, Gap, Numbers, Regions, Table, is_nothing
 from attnfig.spec.common import Edit
 from attnfig.spec.fields import (
@@ -234,7 +234,7 @@ class Item(Looks):
         unused = {
             "side": (
                 self.side and not (self.residual or self.repeat or self is holder.side_input),
-                "a residual, a repeat or a side input",
+                "the item inside side_input" if self.side_input else "a residual, a repeat or a side input",
             ),
             "colspan": (self.colspan > 1 and not holder.grid, "an item of a grid"),
             "rowspan": (self.rowspan > 1 and not holder.grid, "an item of a grid"),
@@ -283,7 +283,7 @@ class Item(Looks):
             if len(row) != len(rows[0]):
                 mark = mark_of(self.as_written["grid"][number]) if self.as_written else None
                 raise Problem(
-                    f"row {number} has {len(row)} places, and row 0 has {len(rows[0])}",
+                    f"row {number} has {counted(len(row), 'place')}, and row 0 has {len(rows[0])}",
                     mark,
                     "write ~ for an empty place",
                 )

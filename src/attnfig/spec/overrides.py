@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from attnfig.errors import Mark, Problem, Report, Source
+from attnfig.errors import Mark, Problem, Report, Source, counted
 from attnfig.spec.loader import load
 from attnfig.spec.nodes import Mapping, Scalar, Sequence, copied, in_place_of, merged
 from attnfig.spec.yaml_mistakes import MAX_DEPTH, too_deep
@@ -33,7 +33,7 @@ def _assigned(node: Any, keys: list[Scalar], value: Any) -> Any:
     key, *rest = keys
     if isinstance(node, Sequence):
         if not (key.isdecimal() and int(key) < len(node)):
-            hint = f"it has {len(node)} items, counted from 0"
+            hint = f"it has {counted(len(node), 'item')}, counted from 0"
             raise Problem(f'"{key}" is not a position in this list', key.mark, hint)
         node[int(key)] = _assigned(node[int(key)], rest, value)
         return node

@@ -27,7 +27,11 @@ _SYNONYMS = {
     "row": "stack",
     "box": "block",
 }
-_MISPLACED = {"for": "it repeats a mapping that stands in a list", "with": 'it goes beside "use"'}
+_MISPLACED = {
+    "for": "it repeats a mapping that stands in a list",
+    "with": 'it goes beside "use"',
+    "align": "it goes on an item: a row inside a stack, or an item of a grid",
+}
 _EXPECTED = {
     "list_type": ("a list", "write [a, b], or one item to a line after a hyphen"),
     "dict_type": ("a mapping", "write {key: value}, or one key to a line"),
@@ -130,7 +134,9 @@ def _diagnostic(error: ErrorDetails, model: type[Model], spec: Mapping) -> Diagn
         diagnostic = problem.diagnostic
         message = diagnostic.message.replace("allowed here", f'a value of "{key}"')
         if not (diagnostic.mark or mark) and location:
-            message = f"{'.'.join(map(str, location))}: {message}"
+            # A key in angle brackets is not one that the user typed.
+            typed_keys = (str(step) for step in location if not str(step).startswith("<"))
+            message = f"{'.'.join(typed_keys)}: {message}"
         return diagnostic._replace(message=message, mark=diagnostic.mark or mark)
     if kind == "extra_forbidden":
         parent = _trail(spec, location[:-1])[-1]
