@@ -168,8 +168,8 @@ class Frame(Group):
         if self.stand_in:
             fields["stand_in"] = [leaf.moved(dx, dy) for leaf in self.stand_in]
         if self.lattice:
-            xs, ys, *rest = self.lattice
-            fields["lattice"] = Lattice([x + dx for x in xs], [y + dy for y in ys], *rest)
+            xs, ys = [x + dx for x in self.lattice.xs], [y + dy for y in self.lattice.ys]
+            fields["lattice"] = Lattice(xs, ys, *self.lattice[2:])
         if self.ports:
             fields["ports"] = {name: (at.moved(dx, dy), side) for name, (at, side) in self.ports.items()}
         if self.hub:
