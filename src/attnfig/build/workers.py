@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -127,6 +128,8 @@ def _start() -> None:
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)
 
+    # As in the parent. A layout makes many objects and few cycles, so collecting often would only slow it.
+    gc.set_threshold(200_000, 50, 50)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -176,7 +176,8 @@ class Context:
                         sort,
                     )
                     self.styles_in_use.setdefault(legend.source, use)
-            look = look._replace(**changes_of(layer))
+            if own_changes := changes_of(layer):
+                look = look._replace(**own_changes)
         return look
 
     def warn_unused(self, reason: str, layers: Iterable[Looks | None], *keys: str) -> None:

@@ -47,9 +47,8 @@ def line_style(style: Style, look: Look, context: Context, color: str | None = N
 
 def dressed(frame: Frame, look: Look, context: Context) -> Frame:
     """The frame's own leaves in the look. Paint and size are settled earlier, as the frame is made."""
-    if (
-        look._replace(paint="none" if look.paint == "none" else None, form=None, width=None, height=None)
-        == Look()
+    if look.paint != "none" and look == Look(
+        look.paint, form=look.form, width=look.width, height=look.height
     ):
         return frame
     bodies = [item for item in frame.items if isinstance(item, Shape | Path) and _is_body(item)]
@@ -100,7 +99,7 @@ def dressed(frame: Frame, look: Look, context: Context) -> Frame:
             key=lambda point: point.x - 2 * point.y if is_trapezoid else point.x - point.y,
         )
         items += badge(look.badge, corner.moved(-1, 1), context)
-    frame = replace(frame, items=items)
+    frame = frame.changed(items=items)
     return faded(frame, context) if look.faded else frame
 
 

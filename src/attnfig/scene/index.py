@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Generic, TypeVar
 
@@ -33,7 +33,7 @@ class Index(Generic[T]):
                 yield value
 
 
-def _cells(box: Box) -> list[tuple[int, int]]:
+def _cells(box: Box) -> Iterable[tuple[int, int]]:
     left, top, right, bottom = box
-    columns = range(int(left // _CELL), int(right // _CELL) + 1)
-    return [*product(columns, range(int(top // _CELL), int(bottom // _CELL) + 1))]
+    i, j, last_i, last_j = int(left // _CELL), int(top // _CELL), int(right // _CELL), int(bottom // _CELL)
+    return ((i, j),) if i == last_i and j == last_j else product(range(i, last_i + 1), range(j, last_j + 1))

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, pairwise, repeat
 from typing import Literal, NamedTuple, TypeVar
 
@@ -226,7 +227,7 @@ def _outermost(curve: Curve) -> Iterator[Point]:
         q = -b - math.copysign(math.sqrt(max(0, b * b - a * c)), b)
         for t in (q / a if a else 0, c / q if q else 0):
             if 0 < t < 1:
-                w0, w1, w2, w3 = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
+                w0, w1, w2, w3 = _weights(t)
                 yield Point(*(w0 * v[0] + w1 * v[1] + w2 * v[2] + w3 * v[3] for v in (xs, ys)))
 
 
@@ -342,10 +343,22 @@ def polyline(path: Path, count: int = 16) -> list[Point]:
     """Points along a path, with each curve in so many straight steps."""
     points = [path.points[0]]
     for curve in path.curves:
-        shares = (n / count for n in range(1, count + 1)) if len(curve) == 4 else ()
-        weights = (((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in shares)
+        if len(curve) == 2:
+            points.append(curve[1])
+            continue
+        (x0, y0), (x1, y1), (x2, y2), (x3, y3) = curve
         points += [
-            Point(*(sum(w * v for w, v in zip(four, axis, strict=True)) for axis in zip(*curve, strict=True)))
-            for four in weights
-        ] or curve[1:]
+            Point(a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3)
+            for a, b, c, d in _steps(count)
+        ]
     return points
+
+
+@cache
+def _steps(count: int) -> list[tuple[float, float, float, float]]:
+    return [_weights(n / count) for n in range(1, count + 1)]
+
+
+def _weights(t: float) -> tuple[float, float, float, float]:
+    """Of a cubic Bézier curve's four points, at a share of its way."""
+    return (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3

@@ -94,9 +94,9 @@ def _run_faults(
         )
         if body.sort in ("text", "solid") and not holds_end and _is_cut(body.leaf, a, b):
             yield Collision(f"{_name(wire)} passes through {body.name}", body.id)
-    for other in segments.near(box.grown(1)):
-        # Curves that end in one point come together before they reach it.
-        is_apart = other.path.net == wire.net or other.path.controls or wire.controls
+    # Curves that end in one point come together before they reach it.
+    for other in () if wire.controls else segments.near(box.grown(1)):
+        is_apart = other.path.net == wire.net or other.path.controls
         if not is_apart and shared_length(a, b, other.a, other.b, within=1) > 1:
             yield Collision(f"{_name(wire)} runs along {_name(other.path)}", wire.start or wire.end)
 

@@ -62,6 +62,8 @@ class Router:
         """Wires keep out of frames, or they would seem to be part of them. Leaders need not."""
         self._for_wires, self._tolls = for_wires, _CROSSING | ({"frame": _FRAME_TOLL} if for_wires else {})
         self._index: Index[Obstacle] = Index()
+        self._solids: Index[Box] = Index()
+        """Apart from the rest, since the many pieces of curves would slow every look-up of them."""
         self.n_steps = 0
         self._holders: dict[str | None, Box] = {}
         """For a part that lies among cells, the box round those."""
@@ -86,8 +88,10 @@ class Router:
 
     def add(self, items: Iterable[Item]) -> None:
         for item in leaves(items):
-            for entry in _obstacles(item):
-                self._index.add(entry[0], entry)
+            for box, kind in _obstacles(item):
+                self._index.add(box, (box, kind))
+                if kind == "solid":
+                    self._solids.add(box, box.grown(-0.2))
 
     def terminals(self, shape: Shape, side: Side, cost: float = 0) -> list[Terminal]:
         """Where a wire can meet that side of a shape."""
@@ -222,8 +226,8 @@ class Router:
 
     def n_hits(self, a: Point, b: Point) -> int:
         """How many solids a straight run cuts, at any angle."""
-        near = (box for box, kind in self._index.near(Box.through(a, b).grown(2)) if kind == "solid")
-        return sum(box.grown(-0.2).is_cut_by(a, b) for box in near)
+        near = self._solids.near(Box.through(a, b))
+        return sum(box.is_cut_by(a, b) for box in near)
 
     def cost(self, a: Point, b: Point) -> float:
         """Of one straight run; infinite if it is blocked."""

@@ -60,7 +60,7 @@ class Port(NamedTuple):
     """Of a wire that leaves it for one other port."""
 
     def moved(self, du: float, dv: float) -> Port:
-        return self._replace(u=self.u + du, v=self.v + dv)
+        return Port(self.u + du, self.v + dv, *self[2:])
 
 
 def middle(ports: list[Port]) -> float:
