@@ -64,6 +64,7 @@ class Router:
         self._index: Index[Obstacle] = Index()
         self._solids: Index[Box] = Index()
         """Apart from the rest, since the many pieces of curves would slow every look-up of them."""
+        self._is_covered: dict[Box, bool] = {}
         self.n_steps = 0
         self._holders: dict[str | None, Box] = {}
         """For a part that lies among cells, the box round those."""
@@ -257,13 +258,22 @@ class Router:
             found = self._searched(tracks, starts, ends, keep, at_most)
         # With `at_most`, the caller has a way already, and a better one is not worth a long search.
         if found is None and (self.n_steps <= _MOST_STEPS or at_most == math.inf):
-            boxes = [box for box, _ in self._index.near(span.grown(reach))]
+            boxes = [box for box, _ in self._obstacles_in(span.grown(reach), is_rough)]
             tracks = [
                 all_tracks([p[axis] for p in points], ((box[axis], box[axis + 2]) for box in boxes), apart)
                 for axis in (0, 1)
             ]
-            found = self._searched(tracks, starts, ends, keep, at_most)
+            found = self._searched(tracks, starts, ends, keep, at_most, is_rough)
         return found and found._replace(points=simplified(found.points))
+
+    def _obstacles_in(self, area: Box, is_rough: bool) -> list[Obstacle]:
+        """A rough search leaves out what lies inside a solid, such as the numbers of a matrix."""
+        near = [*self._index.near(area)]
+        if not is_rough:
+            return near
+        for box in (box for box, _ in near if box not in self._is_covered):
+            self._is_covered[box] = any(solid.contains(box) for solid in self._solids.near(box))
+        return [obstacle for obstacle in near if not self._is_covered[obstacle[0]]]
 
     def _in_lanes(self, span: Box, axis: int) -> Iterator[tuple[float, float]]:
         """On one axis, what is in the way of a run along the span. What it would only cross is not."""
@@ -279,9 +289,10 @@ class Router:
         ends: list[Terminal],
         keep: tuple[Side, float] | None,
         at_most: float,
+        is_rough: bool = False,
     ) -> Route | None:
         xs, ys = tracks
-        obstacles = [*self._index.near(Box(xs[0], ys[0], xs[-1], ys[-1]).grown(NEAR))]
+        obstacles = self._obstacles_in(Box(xs[0], ys[0], xs[-1], ys[-1]).grown(NEAR), is_rough)
         lines = [Lines(axis, tracks[axis], tracks[1 - axis], obstacles, self._tolls) for axis in (0, 1)]
         search = Search(lines, ends, keep)
         found = search.cheapest(starts, at_most)
