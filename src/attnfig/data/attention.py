@@ -216,6 +216,9 @@ def open_attention(request: Request, report: Report) -> Attention:
     except Problem as problem:
         found = problem.diagnostic
         raise Problem(found.message, found.mark or request.mark, found.hint) from None
-    if attention.assumed:
-        report.note(f"assumed for {attention.name}: {'; '.join(attention.assumed)}", request.mark)
+    # Several panels may name one file.
+    start = f"assumed for {attention.name}: "
+    said = "; ".join(one.message for one in report.diagnostics if one.message.startswith(start))
+    if new := [one for one in attention.assumed if one not in said]:
+        report.note(start + "; ".join(new), request.mark)
     return attention
