@@ -81,6 +81,7 @@ class Context:
     mentions: str = ""
     """What their specs point at. No panel leaves such a part to its neighbor."""
     show_small_print: bool = True
+    show_legend: bool = True
     singles_out: bool = False
     """Whether parts are revealed or emphasized, so that it pays to keep even the smallest apart."""
 
@@ -168,7 +169,7 @@ class Context:
             for name in () if is_replaced else known(layer.style or (), self.styles, self.report):
                 changes, legend = styles[name]
                 look = look._replace(**changes)
-                if legend and sort:
+                if legend and sort and self.show_legend:
                     use = (
                         [*self.styles].index(name),
                         legend,

@@ -44,7 +44,7 @@ class MaskElement(NamedTuple):
             # Highlights take the colors after those of the sinks and the global positions.
             for sort in (SINK, GLOBAL):
                 context.highlights.setdefault(("mask", sort), len(context.highlights))
-        entries = _entries(cells, counts, context) if spec.show_legend else []
+        entries = _entries(cells, counts, context) if context.show_legend else []
         if entries and spec.legend_side == "bottom" and not context.is_nested:
             entries += style_entries(context)
         shared = [Legend(entries, is_shareable=True)] if context.shares_legend else []

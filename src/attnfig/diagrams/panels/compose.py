@@ -31,7 +31,8 @@ class LetteredPanels(NamedTuple):
             captions[id] = _number(position, context.panel_depth), title
         grid = FigureGrid(captions, spec.columns)
         inside = [one for figure in context.figures.values() for one in figure.descendants()]
-        has_legend = not context.shares_legend and sum(figure.shares_legend for figure in inside) > 1
+        may_share = context.show_legend and not context.shares_legend
+        has_legend = may_share and sum(figure.shares_legend for figure in inside) > 1
         inner = replace(
             context, shares_legend=context.shares_legend or has_legend, panel_depth=context.panel_depth + 1
         )

@@ -70,6 +70,8 @@ class FigureElement(NamedTuple):
             )
             if "show_small_print" in self.spec.model_fields_set:
                 own = replace(own, show_small_print=self.spec.show_small_print)
+            if "show_legend" in self.spec.model_fields_set:
+                own = replace(own, show_legend=self.spec.show_legend)
             with scratch_report(own) as own:
                 styles = named_styles(self.spec.styles, context.styles, own.report)
                 own = replace(own, styles=styles, insets=self.insets)

@@ -42,6 +42,8 @@ class Legend(NamedTuple):
 
     def drawn(self, above: Box, center: float, context: Context) -> Frame:
         """In as many rows as the drawing's width needs."""
+        if not context.show_legend:
+            return Frame((), self.id)
         if self.is_shareable and context.shares_legend:
             return Frame((), self.id, guides=[self])
         entries = [entry for entry in self.entries if entry.sample]
