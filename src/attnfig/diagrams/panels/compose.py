@@ -39,7 +39,8 @@ class LetteredPanels(NamedTuple):
         if spec.share and not context.shared_scale:
             from attnfig.diagrams.weights.scales import shared
 
-            scale = shared([one.scale for one in inside if one.scale], spec.location_of("share"))
+            scales = [one.scale for one in inside if one.scale]
+            scale = shared(scales, spec.location_of("share"), context.report)
             frame = _with_bar(grid, scale, inner)
         else:
             frame = grid.layout(inner)

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from attnfig.compute.scale import MOST_COARSE, Matrix, Scale
-from attnfig.errors import Mark, Problem
+from attnfig.errors import Mark, Problem, Report
 from attnfig.spec.weights import ColorScale
 
 _LOG_DECADES = 5
+_WEIGHTS = ("weight", "rollout", "induction score")
+"""How the titles start of scales that all measure a share of attention."""
 
 
 def scale_for(
@@ -46,17 +48,24 @@ def scale_for(
     return Scale(given.type, low, high, least, most, diverging, given.map, title, is_fine)
 
 
-def shared(scales: list[Scale], mark: Mark | None) -> Scale:
+def shared(scales: list[Scale], mark: Mark | None, report: Report) -> Scale:
     if not scales:
         raise Problem("no panel has a color scale to share", mark)
     if len({(scale.type, scale.map, scale.diverging) for scale in scales}) > 1:
         hint = "set color_scale under each, and keep differences apart from plain maps"
         raise Problem("the panels' scales differ in type or map, so they cannot share a bar", mark, hint)
+    titles = [*dict.fromkeys(scale.title for scale in scales)]
+    if len(titles) > 1:
+        titles = [*dict.fromkeys("weight" if title.startswith(_WEIGHTS) else title for title in titles)]
+    if len(titles) > 1:
+        listed = " and ".join(f'"{title}"' for title in titles)
+        hint = "leave out share; or if they are one quantity, write color_scale: {label: ...} under each"
+        report.warn(f"one color bar stands for different quantities: {listed}", mark, hint)
     return scales[0]._replace(
         low=min(scale.low for scale in scales),
         high=max(scale.high for scale in scales),
         least=min(scale.least for scale in scales),
         most=max(scale.most for scale in scales),
-        title=scales[0].title if len({scale.title for scale in scales}) == 1 else "value",
+        title=titles[0] if len(titles) == 1 else "value",
         is_fine=any(scale.is_fine for scale in scales),
     )
