@@ -65,15 +65,17 @@ def numbers(
     keep: Collection[int] = (),
     across: bool = False,
 ) -> Frame:
-    """At the middles of the cells along one side of a box. The cells in `keep` have theirs first.
+    """At the middles of the cells along one side of a box.
 
+    The cells in `keep` have theirs first, unless every cell is next to a regular number anyway.
     With `across`, the rows are numbered at the same steps as columns would be.
     """
     on_columns = side in ("top", "bottom")
     start, length = (box.left, box.width) if on_columns else (box.top, box.height)
     step = number_step(positions, length / len(positions), across or on_columns, context)
     apart = _room_for_number(positions, on_columns, context) / length * len(positions)
-    cells = spaced(keep, range(-positions.start % step, len(positions), step) or range(1), apart)
+    regular = range(-positions.start % step, len(positions), step) or range(1)
+    cells = spaced(keep if step > 2 else (), regular, apart)
     feet = {str(positions[n]): box.anchor(side, ((n + 0.5) / len(positions) - 0.5) * length) for n in cells}
     labels = ticks(feet, side, context, marked=step > 1)
     return row_frame(labels, id, edges(start, length, len(positions)), side)
