@@ -9,7 +9,7 @@ from attnfig.errors import Problem, Report
 from attnfig.layout.context import MIN_TEXT_PT, Context
 from attnfig.layout.elements.figure import FigureElement
 from attnfig.layout.frame import Frame, as_groups
-from attnfig.layout.guides.small_print import caption_of
+from attnfig.layout.guides.small_print import caption_of, note_hidden_thinning
 from attnfig.layout.passes.checks import collisions
 from attnfig.layout.passes.fitting import MARGIN, Attempt, fitted, warn_of_height, warn_of_width
 from attnfig.layout.passes.slides import Room, on_slide
@@ -67,6 +67,7 @@ def lay_out(figure: FigureElement, theme: Theme, measurer: Measurer, report: Rep
         warn_of_height(box.height, spec.height, context)
     if font_size < MIN_TEXT_PT and not (venue and venue.min_text):
         report.note(f"text of {font_size:g} pt is hard to read in print; most venues ask for 6 pt or more")
+    note_hidden_thinning(frames[0], report)
     for frame in frames:
         marks = {part.id: part.mark for part in frame.frames() if part.mark}
         for collision in collisions([frame]):

@@ -52,7 +52,7 @@ class FigureGrid(NamedTuple):
             columns, tightness = setting
             inner = replace(context, tightness=tightness)
             figures = self._figures(columns, inner)
-            remarks = Remarks.of(figures)
+            remarks = Remarks.of(figures, {id: letter for id, (letter, _) in self.captions.items()})
             captions = {id: remarks.caption(id, *caption) for id, caption in self.captions.items()}
             context.prepare(captions.values())
             panels = [_panel(one, id, captions[id], remarks.own[id], inner) for id, one in figures.items()]

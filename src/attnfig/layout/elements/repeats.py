@@ -95,21 +95,28 @@ class Remarks(NamedTuple):
     """For each panel, the phrases that tell it from the others, such as `layer 3`."""
 
     @staticmethod
-    def of(figures: Mapping[str, Attempt]) -> Remarks:
-        remarks = {id: [*_remarks(figure.frames[0])] for id, figure in figures.items()}
+    def of(figures: Mapping[str, Attempt], letters: Mapping[str, str]) -> Remarks:
+        """What only some panels say is said once too, after their letters."""
+        prints = {id: [*_small_print(figure.frames[0])] for id, figure in figures.items()}
         phrases = {
-            id: [phrase for one in own if isinstance(one, Subject) for phrase in one.phrases]
-            for id, own in remarks.items()
+            id: [phrase for one in _remarks(own) if isinstance(one, Subject) for phrase in one.phrases]
+            for id, own in prints.items()
         }
-        rest = {id: [one for one in own if not isinstance(one, Subject)] for id, own in remarks.items()}
+        shown = {id: _remarks(one for one in own if not one.is_hidden) for id, own in prints.items()}
+        rest = {id: [one for one in own if not isinstance(one, Subject)] for id, own in shown.items()}
         rest = _with_amounts_listed(rest)
         subject, shared = _in_all(phrases.values()), _in_all(rest.values())
+        by_panels: dict[tuple[str, ...], list[str | Label]] = {}
+        for one in (one for own in rest.values() for one in own if one not in shared):
+            said = by_panels.setdefault(tuple(id for id, own in rest.items() if one in own), [])
+            said += [one] * (one not in said)
+        for ids, (first, *others) in by_panels.items():
+            if len(ids) > 1:
+                source = (first if isinstance(first, Label) else literal(first)).source
+                shared += [parse_label(f"({', '.join(letters[id] for id in ids)}) {source}"), *others]
         return Remarks(
-            SmallPrint([*sentence(subject), *shared], is_gathered=True),
-            {
-                id: SmallPrint([one for one in own if one not in shared], is_gathered=True)
-                for id, own in rest.items()
-            },
+            SmallPrint([*sentence(subject), *shared], is_gathered=True, is_hidden=not any(shown.values())),
+            {id: SmallPrint(by_panels.get((id,), ()), is_gathered=True) for id in figures},
             {id: [one for one in own if one not in subject] for id, own in phrases.items()},
         )
 
@@ -136,7 +143,7 @@ def _with_amounts_listed(remarks: dict[str, list[str | Label]]) -> dict[str, lis
     listed = {
         one: f"{start} {', '.join(amount for _, amount in found)}, in panel order)."
         for start, found in amounts.items()
-        if len(found) == len(remarks) and len(set(found)) > 1
+        if len(set(found)) > 1
         for one, _ in found
     }
     return {
@@ -145,7 +152,9 @@ def _with_amounts_listed(remarks: dict[str, list[str | Label]]) -> dict[str, lis
     }
 
 
-def _remarks(figure: Frame) -> Iterator[str | Label]:
-    for guide in (guide for frame in own_frames(figure) for guide in frame.guides):
-        if isinstance(guide, SmallPrint):
-            yield from guide.remarks
+def _small_print(figure: Frame) -> Iterator[SmallPrint]:
+    return (guide for frame in own_frames(figure) for guide in frame.guides if isinstance(guide, SmallPrint))
+
+
+def _remarks(prints: Iterable[SmallPrint]) -> list[str | Label]:
+    return [remark for one in prints for remark in one.remarks]

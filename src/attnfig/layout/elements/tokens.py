@@ -10,6 +10,7 @@ from unicodedata import east_asian_width
 
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame, Lattice, edges, extent
+from attnfig.layout.guides.small_print import Thinning
 from attnfig.layout.paragraph import Paragraph
 from attnfig.scene import EM, Box, Item, Point, Side, Strokes, Text
 from attnfig.scene.geometry import OUTWARD
@@ -86,7 +87,8 @@ def round_step(least: float) -> int:
 def thinning_remark(labels: Sequence[str], pitch: float, context: Context) -> list[str]:
     """Without it, the labels that are left would read as a sentence."""
     step = _type_for(pitch, context)[1]
-    return [f"One token in {step} is labeled."] if step > 1 and not all(map(str.isdecimal, labels)) else []
+    is_thinned = step > 1 and not all(map(str.isdecimal, labels))
+    return [Thinning(f"One token in {step} is labeled.")] if is_thinned else []
 
 
 def thinned(

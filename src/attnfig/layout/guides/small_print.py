@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from attnfig.errors import Report
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame
 from attnfig.layout.guides.legend import wrapped
@@ -36,6 +37,10 @@ class Subject(str):
         return re.split(", (?![0-9L])", f"{self[0].lower()}{self[1:-1]}")
 
 
+class Thinning(str):
+    """The remark that only some tokens are labeled."""
+
+
 def sentence(phrases: Iterable[str]) -> list[str]:
     """The subject that they make, if there are any."""
     text = ", ".join(filter(None, phrases))
@@ -47,13 +52,17 @@ class SmallPrint(NamedTuple):
     id: str | None = None
     is_gathered: bool = False
     """Whether it repeats the remarks of panels, which each keep their own for the caption."""
+    is_hidden: bool = False
+    """Whether it is passed up only for a panel's caption to name its subject, and for a note of thinning."""
 
     def drawn(self, above: Box, center: float, context: Context) -> Frame:
         return replace(self._shown(above, center, context), remarks=() if self.is_gathered else self.remarks)
 
     def _shown(self, above: Box, center: float, context: Context) -> Frame:
-        if not (self.remarks and context.show_small_print):
+        if not self.remarks:
             return Frame(())
+        if self.is_hidden or not context.show_small_print:
+            return Frame((), guides=[self._replace(is_hidden=True)])
         if context.is_panel:
             return Frame((), self.id, guides=[self])
         return self.under(above, center, min(context.room, max(above.width, _LINE)), context)
@@ -66,6 +75,15 @@ class SmallPrint(NamedTuple):
         paragraph = context.paragraph(_broken(sources, limit, context), limit, context.smallest)
         at = Point(above.center_within(center, paragraph.width), above.bottom + 5 + paragraph.height / 2)
         return Frame([paragraph.at(at, context.theme.muted)], self.id, "Remarks")
+
+
+def note_hidden_thinning(figure: Frame, report: Report) -> None:
+    """For the finished figure, since the sizes that were only tried have other labels."""
+    guides = (guide for frame in figure.frames() for guide in frame.guides if isinstance(guide, SmallPrint))
+    for remark in (one for guide in guides if guide.is_hidden for one in guide.remarks):
+        if isinstance(remark, Thinning):
+            message = f"only {remark[0].lower()}{remark[1:-1]}, and no small print says so"
+            report.note(message, hint="say so in your caption, or allow more width, or use crop or drop")
 
 
 def caption_of(figure: Frame) -> str:
