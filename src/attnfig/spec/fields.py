@@ -95,7 +95,8 @@ def to_score(value: Any) -> float:
 
 
 def number_in(low: float, high: float, value: Any, unit: str = "") -> float:
-    number = to_number(value.lower().removesuffix(unit) if isinstance(value, str) else value)
+    has_unit = unit and isinstance(value, str) and value.lower().endswith(unit)
+    number = to_number(value[: -len(unit)] if has_unit else value)
     if not low <= number <= high:
         limit = "up" if number < low and high >= 10**6 else f"to {high:,}"
         raise Problem(f"expected a number from {low:g} {limit}, not {value}")

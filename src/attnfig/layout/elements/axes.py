@@ -17,6 +17,7 @@ from attnfig.text.label import Label, literal, parse_label
 
 AXES = "axes"
 """The id of the outline, the ticks and their labels."""
+_EASILY_COUNTED = 5
 
 
 class Ruler(NamedTuple):
@@ -67,7 +68,7 @@ def numbers(
 ) -> Frame:
     """At the middles of the cells along one side of a box.
 
-    The cells in `keep` have theirs first, unless every cell is next to a regular number anyway.
+    The cells in `keep` have theirs first, unless they are easily counted from the regular numbers.
     With `across`, the rows are numbered at the same steps as columns would be.
     """
     on_columns = side in ("top", "bottom")
@@ -75,7 +76,7 @@ def numbers(
     step = number_step(positions, length / len(positions), across or on_columns, context)
     apart = _room_for_number(positions, on_columns, context) / length * len(positions)
     regular = range(-positions.start % step, len(positions), step) or range(1)
-    cells = spaced(keep if step > 2 else (), regular, apart)
+    cells = spaced(keep if step > _EASILY_COUNTED else (), regular, apart)
     feet = {str(positions[n]): box.anchor(side, ((n + 0.5) / len(positions) - 0.5) * length) for n in cells}
     labels = ticks(feet, side, context, marked=step > 1)
     return row_frame(labels, id, edges(start, length, len(positions)), side)
@@ -118,7 +119,9 @@ def axis_title(
 
 def titled(name: str, labels: Sequence[Item], box: Box, side: Side, context: Context) -> Frame:
     title = axis_title(name, box, labels, side, context.theme.ink, context)
-    return Frame([Frame(labels, AXES), title], comment=f"The {name} axis", shared_side=side)
+    # Along the bottom, panels share only a legend: the neighbor's axis would say nothing of these columns.
+    shared = None if side == "bottom" else side
+    return Frame([Frame(labels, AXES), title], comment=f"The {name} axis", shared_side=shared)
 
 
 def axis_ids(*names: str) -> tuple[str, ...]:

@@ -131,7 +131,7 @@ def attention_matrix(
         thinning_remark(sides[role], pitch, context) for role, pitch in pitches if role not in (rulers or {})
     ]
     small_print = SmallPrint([*remarks, *next(filter(None, thinnings[::-1]), [])])
-    guides = [*bars, Legend([*entries, *highlights]), small_print]
+    guides = [*bars, Legend([*entries, *highlights], shared_side="bottom"), small_print]
     singly = ((id,) for id in (*marks.highlight_ids(), *marks.span_ids()))
     order = [axis_ids(*sorted(sides, reverse=True)), (cells.id, *["color-bar"] * bool(cells.scale)), *singly]
     return Frame([matrix], axis=box.center.x, floor=box.bottom, guides=guides, order=order)

@@ -1,4 +1,4 @@
-"""What panels have in common is drawn once: the labels along a side, a color bar, and small print."""
+"""What panels have in common is drawn once: the labels along a side, a color bar, a legend and small print."""
 
 from __future__ import annotations
 
@@ -30,17 +30,23 @@ def own_frames(frame: Frame) -> Iterator[Frame]:
 
 
 def without_repeats(figures: Sequence[Attempt], columns: int, must_line_up: bool = True) -> list[Attempt]:
-    """The first column keeps the rows' labels, the first row the columns', and its last panel the bar."""
+    """A panel leaves to a neighbor what both have along a side. If all have one bar or legend, one stays."""
     found, numbers = [*figures], range(len(figures))
-    keepers: dict[Side, list[int]] = {
-        "left": [n - n % columns for n in numbers],
-        "top": [n % columns for n in numbers],
-        "right": [min(columns, len(figures)) - 1 for _ in numbers],
+    before = [n - 1 if n % columns else n for n in numbers]
+    neighbors: dict[Side, list[int]] = {
+        "left": before,
+        "top": [n - columns if n >= columns else n for n in numbers],
+        "right": [min(n + 1, numbers[-1]) if (n + 1) % columns else n for n in numbers],
+        "bottom": before,
     }
-    for side, keeper in keepers.items():
+    for_all = {"right": min(columns, len(figures)) - 1, "bottom": numbers[-1] - numbers[-1] % columns}
+    for side, keepers in neighbors.items():
         contents = [_content(figure, side) for figure in figures]
-        if all(_are_alike(contents[n], contents[keeper[n]], side, must_line_up) for n in numbers):
-            found = [one if keeper[n] == n else _stripped(one, side) for n, one in enumerate(found)]
+        if side in for_all and all(_are_alike(one, contents[0], side, must_line_up) for one in contents):
+            keepers = [for_all[side] for _ in numbers]
+        for n, keeper in enumerate(keepers):
+            if keeper != n and _are_alike(contents[n], contents[keeper], side, must_line_up):
+                found[n] = _stripped(found[n], side)
     return found
 
 
@@ -57,13 +63,15 @@ def _are_alike(one: Sequence[Leaf], other: Sequence[Leaf], side: Side, must_line
     def meaning(leaf: Leaf) -> object:
         if isinstance(text := leaf.label if isinstance(leaf, Shape) else leaf, Text):
             return [row.line for row in text.lines]
+        if isinstance(leaf, Shape) and side == "bottom":
+            return leaf.style
         return leaf._replace(box=Box(0, 0, 0, 0)) if isinstance(leaf, Grid | Picture) else type(leaf)
 
     if not one or [*map(meaning, one)] != [*map(meaning, other)]:
         return False
     along = side != "top"
     offsets = (abs(a.box.center[along] - b.box.center[along]) for a, b in zip(one, other, strict=True))
-    return not must_line_up or max(offsets) <= _OFF_LINE
+    return not must_line_up or side == "bottom" or max(offsets) <= _OFF_LINE
 
 
 def _stripped(figure: Attempt, side: Side) -> Attempt:
@@ -110,10 +118,10 @@ class Remarks(NamedTuple):
         for one in (one for own in rest.values() for one in own if one not in shared):
             said = by_panels.setdefault(tuple(id for id, own in rest.items() if one in own), [])
             said += [one] * (one not in said)
-        for ids, (first, *others) in by_panels.items():
+        for ids, said in by_panels.items():
             if len(ids) > 1:
-                source = (first if isinstance(first, Label) else literal(first)).source
-                shared += [parse_label(f"({', '.join(letters[id] for id in ids)}) {source}"), *others]
+                text = " ".join((one if isinstance(one, Label) else literal(one)).source for one in said)
+                shared.append(parse_label(f"({', '.join(letters[id] for id in ids)}) {text}"))
         return Remarks(
             SmallPrint([*sentence(subject), *shared], is_gathered=True, is_hidden=not any(shown.values())),
             {id: SmallPrint(by_panels.get((id,), ()), is_gathered=True) for id in figures},

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame
 from attnfig.layout.paragraph import SLACK
-from attnfig.scene import Box, Item, Point, Shape, Strokes, Style
+from attnfig.scene import Box, Item, Point, Shape, Side, Strokes, Style
 from attnfig.text.label import Label
 
 SWATCH = Box.at(Point(0, 0), 7, 7)
@@ -39,6 +39,8 @@ class Legend(NamedTuple):
     is_shareable: bool = False
     """Whether its entries mean the same in every figure, so that panels can have one legend."""
     gap: float = 6
+    shared_side: Side | None = None
+    """Set if a panel may leave it to a neighbor that has the same."""
 
     def drawn(self, above: Box, center: float, context: Context) -> Frame:
         """In as many rows as the drawing's width needs."""
@@ -69,7 +71,7 @@ class Legend(NamedTuple):
                 drawn.append(Frame(items, after=entry.about))
                 at = at.moved(widths[n] + _GAP, 0)
             top += height + 2
-        return Frame(drawn, self.id, "Legend")
+        return Frame(drawn, self.id, "Legend", shared_side=self.shared_side)
 
 
 def shared_legend(panels: Frame) -> Legend:

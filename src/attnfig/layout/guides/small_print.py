@@ -61,7 +61,7 @@ class SmallPrint(NamedTuple):
     def _shown(self, above: Box, center: float, context: Context) -> Frame:
         if not self.remarks:
             return Frame(())
-        if self.is_hidden or not context.show_small_print:
+        if self.is_hidden or not (self.is_gathered or context.show_small_print):
             return Frame((), guides=[self._replace(is_hidden=True)])
         if context.is_panel:
             return Frame((), self.id, guides=[self])
