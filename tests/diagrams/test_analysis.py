@@ -296,3 +296,23 @@ def test_the_page_on_an_analysis_section_runs(cli, tmp_path):
     scores = np.array(json.loads((tmp_path / "build/heads.numbers.json").read_text())["scores"]["values"])
     assert scores[5, 5] == scores.max() == pytest.approx(0.95, abs=0.005)
     assert "L5/H1, L5/H5, L6/H9 and L7/H10" in (tmp_path / "build/copies.caption.txt").read_text()
+
+
+@pytest.mark.parametrize("kind", ["head-scores, score: entropy", "head-grid"])
+@pytest.mark.parametrize("typed", ["L2/H7", "[L2/H7]", "[{head: L2/H7}]"])
+def test_a_highlight_by_id_is_shown_its_form(kind, typed):
+    (error,) = messages(f"{{kind: {kind}, weights: [[1]], highlight: {typed}}}")
+    assert 'not "L2/H7"' in error and "hint: write {layer: 2, head: 7}" in error
+
+
+def test_a_faulty_number_is_quoted_as_typed():
+    (error,) = messages("{kind: head-scores, values: [[1]], highlight: {layer: L4}}")
+    assert 'not "L4"' in error
+
+
+@pytest.mark.parametrize(("width", "tick"), [("5cm", "5"), ("6cm", "2")])
+def test_highlights_leave_close_ticks_regular(width, tick):
+    spec = {"kind": "head-scores", "values": [[1] * 12] * 12, "width": width}
+    plain = words(draw(spec))
+    assert tick in plain and "3" not in plain
+    assert words(draw({**spec, "highlight": [{"layer": 4, "head": 3}, {"layer": 5, "head": 11}]})) == plain
