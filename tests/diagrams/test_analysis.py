@@ -292,7 +292,7 @@ def test_the_page_on_an_analysis_section_runs(cli, tmp_path):
         pytest.skip(captured.stderr)
     assert captured.exit_code == 0, captured.stderr
     assert cli(*building, "--strict").exit_code == 0
-    assert len([*tmp_path.glob("build/*.pdf")]) == 3
+    assert len([*tmp_path.glob("build/*.pdf")]) == 4
     scores = np.array(json.loads((tmp_path / "build/heads.numbers.json").read_text())["scores"]["values"])
     assert scores[5, 5] == scores.max() == pytest.approx(0.95, abs=0.005)
     assert "L5/H1, L5/H5, L6/H9 and L7/H10" in (tmp_path / "build/copies.caption.txt").read_text()

@@ -1,4 +1,4 @@
-"""What panels have in common is drawn once: the labels along a side, a color bar, a legend and small print."""
+"""What panels have in common is drawn once: the labels along a side, a bar, a legend and small print."""
 
 from __future__ import annotations
 
