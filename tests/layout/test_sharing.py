@@ -161,6 +161,10 @@ def test_show_legend_hides_the_legend_from_any_level(spec, entry):
     assert not any(map(has_entry, [spec | hidden, pair | hidden, pair | {"each": hidden}]))
 
 
+def test_a_mask_without_its_key_keeps_its_regions_in_the_outer_legend():
+    assert "Attended" in words(draw(ROOT / "src/attnfig/recipes/tree-decoding.yaml"))
+
+
 def test_a_panel_may_keep_its_legend():
     assert "masked" in words(draw(page(MAPS[0], {**MAPS[1], "show_legend": True}, show_legend=False)))
 

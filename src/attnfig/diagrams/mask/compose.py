@@ -35,7 +35,9 @@ class MaskElement(NamedTuple):
     def layout(self, context: Context) -> Frame:
         spec, allowed, counts, pixels, rows, columns, marks, remarks, _ = self.content
         paint, length = context.paint_of("mask", "weight"), len(columns)
-        regions = Regions(spec.regions, self.content.in_regions, pixels.shape, context)
+        # A mask's `show_legend` is about its own key, so its regions stay in an outer figure's legend.
+        with_legend = replace(context, show_legend=True)
+        regions = Regions(spec.regions, self.content.in_regions, pixels.shape, with_legend)
         cells = regions.painted(
             Cells("mask", pixels, _palette(paint, context.theme), masked=pixels == MASKED)
         )
