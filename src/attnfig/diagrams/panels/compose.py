@@ -31,14 +31,16 @@ class LetteredPanels(NamedTuple):
             captions[id] = _number(position, context.panel_depth), title
         grid = FigureGrid(captions, spec.columns)
         inside = [one for figure in context.figures.values() for one in figure.descendants()]
-        has_legend = not context.shares_legend and sum(figure.shares_legend for figure in inside) > 1
+        may_share = context.show_legend and not context.shares_legend
+        has_legend = may_share and sum(figure.shares_legend for figure in inside) > 1
         inner = replace(
             context, shares_legend=context.shares_legend or has_legend, panel_depth=context.panel_depth + 1
         )
         if spec.share and not context.shared_scale:
             from attnfig.diagrams.weights.scales import shared
 
-            scale = shared([one.scale for one in inside if one.scale], spec.location_of("share"))
+            scales = [one.scale for one in inside if one.scale]
+            scale = shared(scales, spec.location_of("share"), context.report)
             frame = _with_bar(grid, scale, inner)
         else:
             frame = grid.layout(inner)

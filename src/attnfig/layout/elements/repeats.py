@@ -1,4 +1,4 @@
-"""What panels have in common is drawn once: the labels along a side, a color bar, and small print."""
+"""What panels have in common is drawn once: the labels along a side, a bar, a legend and small print."""
 
 from __future__ import annotations
 
@@ -30,17 +30,23 @@ def own_frames(frame: Frame) -> Iterator[Frame]:
 
 
 def without_repeats(figures: Sequence[Attempt], columns: int, must_line_up: bool = True) -> list[Attempt]:
-    """The first column keeps the rows' labels, the first row the columns', and its last panel the bar."""
+    """A panel leaves to a neighbor what both have along a side. If all have one bar or legend, one stays."""
     found, numbers = [*figures], range(len(figures))
-    keepers: dict[Side, list[int]] = {
-        "left": [n - n % columns for n in numbers],
-        "top": [n % columns for n in numbers],
-        "right": [min(columns, len(figures)) - 1 for _ in numbers],
+    before = [n - 1 if n % columns else n for n in numbers]
+    neighbors: dict[Side, list[int]] = {
+        "left": before,
+        "top": [n - columns if n >= columns else n for n in numbers],
+        "right": [min(n + 1, numbers[-1]) if (n + 1) % columns else n for n in numbers],
+        "bottom": before,
     }
-    for side, keeper in keepers.items():
+    for_all = {"right": min(columns, len(figures)) - 1, "bottom": numbers[-1] - numbers[-1] % columns}
+    for side, keepers in neighbors.items():
         contents = [_content(figure, side) for figure in figures]
-        if all(_are_alike(contents[n], contents[keeper[n]], side, must_line_up) for n in numbers):
-            found = [one if keeper[n] == n else _stripped(one, side) for n, one in enumerate(found)]
+        if side in for_all and all(_are_alike(one, contents[0], side, must_line_up) for one in contents):
+            keepers = [for_all[side] for _ in numbers]
+        for n, keeper in enumerate(keepers):
+            if keeper != n and _are_alike(contents[n], contents[keeper], side, must_line_up):
+                found[n] = _stripped(found[n], side)
     return found
 
 
@@ -57,13 +63,15 @@ def _are_alike(one: Sequence[Leaf], other: Sequence[Leaf], side: Side, must_line
     def meaning(leaf: Leaf) -> object:
         if isinstance(text := leaf.label if isinstance(leaf, Shape) else leaf, Text):
             return [row.line for row in text.lines]
+        if isinstance(leaf, Shape) and side == "bottom":
+            return leaf.style
         return leaf._replace(box=Box(0, 0, 0, 0)) if isinstance(leaf, Grid | Picture) else type(leaf)
 
     if not one or [*map(meaning, one)] != [*map(meaning, other)]:
         return False
     along = side != "top"
     offsets = (abs(a.box.center[along] - b.box.center[along]) for a, b in zip(one, other, strict=True))
-    return not must_line_up or max(offsets) <= _OFF_LINE
+    return not must_line_up or side == "bottom" or max(offsets) <= _OFF_LINE
 
 
 def _stripped(figure: Attempt, side: Side) -> Attempt:
@@ -95,21 +103,28 @@ class Remarks(NamedTuple):
     """For each panel, the phrases that tell it from the others, such as `layer 3`."""
 
     @staticmethod
-    def of(figures: Mapping[str, Attempt]) -> Remarks:
-        remarks = {id: [*_remarks(figure.frames[0])] for id, figure in figures.items()}
+    def of(figures: Mapping[str, Attempt], letters: Mapping[str, str]) -> Remarks:
+        """What only some panels say is said once too, after their letters."""
+        prints = {id: [*_small_print(figure.frames[0])] for id, figure in figures.items()}
         phrases = {
-            id: [phrase for one in own if isinstance(one, Subject) for phrase in one.phrases]
-            for id, own in remarks.items()
+            id: [phrase for one in _remarks(own) if isinstance(one, Subject) for phrase in one.phrases]
+            for id, own in prints.items()
         }
-        rest = {id: [one for one in own if not isinstance(one, Subject)] for id, own in remarks.items()}
+        shown = {id: _remarks(one for one in own if not one.is_hidden) for id, own in prints.items()}
+        rest = {id: [one for one in own if not isinstance(one, Subject)] for id, own in shown.items()}
         rest = _with_amounts_listed(rest)
         subject, shared = _in_all(phrases.values()), _in_all(rest.values())
+        by_panels: dict[tuple[str, ...], list[str | Label]] = {}
+        for one in (one for own in rest.values() for one in own if one not in shared):
+            said = by_panels.setdefault(tuple(id for id, own in rest.items() if one in own), [])
+            said += [one] * (one not in said)
+        for ids, said in by_panels.items():
+            if len(ids) > 1:
+                text = " ".join((one if isinstance(one, Label) else literal(one)).source for one in said)
+                shared.append(parse_label(f"({', '.join(letters[id] for id in ids)}) {text}"))
         return Remarks(
-            SmallPrint([*sentence(subject), *shared], is_gathered=True),
-            {
-                id: SmallPrint([one for one in own if one not in shared], is_gathered=True)
-                for id, own in rest.items()
-            },
+            SmallPrint([*sentence(subject), *shared], is_gathered=True, is_hidden=not any(shown.values())),
+            {id: SmallPrint(by_panels.get((id,), ()), is_gathered=True) for id in figures},
             {id: [one for one in own if one not in subject] for id, own in phrases.items()},
         )
 
@@ -136,7 +151,7 @@ def _with_amounts_listed(remarks: dict[str, list[str | Label]]) -> dict[str, lis
     listed = {
         one: f"{start} {', '.join(amount for _, amount in found)}, in panel order)."
         for start, found in amounts.items()
-        if len(found) == len(remarks) and len(set(found)) > 1
+        if len(set(found)) > 1
         for one, _ in found
     }
     return {
@@ -145,7 +160,9 @@ def _with_amounts_listed(remarks: dict[str, list[str | Label]]) -> dict[str, lis
     }
 
 
-def _remarks(figure: Frame) -> Iterator[str | Label]:
-    for guide in (guide for frame in own_frames(figure) for guide in frame.guides):
-        if isinstance(guide, SmallPrint):
-            yield from guide.remarks
+def _small_print(figure: Frame) -> Iterator[SmallPrint]:
+    return (guide for frame in own_frames(figure) for guide in frame.guides if isinstance(guide, SmallPrint))
+
+
+def _remarks(prints: Iterable[SmallPrint]) -> list[str | Label]:
+    return [remark for one in prints for remark in one.remarks]
