@@ -10,7 +10,7 @@ from attnfig.streams import guarded_streams
 
 def main() -> None:
     # Imports make many objects and no garbage, so collecting can wait.
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(500_000, 50, 50)
     # pydantic need not search every installed package for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # No matrix here is large enough to repay the 60 ms that numpy takes to start its threads.

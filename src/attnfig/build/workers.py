@@ -129,7 +129,7 @@ def _start() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
     # As in the parent. A layout makes many objects and few cycles, so collecting often would only slow it.
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(500_000, 50, 50)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     threading.Thread(target=follow_parent, daemon=True).start()

@@ -14,7 +14,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from attnfig.diagrams import KINDS, load_kind
 from attnfig.diagrams.schema_templates import with_templates
 from attnfig.spec.common import Figure, Model
-from attnfig.spec.forms import NAMED, Schema, any_of, described, matching, ref, with_keys
+from attnfig.spec.forms import NAMED, ON_DEMAND, Schema, any_of, described, matching, ref, with_keys
 from attnfig.spec.items import OWN_KEYS
 from attnfig.spec.nesting import WHOLE_FIGURE_KEYS, Container
 
@@ -58,7 +58,7 @@ class _Generator(GenerateJsonSchema):
 
 def definitions_of(models: Iterable[type[Model]]) -> dict[str, Schema]:
     """Of these models, of those that they use, and of the named kinds of value."""
-    inputs: Any = [(model, "validation") for model in models]
+    inputs: Any = [(model, "validation") for model in sorted({*models, *ON_DEMAND}, key=str)]
     made = models_json_schema(inputs, ref_template=ref("{model}")["$ref"], schema_generator=_Generator)[1]
     # The meaning is no description, since on hover that would hide the key's.
     named = {

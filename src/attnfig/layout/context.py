@@ -35,7 +35,7 @@ class Element(Protocol):
     def layout(self, context: Context) -> Frame: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Context:
     theme: Theme
     measurer: Measurer

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from attnfig.errors import Problem
 from attnfig.spec.fields import ELLIPSES, Length, to_label, to_length, to_number
-from attnfig.spec.forms import list_of, matching, parser
+from attnfig.spec.forms import list_of, matching, on_demand, parser
 from attnfig.spec.looks import Looks
 from attnfig.spec.nodes import is_unquoted, mark_of
 from attnfig.text.label import Label, parse_label
@@ -112,4 +112,4 @@ Numbers = Annotated[
 ]
 Gap = Annotated[float, parser(_gap, "length", {"enum": [0]})]
 """In points."""
-Regions = Annotated[list[Region], Field(max_length=100)]
+Regions = Annotated[list[Annotated[Region, on_demand(Region)]], Field(max_length=100)]

@@ -35,6 +35,7 @@ from attnfig.spec.forms import (
     list_of,
     mapping_of,
     matching,
+    on_demand,
     parser,
     with_keys,
     written_as,
@@ -124,6 +125,9 @@ class Edit(Looks):
     )
 
 
+Edits = dict[TextField, Annotated[Edit, on_demand(Edit)]]
+
+
 def _theme_colors() -> Schema:
     return with_keys({name: described(f"The theme's color {name}.", "color") for name in color_names()})
 
@@ -198,7 +202,7 @@ class Figure(Model):
     )
     title: LabelField | None = Field(None, description="A heading over the figure.")
     alt: TextField | None = Field(None, description="Alternative text for the SVG. By default the title.")
-    theme: ThemeChoice | None = Field(
+    theme: Annotated[ThemeChoice, on_demand(ThemeChoice)] | None = Field(
         None,
         description="Colors and strokes: paper (the default), print, dark, slides, auto, or {base, colors}.",
     )
@@ -231,7 +235,9 @@ class Figure(Model):
         Field(None, description="Parts to use by name, each as {params, body}.")
     )
     """Once the spec is resolved, these are all the `Components` that it may use."""
-    raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
+    raw: Annotated[Raw, on_demand(Raw)] | None = Field(
+        None, description="Your own source, appended as it is. Needs --allow-raw."
+    )
     cetz_version: Annotated[str, parser(_cetz_version, _VERSION)] = Field(
         CETZ_VERSION, description="The CeTZ that the .typ file imports: the default or a later one."
     )
@@ -241,18 +247,26 @@ class Figure(Model):
     show_small_print: Switch = Field(
         True, description="false leaves out the small print, also that of the figures inside this one."
     )
-    wires: list[Wire] = Field([], max_length=MAX_WIRES, description="Extra wires, routed round the parts.")
-    marks: list[Mark] = Field([], max_length=200, description="Braces, brackets, arrows and frames on parts.")
-    zooms: list[Zoom] = Field([], max_length=20, description="Parts that are opened up beside the figure.")
-    styles: dict[Id, Style] = Field(
+    wires: list[Annotated[Wire, on_demand(Wire)]] = Field(
+        [], max_length=MAX_WIRES, description="Extra wires, routed round the parts."
+    )
+    marks: list[Annotated[Mark, on_demand(Mark)]] = Field(
+        [], max_length=200, description="Braces, brackets, arrows and frames on parts."
+    )
+    zooms: list[Annotated[Zoom, on_demand(Zoom)]] = Field(
+        [], max_length=20, description="Parts that are opened up beside the figure."
+    )
+    styles: dict[Id, Annotated[Style, on_demand(Style)]] = Field(
         {}, max_length=100, description="Looks by name, also for the figures inside."
     )
     show_legend: Switch = Field(
-        True, description="The legend of the styles in use, and any of the kind's own."
+        True, description="The legend of the styles in use and the kind's own, also of the figures inside."
     )
     legend_side: SideField = Field("bottom", description="Where the legend of the styles goes.")
-    callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
-    edit: dict[TextField, Edit] = Field({}, description="Changes to parts, by id.")
+    callouts: list[Annotated[Callout, on_demand(Callout)]] = Field(
+        [], max_length=200, description="Notes that wrap and place themselves."
+    )
+    edit: Edits = Field({}, description="Changes to parts, by id.")
     emphasize: Ids = Field(
         [], description="The ids to keep in color, with a heavier outline; the rest turns gray."
     )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import GetPydanticSchema
+from pydantic import BaseModel, GetPydanticSchema
 from pydantic_core import core_schema
 
 Schema = dict[str, Any]
@@ -15,12 +15,20 @@ Form = Schema | str | Callable[[], Schema]
 
 NUMERAL = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAMED: dict[str, tuple[str, str, tuple[Form, ...]]] = {}
+ON_DEMAND: set[type[BaseModel]] = set()
+"""The JSON Schema has to define these, since no field's validator holds them."""
 
 
 def parser(convert: Callable[[Any], Any], *forms: Form) -> GetPydanticSchema:
     """A plain validator, with the forms that it takes."""
     validator = core_schema.no_info_plain_validator_function
     return GetPydanticSchema(lambda *_: validator(convert), lambda *_: any_of(*forms))
+
+
+def on_demand(model: type[BaseModel]) -> GetPydanticSchema:
+    """For a model that few specs use. Its validator takes milliseconds to build, so it waits for a value."""
+    ON_DEMAND.add(model)
+    return parser(model.model_validate, model.__name__)
 
 
 def written_as(*forms: Form) -> GetPydanticSchema:

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from attnfig.errors import Problem, counted
 from attnfig.spec.cells import MAX_SIDE, Gap, Numbers, Regions, Table, is_nothing
-from attnfig.spec.common import Edit
+from attnfig.spec.common import Edits
 from attnfig.spec.fields import (
     ELLIPSES,
     LISTED,
@@ -168,7 +168,7 @@ class Item(Looks):
         description="The patches that stay, counted from 0 row by row.",
     )
     show_values: Switch = Field(False, description="Prints each bar's number.")
-    edit: dict[TextField, Edit] = Field({}, description="Changes to its cells, or to the items inside it.")
+    edit: Edits = Field({}, description="Changes to its cells, or to the items inside it.")
 
     # What the resolver finds out.
     is_level: bool = Field(False, alias="<is level>")

@@ -20,8 +20,6 @@ from attnfig.layout.relations.copy_wires import with_copy_wires
 from attnfig.layout.relations.links import Branch, Link, trees
 from attnfig.layout.relations.marks import with_marks
 from attnfig.layout.relations.trapezoids import reaching_trapezoids
-from attnfig.layout.relations.wires import with_wires
-from attnfig.layout.relations.zooms import with_zooms
 from attnfig.spec.items import DirectionName, Item
 from attnfig.spec.relations import Mark, Zoom
 from attnfig.text.label import Label
@@ -101,11 +99,16 @@ class FlowElement(NamedTuple):
                 from attnfig.layout.passes.edits import edited
 
                 frame = edited(frame, [(id, id) for id in nudges], context, only="nudge")
-            insets = {id(item): Frame(arranger.arranged(item).items()) for item in self._insets()}
-            frame = with_zooms(frame, [(zoom, insets.get(id(zoom.to))) for zoom in self.zooms], context)
+            if self.zooms:
+                from attnfig.layout.relations.zooms import with_zooms
+
+                insets = {id(item): Frame(arranger.arranged(item).items()) for item in self._insets()}
+                frame = with_zooms(frame, [(zoom, insets.get(id(zoom.to))) for zoom in self.zooms], context)
             frame = with_marks(frame, marks.get("", ()), context)
             if not self.branches:
                 return _Tried((0, 0), frame, reserve)
+            from attnfig.layout.relations.wires import with_wires
+
             frame, n_strays = with_wires(
                 frame, self.branches, context, axes.ahead, _unordered(self.root, *self._insets())
             )
