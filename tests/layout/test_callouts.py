@@ -1,7 +1,7 @@
 import pytest
 
 from attnfig.scene import Box, Strokes
-from tests.support.figures import ROOT, draw, parts, shapes, texts, wires
+from tests.support.figures import ROOT, draw, messages, parts, shapes, texts, wires
 
 ENGLISH = ROOT / "specs/core/scaled-dot-product-callouts.yaml"
 CHINESE = ROOT / "specs/core/scaled-dot-product-zh.yaml"
@@ -93,3 +93,22 @@ def test_a_note_on_the_middle_panel_of_a_row_stays_by_that_panel():
     )
     matrix = shapes(drawn)["b/weights"].box
     assert matrix.left < notes(drawn)[0].box.center.x < matrix.right
+
+
+def test_the_note_of_a_panel_keeps_under_its_matrix():
+    weights = [[1 / 6] * 6] * 6
+    note = {"at": "weights.5.0", "text": "A note", "side": "bottom"}
+    panels = [{}, {"callouts": [note]}]
+    drawn = draw({"kind": "panels", "each": {"kind": "heatmap", "weights": weights}, "panels": panels})
+    found = shapes(drawn)
+    assert found["b/callout 1"].box.left >= found["b/weights"].box.left - 0.01
+
+
+def test_a_note_that_names_its_cell_by_tokens_is_told_how_to():
+    (message,) = messages("kind: mask\nmask: causal\nlength: 3\ncallouts: [{at: {query: a}, text: x}]")
+    assert "by its row and its column" in message
+
+
+def test_no_key_is_suggested_that_is_there_already():
+    (message,) = messages("kind: multi-head\ncallouts: [{at: concat, text: x, side: left, id: n}]")
+    assert 'unknown key "id"' in message and "did you mean" not in message

@@ -180,3 +180,22 @@ def test_a_wire_with_a_side_runs_on_that_side():
     stack = [{"block": "A"}, {"block": "B", "side_input": {"block": "V", "side": "right"}}, {"block": "C"}]
     drawn = draw({"kind": "flow", "stack": stack, "wires": [joined("c", "a", side="right", dashed=True)]})
     assert wire(drawn, "c", "a").box.left > shapes(drawn)["a"].box.center.x - 1
+
+
+def test_a_name_leaves_the_edge_that_a_wire_names():
+    drawn = draw("""
+    kind: flow
+    grid: [[{id: x, cells: [a, b, c], label: Prefix}, {id: y, block: N}]]
+    wires: [{from: y.bottom, to: x.2.bottom}]
+    """)
+    assert wires(drawn)[0].points[-1].y == pytest.approx(shapes(drawn)["x.0.2"].box.bottom)
+
+
+def test_the_label_of_a_long_wire_stays_on_one_line():
+    drawn = draw("""
+    kind: flow
+    grid: [[{block: A}, {block: B}]]
+    gap: 8cm
+    wires: [{from: a, to: b, label: append accepted tokens}]
+    """)
+    assert [len(text.lines) for text in texts(drawn) if "append" in text.plain()] == [1]

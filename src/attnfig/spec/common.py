@@ -103,7 +103,17 @@ class Callout(Model):
     at: Ids = Field(min_length=1, description="The id, or the ids, that the note is about.")
     text: LabelField = Field(description="What the note says.")
     side: SideField | None = Field(None, description="Where the note goes, by default wherever it fits best.")
-    fill: Paint | None = Field(None, description="The note's color, by default a tint of its target's.")
+    fill: Paint | None = Field(
+        None, description="A ground for the note. Without one, only its rule and leader have a color."
+    )
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        """A highlight names a cell by its tokens, so people try that here too."""
+        if isinstance(data, dict) and isinstance(at := data.get("at"), dict):
+            hint = "name a cell by its row and its column as they are drawn, from 0: weights.9.2"
+            raise Problem('"at" takes ids, not a mapping', mark_of(at), hint)
+        return data
 
 
 def _nudge(value: Any) -> tuple[float, float]:

@@ -141,8 +141,9 @@ def _diagnostic(error: ErrorDetails, model: type[Model], spec: Mapping) -> Diagn
     if kind == "extra_forbidden":
         parent = _trail(spec, location[:-1])[-1]
         keys = _model_at(model, location[:-1]).keys()
-        guess = _SYNONYMS[key] if _SYNONYMS.get(key) in keys else closest(key, keys)
-        hint = f'did you mean "{guess}"?' if guess else choices_hint(key, keys, "keys")
+        unused = [one for one in keys if not (isinstance(parent, dict) and one in parent)]
+        guess = _SYNONYMS[key] if _SYNONYMS.get(key) in unused else closest(key, unused)
+        hint = f'did you mean "{guess}"?' if guess else choices_hint("", keys, "keys")
         hint = _MISPLACED.get(key, hint)
         if ":" in key:
             hint = "put a space after the colon"

@@ -93,7 +93,9 @@ def _run_faults(
             {a, b} & {*wire.points[:: len(wire.points) - 1]}
         )
         if body.sort in ("text", "solid") and not holds_end and _is_cut(body.leaf, a, b):
-            yield Collision(f"{_name(wire)} passes through {body.name}", body.id)
+            # A callout is the one to move, and has a line in the spec.
+            culprit = wire.end if wire.end and not is_public(wire.end) else body.id
+            yield Collision(f"{_name(wire)} passes through {body.name}", culprit)
     # Curves that end in one point come together before they reach it.
     for other in () if wire.controls else segments.near(box.grown(1)):
         is_apart = other.path.net == wire.net or other.path.controls

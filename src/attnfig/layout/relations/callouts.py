@@ -88,6 +88,9 @@ class _Placer:
     def __init__(self, figure: Frame, notes: list[_Note], context: Context) -> None:
         self.notes, self.context, self.width = notes, context, context.room
         self.core = bounds([figure])
+        matrices = [frame.lattice.box for frame in figure.frames() if frame.lattice and frame.scale]
+        self.body = Box.around(matrices or [self.core])
+        """A panel's note keeps over or under this, or it would take room from the matrices of its row."""
         self.leaders = Leaders(figure, self.core)
         self.parts = [extent([leaf]) for leaf in leaves([figure])]
         self.few = len(notes) <= 8
@@ -111,7 +114,7 @@ class _Placer:
                 items.append(
                     arrow(points, theme.leader(note.paint), note.id, leader.target, note.id, tip=False)
                 )
-            yield Frame(items, note.id, after=note.about)
+            yield Frame(items, note.id, mark=note.callout.mark, after=note.about)
 
     def _best_ways(self) -> list[Way]:
         """From a few first guesses, moves one note at a time while that helps."""
@@ -179,6 +182,8 @@ class _Placer:
                 rest = Box.around([self.core, *(note.box for note in placed.values())])
                 shift = self._into_width(centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2, rest)
                 centers = [center + shift for center in centers]
+                if self.context.is_panel and len(numbers) == 1 and sizes[0] <= self.body.width:
+                    centers = [self.body.center_within(centers[0], sizes[0])]
             span = [centers[0] - sizes[0] / 2, centers[-1] + sizes[-1] / 2, *wanted.values()]
             edge = self._edge(side, min(span) - _GAP, max(span) + _GAP, ways, placed)
             gutter = self.gutter if side in FLANKS else self.context.v_gap(self.gutter, 10)

@@ -15,7 +15,7 @@ from attnfig.spec.common import MAX_WIRES
 from attnfig.spec.relations import Wire
 from attnfig.text.label import Label
 
-_LABEL_LINE = 70.0
+_LABEL_LINE, _LONGEST_LINE = 70.0, 160.0
 MAX_ELBOWS = 500
 """Each is found by a search among all the others, so they take far longer than other wires."""
 
@@ -28,11 +28,14 @@ class Branch(NamedTuple):
     wire: Wire
     label: Label | None
 
-    def paragraph(self, context: Context, bold: bool = False) -> Paragraph | None:
+    def paragraph(self, context: Context, bold: bool = False, room: float = 0) -> Paragraph | None:
+        """Its lines are short, unless the wire has `room` for longer ones."""
         label = context.label_of(self.wire.id, self.label) if self.wire.id else self.label
         label = label and label.all_bold(bold)
         return (
-            context.paragraph(label, context.h_gap(_LABEL_LINE, 30), context.small)
+            context.paragraph(
+                label, max(context.h_gap(_LABEL_LINE, 30), min(room, _LONGEST_LINE)), context.small
+            )
             if label and label.lines
             else None
         )

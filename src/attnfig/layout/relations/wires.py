@@ -120,8 +120,11 @@ class _Wirer:
         items += (nodes.joint(context, point)._replace(style=dot) for point in joints)
         ink = context.theme.line(color) if color else context.theme.ink
         for branch in link.branches:
-            if paragraph := branch.paragraph(context, look.bold):
-                items.append(self._label(paragraph, ink, [paths[target] for target in branch.targets], link))
+            own = [paths[target] for target in branch.targets]
+            runs = (run for path in own if not path.controls for run in pairwise(path.points))
+            level = max((abs(a.x - b.x) for a, b in runs if abs(a.y - b.y) < EPSILON), default=0)
+            if paragraph := branch.paragraph(context, look.bold, room=0.7 * level):
+                items.append(self._label(paragraph, ink, own, link))
                 self.router.add(items[-1:])
         frame = Frame(items, wire.id, "Wire" if wire.id else "", wire.mark, color)
         return faded(frame, context) if look.faded else frame

@@ -49,7 +49,7 @@ class Arranger:
         """`turned` blocks may stand on their ends. `marks` go by the item that holds their parts."""
         self.root, self.context, self.axes, self.reserve, self.marks = root, context, axes, reserve, marks
         self.linker = Linker(context, axes, reserve.everywhere)
-        self.ports = Ports(context, axes, reserve.ports)
+        self.ports = Ports(context, axes, reserve)
         self.leaves = Leaves(context, axes, self.linker, self.ports, self._placed)
         self._dots_follow = dots_follow(root)
         self._branches: dict[str, list[Segment | None]] = {}
@@ -190,7 +190,7 @@ class Arranger:
         around = axes.box(segment.low, segment.high, segment.start, segment.end)
         segment.core = segment.core if item.framed else around
         if label := (context.label_of(item.id, item.label) if item.label else None):
-            side = name_side(item, axes)
+            side = name_side(item, axes, self.ports.edges)
             name = Frame(name_beside(label, segment.core, around, side, context))
             ports = {
                 axes.behind: segment.inlets * item.implied[0],

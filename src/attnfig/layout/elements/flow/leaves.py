@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -268,7 +268,9 @@ class Leaves:
             frame = with_clearance(replace(frame, items=[*copies, *frame.items])).plus(*count)
         label = context.label_of(item.id, item.label) if item.label or item.cells else None
         if label:
-            name = Frame(name_beside(label, box, extent([frame]), name_side(item, axes), context))
+            name = Frame(
+                name_beside(label, box, extent([frame]), name_side(item, axes, self.ports.edges), context)
+            )
             if item.cells and self.cells(item).is_blank:
                 name = dressed(name, self.cells(item).look_of_name(), context)
             frame = frame.plus(*name.items)
@@ -311,9 +313,10 @@ class Leaves:
             segment.draw([Frame([caption.beside(box, outward, 3.5, self.context.theme.ink)], item.id)])
 
 
-def name_side(item: Item, axes: Axes) -> Side:
-    """Below, unless an implied wire runs there."""
-    is_taken = {axes.behind: item.implied[0], axes.ahead: item.implied[1]}.get("bottom")
+def name_side(item: Item, axes: Axes, wired_edges: Collection[tuple[str, str | None]]) -> Side:
+    """Below, unless a wire runs there."""
+    is_implied = {axes.behind: item.implied[0], axes.ahead: item.implied[1]}.get("bottom")
+    is_taken = is_implied or (item.id, "bottom") in wired_edges
     return item.label_side or ("left" if is_taken else "bottom")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from attnfig.layout.context import Context
+from attnfig.layout.elements.flow.reserve import Reserve
 from attnfig.layout.elements.flow.segment import JOG, Axes, Port, middle
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.paragraph import Paragraph
@@ -18,9 +19,8 @@ _MARGIN = 12.0
 
 
 class Ports:
-    def __init__(self, context: Context, axes: Axes, wired: dict[str, dict[str, str]]) -> None:
-        """`wired` tells, by block and port, which id feeds that port through an extra wire."""
-        self.context, self.axes, self.wired = context, axes, wired
+    def __init__(self, context: Context, axes: Axes, reserve: Reserve) -> None:
+        self.context, self.axes, self.wired, self.edges = context, axes, reserve.ports, reserve.edges
         self.offsets: dict[str, dict[str, float]] = {}
         """By block and port, from the block's axis."""
 

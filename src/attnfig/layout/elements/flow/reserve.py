@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.layout.context import Context
@@ -38,6 +38,8 @@ class Reserve(NamedTuple):
     crossings: list[Crossing]
     everywhere: float = 0
     """Added to every gap."""
+    edges: Collection[tuple[str, str | None]] = ()
+    """Each item and edge that a wire names, also through one of the item's cells."""
 
 
 def trails_of(root: Item, insets: Sequence[Item]) -> dict[str, list[Item]]:
@@ -59,7 +61,9 @@ def reserves(
     trails: dict[str, list[Item]], links: list[Link], context: Context, axes: Axes
 ) -> Iterator[Reserve]:
     """Ever more room, to be tried until the wires and their labels fit."""
-    reserve, root = Reserve({}, {}, {}, []), next(iter(trails.values()))[0]
+    ends = (end for link in links for end in (link.source, *link.targets))
+    edges = {(end.item, end.port or end.id.rpartition(".")[2]) for end in ends}
+    reserve, root = Reserve({}, {}, {}, [], edges=edges), next(iter(trails.values()))[0]
     for link in links:
         labels = [paragraph for branch in link.branches if (paragraph := branch.paragraph(context))]
         room = TRACK + max((axes.size(label.width, label.height)[0] + 4 for label in labels), default=0)
@@ -89,7 +93,7 @@ def reserves(
     is_crowded = n_elbows > max(_MANY_WIRES, len(trails)) and not has_grid
     yield from [reserve] * (not is_crowded)
     for everywhere in (16,) if is_crowded else (0, 6, 16) if lanes or gutters else (6, 16):
-        yield Reserve(reserve.ports, lanes, gutters, reserve.crossings, everywhere)
+        yield reserve._replace(lanes=lanes, gutters=gutters, everywhere=everywhere)
 
 
 def _places(one: list[Item], other: list[Item]) -> Iterator[tuple[bool, str]]:
