@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
@@ -25,7 +26,7 @@ from attnfig.scene import Box, Picture, Shape
 from attnfig.scene.geometry import OUTWARD
 from attnfig.text.label import parse_label
 
-_SIDE, _WIDEST, _GAP = 150.0, 420.0, 6.0
+_SIDE, _NARROWEST, _WIDEST, _GAP = 150.0, 20.0, 420.0, 6.0
 _MOST_ACROSS = 5
 _PIXELS_TO_A_POINT = 5
 _ENLARGED_TO = 672
@@ -43,15 +44,15 @@ class OverlayElement(NamedTuple):
         across = n_columns + bool(spec.image and spec.show_image)
         usual_side = min(_SIDE, _WIDEST / across) / max(1, aspect)
         widest = usual_side if context.room == math.inf else context.width_to_fill / across
-        size = _size_in_pixels(image, shape, widest / context.in_units(1))
-        image = (image.convert("L").convert("RGB") if theme.is_gray else image).resize(
-            size, Image.Resampling.BICUBIC
-        )
+        image = image.convert("L").convert("RGB") if theme.is_gray else image
+        size = _size_in_pixels(image, shape, max(widest, _NARROWEST) / context.in_units(1))
+        under = image.resize(size, Image.Resampling.BICUBIC) if spec.image else None
         heads = [Cells.shaded(id, shades_of(values, scale), scale, context) for id, values in maps.items()]
-        overlays = [
-            _png(laid_over(image if spec.image else None, image.size, one, spec.view)) for one in heads
-        ]
-        bare = _png(image) if spec.image and (spec.show_image or context.singles_out) else None
+        overlays = [_png(laid_over(under, size, one, spec.view)) for one in heads]
+        bare = None
+        if spec.image and (spec.show_image or context.singles_out):
+            # Its size does not follow the room, since panels share it only if it is the same in all.
+            bare = _photograph(image.tobytes(), image.size, _size_in_pixels(image, shape, math.inf))
         plain = bare if spec.show_image else None
         # The query's patch is marked on the weights, so it is early only where the image stands in for them.
         first = ["focus"] if patch is not None and not plain else []
@@ -116,6 +117,12 @@ def _focus(patch: Box, is_first: bool, context: Context) -> Frame:
 def _name(id: str, text: str, box: Box, context: Context) -> Frame:
     name = context.paragraph(parse_label(text[0].upper() + text[1:]), size=context.small)
     return Frame([name.beside(box, OUTWARD["top"], 2, context.theme.ink)], after=[id])
+
+
+@lru_cache(4)
+def _photograph(pixels: bytes, own_size: tuple[int, int], size: tuple[int, int]) -> bytes:
+    """Remembered, since each panel asks for it in each attempt at a layout."""
+    return _png(Image.frombytes("RGB", own_size, pixels).resize(size, Image.Resampling.BICUBIC))
 
 
 def _png(image: Image.Image) -> bytes:
