@@ -128,7 +128,7 @@ def test_a_killed_build_leaves_whole_files_and_no_workers(many, number):
         build.read_to(" -> ")
         children = workers(build.process)
         build.process.send_signal(number)
-        assert build.process.wait() != 0
+        assert build.exit_code() != 0
         until(lambda: all(map(has_ended, children)))
     left = contents()
     assert len(children) == 2
@@ -151,7 +151,7 @@ def test_only_the_temporary_files_of_dead_builds_are_removed(cli, figures):
 
 def test_two_builds_at_once_leave_whole_files_and_a_true_cache(many):
     with running("build", many, "--set", "title=Red") as red, running("build", many) as plain:
-        assert (red.process.wait(), plain.process.wait()) == (0, 0)
+        assert (red.exit_code(), plain.exit_code()) == (0, 0)
     assert all("Concat" in pdfs.text(path.read_bytes()) for path in Path("build").glob("*.pdf"))
     assert attnfig("build", many).returncode == 0
     assert attnfig("build", many, "-o", "alone").returncode == 0

@@ -37,7 +37,7 @@ def test_a_save_rebuilds_what_reads_it(watch, figures):
     Path("build/block.pdf").unlink()
     until(Path("build/block.pdf").exists)
     watch.process.send_signal(signal.SIGINT)
-    assert watch.process.wait() == 0
+    assert watch.exit_code() == 0
 
 
 def test_it_outlives_errors(watch, figures):

@@ -1,6 +1,8 @@
 """Runs attnfig as a process of its own, as make or a person would."""
 
+import os
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -30,6 +32,9 @@ class Running:
         self.process, self._lines = process, queue.Queue()
         threading.Thread(target=lambda: [*map(self._lines.put, process.stdout)], daemon=True).start()
 
+    def exit_code(self):
+        return self.process.wait(PATIENCE)
+
     def read_to(self, text):
         """All that it prints up to the next line with the text."""
         lines = [self._lines.get(timeout=PATIENCE)]
@@ -41,6 +46,9 @@ class Running:
 @contextmanager
 def running(*arguments, **options):
     command = [*COMMAND, *map(str, arguments)]
+    if os.name == "posix":
+        # Tests that were started in the background ignore Ctrl-C, and would hand that down.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     process = subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", **options
     )
