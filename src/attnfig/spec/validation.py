@@ -141,8 +141,10 @@ def _diagnostic(error: ErrorDetails, model: type[Model], spec: Mapping) -> Diagn
     if kind == "extra_forbidden":
         parent = _trail(spec, location[:-1])[-1]
         keys = _model_at(model, location[:-1]).keys()
-        unused = [one for one in keys if not (isinstance(parent, dict) and one in parent)]
-        guess = _SYNONYMS[key] if _SYNONYMS.get(key) in unused else closest(key, unused)
+        guess = _SYNONYMS[key] if _SYNONYMS.get(key) in keys else closest(key, keys)
+        # A key that is there already was hardly meant, unless this one is a mere slip of it.
+        if guess and isinstance(parent, dict) and guess in parent and abs(len(guess) - len(key)) > 1:
+            guess = None
         hint = f'did you mean "{guess}"?' if guess else choices_hint("", keys, "keys")
         hint = _MISPLACED.get(key, hint)
         if ":" in key:
