@@ -28,11 +28,16 @@ _MATHS_HELPERS = {name: source for name, source in HELPERS.items() if source.sta
 """The others are checks of the version, which stay with the figure that needs them."""
 
 
-def write_plain(scene: Scene, fonts: Fonts, n_frames: int = 0, preamble: str | None = None) -> str:
-    """`n_frames` is how many of the scene's frames the array `frames` has. The last one is `diagram`."""
+def write_plain(
+    scene: Scene, fonts: Fonts, n_frames: int = 0, preamble: str | None = None, is_alone: bool = False
+) -> str:
+    """`n_frames` is how many of the scene's frames the array `frames` has. The last one is `diagram`.
+
+    A source that `is_alone` goes into no paper, so its maths needs no guard, which is slow to compile.
+    """
     dialect = _Plain(scene, fonts)
     nodes = {string(dialect.node_names[id]): dialect.extent(shape) for id, shape in dialect.nodes.items()}
-    return dialect.source(n_frames, preamble, nodes=nodes, sizes={}, raw=None)
+    return dialect.source(n_frames, preamble, nodes=nodes, sizes={}, raw=None, is_alone=is_alone)
 
 
 def write_cetz(

@@ -20,7 +20,7 @@ _PLAIN = re.compile(
 # New Computer Modern joins these into dashes and quotation marks, and has ligatures that TeX lacks.
 _UNJOINED = "f+[bhjkt]|[–—-]-+|,,+|''+|``+|[!?][`‘]|‘‘+|’’+"
 _ITALIC = '#text(style: "italic")[{}];'
-_LONE_GREEK = re.compile("((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))")
+_LONE_GREEK = "((?<![\u0370-\u03ff\u1f00-\u1fff])[α-ω]{1,2}(?![\u0370-\u03ff\u1f00-\u1fff]))"
 
 
 class TypstText:
@@ -33,7 +33,7 @@ class TypstText:
 
     def line(self, line: Line) -> str:
         """A string or a content block."""
-        if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and not _LONE_GREEK.search(text):
+        if len(line.runs) == 1 and isinstance(text := line.runs[0], str) and len(_at_lone_greek(text)) == 1:
             return f"[{text}]" if _PLAIN.fullmatch(text) else string(text)
         self.has_maths |= any(not isinstance(run, str) or "ε" in run for run in line.runs)
         pieces = (self._markup(run) if isinstance(run, str) else self._formula(run) for run in line.runs)
@@ -45,7 +45,7 @@ class TypstText:
 
     def _markup(self, text: str) -> str:
         # LaTeX has a lone Greek letter only as maths, which is italic.
-        pieces = _LONE_GREEK.split(text)
+        pieces = _at_lone_greek(text)
         if len(pieces) > 1:
             return "".join(self._italic(p) if i % 2 else self._markup(p) for i, p in enumerate(pieces) if p)
         return text if _PLAIN.fullmatch(text) else f"#{string(text)};"
@@ -69,6 +69,11 @@ class TypstText:
     def setup(self, families: Iterable[str], size: str) -> list[str]:
         """The statements before any label."""
         return [f"let fonts = {array(map(string, families))}", *self.rules(size), *self.helpers.values()]
+
+
+def _at_lone_greek(text: str) -> list[str]:
+    """The text, split round them. Most labels are ASCII, and spare a build the compiling of the pattern."""
+    return [text] if text.isascii() else re.split(_LONE_GREEK, text)
 
 
 def _is_simple(formula: maths.Formula) -> bool:

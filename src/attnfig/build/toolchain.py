@@ -47,9 +47,9 @@ def _files(folder: str, seen: set[tuple[int, int]]) -> Iterator[tuple[str, int, 
         return
     seen.add((found.st_dev, found.st_ino))
     for entry in entries:
+        if entry.name == "__pycache__" or entry.name.startswith("."):
+            continue
         with suppress(OSError):
-            if entry.name == "__pycache__" or entry.name.startswith("."):
-                continue
             if entry.is_dir():
                 yield from _files(entry.path, seen)
             else:

@@ -53,7 +53,7 @@ _CUT_SHORT = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x
 _DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 # Scripts that put no space between words: Thai, Lao, Burmese, Khmer, Chinese and Japanese. Korean does.
-_UNSPACED = re.compile(
+_UNSPACED = (
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\ufe30-\ufe4f"
     "\uff00-\uff9f\U00020000-\U0003ffff]"
 )
@@ -63,6 +63,11 @@ _ELISIONS = ("c", "d", "j", "l", "m", "n", "s", "t", "qu")
 _JOINER = "\u200d"
 
 _Marks = Literal["none", "space", "▁", "##", "</w>", "@@"]
+
+
+def _is_unspaced(text: str) -> bool:
+    """By its first character. The pattern takes milliseconds to compile, which most tokens spare a build."""
+    return text >= "\u0e00" and bool(re.match(_UNSPACED, text))
 
 
 class _Subword(NamedTuple):
@@ -276,7 +281,7 @@ def _extends(word: str, char: str) -> bool:
 
 def _is_letter(char: str) -> bool:
     """A letter, an accent or a digit, in a script that has spaces to end its words."""
-    return unicodedata.category(char)[0] in "LMN" and not _UNSPACED.match(char)
+    return unicodedata.category(char)[0] in "LMN" and not _is_unspaced(char)
 
 
 def _set_tight(texts: Sequence[str]) -> list[bool]:
@@ -301,7 +306,7 @@ def _set_tight(texts: Sequence[str]) -> list[bool]:
             tight[i + 1] = True
         elif text == "n't" or (text.startswith(_APOSTROPHES) and text[1:].lower() in _ENDINGS):
             tight[i] = True
-        if _UNSPACED.match(text) and _UNSPACED.match(before[-1:]):
+        if _is_unspaced(text) and _is_unspaced(before[-1:]):
             tight[i] = True
         if _is_wide_punctuation(text[0]) or (before and _is_wide_punctuation(before[-1])):
             tight[i] = True
@@ -310,7 +315,7 @@ def _set_tight(texts: Sequence[str]) -> list[bool]:
 
 def _is_wide_punctuation(char: str) -> bool:
     """CJK punctuation carries its own space."""
-    return bool(_UNSPACED.match(char)) and unicodedata.category(char).startswith("P")
+    return _is_unspaced(char) and unicodedata.category(char).startswith("P")
 
 
 def _display(text: str) -> str:

@@ -79,7 +79,7 @@ class Compiler:
             self._typst_sources[scene.pixel] = (
                 write_cetz(scene, self.fonts, self._cetz_version)
                 if on_cetz
-                else write_plain(scene, self.fonts)
+                else write_plain(scene, self.fonts, is_alone=True)
             )
         source = ("" if has_paper else "#set page(fill: none)\n") + self._typst_sources[scene.pixel]
         if not on_cetz:

@@ -144,7 +144,9 @@ class Frame(Group):
         stack = [self]
         while stack:
             yield (frame := stack.pop())
-            stack += [item for item in reversed(frame.items) if isinstance(item, Frame)]
+            for item in reversed(frame.items):
+                if isinstance(item, Frame):
+                    stack.append(item)
 
     def parts(self) -> dict[str, list[Frame]]:
         found: dict[str, list[Frame]] = {}

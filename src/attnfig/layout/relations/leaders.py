@@ -53,6 +53,8 @@ class Leaders:
         self._clear = extent([figure]).grown(NARROW_TRACK)
         self._found: dict[Hashable, Way] = {}
         self._options: dict[Hashable, list[Way]] = {}
+        self._straights: dict[Hashable, Way] = {}
+        """Each holds until a further leader is taken."""
         self._taken: list[Way] = []
 
     def options(self, targets: list[Shape], asked: Side | None, natural: tuple[Side, ...]) -> list[Way]:
@@ -89,12 +91,14 @@ class Leaders:
         return self.take([target], side, net) if self._straight([target], side).is_clean else None
 
     def _straight(self, targets: list[Shape], side: Side) -> Way:
+        if (key := (_key(targets, side), len(self._taken))) in self._straights:
+            return self._straights[key]
         ways = []
         for start in (start for target in targets for start in self.router.terminals(target, side)):
             end = onto(start.point, side, getattr(self.edge, side))
             cost = start.cost + self.router.cost(start.point, end)
             ways.append(Way(cost, side, start.id, (*start.rim, start.point, end)))
-        return min(ways)
+        return self._straights.setdefault(key, min(ways))
 
     def _best(self, targets: list[Shape], side: Side, is_rough: bool, at_most: float = math.inf) -> Way:
         straight = self._straight(targets, side)

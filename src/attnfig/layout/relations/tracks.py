@@ -21,7 +21,7 @@ NEAR = TRACK + 2
 """What is further from a line adds nothing to its cost."""
 ARROW_RUN = 8.5
 _ROUND_A_BEND = 4.5
-FINE, ROUGH = 1.0, 4.0
+FINE, ROUGH = 1.0, 6.0
 """How far apart lines are at least. One just beside another would only give wires a kink."""
 
 # In units of wire length.
