@@ -10,7 +10,7 @@ from operator import is_
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from attnfig.errors import Mark
-from attnfig.layout.paragraph import room_for
+from attnfig.layout.paragraph import SLACK
 from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Side, Style, Text, leaves
 
 if TYPE_CHECKING:
@@ -218,7 +218,11 @@ def is_public(id: str | None) -> bool:
 
 def extent(items: Iterable[Item]) -> Box:
     """The box round the items, with the slack that labels need."""
-    return Box.around([room_for(leaf) if isinstance(leaf, Text) else leaf.box for leaf in leaves(items)])
+    return Box.around(map(room_of, leaves(items)))
+
+
+def room_of(leaf: Leaf) -> Box:
+    return leaf.widened(SLACK) if isinstance(leaf, Text) else leaf.box
 
 
 def extent_with(box: Box, items: Iterable[Item]) -> Box:

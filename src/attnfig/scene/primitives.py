@@ -104,9 +104,9 @@ class Shape(NamedTuple):
     """The box round the shape and its labels, if wires are to stop outside those."""
 
     def moved(self, dx: float, dy: float) -> Shape:
-        id, box, style, label, *rest, clearance = self
+        id, box, style, label, outline, body, opacity, clearance = self
         label, clearance = label and label.moved(dx, dy), clearance and clearance.moved(dx, dy)
-        return unchecked(Shape, (id, box.moved(dx, dy), style, label, *rest, clearance))
+        return unchecked(Shape, (id, box.moved(dx, dy), style, label, outline, body, opacity, clearance))
 
 
 class Path(NamedTuple):

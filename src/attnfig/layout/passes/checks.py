@@ -53,15 +53,15 @@ def collisions(items: Sequence[Item]) -> list[Collision]:
     segments: Index[_Segment] = Index()
     found: list[Collision] = []
     for body in (_Body(leaf, owners) for leaf, owners in owned(items) if isinstance(leaf, Shape | Text)):
-        leaf = body.leaf
+        leaf, box = body.leaf, body.leaf.box
         if isinstance(leaf, Shape) and leaf.label and not _fits(leaf.label, leaf):
             found.append(Collision(f"the label of {body.name} does not fit its shape", leaf.id))
         if body.sort in ("text", "solid", "frame", "copy"):
-            others = (other for other in bodies.near(leaf.box) if _clash(body, other))
+            others = (other for other in bodies.near(box) if _clash(body, other))
             found += (
                 Collision(f"{body.name} overlaps {other.name}", body.id or other.id) for other in others
             )
-            bodies.add(leaf.box, body)
+            bodies.add(box, body)
     for wire in wires:
         ends = [shapes[id] for id in (wire.start, wire.end) if id]
         for a, b in pairwise(polyline(wire)):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
-from attnfig.layout.frame import Frame, extent, has_ink
+from attnfig.layout.frame import Frame, extent, has_ink, room_of
 from attnfig.layout.paragraph import SLACK, Align, Paragraph
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.arrows import arrow
@@ -92,7 +92,7 @@ class _Placer:
         self.body = Box.around(matrices or [self.core])
         """A panel's note keeps over or under this, or it would take room from the matrices of its row."""
         self.leaders = Leaders(figure, self.core)
-        self.parts = [extent([leaf]) for leaf in leaves([figure])]
+        self.parts = [room_of(leaf) for leaf in leaves([figure])]
         self.few = len(notes) <= 8
         """With few notes there is time for a closer look at each choice."""
         self.gutter = context.h_gap(18, 10)

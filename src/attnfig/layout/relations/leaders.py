@@ -127,20 +127,19 @@ def _key(targets: list[Shape], side: Side | None) -> Hashable:
 def lassos(id: str, targets: list[Shape], figure: Frame, style: Style) -> Iterator[Shape]:
     """One frame round all the targets or, where that would take in other shapes, one round each."""
     names = {target.id for target in targets}
-    near = [
-        (leaf, owners)
+    bodies = (
+        (leaf.box, "text" if isinstance(leaf, Text) else leaf.body, owners)
         for leaf, owners in owned([figure])
         if isinstance(leaf, Text)
         or (isinstance(leaf, Shape) and leaf.body in ("solid", "frame") and leaf.id not in names)
-        if not any(target.box.contains(leaf.box) for target in targets)
-    ]
-    others = [leaf for leaf, _ in near if isinstance(leaf, Shape | Text)]
+    )
+    near = [body for body in bodies if not any(target.box.contains(body[0]) for target in targets)]
 
     def fitted(box: Box, margins: tuple[float, ...]) -> Box | None:
         frames = (box.grown(margin) for margin in margins)
-        return next((frame for frame in frames if all(_allows(other, frame) for other in others)), None)
+        return next((one for one in frames if all(_allows(*body[:2], one) for body in near)), None)
 
-    own = [leaf.box for leaf, owners in near if owners and owners[0] in names]
+    own = [box for box, _, owners in near if owners and owners[0] in names]
     if frame := fitted(Box.around([*own, *(target.box for target in targets)]), (4, 2.5, 1.5)):
         yield Shape(f"{id} frame", frame, style, body="frame")
         return
@@ -149,9 +148,9 @@ def lassos(id: str, targets: list[Shape], figure: Frame, style: Style) -> Iterat
         yield Shape(f"{id} frame {number}", frame, style, body="frame") if frame else target
 
 
-def _allows(other: Shape | Text, frame: Box) -> bool:
-    if not other.box.overlaps(frame):
+def _allows(other: Box, sort: str, frame: Box) -> bool:
+    if not other.overlaps(frame):
         return True
-    if isinstance(other, Text):
-        return frame.contains(other.box)
-    return other.body == "frame" and (other.box.contains(frame) or frame.contains(other.box))
+    if sort == "text":
+        return frame.contains(other)
+    return sort == "frame" and (other.contains(frame) or frame.contains(other))

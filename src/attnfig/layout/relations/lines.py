@@ -174,7 +174,8 @@ class Lines:
     def _cost(self, line: _Line, sides: Sides, busy: Index[Point]) -> float:
         """A curve should hit nothing, be short, and if it can, join facing edges along the flow."""
         curve, (start, end) = direct.curve(line.one, line.other, sides), sides
-        length = sum(math.dist(*run) for run in _runs(curve))
+        runs = _runs(curve)
+        length = sum(math.dist(*run) for run in runs)
         is_across = self.ahead not in (start, OPPOSITE[start])
         n_taken = sum(
             math.dist(end, other) < 5 for end in curve[::3] for other in busy.near(Box.at(end, 10, 10))
@@ -184,7 +185,7 @@ class Lines:
             return 300 * self._n_hits(curve, 1) + 1000 * (start != end) + 8 * (start != "top") + 10 * crowding
         return (
             length
-            + 300 * self._n_hits(curve)
+            + 300 * sum(self.router.n_hits(*run) for run in runs)
             + 25 * min(n_taken, 3)
             + 14 * (end != OPPOSITE[start])
             + 8 * is_across

@@ -273,7 +273,7 @@ class CellItem:
 
     def _cell(self, place: Place, lattice: Lattice, is_tiled: bool) -> Frame:
         item, context, look, box = self.item, self.context, self.looks[place], lattice.box
-        look = look._replace(badge=None) if look.badge == self.look.badge else look
+        look = look._replace(badge=None) if look.badge and look.badge == self.look.badge else look
         if self.cells[place] == GAP:
             is_strip = 1 in self.shape
             step = Point(
@@ -311,7 +311,7 @@ class CellItem:
             look=look,
         )
         frame = node.shaped(box, "top")
-        frame = dressed(frame.changed(items=[*parts, *frame.items]), look, context)
+        frame = dressed(frame.changed(items=[*parts, *frame.items]) if parts else frame, look, context)
         frame = _with_even_dashes(frame) if is_tiled and look.dash and not look.form else frame
         return frame.changed(lattice=lattice)
 

@@ -101,7 +101,7 @@ def grid_tracks(
         len(grid.grid or ()),
         max(*(place.spans[1].stop for place in places), *map(len, grid.grid or ())),
     ]
-    rough = [Tracks(places, axis, [plain[axis]] * (counts[axis] - 1)) for axis in (0, 1)]
+    rough = [Tracks(places, axis, [plain[axis]] * (counts[axis] - 1)) for axis in (0, 1) if crossing]
 
     def gaps(axis: int) -> list[float]:
         found, run = [plain[axis]] * (counts[axis] - 1), (context.v_gap(16, 11), context.h_gap(19, 11))[axis]
