@@ -9,5 +9,6 @@ def test_the_short_cut_for_prose_breaks_where_unicode_does():
     pieces = ["a", "Bc", "1", "20", "a", "xy", " ", " ", " ", "-", ".", ",", "’", "(", ")", ":", ";", "/"]
     chance = random.Random(0)
     texts = ["".join(chance.choices(pieces, k=chance.randint(2, 6))) for _ in range(600)]
-    for text in [*texts, "A multi-head (2 of 1,024) isn’t, e.g. 0.5: so."]:
+    quoted = [f"{start}{text}{end}" for text in texts[:300] for start, end in ("“”", ("“", ""), ("", "”"))]
+    for text in [*texts, *quoted, "A multi-head (2 of 1,024) isn’t, e.g. 0.5: so."]:
         assert break_units(text) == tuple(line_break_units(text))

@@ -12,7 +12,7 @@ from attnfig.build.batch import Batch
 from attnfig.build.orders import Job, Outcome
 from attnfig.inputs import Stamp, stamp
 
-_QUIET_MS = 8
+_QUIET_MS = 5
 """An editor may save in several steps, so a change counts once nothing has followed it for this long."""
 _POLL_MS = 400
 

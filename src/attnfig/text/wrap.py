@@ -13,7 +13,7 @@ from attnfig.text.measure import Measurer
 _FORMULA = "x"
 _SPACE_PROBES = (Line(("| |",)), Line(("||",)))
 _WORD = r"\(?[A-Za-z0-9]+(?:-[A-Za-z]+|[.,’][A-Za-z]+|(?<=[0-9])[.,][0-9]+)*\)?[.,:;]?"
-_PROSE = re.compile(rf"{_WORD}(?: {_WORD})*")
+_PROSE = re.compile(rf"“?{_WORD}(?: {_WORD})*”?")
 
 
 class _Word(NamedTuple):

@@ -26,6 +26,7 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+@lru_cache(4096)
 def mix(one: str, other: str, share: float) -> str:
     """`share` of the way from one color to the other."""
     return _hex(tuple(a + (b - a) * share for a, b in zip(_channels(one), _channels(other), strict=True)))
