@@ -10,7 +10,7 @@ from operator import is_
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from attnfig.errors import Mark
-from attnfig.layout.paragraph import SLACK
+from attnfig.layout.paragraph import room_for
 from attnfig.scene import Box, Group, Item, Leaf, Path, Point, Shape, Side, Style, Text, leaves
 
 if TYPE_CHECKING:
@@ -222,7 +222,7 @@ def extent(items: Iterable[Item]) -> Box:
 
 
 def room_of(leaf: Leaf) -> Box:
-    return leaf.widened(SLACK) if isinstance(leaf, Text) else leaf.box
+    return room_for(leaf) if isinstance(leaf, Text) else leaf.box
 
 
 def extent_with(box: Box, items: Iterable[Item]) -> Box:
