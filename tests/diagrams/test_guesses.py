@@ -141,7 +141,7 @@ def test_masked_scores_in_the_other_kinds(spec):
     assert shapes(draw(spec("shaded-text", scores, focus=2)))["token-3"].style.fill is None
     overlay = draw(spec("overlay", [[1, 2, 3, -1e9]]))
     (picture,) = by_owner(overlay, Picture)["weights"]
-    red, green, blue = Image.open(io.BytesIO(picture.png)).getpixel((-1, -1))
+    red, green, blue = Image.open(io.BytesIO(picture.file)).getpixel((-1, -1))
     assert red == green == blue < 230
     assert "masked" in words(overlay)
     assert "do not add up" in said(spec("heatmap", scores, tokens=TOKENS, merge="words"), "error")

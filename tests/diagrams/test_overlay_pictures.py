@@ -18,7 +18,7 @@ def test_the_weights_are_sharp_in_print_and_no_finer_than_twice_that(width):
     drawn = draw(SPEC | {"width": width, "show_image": False, "show_small_print": False})
     (picture,) = pictures(drawn)
     inches = picture.box.width * drawn.scene.unit / 72
-    assert 300 < pdfs.image(picture.png).width / inches < 700
+    assert 300 < pdfs.image(picture.file).width / inches < 700
 
 
 def test_panels_with_bars_of_unequal_width_still_share_their_image():

@@ -54,7 +54,7 @@ def overlaid(view, *overrides):
         "view": view,
     }
     (picture,) = parts(draw(spec, *overrides), Picture, "weights")
-    return Image.open(io.BytesIO(picture.png))
+    return Image.open(io.BytesIO(picture.file))
 
 
 def quarter(image, number):

@@ -6,9 +6,10 @@ from functools import cache
 import pytest
 
 from attnfig.diagrams import KINDS, load_kind
-from attnfig.diagrams.flow.model import FlowEdit, FlowFigure
+from attnfig.diagrams.flow.model import FlowFigure
 from attnfig.layout.frame import Frame, is_public
-from attnfig.spec.common import Edit
+from attnfig.spec.flow_edit import FlowEdit
+from attnfig.spec.looks import Edit
 from tests.support.figures import attempt, draw, output, starter_keys, tree
 
 pytestmark = pytest.mark.slow

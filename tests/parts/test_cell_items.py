@@ -187,7 +187,7 @@ def test_each_patch_shows_its_part_of_the_picture(quarters, keys, expected):
     assert len(pictures) == len(expected)
     for place, number in expected.items():
         (patch,) = [one for one in pictures if one.box == near(it.cell("t", *place))]
-        assert [color for _, color in Image.open(io.BytesIO(patch.png)).convert("RGB").getcolors()] == [
+        assert [color for _, color in Image.open(io.BytesIO(patch.file)).convert("RGB").getcolors()] == [
             QUARTERS[number]
         ]
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-
 from attnfig.scene import Grid, Picture, Scene
 
 # Up to this many in a figure, cells are rectangles. More would be slow, and fill TeX's memory.
@@ -28,10 +26,9 @@ def grid_png(grid: Grid) -> bytes:
     """Each cell is several pixels where there is room, since some viewers blur an image that they enlarge."""
     from PIL import Image
 
+    from attnfig.scene.images import as_png
+
     image = Image.frombytes("P", (grid.n_columns, grid.n_rows), grid.cells)
     image.putpalette(bytes.fromhex("".join(color[1:] for color in grid.palette)))
     factor = -(-_SHARP_SIZE // max(image.size))
-    enlarged = image.resize((image.width * factor, image.height * factor), Image.Resampling.NEAREST)
-    output = io.BytesIO()
-    enlarged.save(output, "PNG", compress_level=3)
-    return output.getvalue()
+    return as_png(image.resize((image.width * factor, image.height * factor), Image.Resampling.NEAREST))

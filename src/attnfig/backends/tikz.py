@@ -269,8 +269,10 @@ class _Tikz(ScopedDialect):
         )
 
     def picture(self, picture: Picture) -> Statement:
+        from attnfig.scene.images import as_png, decoded
+
         file, box = f"{len(self.assets) + 1}.png", picture.box
-        self.assets[file] = picture.png
+        self.assets[file] = picture.file if picture.format == "png" else as_png(decoded(picture.file))
         at = self.absolute(Point(box.left, box.bottom))
         return Statement("picture", at=at, width=number(box.width), height=number(box.height), file=file)
 

@@ -156,8 +156,9 @@ class _Typst(Dialect):
         return Statement("grid", frame=self._frame(grid.box), rows=[" ".join(row) for row in hex_rows(grid)])
 
     def picture(self, picture: Picture) -> Statement:
-        data = f'"{base64.b64encode(picture.png).decode()}"'
-        return self.call("picture", *self._frame(picture.box), *["smooth: true"] * picture.smooth, data)
+        options = ["smooth: true"] * picture.smooth + ['type: "jpeg"'] * (picture.format == "jpeg")
+        data = f'"{base64.b64encode(picture.file).decode()}"'
+        return self.call("picture", *self._frame(picture.box), *options, data)
 
     def strokes(self, strokes: Strokes) -> Iterator[Statement]:
         yield self._curves(strokes, strokes.curves)

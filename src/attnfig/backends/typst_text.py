@@ -15,7 +15,7 @@ from attnfig.text.measure import MATH_FAMILY
 # Anything else could be markup, a shorthand or a comment, and goes in a string.
 _PLAIN = re.compile(
     r"(?!\d+\.(?: |$))"
-    r"(?:[^\W_]|[;:!?%&()]|,(?!,)|(?<=\w)-(?=\w)|\.(?!\.)| (?! )|[\u3001-\u9fff\uff01-\uffee])*"
+    r"(?:[^\W_]|[;:!?%&()]|,(?!,)|(?<=\w)-(?=\w)|\.(?!\.)| (?! )|[\u3001-\u30ff\uff01-\uffee])*"
 )
 # New Computer Modern joins these into dashes and quotation marks, and has ligatures that TeX lacks.
 _UNJOINED = "f+[bhjkt]|[–—-]-+|,,+|''+|``+|[!?][`‘]|‘‘+|’’+"

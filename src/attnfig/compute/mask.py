@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Flags = NDArray[np.bool_]
 Positions = NDArray[np.int64]
 
-_CELLS_AT_ONCE = 2**16
+_CELLS_AT_ONCE = 2**18
 
 
 def tabulated(

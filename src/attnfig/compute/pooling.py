@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -26,11 +25,14 @@ def starts(length: int, size: int) -> NDArray[np.intp]:
 def pooled(values: NDArray[Any], size: int | tuple[int, int], join: np.ufunc) -> NDArray[Any]:
     """`join` is a least or a most. `size` serves both axes, or is that of the rows and of the columns."""
     sizes = size if isinstance(size, tuple) else (size, size)
-    for step in sizes:
-        # Joining whole rows is many times as fast as `reduceat`. A short run takes its last row twice.
-        firsts = starts(len(values), step)
-        lasts = np.append(firsts[1:], len(values)) - 1
-        values = reduce(join, (values[np.minimum(firsts + n, lasts)] for n in range(step))).T.copy()
+    for axis, step in enumerate(sizes):
+        # Joining whole lines is many times as fast as `reduceat`. A short run takes its last line twice.
+        firsts = starts(values.shape[axis], step)
+        lasts = np.append(firsts[1:], values.shape[axis]) - 1
+        joined = values.take(firsts, axis)
+        for n in range(1, step):
+            join(joined, values.take(np.minimum(firsts + n, lasts), axis), out=joined)
+        values = joined
     return values
 
 

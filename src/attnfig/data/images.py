@@ -62,6 +62,8 @@ def _read(path: Path, mark: Mark | None) -> Image.Image:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
+            # Loads the usual formats. Otherwise Pillow would load all that it has, to try the first here.
+            Image.preinit()
             # Only formats that Pillow decodes by itself; EPS would be handed to Ghostscript.
             with Image.open(path, formats=("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "PPM")) as opened:
                 if opened.width * opened.height > MAX_PIXELS:

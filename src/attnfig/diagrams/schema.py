@@ -58,7 +58,9 @@ class _Generator(GenerateJsonSchema):
 
 def definitions_of(models: Iterable[type[Model]]) -> dict[str, Schema]:
     """Of these models, of those that they use, and of the named kinds of value."""
-    inputs: Any = [(model, "validation") for model in sorted({*models, *ON_DEMAND}, key=str)]
+    # The list grows as it is read, since one of these models may name further ones.
+    models = {*models, *(one.model for one in ON_DEMAND)}
+    inputs: Any = [(model, "validation") for model in sorted(models, key=str)]
     made = models_json_schema(inputs, ref_template=ref("{model}")["$ref"], schema_generator=_Generator)[1]
     # The meaning is no description, since on hover that would hide the key's.
     named = {

@@ -38,8 +38,14 @@ _BROAD = ("CMU Serif", "Noto Serif", "Liberation Serif", "Times New Roman", "Dej
 _REGIONS = {"JP": "[\u3040-\u30ff]", "KR": "[\uac00-\ud7ff]"}
 """Kana and Hangul tell which forms of the Han characters a text wants."""
 _NO_GLYPH = "\U0010fffd"
-# Left as a string, since it takes milliseconds to compile and few figures need it.
-_CJK = "[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7ff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
+_CJK = (
+    (0x1100, 0x11FF),
+    (0x2E80, 0x9FFF),
+    (0xAC00, 0xD7FF),
+    (0xF900, 0xFAFF),
+    (0xFF00, 0xFFEF),
+    (0x20000, 0x3FFFF),
+)
 # TeX's engines cannot draw the glyphs of color fonts.
 _COLOR = re.compile("Color Emoji|Twemoji|JoyPixels")
 _SAFE_NAME = re.compile(r"[^\W_](?:[^\W_]|[ .+-])*")
@@ -95,7 +101,7 @@ class FontBook:
         self._seen.update(chars)
         self.missing += [char for char in chars if char in self._without]
         chars = [char for char in chars if char not in self._without]
-        alphabetic = [char for char in chars if self.generic is None or not re.match(_CJK, char)]
+        alphabetic = [char for char in chars if self.generic is None or not _is_cjk(char)]
         embedded = [*self._families, _SERIF, MATH_FAMILY, _LIBERTINUS]
         found = dict(_first_with(alphabetic, embedded, self.loaded))
         if rest := [char for char in chars if char not in found]:
@@ -158,8 +164,12 @@ class FontBook:
         cjk = [*CJK_SANS, *CJK_SERIF] if self.generic == "sans" else [*CJK_SERIF, *CJK_SANS]
         region = next((code for code, script in _REGIONS.items() if re.search(script, text)), "SC")
         cjk = [*(name.replace("SC", region) for name in cjk), *cjk]
-        likely = [*cjk, *_BROAD] if re.search(_CJK, text) else [*_BROAD, *cjk]
+        likely = [*cjk, *_BROAD] if any(map(_is_cjk, text)) else [*_BROAD, *cjk]
         return [name for name in dict.fromkeys([*likely, *sorted(names)]) if name in names]
+
+
+def _is_cjk(char: str) -> bool:
+    return any(first <= ord(char) <= last for first, last in _CJK)
 
 
 def system_fonts() -> list[typst.FontInfo]:
@@ -169,7 +179,7 @@ def system_fonts() -> list[typst.FontInfo]:
 
 
 def font_advice(char: str, for_latex: bool = False) -> str:
-    if re.match(_CJK, char):
+    if _is_cjk(char):
         noto = "Noto Serif CJK (on Debian and Ubuntu: apt install fonts-noto-cjk)"
         # The extra has neither Hangul nor the rare characters.
         helps = not (for_latex or folder_of(CJK_PACKAGE) or re.match(_REGIONS["KR"], char))

@@ -13,8 +13,6 @@ from attnfig.layout.look import Look, NamedStyle, changes_of, known, without_hue
 from attnfig.layout.paragraph import Paragraph, stacked
 from attnfig.layout.text_colors import in_theme
 from attnfig.scene import EM
-from attnfig.spec.common import Edit
-from attnfig.spec.looks import LOOK_KEYS, Looks
 from attnfig.text.label import Label
 from attnfig.text.measure import Measurer
 from attnfig.text.wrap import wrap
@@ -23,6 +21,7 @@ from attnfig.themes import Theme
 if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
     from attnfig.layout.elements.figure import FigureElement
+    from attnfig.spec.looks import Edit, Looks
 
 L = TypeVar("L")
 
@@ -158,8 +157,10 @@ class Context:
 
         A later layer's style replaces an earlier one's. With a `sort` of part, the styles enter the legend.
         """
-        layers = [layer for layer in (own, self.edits.get(id or ""), *cell) if layer]
-        self.applied.update((id, key) for key in LOOK_KEYS if id)
+        edit = self.edits.get(id or "")
+        layers = [layer for layer in (own, edit, *cell) if layer]
+        if id and edit:
+            self.applied.update((id, key) for key in edit.looks())
         look, styles = (
             Look(),
             without_hues(self.styles, sort == "line") if self.theme.is_gray else self.styles,

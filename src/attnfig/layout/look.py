@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from attnfig.errors import Report, choices_hint
 from attnfig.spec.fields import Length
-from attnfig.spec.looks import FormName, Looks, PatternName, Style
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import Label
+
+if TYPE_CHECKING:
+    from attnfig.spec.looks import FormName, Looks, PatternName, Style
 
 _FILLS: tuple[tuple[str, PatternName | None], ...] = (
     ("#c4c4c4", "dots"),

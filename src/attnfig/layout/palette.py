@@ -60,6 +60,8 @@ def ramp(*stops: str) -> tuple[str, ...]:
 
 @cache
 def _named(name: str) -> tuple[str, ...]:
+    if name == "gray":  # Every spotlight has it, and cmap takes as long to load as one takes to draw.
+        return ramp("#000000", "#ffffff")
     from cmap import Colormap
 
     colors = np.round(Colormap(name)(np.linspace(0, 1, N_SHADES))[:, :3] * 255).astype(int)

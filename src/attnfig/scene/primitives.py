@@ -182,9 +182,14 @@ class Grid(NamedTuple):
 
 class Picture(NamedTuple):
     box: Box
-    png: bytes
+    file: bytes
+    """A JPEG for a photograph, and a PNG for anything else."""
     smooth: bool = False
     """Its detail is finer than a screen's pixels, so a viewer has to average them, not pick some."""
+
+    @property
+    def format(self) -> Literal["png", "jpeg"]:
+        return "png" if self.file.startswith(b"\x89PNG") else "jpeg"
 
     def moved(self, dx: float, dy: float) -> Picture:
         return self._replace(box=self.box.moved(dx, dy))

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.spec.fields import ELLIPSES, Length, to_label, to_length, to_number
 from attnfig.spec.forms import list_of, matching, on_demand, parser
-from attnfig.spec.looks import Looks
 from attnfig.spec.nodes import is_unquoted, mark_of
 from attnfig.text.label import Label, parse_label
+
+if TYPE_CHECKING:
+    from attnfig.spec.regions import Region
+else:
+    Region = on_demand("attnfig.spec.regions", "Region")
 
 MAX_CELLS, MAX_SIDE = 2500, 256
 GAP = "..."
@@ -83,27 +87,6 @@ def _gap(value: Any) -> float:
     return length.points
 
 
-def _expression(value: Any) -> Any:
-    """Expressions need numpy, which a block diagram otherwise does without."""
-    from attnfig.spec.mask_expression import to_expression
-
-    return to_expression(value)
-
-
-class Region(Looks):
-    lacks = ("width", "height")
-    where: Annotated[Any, parser(_expression, {"title": "an expression", "type": "string"})] = Field(
-        description="An expression in q and k, as in a mask. On cells, q is the row and k the column."
-    )
-
-    @model_validator(mode="after")
-    def _has_a_look(self) -> Region:
-        self.refuse("a region", *self.lacks)
-        if not self.looks():
-            raise Problem("this region has no look", hint="add a fill or a style")
-        return self
-
-
 _COUNT = {"type": "integer", "minimum": 1, "maximum": MAX_SIDE}
 _SIZE = {"title": "a count, or ROWSxCOLUMNS"} | matching("[0-9]+(?: *[x×] *[0-9]+)?")
 Table = Annotated[CellTable, parser(_table, _COUNT, _SIZE, list_of("label", list_of("label"), least=1))]
@@ -112,4 +95,4 @@ Numbers = Annotated[
 ]
 Gap = Annotated[float, parser(_gap, "length", {"enum": [0]})]
 """In points."""
-Regions = Annotated[list[Annotated[Region, on_demand(Region)]], Field(max_length=100)]
+Regions = Annotated[list[Region], Field(max_length=100)]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.spec.fields import (
@@ -13,14 +13,11 @@ from attnfig.spec.fields import (
     Ids,
     LabelField,
     Length,
-    OneOf,
-    Paint,
     SideField,
     Switch,
     TextField,
     integer,
     listed,
-    one_of,
     real,
     to_length,
     to_number,
@@ -28,7 +25,6 @@ from attnfig.spec.fields import (
 )
 from attnfig.spec.forms import (
     NUMERAL,
-    Schema,
     any_of,
     choices,
     described,
@@ -40,12 +36,25 @@ from attnfig.spec.forms import (
     with_keys,
     written_as,
 )
-from attnfig.spec.looks import Looks, Style
 from attnfig.spec.model import Model as Model
 from attnfig.spec.nodes import mark_of
-from attnfig.spec.relations import Mark, Wire, Zoom
 from attnfig.spec.venues import NAMED_WIDTHS, to_venue, to_width, venue_names
-from attnfig.themes import Theme, ThemeName, color_names
+from attnfig.themes import Theme, ThemeName
+
+if TYPE_CHECKING:
+    from attnfig.spec.looks import Edit, Style
+    from attnfig.spec.raw import Raw
+    from attnfig.spec.relations import Callout, Mark, Wire, Zoom
+    from attnfig.spec.theme import ThemeChoice
+else:
+    Edit = on_demand("attnfig.spec.looks", "Edit")
+    Style = on_demand("attnfig.spec.looks", "Style")
+    Raw = on_demand("attnfig.spec.raw", "Raw")
+    Callout = on_demand("attnfig.spec.relations", "Callout")
+    Mark = on_demand("attnfig.spec.relations", "Mark")
+    Wire = on_demand("attnfig.spec.relations", "Wire")
+    Zoom = on_demand("attnfig.spec.relations", "Zoom")
+    ThemeChoice = on_demand("attnfig.spec.theme", "ThemeChoice")
 
 FORMAT_VERSION = 1
 CETZ_VERSION = "0.3.4"
@@ -99,81 +108,7 @@ def _reveal(value: Any) -> Literal["steps"] | Groups:
     return groups
 
 
-class Callout(Model):
-    at: Ids = Field(min_length=1, description="The id, or the ids, that the note is about.")
-    text: LabelField = Field(description="What the note says.")
-    side: SideField | None = Field(None, description="Where the note goes, by default wherever it fits best.")
-    fill: Paint | None = Field(
-        None, description="A ground for the note. Without one, only its rule and leader have a color."
-    )
-
-    @classmethod
-    def expand_shorthand(cls, data: Any) -> Any:
-        """A highlight names a cell by its tokens, so people try that here too."""
-        if isinstance(data, dict) and isinstance(at := data.get("at"), dict):
-            hint = "name a cell by its row and its column as they are drawn, from 0: weights.9.2"
-            raise Problem('"at" takes ids, not a mapping', mark_of(at), hint)
-        return data
-
-
-def _nudge(value: Any) -> tuple[float, float]:
-    if not (isinstance(value, list) and len(value) == 2):
-        raise Problem("a nudge is two lengths", hint="write [2mm, 0]: to the right, and up")
-    right, up = (0 if part in ("0", "0.0") else to_length(part).points for part in value)
-    if max(abs(right), abs(up)) > 72 * 20:
-        raise Problem("a nudge is at most 20in")
-    return right, up
-
-
-Nudge = Annotated[tuple[float, float], parser(_nudge, list_of("length", {"enum": [0]}, least=2, most=2))]
-
-
-class Edit(Looks):
-    label: LabelField | None = Field(None, description="Replaces the part's label, or a stack's title.")
-    nudge: Nudge | None = Field(
-        None, description="How far to move it after the layout, to the right and up. Its wires follow."
-    )
-
-
-Edits = dict[TextField, Annotated[Edit, on_demand(Edit)]]
-
-
-def _theme_colors() -> Schema:
-    return with_keys({name: described(f"The theme's color {name}.", "color") for name in color_names()})
-
-
-_ColorName = Annotated[str, PlainValidator(lambda name: one_of(color_names(), name))]
-
-
-_BaseName = Literal[ThemeName, "auto"]
-
-
-class ThemeChoice(Model):
-    shorthand = choices(*get_args(_BaseName))
-    base: OneOf[_BaseName] = Field(
-        "paper", description="The theme to start from; under beamer, slides. auto is dark on a dark web page."
-    )
-    colors: Annotated[dict[_ColorName, Paint], written_as(_theme_colors)] = Field(
-        {}, description="Colors to replace, by role or by name. A background of none is transparent."
-    )
-
-    @classmethod
-    def expand_shorthand(cls, data: Any) -> Any:
-        return {"base": one_of(get_args(_BaseName), data)} if isinstance(data, str) else data
-
-    @model_validator(mode="after")
-    def _suits_both_schemes(self) -> ThemeChoice:
-        fixed = [key for key in ("background", "ink") if self.colors.get(key, "none") != "none"]
-        if self.base == "auto" and fixed:
-            mark = mark_of(self.as_written["colors"].get(fixed[0]))
-            hint = "leave it out, or start from paper or dark"
-            raise Problem(f'under the theme auto, "{fixed[0]}" follows the page', mark, hint)
-        return self
-
-
-class Raw(Model):
-    tikz: TextField | None = Field(None, description="TikZ commands, drawn last. Nodes are named by id.")
-    typst: TextField | None = Field(None, description="CeTZ calls, drawn last. Elements are named by id.")
+Edits = dict[TextField, Edit]
 
 
 _VERSION = {"title": "a version", **matching(r"[0-9]+\.[0-9]+\.[0-9]+")}
@@ -196,7 +131,10 @@ def to_height(value: Any) -> Length:
 
 class Figure(Model):
     defines_parts: ClassVar[frozenset[str]] = frozenset()
-    """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked."""
+    """The keys that decide which parts the figure has. While one is wrong, ids cannot be checked.
+
+    `KEY.*` stands for all the keys inside one.
+    """
 
     needs_one_of: ClassVar[tuple[str, ...]] = ()
     """For the JSON Schema: keys of which a spec must have one."""
@@ -212,7 +150,7 @@ class Figure(Model):
     )
     title: LabelField | None = Field(None, description="A heading over the figure.")
     alt: TextField | None = Field(None, description="Alternative text for the SVG. By default the title.")
-    theme: Annotated[ThemeChoice, on_demand(ThemeChoice)] | None = Field(
+    theme: ThemeChoice | None = Field(
         None,
         description="Colors and strokes: paper (the default), print, dark, slides, auto, or {base, colors}.",
     )
@@ -245,9 +183,7 @@ class Figure(Model):
         Field(None, description="Parts to use by name, each as {params, body}.")
     )
     """Once the spec is resolved, these are all the `Components` that it may use."""
-    raw: Annotated[Raw, on_demand(Raw)] | None = Field(
-        None, description="Your own source, appended as it is. Needs --allow-raw."
-    )
+    raw: Raw | None = Field(None, description="Your own source, appended as it is. Needs --allow-raw.")
     cetz_version: Annotated[str, parser(_cetz_version, _VERSION)] = Field(
         CETZ_VERSION, description="The CeTZ that the .typ file imports: the default or a later one."
     )
@@ -257,25 +193,17 @@ class Figure(Model):
     show_small_print: Switch = Field(
         True, description="false leaves out the small print, also that of the figures inside this one."
     )
-    wires: list[Annotated[Wire, on_demand(Wire)]] = Field(
-        [], max_length=MAX_WIRES, description="Extra wires, routed round the parts."
-    )
-    marks: list[Annotated[Mark, on_demand(Mark)]] = Field(
-        [], max_length=200, description="Braces, brackets, arrows and frames on parts."
-    )
-    zooms: list[Annotated[Zoom, on_demand(Zoom)]] = Field(
-        [], max_length=20, description="Parts that are opened up beside the figure."
-    )
-    styles: dict[Id, Annotated[Style, on_demand(Style)]] = Field(
+    wires: list[Wire] = Field([], max_length=MAX_WIRES, description="Extra wires, routed round the parts.")
+    marks: list[Mark] = Field([], max_length=200, description="Braces, brackets, arrows and frames on parts.")
+    zooms: list[Zoom] = Field([], max_length=20, description="Parts that are opened up beside the figure.")
+    styles: dict[Id, Style] = Field(
         {}, max_length=100, description="Looks by name, also for the figures inside."
     )
     show_legend: Switch = Field(
         True, description="The legend of the styles in use and the kind's own, also of the figures inside."
     )
     legend_side: SideField = Field("bottom", description="Where the legend of the styles goes.")
-    callouts: list[Annotated[Callout, on_demand(Callout)]] = Field(
-        [], max_length=200, description="Notes that wrap and place themselves."
-    )
+    callouts: list[Callout] = Field([], max_length=200, description="Notes that wrap and place themselves.")
     edit: Edits = Field({}, description="Changes to parts, by id.")
     emphasize: Ids = Field(
         [], description="The ids to keep in color, with a heavier outline; the rest turns gray."

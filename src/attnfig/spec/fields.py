@@ -208,6 +208,31 @@ def located(convert: Callable[[Any], T], value: Any) -> T:
         raise Problem(str(problem), mark_of(value), problem.diagnostic.hint) from None
 
 
+def inline_numbers(value: Any, to_cell: Callable[[Any], float] = to_number) -> InMemory:
+    """Rows of numbers, or one row."""
+    if isinstance(value, InMemory):
+        return value
+    if not (isinstance(value, list) and value):
+        raise Problem(
+            "expected rows of numbers", hint="write [[0.5, 0.5], [0.1, 0.9]]; a file goes under data"
+        )
+
+    def numbers(node: Any) -> Any:
+        if not isinstance(node, list):
+            return located(to_cell, node)
+        sizes = [len(row) if isinstance(row, list) else None for row in node]
+        for row, size in zip(node, sizes, strict=True):
+            if size != sizes[0]:
+                raise Problem(
+                    f"this row has {size or 1} number{'s' * (size not in (None, 1))}, "
+                    f"and the first has {sizes[0] or 1}",
+                    mark_of(row),
+                )
+        return [numbers(row) for row in node]
+
+    return InMemory(numbers(value))
+
+
 def _colors() -> Schema:
     from PIL import ImageColor
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
+from functools import cached_property
+from importlib import import_module
+from typing import Annotated, Any
 
-from pydantic import BaseModel, GetPydanticSchema
+from pydantic import GetPydanticSchema
 from pydantic_core import core_schema
 
 Schema = dict[str, Any]
@@ -15,7 +17,7 @@ Form = Schema | str | Callable[[], Schema]
 
 NUMERAL = r"[-+−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAMED: dict[str, tuple[str, str, tuple[Form, ...]]] = {}
-ON_DEMAND: set[type[BaseModel]] = set()
+ON_DEMAND: list[OnDemand] = []
 """The JSON Schema has to define these, since no field's validator holds them."""
 
 
@@ -25,10 +27,27 @@ def parser(convert: Callable[[Any], Any], *forms: Form) -> GetPydanticSchema:
     return GetPydanticSchema(lambda *_: validator(convert), lambda *_: any_of(*forms))
 
 
-def on_demand(model: type[BaseModel]) -> GetPydanticSchema:
-    """For a model that few specs use. Its validator takes milliseconds to build, so it waits for a value."""
-    ON_DEMAND.add(model)
-    return parser(model.model_validate, model.__name__)
+class OnDemand:
+    """Stands for a model that few specs use. To define one and build its validator takes milliseconds."""
+
+    def __init__(self, module: str, name: str) -> None:
+        self._module, self._name = module, name
+        ON_DEMAND.append(self)
+
+    @cached_property
+    def model(self) -> Any:
+        return getattr(import_module(self._module), self._name)
+
+    def __get_pydantic_core_schema__(self, *_: object) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(lambda value: self.model.model_validate(value))
+
+    def __get_pydantic_json_schema__(self, *_: object) -> Schema:
+        return any_of(self._name)
+
+
+def on_demand(module: str, name: str) -> Any:
+    """The type of a field whose model is imported only once a spec gives it a value."""
+    return Annotated[Any, OnDemand(module, name)]
 
 
 def written_as(*forms: Form) -> GetPydanticSchema:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.spec.fields import Ids, LabelField, Length, Paint, Role, Switch, choice, to_label, to_length
-from attnfig.spec.forms import choices, parser
+from attnfig.spec.forms import choices, list_of, parser
 from attnfig.spec.model import Model
 from attnfig.text.label import Label
 
@@ -88,4 +88,23 @@ OF_SHAPES = ("outline", "pattern", "form", "width", "height", "badge")
 class Style(Looks):
     legend: LabelField | None = Field(
         None, description="Its entry in the figure's legend, once it is in use."
+    )
+
+
+def _nudge(value: Any) -> tuple[float, float]:
+    if not (isinstance(value, list) and len(value) == 2):
+        raise Problem("a nudge is two lengths", hint="write [2mm, 0]: to the right, and up")
+    right, up = (0 if part in ("0", "0.0") else to_length(part).points for part in value)
+    if max(abs(right), abs(up)) > 72 * 20:
+        raise Problem("a nudge is at most 20in")
+    return right, up
+
+
+Nudge = Annotated[tuple[float, float], parser(_nudge, list_of("length", {"enum": [0]}, least=2, most=2))]
+
+
+class Edit(Looks):
+    label: LabelField | None = Field(None, description="Replaces the part's label, or a stack's title.")
+    nudge: Nudge | None = Field(
+        None, description="How far to move it after the layout, to the right and up. Its wires follow."
     )

@@ -1,4 +1,4 @@
-"""The key `mask`, which every kind that masks shares: `causal`, an expression, or a mapping of rules."""
+"""A mask: `causal`, an expression, or a mapping of rules."""
 
 from __future__ import annotations
 
@@ -97,20 +97,25 @@ class Mask(Model):
             else np.searchsorted(np.cumsum(self.documents or ()), positions, "right")
         )
         starts, ends = subtrees(self.tree or ())
+        small = np.min_scalar_type(-2 * len(positions) - 1)
+        parts, phases = parts.astype(small), (positions % self.dilation).astype(small)
+        reach = min((self.window or 0) * self.dilation, len(positions))
 
         def sees(q: Positions, k: Positions) -> Flags:
-            # Every step over all the cells compares a column with a row, which is what numpy does fastest.
+            # Every step over all the cells compares a column with a row of small numbers, which is fastest.
+            q, k = q.astype(small), k.astype(small)
             seen = np.broadcast_to(k < n_keys - self.padding, (len(q), n_keys)).copy()
             if self.block or self.documents:
                 seen &= parts[q] == parts[k]
             if self.causal:
                 seen &= k <= np.maximum(q, self.prefix - 1)
             if self.window:
-                reach = self.window * self.dilation
                 near = (k > q - reach) & (k < q + reach)
                 if self.dilation > 1:
-                    near &= q % self.dilation == k % self.dilation
-                seen &= near | ((k < self.sinks) | is_global[k]) | is_global[q]
+                    near &= phases[q] == phases[k]
+                near |= (k < self.sinks) | is_global[k]
+                near[is_global[q[:, 0]]] = True
+                seen &= near
             if self.tree:
                 seen &= (starts[k] <= starts[q]) & (starts[q] < ends[k])
             return seen
@@ -208,11 +213,3 @@ def _listing(numbers: list[int], lead: str, plural: str) -> str:
         return f"{len(numbers)} {plural}"
     *others, last = map(str, numbers)
     return f"{lead} {', '.join(others)} and {last}" if others else f"{lead} {last}"
-
-
-RULE_KEYS = frozenset(Mask.keys())
-"""For a kind's `defines_parts`: without a faulty rule, the others would give errors that mislead."""
-
-_MEANING = Field(description="Which keys a query sees: causal, an expression in q and k, or rules.")
-MaskField = Annotated[Mask, _MEANING]
-OptionalMask = Annotated[Mask | None, _MEANING]

@@ -2,48 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from attnfig.errors import Problem
 from attnfig.spec.common import Figure, Model
-from attnfig.spec.fields import Decimals, OneOf, Switch, TextField, integer, located, to_file, to_number
+from attnfig.spec.fields import (
+    Decimals,
+    OneOf,
+    Switch,
+    TextField,
+    inline_numbers,
+    integer,
+    to_file,
+)
 from attnfig.spec.files import NamedFile
 from attnfig.spec.forms import any_of, parser
-from attnfig.spec.nodes import InMemory, in_place_of, mark_of
+from attnfig.spec.nodes import InMemory, in_place_of
 from attnfig.spec.tokens import OR_FILE, Token
 
 MAX_SIZE = 1_000_000
 
 Size = Annotated[int, integer(1, MAX_SIZE)]
 TokenList = Annotated[list[Token], Field(min_length=1), OR_FILE]
-
-
-def inline_numbers(value: Any, to_cell: Callable[[Any], float] = to_number) -> InMemory:
-    """Rows of numbers, or one row."""
-    if isinstance(value, InMemory):
-        return value
-    if not (isinstance(value, list) and value):
-        raise Problem(
-            "expected rows of numbers", hint="write [[0.5, 0.5], [0.1, 0.9]]; a file goes under data"
-        )
-
-    def numbers(node: Any) -> Any:
-        if not isinstance(node, list):
-            return located(to_cell, node)
-        sizes = [len(row) if isinstance(row, list) else None for row in node]
-        for row, size in zip(node, sizes, strict=True):
-            if size != sizes[0]:
-                raise Problem(
-                    f"this row has {size or 1} number{'s' * (size not in (None, 1))}, "
-                    f"and the first has {sizes[0] or 1}",
-                    mark_of(row),
-                )
-        return [numbers(row) for row in node]
-
-    return InMemory(numbers(value))
 
 
 def _numbers_or_file(value: Any) -> NamedFile | InMemory:

@@ -1,28 +1,26 @@
-"""The keys of what runs between parts, or stands by them: wires, marks and zooms."""
+"""The keys of what runs between parts, or stands by them: wires, marks, zooms and callouts."""
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from attnfig.errors import Problem
-from attnfig.spec.fields import Id, Ids, LabelField, SideField, TextField, choice, real, to_text
-from attnfig.spec.forms import parser
+from attnfig.spec.fields import Id, Ids, LabelField, Paint, SideField, TextField, choice, real, to_text
+from attnfig.spec.forms import OnDemand, on_demand, parser
 from attnfig.spec.looks import OF_SHAPES, Looks
 from attnfig.spec.model import Model
-from attnfig.spec.nodes import Mapping
+from attnfig.spec.nodes import Mapping, mark_of
+
+if TYPE_CHECKING:
+    from attnfig.spec.mask import Mask
+else:
+    Mask = on_demand("attnfig.spec.mask", "Mask")
 
 RouteName = Literal["elbow", "straight", "curve"]
 TipsName = Literal["end", "both", "none"]
 MarkForm = Literal["brace", "bracket", "arrow", "measure", "frame", "none"]
-
-
-def _mask(value: Any) -> Any:
-    """Masks need numpy, which a block diagram otherwise does without."""
-    from attnfig.spec.mask import Mask
-
-    return Mask.model_validate(value)
 
 
 class Wire(Looks):
@@ -36,7 +34,7 @@ class Wire(Looks):
         min_length=1, description="Where it ends. Two lists of one length pair off; others join all to all."
     )
     via: Ids = Field([], description="The parts that it passes through, as a chain of wires.")
-    mask: Annotated[Any, parser(_mask, "Mask")] = Field(
+    mask: Mask | None = Field(
         None, description="Joins only the pairs that this mask allows. q counts along to, and k along from."
     )
     id: Id | None = Field(None, description="Its name in edit, emphasize and reveal.")
@@ -83,17 +81,16 @@ class Mark(Looks):
         return {key: value for key, value in super().looks().items() if key != "form"}
 
 
-def _inset(value: Any) -> Any:
-    if not isinstance(value, Mapping):
-        return to_text(value)
-    from attnfig.spec.items import Item
+_ITEM = OnDemand("attnfig.spec.items", "Item")
 
-    return Item.model_validate(value)
+
+def _inset(value: Any) -> Any:
+    return _ITEM.model.model_validate(value) if isinstance(value, Mapping) else to_text(value)
 
 
 class Zoom(Model):
     at: TextField = Field(description="The part that is opened up.")
-    to: Annotated[Any, parser(_inset, "text", "Item")] = Field(
+    to: Annotated[Any, _ITEM, parser(_inset, "text", "Item")] = Field(
         description="What it holds: the id of another part, or an item to place beside the figure."
     )
     side: SideField | None = Field(
@@ -107,3 +104,20 @@ class Zoom(Model):
                 '"side" places an item, and this "to" is a part that has its place', self.location_of("side")
             )
         return self
+
+
+class Callout(Model):
+    at: Ids = Field(min_length=1, description="The id, or the ids, that the note is about.")
+    text: LabelField = Field(description="What the note says.")
+    side: SideField | None = Field(None, description="Where the note goes, by default wherever it fits best.")
+    fill: Paint | None = Field(
+        None, description="A ground for the note. Without one, only its rule and leader have a color."
+    )
+
+    @classmethod
+    def expand_shorthand(cls, data: Any) -> Any:
+        """A highlight names a cell by its tokens, so people try that here too."""
+        if isinstance(data, dict) and isinstance(at := data.get("at"), dict):
+            hint = "name a cell by its row and its column as they are drawn, from 0: weights.9.2"
+            raise Problem('"at" takes ids, not a mapping', mark_of(at), hint)
+        return data

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from attnfig.errors import Diagnostic, Mark, Problem, Report, Stopped, choices_hint, closest
 from attnfig.spec.common import Figure, Model
+from attnfig.spec.forms import OnDemand
 from attnfig.spec.nodes import Mapping, Scalar, Sequence, copied, is_unquoted, mark_of
-from attnfig.spec.relations import Wire, Zoom
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -67,7 +67,7 @@ def _is_setting(error: ErrorDetails) -> bool:
 
 def _changes_parts(error: ErrorDetails, model: type[Figure]) -> bool:
     keys = [step for step in error["loc"] if isinstance(step, str)]
-    if not keys:
+    if not keys or (keys[1:] and f"{keys[0]}.*" in model.defines_parts):
         return True
     if error["type"] == "extra_forbidden":
         return closest(keys[-1], _model_at(model, error["loc"][:-1]).keys()) in model.defines_parts
@@ -106,20 +106,17 @@ def _mark(spec: Mapping, location: Location) -> Mark | None:
 
 
 def _model_at(model: type[Model], location: Location) -> type[Model]:
-    from attnfig.spec.items import Item
-    from attnfig.spec.mask import Mask
-
-    # These two are imported late, so their fields' types do not name them.
-    unnamed: dict[tuple[type[Model], int | str], type[Model]] = {(Zoom, "to"): Item, (Wire, "mask"): Mask}
     for step in location:
         for name, field in model.model_fields.items():
             if step == (field.alias or name):
-                model = unnamed.get((model, step)) or _model_in(field.annotation) or model
+                model = _model_in(field.rebuild_annotation()) or model
                 break
     return model
 
 
 def _model_in(annotation: Any) -> type[Model] | None:
+    if isinstance(annotation, OnDemand):
+        annotation = annotation.model
     if not get_args(annotation) and isinstance(annotation, type) and issubclass(annotation, Model):
         return annotation
     return next((found for part in get_args(annotation) if (found := _model_in(part))), None)

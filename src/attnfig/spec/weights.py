@@ -16,12 +16,12 @@ from attnfig.spec.fields import (
     Number,
     OneOf,
     Switch,
+    inline_numbers,
     to_score,
     to_text,
 )
 from attnfig.spec.forms import parser
-from attnfig.spec.mask import RULE_KEYS, OptionalMask
-from attnfig.spec.matrices import inline_numbers
+from attnfig.spec.mask_key import MASK_RULES, OptionalMask
 from attnfig.spec.nodes import InMemory
 from attnfig.spec.picks import HeadPick, LayerPick
 from attnfig.spec.query_offset import QueryOffset
@@ -78,7 +78,7 @@ class Weights(Figure):
     defines_parts = frozenset({
         "weights", "data", "file", "array", "axes", "layer_numbers", "head_numbers", "layer", "head", "batch",
         "tokens", "queries", "keys", "merge", "groups", "clean", "drop", "focus", "highlight", "query_offset",
-        *RULE_KEYS,
+        MASK_RULES,
     })  # fmt: skip
 
     weights: Annotated[InMemory, parser(_scores, "scores")] | None = Field(

@@ -18,9 +18,7 @@ _DOUBLE_QUOTED = r'"((?:[^"\\]|\\.)*)"'
 _ESCAPED = "[\x00-\x1f\x7f-\xa0\u2028\u2029]"
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
 _ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u2060\u3000\ufeff"
-_PASTED = re.compile(
-    rf"""(?:^[ -]*(?:\w[\w-]*: *)?|[,'"\]}}])[{_ODD_SPACES}]|^[ -]*\w[\w-]*：|^ *[–—•](?= )"""
-)
+_PASTED = rf"""(?:^[ -]*(?:\w[\w-]*: *)?|[,'"\]}}])[{_ODD_SPACES}]|^[ -]*\w[\w-]*：|^ *[–—•](?= )"""
 _CURLY = "‘’“”„"
 _COMMENT = re.compile(r"\s*#")
 _COLON = re.compile(r"\s*:")
@@ -185,7 +183,7 @@ def _pasted(source: Source, lines: list[str]) -> Problem | None:
     for number, line in enumerate(lines, 1):
         if line.lstrip().startswith(("```", "~~~")):
             return Problem("this is a Markdown fence, not YAML", Mark(source, number, 1), "delete the line")
-        if found := _PASTED.search(line):
+        if found := re.search(_PASTED, line):
             return _odd_character(found[0][-1], Mark(source, number, found.end()))
     return None
 

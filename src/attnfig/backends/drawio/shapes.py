@@ -36,9 +36,10 @@ def shape_style(leaf: Leaf | None, box: Box, scene: Scene) -> Keys:
         case Grid() if len(leaf.cells) <= _MOST_CELLS:
             return _stencil(box, _rectangles(leaf)) | _UNSEEN
         case Grid() | Picture():
-            png = leaf.png if isinstance(leaf, Picture) else grid_png(leaf)
+            picture = leaf if isinstance(leaf, Picture) else Picture(box, grid_png(leaf))
             # A semicolon would end the value, so draw.io puts ";base64" in when it reads this.
-            return {"shape": "image", "imageAspect": 0, "image": f"data:image/png,{b64encode(png).decode()}"}
+            data = f"data:image/{picture.format},{b64encode(picture.file).decode()}"
+            return {"shape": "image", "imageAspect": 0, "image": data}
     return _UNSEEN
 
 

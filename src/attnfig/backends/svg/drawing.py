@@ -149,7 +149,7 @@ def _group(attributes: dict[str, str], children: Iterable[Element]) -> Element:
 
 
 def _image(picture: Picture) -> Element:
-    data = f"data:image/png;base64,{base64.b64encode(picture.png).decode()}"
+    data = f"data:image/{picture.format};base64,{base64.b64encode(picture.file).decode()}"
     sharp = {"image-rendering": "optimizeSpeed", "style": "image-rendering:pixelated"}
     look = {"preserveAspectRatio": "none", **({} if picture.smooth else sharp)}
     return Element("image", _place(picture.box) | look | {"xlink:href": data})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.flow.edits import edited
@@ -20,8 +20,10 @@ from attnfig.spec.common import Figure
 from attnfig.spec.items import Item
 from attnfig.spec.nesting import inner_spec
 from attnfig.spec.nodes import Mapping, mark_of
-from attnfig.spec.relations import Wire
 from attnfig.spec.validation import validate
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Wire
 
 
 class Content(NamedTuple):

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
 
-from attnfig.diagrams.flow.model import FlowEdit
 from attnfig.diagrams.flow.names import by_id, named
 from attnfig.errors import Report, choices_hint
 from attnfig.spec.items import ONLY_ON, Item, check_side_input
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import parse_label
+
+if TYPE_CHECKING:
+    from attnfig.spec.flow_edit import FlowEdit
 
 
 def edited(

@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, model_validator
 
 from attnfig.errors import Mark, Problem
 from attnfig.spec.cells import Gap
-from attnfig.spec.common import Edit
-from attnfig.spec.fields import LabelField, Listed, Switch, TextField
+from attnfig.spec.fields import Switch, TextField
 from attnfig.spec.forms import on_demand
 from attnfig.spec.items import Direction, Gaps, GridRows, Item
 from attnfig.spec.nesting import Container
 from attnfig.spec.nodes import mark_of
 
+if TYPE_CHECKING:
+    from attnfig.spec.flow_edit import FlowEdit
+else:
+    FlowEdit = on_demand("attnfig.spec.flow_edit", "FlowEdit")
+
 MAX_BLOCKS = 2000
-
-
-Items = Listed[Item]
-
-
-class FlowEdit(Edit):
-    subtitle: LabelField | None = Field(None, description="Replaces the item's subtitle; '' clears it.")
-    before: Items = Field([], description="An item, or a list of them, to put before it.")
-    after: Items = Field([], description="An item, or a list of them, to put after it.")
-    remove: Switch = Field(False, description="Takes it out, with its extra wires and any group left empty.")
-
-
-_FlowEdits = dict[TextField, Annotated[FlowEdit, on_demand(FlowEdit)]]
 
 
 class FlowFigure(Container):
@@ -55,7 +46,7 @@ class FlowFigure(Container):
     makes_room = True
 
     direction: Direction = Field("up", description="The way the arrows point.")
-    edit: _FlowEdits = Field({}, description="Changes to parts, by id.")  # type: ignore[assignment]
+    edit: dict[TextField, FlowEdit] = Field({}, description="Changes to parts, by id.")  # type: ignore[assignment]
 
 
 class Flow(FlowFigure):

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
 from attnfig.errors import Report, choices_hint
 from attnfig.layout.frame import is_public
 from attnfig.layout.passes.parts import End
 from attnfig.spec.items import Item
 from attnfig.spec.nodes import mark_of
-from attnfig.spec.relations import Wire
 from attnfig.text.label import Label
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Wire
 
 
 def by_id(*roots: Item) -> dict[str, Item]:

@@ -7,14 +7,14 @@ from pydantic import Field
 from attnfig.spec.cells import Regions
 from attnfig.spec.fields import Switch
 from attnfig.spec.marks import CellChoices, Spans
-from attnfig.spec.mask import RULE_KEYS, MaskField
+from attnfig.spec.mask_key import MASK_RULES, MaskField
 from attnfig.spec.positions import OverPositions, SideLength
 from attnfig.spec.query_offset import QueryOffset
 
 
 class MaskFigure(OverPositions):
     defines_parts = frozenset(
-        {"length", "tokens", "mask", "highlight", "spans", "n_queries", "query_offset", *RULE_KEYS}
+        {"length", "tokens", "mask", "highlight", "spans", "n_queries", "query_offset", MASK_RULES}
     )
 
     mask: MaskField

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,7 +16,10 @@ from attnfig.layout.elements.cells import Cells
 from attnfig.layout.frame import Frame, Lattice
 from attnfig.layout.look import Look
 from attnfig.scene import Box, Shape, Style
-from attnfig.spec.cells import MAX_CELLS, Region
+from attnfig.spec.cells import MAX_CELLS
+
+if TYPE_CHECKING:
+    from attnfig.spec.regions import Region
 
 
 class Regions:
@@ -26,6 +30,8 @@ class Regions:
         self.areas: list[tuple[Flags, Look, Region]] = []
         """The pixels that lie in just the same regions, their look, and the last of those regions."""
         context.warn_unused("a region of a mask has plain cells", regions, "color", "bold", "form")
+        if not regions:
+            return
         sets = np.zeros(shape, int)
         for flags in met:
             sets = np.unique(2 * sets + flags, return_inverse=True)[1].reshape(shape)

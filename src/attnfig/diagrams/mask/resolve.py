@@ -64,10 +64,11 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
         sort, cells = SINK if name == "sink" else GLOBAL, rest & flags
         counts[sort], rest = int(np.count_nonzero(cells)), rest & ~flags
         pixels[pooled(cells, size, np.logical_or)] = sort
-    counts = {ALLOWED: int(np.count_nonzero(rest)), **counts, MASKED: int(np.count_nonzero(~allowed))}
+    n_masked = allowed.size - int(np.count_nonzero(allowed))
+    counts = {ALLOWED: int(np.count_nonzero(rest)), **counts, MASKED: n_masked}
     in_regions = []
     for region in spec.regions:
-        met = allowed & region.where.allowed(*allowed.shape, positions.start)
+        met = allowed & region.where.allowed(len(positions), length, positions.start)
         in_regions.append(pooled(met, size, np.logical_or))
         if not in_regions[-1].any():
             report.warn("no allowed cell meets this region", region.location_of("where"))

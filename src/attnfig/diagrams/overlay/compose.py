@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import math
 from dataclasses import replace
 from functools import lru_cache
@@ -24,6 +23,7 @@ from attnfig.layout.passes.fitting import fit_to_width
 from attnfig.layout.signs import sign_remark
 from attnfig.scene import Box, Picture, Shape
 from attnfig.scene.geometry import OUTWARD
+from attnfig.scene.images import as_jpeg, as_png
 from attnfig.text.label import parse_label
 
 _SIDE, _NARROWEST, _WIDEST, _GAP = 150.0, 20.0, 420.0, 6.0
@@ -48,7 +48,8 @@ class OverlayElement(NamedTuple):
         size = _size_in_pixels(image, shape, max(widest, _NARROWEST) / context.in_units(1))
         under = image.resize(size, Image.Resampling.BICUBIC) if spec.image else None
         heads = [Cells.shaded(id, shades_of(values, scale), scale, context) for id, values in maps.items()]
-        overlays = [_png(laid_over(under, size, one, spec.view)) for one in heads]
+        encode = as_jpeg if under else as_png
+        overlays = [encode(laid_over(under, size, one, spec.view)) for one in heads]
         bare = None
         if spec.image and (spec.show_image or context.singles_out):
             # Its size does not follow the room, since panels share it only if it is the same in all.
@@ -122,11 +123,4 @@ def _name(id: str, text: str, box: Box, context: Context) -> Frame:
 @lru_cache(4)
 def _photograph(pixels: bytes, own_size: tuple[int, int], size: tuple[int, int]) -> bytes:
     """Remembered, since each panel asks for it in each attempt at a layout."""
-    return _png(Image.frombytes("RGB", own_size, pixels).resize(size, Image.Resampling.BICUBIC))
-
-
-def _png(image: Image.Image) -> bytes:
-    output = io.BytesIO()
-    # The usual level takes four times as long, which is most of a build, and saves little on a photograph.
-    image.save(output, "PNG", compress_level=1)
-    return output.getvalue()
+    return as_jpeg(Image.frombytes("RGB", own_size, pixels).resize(size, Image.Resampling.BICUBIC))

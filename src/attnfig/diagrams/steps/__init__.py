@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from attnfig.diagrams.steps.layer import Layer
@@ -12,8 +14,10 @@ from attnfig.diagrams.worked import Content, may_shade, worked_kind
 from attnfig.diagrams.worked.inputs import in_range
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.sheet.terms import Sheet
-from attnfig.spec.mask import Mask
 from attnfig.spec.query_offset import offset_remark
+
+if TYPE_CHECKING:
+    from attnfig.spec.mask import Mask
 
 _MOST_HEADS = 3
 

@@ -10,7 +10,7 @@ from attnfig.diagrams.worked.rotary import Base, Pairs
 from attnfig.spec.common import Model
 from attnfig.spec.fields import Ids, Listed, OneOf, Switch, integer, real
 from attnfig.spec.forms import any_of, bounded, list_of
-from attnfig.spec.mask import RULE_KEYS, OptionalMask
+from attnfig.spec.mask_key import MASK_RULES, OptionalMask
 from attnfig.spec.matrices import MAX_SIZE, MatrixSource, Size, TokenList, Worked
 from attnfig.spec.nodes import in_place_of
 from attnfig.spec.query_offset import QueryOffset
@@ -117,4 +117,4 @@ class Steps(Worked):
         return self.n_heads // (self.n_kv_heads or self.n_heads)
 
 
-Steps.defines_parts = frozenset({*Steps.keys(), *RULE_KEYS, "file", "array"}) - frozenset(Worked.keys())
+Steps.defines_parts = frozenset({*Steps.keys(), MASK_RULES, "file", "array"}) - frozenset(Worked.keys())

@@ -6,7 +6,7 @@ The order is: trim the padding, mask, merge, group, crop and drop, renormalize.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -24,10 +24,12 @@ from attnfig.diagrams.weights.masking import LEAST_HIDDEN, checked_offset
 from attnfig.diagrams.weights.tokens import Spans, tokens_of, without_padding
 from attnfig.errors import Mark, Problem, Report, choices_hint
 from attnfig.layout.guides.small_print import sentence
-from attnfig.spec.mask import Mask
 from attnfig.spec.query_offset import first_position, offset_remark
 from attnfig.spec.tokens import TokenChoice
 from attnfig.spec.weights import Weights
+
+if TYPE_CHECKING:
+    from attnfig.spec.mask import Mask
 
 _LATER_MASKED = "Later keys are masked."
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from attnfig.diagrams.weights.heads import Selection
 from attnfig.diagrams.weights.tokens import Spans, Tokens
 from attnfig.errors import Report
-from attnfig.spec.mask import Mask
 from attnfig.spec.weights import Weights
+
+if TYPE_CHECKING:
+    from attnfig.spec.mask import Mask
 
 LEAST_HIDDEN = 0.005
 """A mask fits the data if it hides less than this of each query's weight."""

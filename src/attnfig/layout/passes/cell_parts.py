@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
@@ -148,12 +147,11 @@ def _clipped(leaf: Item, box: Box, room: Box) -> Iterator[Leaf]:
         cells = b"".join(leaf.cells[start + left : start + right] for start in starts)
         yield leaf._replace(box=box.shared_with(room), n_columns=right - left, cells=cells)
     elif isinstance(leaf, Picture):
-        from PIL import Image
+        from attnfig.scene.images import as_png, decoded
 
-        image, png = Image.open(io.BytesIO(leaf.png)), io.BytesIO()
+        image = decoded(leaf.file)
         pixels, box = _pixels(box, leaf.box, *image.size)
-        image.crop(pixels).save(png, "PNG")
-        yield leaf._replace(box=box.shared_with(room), png=png.getvalue())
+        yield leaf._replace(box=box.shared_with(room), file=as_png(image.crop(pixels)))
     elif (
         isinstance(leaf, Shape)
         and leaf.style.fill

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import math
 from collections.abc import Collection
 from dataclasses import replace
@@ -154,7 +153,7 @@ class _Emphasis:
                 palette=tuple(mix(theme.fill("faded").hex, gray(hex), share) for hex in leaf.palette)
             )
         if isinstance(leaf, Picture):
-            return leaf._replace(png=_in_gray(leaf.png))
+            return _in_gray(leaf)
         if isinstance(leaf, Rules):
             return leaf._replace(style=self._faded(leaf.style, "rules"), opacity=max(leaf.opacity, 0.5))
         return leaf._replace(style=self._faded(leaf.style, "strokes"))
@@ -194,8 +193,8 @@ def _is_bar(frame: Frame) -> bool:
     return bool(frame.scale) and _has_colors(frame) and not frame.lattice
 
 
-def _in_gray(png: bytes) -> bytes:
-    from PIL import Image
+def _in_gray(picture: Picture) -> Picture:
+    from attnfig.scene.images import as_jpeg, as_png, decoded
 
-    Image.open(io.BytesIO(png)).convert("L").convert("RGB").save(output := io.BytesIO(), "PNG")
-    return output.getvalue()
+    encode = as_png if picture.format == "png" else as_jpeg
+    return picture._replace(file=encode(decoded(picture.file).convert("L").convert("RGB")))

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import io
 import math
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby, pairwise
 
 import numpy as np
+from PIL import Image
 
 from attnfig.layout.frame import as_groups
 from attnfig.layout.palette import BLANK
 from attnfig.scene import Box, Grid, Group, Item, Leaf, Path, Picture, Point, Shape, Strokes, leaves
+from attnfig.scene.images import as_png, decoded
 from attnfig.scene.index import Index
 from attnfig.themes import Theme
 
@@ -68,11 +69,9 @@ def _without(leaf: Leaf, holes: list[Box], theme: Theme) -> Iterator[Leaf]:
         curves = [piece for c in leaf.curves for piece in (_outside(c, holes) if len(c) == 2 else [c])]
         yield from [leaf._replace(curves=tuple(curves))] if curves else ()
     elif isinstance(leaf, Picture):
-        from PIL import Image
-
-        pixels = np.array(Image.open(io.BytesIO(leaf.png)).convert("RGBA"))
+        pixels = np.array(decoded(leaf.file).convert("RGBA"))
         pixels[_covered(leaf.box, pixels.shape, holes), 3] = 0
-        yield leaf._replace(png=_png(pixels))
+        yield leaf._replace(file=as_png(Image.fromarray(pixels)))
     elif (isinstance(leaf, Shape) and leaf.id) or not any(hole.contains(leaf.box) for hole in holes):
         yield leaf
 
@@ -120,7 +119,7 @@ def _grid_without(grid: Grid, holes: list[Box], theme: Theme) -> Iterator[Grid |
         # An image for each band of rows, so that frames share the bands that they leave alone.
         for top, bottom in _runs([row.all() for row in is_hole]):
             if not is_hole[top].all():
-                png = _png(pixels[top:bottom].repeat(factor, 0).repeat(factor, 1))
+                png = as_png(Image.fromarray(pixels[top:bottom].repeat(factor, 0).repeat(factor, 1)))
                 yield Picture(_part(grid, Box(0, top, grid.n_columns, bottom)), png, smooth=factor == 1)
     else:
         for top, bottom in _runs([row.tobytes() for row in is_hole]):
@@ -151,10 +150,3 @@ def _covered(box: Box, shape: tuple[int, ...], holes: list[Box]) -> Flags:
         rows, columns = np.searchsorted(ys, hole[1::2]), np.searchsorted(xs, hole[::2])
         is_covered[slice(*rows), slice(*columns)] = True
     return is_covered
-
-
-def _png(pixels: np.typing.NDArray[np.uint8]) -> bytes:
-    from PIL import Image
-
-    Image.fromarray(pixels).save(output := io.BytesIO(), "PNG", compress_level=3)
-    return output.getvalue()

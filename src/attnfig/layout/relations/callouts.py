@@ -21,7 +21,7 @@ from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Way, along, 
 from attnfig.layout.relations.titles import with_titles_aside
 from attnfig.scene import Box, Item, Point, Shape, Side, Strokes, Style, bounds, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
-from attnfig.spec.common import Callout
+from attnfig.spec.relations import Callout
 from attnfig.themes import Theme
 
 _PAD_X, _PAD_Y, _GAP = 4.5, 3.0, 6.0

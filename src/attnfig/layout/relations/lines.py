@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.layout.frame import Frame, wires_in
 from attnfig.layout.passes.parts import End
@@ -17,7 +17,9 @@ from attnfig.scene import Box, Path, Point, Shape, Side, Style, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.scene.index import Index
 from attnfig.scene.primitives import polyline
-from attnfig.spec.relations import Wire
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Wire
 
 _SIDE_BY_SIDE = 5.0
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
@@ -12,8 +12,10 @@ from attnfig.layout.frame import Lattice
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.parts import End, Parts
 from attnfig.spec.common import MAX_WIRES
-from attnfig.spec.relations import Wire
 from attnfig.text.label import Label
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Wire
 
 _LABEL_LINE, _LONGEST_LINE = 70.0, 160.0
 MAX_ELBOWS = 500

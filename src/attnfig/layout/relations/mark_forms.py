@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame
 from attnfig.layout.look import Look
@@ -9,7 +11,9 @@ from attnfig.layout.paragraph import SLACK
 from attnfig.layout.relations.arrows import arrow
 from attnfig.scene import Box, Item, Path, Point, Side, Style
 from attnfig.scene.geometry import OUTWARD
-from attnfig.spec.relations import Mark
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Mark
 
 GAP = 3.0
 _DEPTHS = {"brace": 6.0, "bracket": 3.5, "arrow": 4.0, "measure": 5.0, "frame": 0.0, "none": 0.0}

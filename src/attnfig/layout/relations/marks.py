@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from attnfig.layout.context import Context
 from attnfig.layout.dress import dressed, faded
@@ -14,8 +15,10 @@ from attnfig.layout.passes.parts import End, Parts
 from attnfig.layout.relations.mark_forms import GAP, along
 from attnfig.scene import Box, Item, Path, Shape, Side, Style, Text, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
-from attnfig.spec.relations import Mark
 from attnfig.text.label import Label
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Mark
 
 
 def name_beside(label: Label, core: Box, around: Box, side: Side, context: Context) -> list[Item]:

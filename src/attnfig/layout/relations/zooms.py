@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
@@ -15,7 +15,9 @@ from attnfig.layout.relations.direct import gaps_between
 from attnfig.scene import Box, Item, Path, Point, Shape, Side, Strokes, Style, Text, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
 from attnfig.spec.nodes import mark_of
-from attnfig.spec.relations import Zoom
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Zoom
 
 _PAD, _SHORTEST_CONE = 7.0, 14.0
 

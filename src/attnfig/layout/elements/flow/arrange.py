@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from attnfig.layout.context import Context
 from attnfig.layout.dress import faded
@@ -28,7 +29,9 @@ from attnfig.layout.relations.marks import name_beside, with_marks
 from attnfig.scene import Box, Point, Shape, leaves
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
-from attnfig.spec.relations import Mark
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Mark
 
 _MOST_STRETCH = 3.3
 """A block that widens to take several wires takes its siblings along, up to this many times their width."""

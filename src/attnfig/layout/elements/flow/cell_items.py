@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise, product
@@ -24,8 +23,7 @@ from attnfig.layout.passes.parts import blocks_of
 from attnfig.scene import Box, Color, Item, Picture, Point, Shape, Side, Strokes, Style
 from attnfig.spec import items
 from attnfig.spec.cells import GAP, Cell
-from attnfig.spec.common import Edit
-from attnfig.spec.looks import LOOK_KEYS, Looks
+from attnfig.spec.looks import LOOK_KEYS, Edit, Looks
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import Label, parse_label
 
@@ -293,9 +291,11 @@ class CellItem:
         if item.bars:
             box, parts = self._bar(place[1], box)
         elif item.picture and not look.paint and item.picture[place[0]][place[1]]:
-            item.picture[place[0]][place[1]].save(png := io.BytesIO(), "PNG")
+            from attnfig.scene.images import as_png
+
+            png = as_png(item.picture[place[0]][place[1]])
             # Patches that touch overlap a little, or the page would shine through between them.
-            parts = [Picture(box.grown(0.1 * is_tiled), png.getvalue(), smooth=True)]
+            parts = [Picture(box.grown(0.1 * is_tiled), png, smooth=True)]
             parts += [veil(box, context, 0.45)] * bool(look.pattern)
             has_edge = look.dash or look.thickness or look.pattern
             style = Style("image-patch", None, context.theme.edge("block") if has_edge else None, 0.5)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.arrange import Arranger
@@ -21,8 +21,10 @@ from attnfig.layout.relations.links import Branch, Link, trees
 from attnfig.layout.relations.marks import with_marks
 from attnfig.layout.relations.trapezoids import reaching_trapezoids
 from attnfig.spec.items import DirectionName, Item
-from attnfig.spec.relations import Mark, Zoom
 from attnfig.text.label import Label
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Mark, Zoom
 
 _LONG_ROW = 4
 
@@ -76,7 +78,8 @@ class FlowElement(NamedTuple):
     def _with_room_for_wires(
         self, axes: Axes, links: list[Link], turned: list[Item], context: Context
     ) -> Frame:
-        trails, marks = trails_of(self.root, self._insets()), dict[str, list[Mark]]()
+        trails = trails_of(self.root, self._insets())
+        marks: dict[str, list[Mark]] = {}
         for mark in self.marks:
             marks.setdefault(
                 _holder([trails.get(End(name).item, []) for name in mark.at], self._insets()), []
