@@ -12,8 +12,8 @@ from attnfig.text.measure import Measurer
 # A formula stands in the text as one letter, so it never breaks and punctuation clings to it.
 _FORMULA = "x"
 _SPACE_PROBES = (Line(("| |",)), Line(("||",)))
-_WORD = r"\(?[A-Za-z0-9]+(?:-[A-Za-z]+|[.,’][A-Za-z]+|(?<=[0-9])[.,][0-9]+)*\)?[.,:;]?"
-_PROSE = re.compile(rf"“?{_WORD}(?: {_WORD})*”?")
+_LETTER = "[A-Za-zÀ-ÿ]"
+_WORD = rf"[(\[“]?[A-Za-zÀ-ÿ0-9](?:[-.,’/]{_LETTER}|(?<=[0-9])[.,][0-9]|\xa0?[A-Za-zÀ-ÿ0-9])*[)\]”’]?[.,:;]?"
 
 
 class _Word(NamedTuple):
@@ -46,10 +46,10 @@ def wrap(line: Line, limit: float, measurer: Measurer) -> list[Line]:
 def break_units(text: str) -> tuple[str, ...]:
     """The pieces between which a line may break.
 
-    Plain prose breaks after spaces and hyphens. The full rules take longer than the layout of most figures.
+    Plain prose breaks after spaces, hyphens and slashes. The full rules take longer than most layouts.
     """
-    if _PROSE.fullmatch(text):
-        return tuple(re.split("(?<=[ -])", text))
+    if all(re.fullmatch(_WORD, word) for word in text.split(" ")):
+        return tuple(re.split("(?<=[ /-])", text))
     from uniseg.linebreak import line_break_units
 
     return tuple(line_break_units(text))

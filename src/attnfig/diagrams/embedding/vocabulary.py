@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from uniseg.wordbreak import words
-
 from attnfig.data.tokens import is_padding
 from attnfig.diagrams.embedding.model import Embedding
 from attnfig.diagrams.worked.inputs import Inputs
@@ -24,10 +22,7 @@ class Sentences(NamedTuple):
 
 def read_sentences(spec: Embedding, inputs: Inputs) -> Sentences:
     """Text is split at Unicode's word boundaries. A token keeps its letter case."""
-    split = [
-        sentence if isinstance(sentence, list) else [word for word in words(str(sentence)) if word.strip()]
-        for sentence in spec.sentences
-    ]
+    split = [one if isinstance(one, list) else _words(str(one)) for one in spec.sentences]
     used = {token for tokens in split for token in tokens}
     vocabulary = [*map(str, spec.vocabulary or sorted(used, key=lambda token: (token.casefold(), token)))]
     needs_pad = len(set(map(len, split))) > 1
@@ -50,3 +45,12 @@ def read_sentences(spec: Embedding, inputs: Inputs) -> Sentences:
     inputs.state("vocabulary", len(ids), source, spec.location_of("vocabulary"))
     pad = next((id for token, id in ids.items() if is_padding(token)), None)
     return Sentences(vocabulary, [[ids[token] for token in tokens] for tokens in split], pad)
+
+
+def _words(sentence: str) -> list[str]:
+    """Plain words need no tables of Unicode, which take long to load."""
+    if sentence.isascii() and sentence.replace(" ", "").isalnum():
+        return sentence.split()
+    from uniseg.wordbreak import words
+
+    return [word for word in words(sentence) if word.strip()]

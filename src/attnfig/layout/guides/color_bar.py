@@ -20,7 +20,7 @@ from attnfig.layout.paragraph import room_for
 from attnfig.layout.signs import cell_dashes
 from attnfig.scene import Box, Point, Side, Strokes, Text
 from attnfig.scene.geometry import OUTWARD
-from attnfig.text.label import parse_label
+from attnfig.text.label import Label, parse_label
 
 THICKNESS, _GAP = 7.0, 9.0
 _N_STEPS = 64
@@ -53,7 +53,7 @@ class ColorBar(NamedTuple):
         signs = cell_dashes(box, middles, scale, theme)
         values = scale.ticks()
         names = [parse_label(_tick_name(value, scale)) for value in values]
-        context.prepare(names)
+        context.prepare([*names, title := self._title(context)])
         side: Side = "right" if upright else "bottom"
         labels: list[Text] = []
         ticks = []
@@ -65,16 +65,18 @@ class ColorBar(NamedTuple):
             if not any(room.overlaps(room_for(other)) for other in labels):
                 labels.append(label)
                 ticks.append(stroke)
-        labels += self._title(extent(labels), context)
+        labels += self._placed(title, extent(labels), context)
         drawn = bar.drawn(box, context, theme.rule(), "solid", signed=False, comment="Color bar")
         drawn = replace(drawn, shared_side="right" if upright else None)
         return drawn.plus(*signs, Strokes(tuple(ticks), theme.rule()), *labels)
 
-    def _title(self, ticks: Box, context: Context) -> list[Text]:
-        box, name = self.box, context.label_of(self.id, parse_label(self.scale.title))
+    def _title(self, context: Context) -> Label:
+        name = context.label_of(self.id, parse_label(self.scale.title))
         bent = {"linear": "", "sqrt": "square-root scale", "log": "log scale"}[self.scale.type]
-        label = parse_label(", ".join(filter(None, (name.source, bent))), name.mark)
-        title = context.paragraph(label, size=context.small)
+        return parse_label(", ".join(filter(None, (name.source, bent))), name.mark)
+
+    def _placed(self, label: Label, ticks: Box, context: Context) -> list[Text]:
+        box, title = self.box, context.paragraph(label, size=context.small)
         if not title.lines:
             return []
         if box.height <= box.width:
