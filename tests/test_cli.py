@@ -181,7 +181,7 @@ def test_a_build_imports_only_what_its_kind_needs(tmp_path):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "attnfig.diagrams.self_attention.model" in imported
     unneeded = {"numpy", "PIL", "pypdfium2", "uniseg", "attnfig.spec.items", "attnfig.backends.tikz"}
-    unneeded |= {"multiprocessing", "attnfig.embed"}
+    unneeded |= {"multiprocessing", "attnfig.embed", "attnfig.spec.relations", "attnfig.spec.looks"}
     assert imported & unneeded == set()
 
 

@@ -1,5 +1,6 @@
 """Starts the command line. Start-up is most of a build, so this also trims what the process pays for."""
 
+import atexit
 import gc
 import os
 import signal
@@ -25,6 +26,25 @@ def main() -> None:
     finally:
         # The interpreter's last collection would only free what the system is about to take back.
         gc.freeze()
+
+
+def script() -> None:
+    """The command `attnfig`. It has the process to itself, so it need not free its modules one by one."""
+    status = None
+
+    # Registered first, it runs last: after all threads have ended, and all temporary files have gone.
+    @atexit.register
+    def leave() -> None:
+        if isinstance(status, int):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
+
+    try:
+        main()
+    except SystemExit as ending:
+        status = ending.code
+        raise
 
 
 if __name__ == "__main__":

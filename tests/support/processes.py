@@ -9,7 +9,8 @@ import threading
 import time
 from contextlib import contextmanager
 
-COMMAND = [sys.executable, "-m", "attnfig"]
+COMMAND = [sys.executable, "-c", "from attnfig.__main__ import script; script()"]
+"""As the installed command runs it."""
 PATIENCE = 120
 """Seconds after which something that should have happened is given up on. It is no measure of speed."""
 

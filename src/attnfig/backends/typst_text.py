@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from attnfig.backends import typst_math
+from attnfig.backends.typst_math.prelude import SETUP
 from attnfig.backends.typst_syntax import array, string
 from attnfig.text import maths
 from attnfig.text.label import Line
@@ -40,8 +40,10 @@ class TypstText:
         return f"[{''.join(pieces)}]"
 
     def _formula(self, formula: maths.Formula) -> str:
+        from attnfig.backends.typst_math.writer import render
+
         self.has_intricate_maths |= not _is_simple(formula)
-        return f"${typst_math.render(maths.in_sans(formula) if self._is_sans else formula, self.helpers)}$"
+        return f"${render(maths.in_sans(formula) if self._is_sans else formula, self.helpers)}$"
 
     def _markup(self, text: str) -> str:
         # LaTeX has a lone Greek letter only as maths, which is italic.
@@ -63,7 +65,7 @@ class TypstText:
             f"show regex({string(_UNJOINED)}): set text(ligatures: false)",
             "set par(justify: false, first-line-indent: 0pt, hanging-indent: 0pt)",
             f"show math.equation: set text(font: ({string(MATH_FAMILY)}, ..fonts), weight: 400)",
-            *(typst_math.SETUP if self.has_intricate_maths else ()),
+            *(SETUP if self.has_intricate_maths else ()),
         ]
 
     def setup(self, families: Iterable[str], size: str) -> list[str]:

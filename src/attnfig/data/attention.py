@@ -14,7 +14,6 @@ from attnfig.data.axes import find_axes, find_numbers
 from attnfig.data.choosing import choose
 from attnfig.data.contents import Contents, open_contents
 from attnfig.data.generated import REMARK
-from attnfig.data.long_table import ARRAY, LongTable
 from attnfig.data.readers.base import Floats, check_held, check_sides, reading, short
 from attnfig.data.stored_tokens import find_tokens
 from attnfig.data.tokenizer import LENT
@@ -194,6 +193,8 @@ class Attention:
 
 
 def _of_long_table(request: Request, columns: Mapping[str, str]) -> Attention:
+    from attnfig.data.long_table import ARRAY, LongTable
+
     table = LongTable(request.source, request.array, columns, request.is_square, request.mark)
     layers = table.numbers.get("layer", request.layer_numbers)
     heads = table.numbers.get("head", request.head_numbers)

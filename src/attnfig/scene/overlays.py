@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
@@ -79,6 +78,8 @@ def _as_one(versions: _Versions) -> Item:
 
 def _aligned(by_frame: dict[int, Sequence[Item]]) -> list[_Versions]:
     """One order that keeps that of every frame. It starts from the last, which usually has the most."""
+    from difflib import SequenceMatcher
+
     aligned: list[_Versions] = []
     for number, items in reversed(by_frame.items()):
         known = [_key(next(iter(versions.values()))) for versions in aligned]

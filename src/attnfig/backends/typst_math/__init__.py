@@ -3,8 +3,3 @@
 Typst spaces atoms by rules of its own and has slightly different glyphs. The writer works out both engines'
 spacing, and adds an explicit space only where the two would otherwise drift visibly apart.
 """
-
-from attnfig.backends.typst_math.prelude import SETUP
-from attnfig.backends.typst_math.writer import render
-
-__all__ = ["SETUP", "render"]

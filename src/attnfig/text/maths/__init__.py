@@ -1,6 +1,5 @@
 """The LaTeX maths of a label, parsed against an allow-list into a tree that every dialect is written from."""
 
-from attnfig.text.maths.parser import parse
 from attnfig.text.maths.reading import plain, texts
 from attnfig.text.maths.sans import in_sans
 from attnfig.text.maths.scanner import MathError
@@ -17,3 +16,10 @@ __all__ = [
     "texts",
     "without_tiny_scripts",
 ]
+
+
+def parse(source: str) -> Formula:
+    """The parser and its tables load with the first formula, since many figures have none."""
+    from attnfig.text.maths import parser
+
+    return parser.parse(source)
