@@ -39,7 +39,9 @@ def read_text(path: Path, assumed: list[str] | None = None) -> str:
             raise Problem(f"line {line} is neither UTF-8 nor UTF-16", hint="save the file as UTF-8") from None
         assumed.append("the encoding Windows-1252, since the file is not UTF-8")
     if "\0" in text:
-        raise Problem("it is not text, nor any format that is known", hint=f"{FORMATS}; save text as UTF-8")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        message = f"it is not text, nor any format that is known: line {line} holds a NUL byte"
+        raise Problem(message, hint=f"{FORMATS}; save text as UTF-8")
     return re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
 
 

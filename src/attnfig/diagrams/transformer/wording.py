@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
+from attnfig import errors
 from attnfig.data.models.architecture import FeedForward, Tower
 from attnfig.diagrams.transformer.model import Transformer
 
@@ -42,7 +43,8 @@ def lines(*phrases: object) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}" if count else ""
+    """Empty for a count that is not known."""
+    return errors.counted(count, noun) if count else ""
 
 
 def table(rows: int, columns: int) -> str:

@@ -104,7 +104,7 @@ class Lines:
             is_free = wire.route == "curve" and edges == (None, None) and one != other
             if is_free and hub and hub == self.hubs.get(other.id or ""):
                 tries = direct.arc(one, other, hub, aside), direct.chord(one, other, hub)
-                if clear := [curve for curve in tries if curve and not self._n_hits(curve, 1)]:
+                if clear := [curve for curve in tries if curve and not self._n_hits(curve)]:
                     found[n] = clear[0]
         return found
 
@@ -184,7 +184,7 @@ class Lines:
         )
         if line.one == line.other:
             crowding = sum(max(0, 6 - math.dist(line.one.box.anchor(start), point)) for point in self.busy)
-            return 300 * self._n_hits(curve, 1) + 1000 * (start != end) + 8 * (start != "top") + 10 * crowding
+            return 300 * self._n_hits(curve) + 1000 * (start != end) + 8 * (start != "top") + 10 * crowding
         return (
             length
             + 300 * sum(self.router.n_hits(*run) for run in runs)
@@ -193,9 +193,9 @@ class Lines:
             + 8 * is_across
         )
 
-    def _n_hits(self, curve: Curve, skipped: int = 0) -> int:
-        """So many stretches at each end do not count."""
-        return sum(self.router.n_hits(*run) for run in _runs(curve)[skipped : 10 - skipped])
+    def _n_hits(self, curve: Curve) -> int:
+        """The stretch at each end does not count."""
+        return sum(self.router.n_hits(*run) for run in _runs(curve)[1:-1])
 
 
 def _side_between(fan: Collection[_Line]) -> Side | None:
