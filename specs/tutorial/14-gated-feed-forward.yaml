@@ -15,3 +15,6 @@ activation: swiglu
 d_ff: 5
 decimals: 1
 show: [X, output, residual-1, norm-2, W_1, up, W_gate, gate, hidden, W_2, ffn, residual-2]
+edit:
+  output: {label: attention output}
+  gate: {fill: teal!25}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from attnfig.renderer import Renderer
 from attnfig.scene import Picture, leaves
 from tests.support import pdfs
 from tests.support.figures import ROOT, attempt, draw
@@ -29,3 +30,12 @@ def test_panels_with_bars_of_unequal_width_still_share_their_image():
 def test_a_width_that_leaves_no_room_is_a_warning():
     drawn, report = attempt(SPEC | {"width": "1mm"})
     assert pictures(drawn) and any("cannot fit" in one.message for one in report.diagnostics)
+
+
+def test_a_photograph_is_a_jpeg_but_patches_alone_and_the_images_of_tikz_are_png():
+    alone = {key: value for key, value in SPEC.items() if key != "image"}
+    assert [{one.format for one in pictures(draw(spec))} for spec in (SPEC, alone)] == [{"jpeg"}, {"png"}]
+    renderer = Renderer(draw(SPEC))
+    assert len(renderer.output("pdf")) < 500_000
+    renderer.output("tikz")
+    assert renderer.assets and all(file.startswith(b"\x89PNG") for file in renderer.assets.values())

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from attnfig.scene import Box, Strokes
@@ -112,3 +114,34 @@ def test_a_note_that_names_its_cell_by_tokens_is_told_how_to():
 def test_no_key_is_suggested_that_is_there_already():
     (message,) = messages("kind: multi-head\ncallouts: [{at: concat, text: x, side: left, id: n}]")
     assert 'unknown key "id"' in message and "did you mean" not in message
+
+
+CACHE = """
+kind: flow
+grid:
+  - [{block: Attention}]
+  - [{id: c, cells: 2x8, gap: 1mm, role: key, edit: {'0.6': {role: value}}}]
+  - [{block: Gate}]
+"""
+
+
+def leader_to(at, side):
+    drawn = draw(f"{CACHE}callouts: [{{at: {at}, side: {side}, text: Evicted}}]")
+    (leader,) = (wire for wire in wires(drawn) if wire.net == "callout 1")
+    return drawn, leader
+
+
+@pytest.mark.parametrize("side", ["left", "right", "top"])
+def test_a_leader_reaches_a_cell_from_outside_the_table_and_the_cell_is_outlined(side):
+    drawn, leader = leader_to("c.0.6", side)
+    cell, table = shapes(drawn)["c.0.6"], shapes(drawn)["c"]
+    assert cell.style.stroke and leader.style.stroke.name.startswith("value")
+    assert not any(table.box.grown(-0.5).is_cut_by(*run) for run in pairwise(leader.points))
+
+
+@pytest.mark.parametrize("side", ["left", "bottom"])
+@pytest.mark.parametrize(("id", "edge"), [("c.0.6", "top"), ("c.1.0", "bottom"), ("c", "right")])
+def test_a_leader_meets_the_edge_that_is_named_wherever_the_note_stands(id, edge, side):
+    drawn, leader = leader_to(f"{id}.{edge}", side)
+    touch = leader.points[0]
+    assert touch[edge != "right"] == pytest.approx(getattr(shapes(drawn)[id].box, edge), abs=1)

@@ -46,6 +46,14 @@ def label(drawn, said):
     return text
 
 
+def test_a_star_alone_in_reveal_takes_a_frame_for_each_part():
+    def scenes(reveal):
+        return [frame.scene for frame in draw(HEATMAP | {"reveal": reveal}).frames]
+
+    assert scenes(["weights.*"]) == scenes(["weights.0", "weights.1", "weights.2"])
+    assert [len(scenes(reveal)) for reveal in (["weights.*"], [["weights.*"]])] == [3, 1]
+
+
 def touches(point, box):
     return box.grown(0.5).contains(Box.through(point)) and not box.grown(-0.5).contains(Box.through(point))
 

@@ -229,3 +229,9 @@ def test_bars_are_as_high_as_their_numbers_and_are_cells():
     assert (low.box.bottom, negative.box.top) == near([tall.box.bottom] * 2)
     assert [*map(gold, bars)] == [False, True, False]
     assert [side_of(it.text(word).box, low.box) for word in ("L", "0.25")] == ["bottom", "top"]
+
+
+def test_a_bar_of_zero_has_no_ink_and_the_least_other_has():
+    it = item("bars: [1, 0, 0.0001]")
+    filled = [leaf for leaf in leaves([it.frame]) if isinstance(leaf, Shape) and leaf.style.fill]
+    assert len(filled) == 2 and min(bar.box.height for bar in filled) > 0.5

@@ -207,3 +207,11 @@ def test_a_block_whose_ports_all_have_wires_gets_no_further_one():
     one, other = (wire.points[-1] for wire in it.wires if wire.end == "c")
     assert math.dist(one, other) > 5
     assert side_of(Box.through(one, other), it["c"]) == "bottom"
+
+
+def test_the_arrowheads_of_thick_wires_side_by_side_keep_apart():
+    wire = "{from: a, to: b, route: straight, thickness: 1mm}"
+    blocks = "{id: a, block: A, height: 2cm}, {id: b, block: B, height: 2cm}"
+    it = Layout(f"grid: [[{blocks}]], wires: [{wire}, {wire}]")
+    one, other = it.wires
+    assert abs(one.points[-1].y - other.points[-1].y) > 2.4 * one.style.width + 2

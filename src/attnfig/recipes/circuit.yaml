@@ -15,10 +15,10 @@ grid:   # a row for each layer; the first "Potter" takes two columns
   - [{text: Layer 2, align: right}, ~, ~, ~, ~, {id: induction, block: Induction head, subtitle: matches and copies, role: attention}]
   - - {text: Features, align: right}
     - ~
-    - {id: written, block: follows Harry, role: key}
-    - {id: kept, block: is Potter, role: value}
+    - {id: written, block: follows Harry, role: key, width: 22mm}
+    - {id: kept, block: is Potter, role: value, width: 22mm}
     - ~
-    - {id: asked, block: is Harry, role: query}
+    - {id: asked, block: is Harry, role: query, width: 22mm}
   - [{text: Layer 1, align: right}, ~, {id: previous, block: Previous-token head, subtitle: looks one position back, role: attention}, ~, ~, ~]
   - - {text: Tokens, align: right}
     - {id: first, block: Harry, style: token}

@@ -8,7 +8,7 @@ alt: >-
   subtracted from the first. The sparse map that remains weights the values.
 components:
   weights:
-    body: {column_labels: [The, gate, code, is, '42'], height: 12mm, label_side: top}
+    body: {column_labels: [The, gate, code, is, '42'], height: 15mm, show_values: true, label_side: top}
 grid:   # rows from top to bottom; ~ is an empty place
   - - ~
     - {id: w1, block: '$W^Q_1, W^K_1$', role: linear}

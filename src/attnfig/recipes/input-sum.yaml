@@ -12,16 +12,17 @@ grid:
       cells: ['$E_\text{[CLS]}$', '$E_\text{it}$', '$E_\text{rains}$', '$E_\text{[SEP]}$',
               '$E_\text{stay}$', '$E_\text{in}$', '$E_\text{[SEP]}$']
       gap: 1mm
+      height: 5mm
       role: embedding
   - [~, {cells: 7, cell_label: $+$, fill: none, outline: none, height: 3.5mm}]
   - - {text: Segment, align: right}
-    - {id: segments, cells: [$S_A$, $S_A$, $S_A$, $S_A$, $S_B$, $S_B$, $S_B$], gap: 1mm, role: linear}
+    - {id: segments, cells: [$S_A$, $S_A$, $S_A$, $S_A$, $S_B$, $S_B$, $S_B$], gap: 1mm, height: 5mm, role: linear}
   - [~, {cells: 7, cell_label: $+$, fill: none, outline: none, height: 3.5mm}]
   - - {text: Position, align: right}
-    - {cells: 7, cell_label: $P_<k>$, gap: 1mm, role: scale}   # <k> is the column, from 0
+    - {cells: 7, cell_label: $P_<k>$, gap: 1mm, height: 5mm, role: scale}   # <k> is the column, from 0
   - [~, {cells: 7, cell_label: $=$, fill: none, outline: none, height: 3.5mm}]
   - - {text: To the encoder, align: right}
-    - {cells: 7, cell_label: $x_<k>$, gap: 1mm}
+    - {cells: 7, cell_label: $x_<k>$, gap: 1mm, height: 5mm}
 row_gap: [4mm, 0, 0, 0, 0, 0, 0]
 edit:
   segments.4-6: {fill: ffn}

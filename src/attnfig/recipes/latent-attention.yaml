@@ -6,6 +6,7 @@ alt: The input narrows to two latents, which widen to all heads. Only the key-va
 styles:
   cached: {fill: '#1fb5b5', outline: ink, thickness: thick, legend: Cached during inference}
   down: {form: narrowing, role: linear, width: 19mm}
+  rope: {form: bar, width: 14mm}
   up: {form: widening, role: linear}
 stack:
   - text: ''
@@ -29,7 +30,7 @@ zooms:
           - {id: kr, cells: 1, style: cached, label: $k^R$, label_side: left}
           - {id: kc, cells: 2, role: key, copies: true, label: $k^C$, label_side: left}
           - {id: v, cells: 2, role: value, copies: $n_h$, label: $v$, label_side: left}
-        - [~, {id: rope-q, block: RoPE, form: bar}, {id: rope-k, block: RoPE, form: bar}, ~, ~]
+        - [~, {id: rope-q, block: RoPE, style: rope}, {id: rope-k, block: RoPE, style: rope}, ~, ~]
         - [{id: uq, block: '$W^{UQ}$', style: up}, {id: wqr, block: '$W^{QR}$', style: up}, ~,
            {id: uk, block: '$W^{UK}$', style: up}, {id: uv, block: '$W^{UV}$', style: up}]
         - [{id: cq, cells: 4, label: Latent $c^Q$, label_side: left, colspan: 2}, ~,

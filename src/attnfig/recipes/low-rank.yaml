@@ -5,8 +5,8 @@ alt: >-
   The input x takes two paths, whose results are added. One is the frozen pretrained matrix W. The other is
   trained: A narrows x from d numbers to r, and B widens it again.
 styles:
-  frozen: {badge: frozen, role: linear, legend: Frozen}
-  trained: {badge: trained, role: attention, legend: Trained}
+  frozen: {badge: frozen, role: layer, legend: Frozen}
+  trained: {badge: trained, role: ffn, legend: Trained}
 stack:   # from the input to the output
   - {id: x, cells: 8, role: embedding, label: $x$, label_side: left}
   - align: center
@@ -17,7 +17,7 @@ stack:   # from the input to the output
           - {cells: 2, role: embedding, label: $r \ll d$, label_side: right}
           - {id: b, block: $B$, subtitle: $d \times r$, form: widening, style: trained, width: 22mm}
   - op: add
-  - {cells: 8, role: embedding, label: '$h = Wx + \textcolor{attention}{BA}x$', label_side: top}
+  - {cells: 8, role: embedding, label: '$h = Wx + \textcolor{ffn}{BA}x$', label_side: top}
 marks:
   - {at: x, form: measure, side: bottom, label: $d$}
   - {at: a, form: none, side: right, label: Starts random}

@@ -10,15 +10,16 @@ grid:   # rows from top to bottom; ~ is an empty place. Cells in one column line
   - [~, {id: head, block: Head, role: linear}, ~]
   - [~, {id: encoder, block: Transformer encoder, role: layer, colspan: 2, height: 9mm}]
   - - {text: + Position, align: right}
-    - {id: first, cells: [0], gap: 1mm, role: scale}
+    - {id: first, cells: [0], gap: 1mm, width: 5mm, role: scale}
     - {id: positions, cells: [1, 2, 3, 4, 5, 6, 7, 8, 9], gap: 1mm, role: scale}
   - - {text: Embedding, align: right}
-    - {id: cls, cells: [CLS], gap: 1mm, role: embedding, label: learned}
+    - {id: cls, cells: [$x_0$], gap: 1mm, width: 5mm, role: embedding, bold: true, label: CLS}
     - {id: tokens, cells: 9, cell_label: '$x_<k+1>$', gap: 1mm, role: embedding}
   - [~, ~, {id: projection, block: Flatten and project each patch, role: linear}]
   - - {id: photo, image: cat.jpg, patches: [3, 3], gap: 0.5mm, width: 5mm, label: Image}
     - ~
     - {id: patches, image: cat.jpg, patches: [3, 3], flatten: true, gap: 1mm, width: 5mm, label: Patches}
+column_gap: [4mm, 0]
 row_gap: [4mm, 4mm, 4mm, 1mm, 4mm, 0]   # the embeddings that are added lie close together
 wires:   # patches.* is each of the patches
   - {from: photo, to: patches, label: Split}

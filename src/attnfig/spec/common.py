@@ -85,6 +85,15 @@ def _font(value: Any) -> str:
 Groups = tuple[tuple[str, ...], ...]
 
 
+class OneByOne(tuple[str, ...]):
+    """A name such as `weights.*` that stands alone in `reveal`. Each of its parts takes a frame."""
+
+
+def _group(value: Any) -> tuple[str, ...]:
+    is_list_of_parts = isinstance(value, str) and "*" in value.split(".")
+    return (OneByOne if is_list_of_parts else tuple)(map(to_text, listed(value)))
+
+
 def _reveal(value: Any) -> Literal["steps"] | Groups:
     example = "write steps, or a group of ids for each frame, as in [[q, k], softmax]"
     if isinstance(value, str) and value.strip().lower() == "steps":
@@ -95,7 +104,7 @@ def _reveal(value: Any) -> Literal["steps"] | Groups:
         raise Problem('"reveal" is empty', hint=example)
     if len(value) > MAX_FRAMES:
         raise Problem(f"there are {len(value):,} frames; the limit is {MAX_FRAMES}", hint="join some groups")
-    groups = tuple(tuple(map(to_text, listed(group))) for group in value)
+    groups = tuple(map(_group, value))
     first: dict[str, int] = {}
     for number, group in enumerate(groups, 1):
         if not group:

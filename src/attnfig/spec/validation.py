@@ -29,6 +29,7 @@ _SYNONYMS = {
 }
 _MISPLACED = {
     "for": "it repeats a mapping that stands in a list",
+    **dict.fromkeys(("colspan", "rowspan"), "it goes on an item of a grid, which may be a whole figure"),
     "with": 'it goes beside "use"',
     "align": "it goes on an item: a row inside a stack, or an item of a grid",
 }

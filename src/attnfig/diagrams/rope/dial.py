@@ -134,8 +134,13 @@ class Dial:
         self._put(label, self.context.theme.edge("attention"), places)
 
     def _label_axis(self, dimension: int, is_upright: bool) -> None:
-        """Inside the disk, at the positive end of the axis if that is free. The title names both anyway."""
-        for end, sign in ((1, "+"), (-1, "−")) if self.radius >= _SMALL else ():
+        """Inside the disk, at the positive end unless vectors crowd it. The title names both axes anyway."""
+
+        def n_near(end: int) -> int:
+            return sum(end * math.cos(one - is_upright * math.pi / 2) > 0.8 for one in self._directions)
+
+        ends = sorted(((1, "+"), (-1, "−")), key=lambda end: n_near(end[0]) > 1)
+        for end, sign in ends if self.radius >= _SMALL else ():
             label = self.context.paragraph(
                 parse_label(f"${sign}$dim {dimension}"), size=self.context.smallest
             )

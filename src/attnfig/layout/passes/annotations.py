@@ -9,7 +9,7 @@ from itertools import zip_longest
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
 from attnfig.layout.frame import Frame, Steps
-from attnfig.spec.common import Figure
+from attnfig.spec.common import Figure, OneByOne
 
 
 def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
@@ -43,13 +43,10 @@ def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
             if (name, "remove") not in context.applied
             for id in parts.ids([name])
         ]
-        emphasized, groups = (
-            parts.ids(spec.emphasize),
-            tuple(tuple(parts.ids(group, frame.order)) for group in groups),
-        )
-        targets = [
-            [end for name in callout.at for end in parts.pointed_at(name)] for callout in spec.callouts
-        ]
+        emphasized = parts.ids(spec.emphasize)
+        groups = tuple(step for group in groups for step in _spliced(group, parts.ids(group, frame.order)))
+        names = (callout.at for callout in spec.callouts)
+        targets = [[end for name in at for end in parts.pointed_at(name, by_callout=True)] for at in names]
         frame = parts.frame
         if context.report.n_errors:
             return frame
@@ -70,6 +67,10 @@ def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
 
         frame = with_style_legend(frame, spec.legend_side, context)
     return replace(frame, reveal=_steps(spec, groups, frame) if spec.reveal or context.figures else ())
+
+
+def _spliced(group: tuple[str, ...], ids: list[str]) -> list[tuple[str, ...]]:
+    return [(id,) for id in ids] if isinstance(group, OneByOne) else [tuple(ids)]
 
 
 def _steps(spec: Figure, groups: Steps, frame: Frame) -> Steps:

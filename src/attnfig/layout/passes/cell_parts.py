@@ -28,9 +28,10 @@ def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Contex
     colors = [] if all(isinstance(piece, Strokes) for piece in colors) else colors
     cover = Shape(None, box.grown(0.1), Style("blank", context.theme.background), body="trim")
     is_colored = (matrix.scale or colors) and not block.cell_size
-    part = Frame(
-        colors, id, paint=matrix.paint, scale=matrix.scale, lattice=block, stand_in=[cover] * bool(is_colored)
-    )
+    paints = {cell.paint for cell in _cells_in(matrix, block.box)}
+    paint = (paints.pop() if len(paints) == 1 else None) or matrix.paint
+    stand_in = [cover] * bool(is_colored)
+    part = Frame(colors, id, paint=paint, scale=matrix.scale, lattice=block, stand_in=stand_in)
     if side := block.free_side:
         # A wire goes right up to the words, though others in the row are longer.
         words = [
@@ -61,10 +62,15 @@ def _clearance(root: Frame, matrix: Frame, box: Box) -> Box | None:
     return Box(*(outer if abs(own - edge) < 0.01 else own for own, edge, outer in edges))
 
 
+def _cells_in(matrix: Frame, box: Box) -> list[Frame]:
+    """Where each cell is a frame of its own."""
+    box = box.grown(0.01)
+    return [one for one in matrix.frames() if not one.id and one.lattice and box.contains(one.lattice.box)]
+
+
 def _fitted(shape: Shape, matrix: Frame) -> Shape:
     """A cell that does not fill its place, such as a bar or a circle, is met where it is."""
-    cells = [cell for cell in matrix.frames() if not cell.id and cell.lattice]
-    inside = [cell for cell in cells if cell.lattice and shape.box.grown(0.01).contains(cell.lattice.box)]
+    inside = _cells_in(matrix, shape.box)
     for cell in inside if len(inside) == 1 else ():
         for body in (item for item in cell.items if isinstance(item, Shape) and item.body == "solid"):
             if body.outline == "circle":
@@ -75,8 +81,11 @@ def _fitted(shape: Shape, matrix: Frame) -> Shape:
     return shape
 
 
-def outlined(root: Frame, id: str, context: Context) -> Frame:
-    """Cells with colors get an outline, and a run of tokens a bracket. One token is plain to see."""
+def outlined(root: Frame, id: str, context: Context, for_callout: bool) -> Frame:
+    """Cells with colors get an outline, and a run of tokens a bracket. One token is plain to see.
+
+    So is a cell with an edge of its own at the tip of an arrow, but not at the end of a leader.
+    """
     style = context.theme.wire()._replace(name="cell", radius=0)
     part = next((frame for frame in root.frames() if frame.id == id and frame.lattice), None)
     if not part or not part.lattice:
@@ -86,7 +95,7 @@ def outlined(root: Frame, id: str, context: Context) -> Frame:
         shape = named_shapes([root])[id]
         items: list[Item] = [shape, bracket(shape.box, side, context.theme.rule())]
         return root.rebuilt(lambda frame: replace(frame, items=items) if frame.outlines == id else frame)
-    if not part.stand_in:
+    if not (part.stand_in or (for_callout and part.lattice.cell_size)):
         return root
     boxes = {name: one.box for name, one in named_shapes([root]).items() if name == id or one.style == style}
 

@@ -48,7 +48,7 @@ class Parts:
             id for name in names for id in ([name] if name in absent else (end.id for end in self.find(name)))
         ]
 
-    def pointed_at(self, name: str) -> list[End]:
+    def pointed_at(self, name: str, by_callout: bool = False) -> list[End]:
         """For a wire or a callout. A cell gets an outline, since a point on its edge may mean a neighbor."""
         ends = self.find(name)
         if not all(any(leaves(self._by_id[end.id])) or end.id in named_shapes([self.frame]) for end in ends):
@@ -56,7 +56,7 @@ class Parts:
                 return []
             raise Problem(f'"{name}" draws nothing to point at', mark_of(name))
         for id in (end.id for end in ends if "." in end.id):
-            self.frame = outlined(self.frame, id, self.context)
+            self.frame = outlined(self.frame, id, self.context, by_callout)
         return ends
 
     def shape_of(self, id: str) -> str:

@@ -38,6 +38,8 @@ class _Note(NamedTuple):
     """If there are several, each has a dotted frame, and a leader too unless that would have to wind."""
     paint: str
     about: list[str]
+    edges: dict[str, Side]
+    """Those that the spec names, by part."""
 
 
 class _Placed(NamedTuple):
@@ -64,10 +66,9 @@ def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], cont
         ):
             targets = [*lassos(id, targets, figure, context.theme.lasso(paint))]
             figure = figure.plus(*(Frame([t], t.id, after=[*found]) for t in targets if t.id not in shapes))
-        edge = next((side for side in OUTWARD for end in ends if end.port == side), None)
-        notes.append(
-            _Note(id, callout.model_copy(update={"side": callout.side or edge}), targets, paint, [*found])
-        )
+        edges = {end.id: side for side in OUTWARD for end in ends if end.port == side}
+        side = callout.side or next(iter(edges.values()), None)
+        notes.append(_Note(id, callout.model_copy(update={"side": side}), targets, paint, [*found], edges))
     drawn = Frame([*_Placer(figure, notes, context).drawn()], comment="Callouts")
     return with_titles_aside(figure.plus(drawn))
 
@@ -91,7 +92,7 @@ class _Placer:
         matrices = [frame.lattice.box for frame in figure.frames() if frame.lattice and frame.scale]
         self.body = Box.around(matrices or [self.core])
         """A panel's note keeps over or under this, or it would take room from the matrices of its row."""
-        self.leaders = Leaders(figure, self.core)
+        self.leaders = Leaders(figure, self.core, {id: one.edges[id] for one in notes for id in one.edges})
         self.parts = [room_of(leaf) for leaf in leaves([figure])]
         self.few = len(notes) <= 8
         """With few notes there is time for a closer look at each choice."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from attnfig.scene.geometry import OPPOSITE, OUTWARD
 
 FLANKS: tuple[Side, ...] = ("left", "right")
 ENDS: tuple[Side, ...] = ("top", "bottom")
-_AT_A_CORNER = 60.0
+_AT_A_CORNER, _OFF_THE_EDGE = 60.0, 1000.0
 _WORTH_A_SIDE = 200.0
 """A leader that costs so much more than the one to the opposite side is not searched for."""
 
@@ -48,7 +48,9 @@ def onto(point: Point, side: Side, line: float) -> Point:
 
 
 class Leaders:
-    def __init__(self, figure: Frame, core: Box) -> None:
+    def __init__(self, figure: Frame, core: Box, edges: Mapping[str | None, Side]) -> None:
+        """`edges` has the edge that a leader is to meet, for the parts of which the spec names one."""
+        self._edges = edges
         self.router, self.edge = Router(figure), core.grown(3)
         self._clear = extent([figure]).grown(NARROW_TRACK)
         self._found: dict[Hashable, Way] = {}
@@ -90,11 +92,18 @@ class Leaders:
         """A further leader of one note, if it can be straight."""
         return self.take([target], side, net) if self._straight([target], side).is_clean else None
 
+    def _starts(self, target: Shape, side: Side) -> Iterator[Terminal]:
+        edge = self._edges.get(target.id)
+        for start in self.router.terminals(target, side):
+            touch = (*start.rim, start.point)[0]
+            is_off = edge and math.dist(touch, onto(touch, edge, getattr(target.box, edge))) > 1
+            yield start._replace(cost=start.cost + _OFF_THE_EDGE) if is_off else start
+
     def _straight(self, targets: list[Shape], side: Side) -> Way:
         if (key := (_key(targets, side), len(self._taken))) in self._straights:
             return self._straights[key]
         ways = []
-        for start in (start for target in targets for start in self.router.terminals(target, side)):
+        for start in (start for target in targets for start in self._starts(target, side)):
             end = onto(start.point, side, getattr(self.edge, side))
             cost = start.cost + self.router.cost(start.point, end)
             ways.append(Way(cost, side, start.id, (*start.rim, start.point, end)))
@@ -113,9 +122,7 @@ class Leaders:
         if any(self.router.cost(point, point.moved(*inward)) == math.inf for point in points):
             corners = (onto(at, side, getattr(self.edge, side)) for at, _ in self._clear.edges())
             ends += (Terminal(point, OPPOSITE[side], cost=_AT_A_CORNER) for point in dict.fromkeys(corners))
-        starts = [
-            start for target in targets for edge in OUTWARD for start in self.router.terminals(target, edge)
-        ]
+        starts = [start for target in targets for edge in OUTWARD for start in self._starts(target, edge)]
         route = self.router.route(starts, ends, None, min(straight.cost, at_most), is_rough)
         return min(straight, Way(route.cost, side, route.start.id, route.points)) if route else straight
 

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from attnfig.spec.relations import Wire
 
 _SIDE_BY_SIDE = 5.0
+_HEAD_TO_WIDTH = 2.4
+"""How much an arrowhead widens with its wire."""
 
 
 class _Line(NamedTuple):
@@ -44,11 +46,16 @@ class Lines:
         rings = (frame for frame in figure.frames() if frame.hub)
         self.hubs = {id: ring.hub for ring in rings for item in ring.items for id in _wholes(Frame([item]))}
 
-    def curves(self, wires: Sequence[tuple[Wire, End, End]]) -> list[Curve]:
+    def curves(self, wires: Sequence[tuple[Wire, End, End]], extra_widths: Sequence[float]) -> list[Curve]:
+        """`extra_widths` say how much wider than usual each wire is, and so its arrowhead too."""
+        gaps: dict[Hashable, float] = {}
+        for (_, *ends), extra in zip(wires, extra_widths, strict=True):
+            pair = frozenset(ends)
+            gaps[pair] = max(gaps.get(pair, _SIDE_BY_SIDE), _SIDE_BY_SIDE + _HEAD_TO_WIDTH * extra)
         totals, seen, lines = Counter(frozenset(ends) for _, *ends in wires), Counter[Hashable](), []
         for wire, *ends in wires:
             pair = frozenset(ends)
-            aside = _SIDE_BY_SIDE * (seen[pair] - (totals[pair] - 1) / 2)
+            aside = gaps[pair] * (seen[pair] - (totals[pair] - 1) / 2)
             seen[pair] += 1
             (one, first), (other, last) = (self._end(end, wire) for end in ends)
             lines.append(_Line(wire, one, other, (first, last), aside))

@@ -166,10 +166,11 @@ class Router:
             edge, way = (side, flank) if self._for_wires else (flank, side)
             first = self._first_cells.get(cell.id, box)
             pitch = first.width if OUTWARD[edge].x else first.height
-            corner = off(edge, TRACK if is_outer(edge) else pitch)
+            corner = off(edge, (TRACK if self._for_wires else TRACK / 2) if is_outer(edge) else pitch)
             is_between = holder.grown(-1).contains(Box.through(corner))
             corner = corner if is_between or is_outer(edge) else off(edge, 0.6 * pitch)
-            yield self._way_out(cell, [off(edge, 0), corner], way, holder, cost + (50 if is_between else 400))
+            is_plain = is_between or (is_outer(edge) and not self._for_wires)
+            yield self._way_out(cell, [off(edge, 0), corner], way, holder, cost + (50 if is_plain else 400))
             # Along the line beside the cell, unless that is the matrix's own frame.
             if not is_outer(flank):
                 line, stub = (

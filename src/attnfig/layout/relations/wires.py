@@ -6,11 +6,13 @@ import math
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import count, pairwise, product
+from typing import TYPE_CHECKING
 
 from attnfig.layout.context import Context
 from attnfig.layout.dress import faded, line_style
 from attnfig.layout.elements import nodes
 from attnfig.layout.frame import Frame
+from attnfig.layout.look import Look
 from attnfig.layout.paragraph import Paragraph, room_for
 from attnfig.layout.passes.parts import End, Parts
 from attnfig.layout.relations import direct
@@ -23,6 +25,9 @@ from attnfig.layout.relations.titles import with_titles_aside
 from attnfig.scene import Box, Color, Item, Path, Point, Side, Style
 from attnfig.scene.geometry import EPSILON, OUTWARD
 from attnfig.scene.primitives import polyline
+
+if TYPE_CHECKING:
+    from attnfig.spec.relations import Wire
 
 _SHARES = sorted((step / 20 for step in range(1, 20)), key=lambda share: abs(share - 0.5))
 _BESIDE: dict[Side, float] = {"right": 4, "left": 4}
@@ -66,7 +71,9 @@ class _Wirer:
             facing = (direct.facing(shapes[link.source.id], shapes[end.id]) for end in link.targets)
             self.lines.busy += (point for line in facing for point in line or ())
         wires = [(link.wire, link.source, end) for link in fixed for end in link.targets]
-        curves = self.lines.curves(wires)
+        usual = self.context.theme.wire().width
+        styles = (self._style(wire, self.context.look_of(wire.id, wire)) for wire, *_ in wires)
+        curves = self.lines.curves(wires, [style.width - usual for style in styles])
         self._n_lines = Counter(
             id(wire) for (wire, *_), curve in zip(wires, curves, strict=True) if direct.is_slanted(curve)
         )
@@ -92,6 +99,11 @@ class _Wirer:
             frames.append(self._finished(link, *self.elbows.tree(link, f"wire {number}")))
         return Frame(frames, comment="Extra wires")
 
+    def _style(self, wire: Wire, look: Look) -> Style:
+        theme = self.context.theme
+        style = line_style(theme.wire(), look, self.context, look.color or look.paint)
+        return style if wire.weight is None else theme.weighted(style, wire.weight)
+
     def _finished(self, link: Link, paths: dict[End, Path], joints: list[Point]) -> Frame:
         """In its look, with its labels."""
         wire, context = link.wire, self.context
@@ -99,12 +111,7 @@ class _Wirer:
         context.warn_unused(f'"{wire.id}" is a wire', [context.edits.get(wire.id or "")], *wire.lacks)
         if self._n_lines[id(wire)] > _MANY and wire.weight is None:
             look = look._replace(thickness=look.thickness or "thin")
-        color, style = (
-            look.color or look.paint,
-            line_style(context.theme.wire(), look, context, look.color or look.paint),
-        )
-        if wire.weight is not None:
-            style = context.theme.weighted(style, wire.weight)
+        color, style = look.color or look.paint, self._style(wire, look)
         crowding = max(0.25, min(1, math.sqrt(3 * _MANY / (self._n_lines[id(wire)] or 1))))
         opacity = round(crowding if wire.weight is None else 0.4 + 0.6 * math.sqrt(wire.weight), 2)
         items: list[Item] = [

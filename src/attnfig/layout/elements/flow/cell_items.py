@@ -290,6 +290,8 @@ class CellItem:
         parts: list[Item] = []
         if item.bars:
             box, parts = self._bar(place[1], box)
+            if not self._bars[place[1]]:
+                style = Style("zero-bar")
         elif item.picture and not look.paint and item.picture[place[0]][place[1]]:
             from attnfig.scene.images import as_png
 
@@ -313,7 +315,7 @@ class CellItem:
         frame = node.shaped(box, "top")
         frame = dressed(frame.changed(items=[*parts, *frame.items]) if parts else frame, look, context)
         frame = _with_even_dashes(frame) if is_tiled and look.dash and not look.form else frame
-        return frame.changed(lattice=lattice)
+        return frame.changed(lattice=lattice, paint=look.paint)
 
     def _is_gap(self, place: Place, axis: int) -> bool:
         """Whether the whole row or column through this place is dots, so that they continue the other one."""
@@ -325,7 +327,7 @@ class CellItem:
 
     def _bar(self, column: int, slot: Box) -> tuple[Box, list[Item]]:
         top, bottom = sorted(self._level(value, slot) for value in (0, self._bars[column]))
-        # A bar of no height still shows that it is there.
+        # However small a value is, it shows. Zero is not drawn.
         box = slot._replace(top=min(top, bottom - 0.6), bottom=bottom)
         return box, [
             self._value(column).beside(box, Point(0, -1), 0.5, self.context.theme.ink)
