@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from attnfig.scene import Box, Strokes
+from attnfig.scene import Box, Strokes, leaves
 from tests.support.figures import ROOT, draw, messages, parts, shapes, texts, wires
 
 ENGLISH = ROOT / "specs/core/scaled-dot-product-callouts.yaml"
@@ -93,8 +93,10 @@ def test_a_note_on_the_middle_panel_of_a_row_stays_by_that_panel():
     drawn = draw(
         f"kind: panels\npanels: [{panel}, {panel}, {panel}]\ncallouts: [{{at: b/weights.1.0, text: Note}}]"
     )
-    matrix = shapes(drawn)["b/weights"].box
-    assert matrix.left < notes(drawn)[0].box.center.x < matrix.right
+    left, matrix, right = (shapes(drawn)[f"{id}/weights"].box for id in "abc")
+    note, (leader,) = notes(drawn)[0].box, wires(drawn)
+    assert left.right < note.left < matrix.right and matrix.left < note.right < right.left
+    assert not any(matrix.grown(-0.5).is_cut_by(*run) for run in pairwise(leader.points))
 
 
 def test_the_note_of_a_panel_keeps_under_its_matrix():
@@ -145,3 +147,15 @@ def test_a_leader_meets_the_edge_that_is_named_wherever_the_note_stands(id, edge
     drawn, leader = leader_to(f"{id}.{edge}", side)
     touch = leader.points[0]
     assert touch[edge != "right"] == pytest.approx(getattr(shapes(drawn)[id].box, edge), abs=1)
+
+
+def test_a_leader_is_lined_only_where_it_crosses_shaded_cells():
+    def linings(at):
+        spec = {"kind": "heatmap", "weights": [[1] * 5] * 5, "show_small_print": False}
+        drawn = draw(spec | {"callouts": [{"at": at, "side": "bottom", "text": "Note"}]})
+        strokes = (leaf for leaf in leaves(drawn.scene.items) if isinstance(leaf, Strokes))
+        return [one.box for one in strokes if one.style.name == "leader-lining"], shapes(drawn)["weights"].box
+
+    (lining,), matrix = linings("weights.2.2")
+    assert matrix.contains(lining) and lining.height > matrix.height / 3
+    assert linings("weights.4.2")[0] == []

@@ -67,7 +67,7 @@ def test_emphasized_cells_keep_their_colors_and_the_others_turn_gray(name):
 
 @pytest.mark.parametrize("name", CELLS)
 def test_revealed_cells_are_blank_until_their_turn(name):
-    first, last = (colors(Picture(frame)) for frame in draw(HEATMAP | {"reveal": ["weights", name]}).frames)
+    first, last = (colors(Picture(frame)) for frame in draw(HEATMAP | {"reveal": ["weights", [name]]}).frames)
     assert last == colors(Picture(HEATMAP))
     assert first == last | dict.fromkeys(CELLS[name], (255, 255, 255))
 

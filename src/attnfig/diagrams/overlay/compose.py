@@ -46,14 +46,15 @@ class OverlayElement(NamedTuple):
         widest = usual_side if context.room == math.inf else context.width_to_fill / across
         image = image.convert("L").convert("RGB") if theme.is_gray else image
         size = _size_in_pixels(image, shape, max(widest, _NARROWEST) / context.in_units(1))
-        under = image.resize(size, Image.Resampling.BICUBIC) if spec.image else None
+        pixels = image.tobytes()
+        under = _resized(pixels, image.size, size) if spec.image else None
         heads = [Cells.shaded(id, shades_of(values, scale), scale, context) for id, values in maps.items()]
         encode = as_jpeg if under else as_png
         overlays = [encode(laid_over(under, size, one, spec.view)) for one in heads]
         bare = None
         if spec.image and (spec.show_image or context.singles_out):
             # Its size does not follow the room, since panels share it only if it is the same in all.
-            bare = _photograph(image.tobytes(), image.size, _size_in_pixels(image, shape, math.inf))
+            bare = _photograph(pixels, image.size, _size_in_pixels(image, shape, math.inf))
         plain = bare if spec.show_image else None
         # The query's patch is marked on the weights, so it is early only where the image stands in for them.
         first = ["focus"] if patch is not None and not plain else []
@@ -121,6 +122,11 @@ def _name(id: str, text: str, box: Box, context: Context) -> Frame:
 
 
 @lru_cache(4)
+def _resized(pixels: bytes, own_size: tuple[int, int], size: tuple[int, int]) -> Image.Image:
+    """This and the next are remembered, since each panel asks for them in each attempt at a layout."""
+    return Image.frombytes("RGB", own_size, pixels).resize(size, Image.Resampling.BICUBIC)
+
+
+@lru_cache(4)
 def _photograph(pixels: bytes, own_size: tuple[int, int], size: tuple[int, int]) -> bytes:
-    """Remembered, since each panel asks for it in each attempt at a layout."""
-    return as_jpeg(Image.frombytes("RGB", own_size, pixels).resize(size, Image.Resampling.BICUBIC))
+    return as_jpeg(_resized(pixels, own_size, size))
