@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from attnfig.scene import Box, Strokes, leaves
+from attnfig.scene import Box, Shape, Strokes, leaves
 from tests.support.figures import ROOT, draw, messages, parts, shapes, texts, wires
 
 ENGLISH = ROOT / "specs/core/scaled-dot-product-callouts.yaml"
@@ -159,3 +159,17 @@ def test_a_leader_is_lined_only_where_it_crosses_shaded_cells():
     (lining,), matrix = linings("weights.2.2")
     assert matrix.contains(lining) and lining.height > matrix.height / 3
     assert linings("weights.4.2")[0] == []
+
+
+def test_a_leader_to_an_inner_cell_runs_in_the_gap_between_the_others():
+    drawn = draw("kind: flow\nstack: [{id: c, cells: 5x5, gap: 1mm}]\ncallouts: [{at: c.2.2, text: Note}]")
+    (leader,), target = wires(drawn), shapes(drawn)["c.2.2"].box
+    cells = [one.box for one in leaves(drawn.scene.items) if isinstance(one, Shape) and one.style.fill]
+    others = [box.grown(1) for box in cells if not box.overlaps(target)]
+    assert len(others) == 24
+    assert not any(box.is_cut_by(*run) for box in others for run in pairwise(leader.points))
+
+
+def test_a_callout_leaves_a_low_bar_as_it_is():
+    drawn = draw("kind: flow\nstack: [{id: b, bars: [1, 0.1]}]\ncallouts: [{at: b.1, text: Note}]")
+    assert shapes(drawn)["b.0.1"].style.stroke is None

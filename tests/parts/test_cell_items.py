@@ -7,7 +7,9 @@ import pytest
 from PIL import Image
 
 from attnfig import scene
+from attnfig.renderer import Renderer
 from attnfig.scene import Box, Shape, leaves
+from tests.support.figures import draw
 from tests.support.layouts import MM, Layout, flow, near, side_of
 from tests.support.pictures import Picture, same
 
@@ -235,3 +237,18 @@ def test_a_bar_of_zero_has_no_ink_and_the_least_other_has():
     it = item("bars: [1, 0, 0.0001]")
     filled = [leaf for leaf in leaves([it.frame]) if isinstance(leaf, Shape) and leaf.style.fill]
     assert len(filled) == 2 and min(bar.box.height for bar in filled) > 0.5
+
+
+@pytest.mark.parametrize("format", ["tikz", "typ", "svg-text", "drawio"])
+@pytest.mark.parametrize("form", ["box", "pill", "circle", "bar", "narrowing", "widening"])
+def test_cells_of_every_form_have_their_labels_in_every_source(form, format):
+    source = Renderer(draw(f"kind: flow\nstack: [{{cells: [wug, dax], form: {form}}}]")).output(format)
+    assert b"wug" in source and b"dax" in source
+
+
+def test_one_cell_with_a_gap_is_as_round_as_those_of_a_strip():
+    def radii(count):
+        it = item(f"cells: {count}, gap: 1mm")
+        return {one.style.radius for one in leaves([it.frame]) if isinstance(one, Shape) and one.style.fill}
+
+    assert radii(1) == radii(3) != {0}

@@ -200,7 +200,7 @@ class _Tikz(ScopedDialect):
     def shape(self, shape: Shape, id: str | None, center: Place) -> Iterator[Statement]:
         box, label = shape.box, shape.label
         options = [self.style(shape.style)]
-        if shape.outline == "circle" and not shape.id:
+        if shape.outline == "circle" and not (shape.id or label or shape.fill_opacity != 1):
             yield Statement("dot", options=options, at=self.place(center), radius=number(box.width / 2))
             return
         options += self._size(shape)

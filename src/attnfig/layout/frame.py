@@ -44,6 +44,14 @@ class Lattice(NamedTuple):
     def box(self) -> Box:
         return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
 
+    @property
+    def gaps(self) -> Point:
+        """The narrowest between columns, and between rows."""
+        if not self.cell_size:
+            return Point(0, 0)
+        pitches = (min((b - a for a, b in pairwise(lines[:-1])), default=0) for lines in (self.xs, self.ys))
+        return Point(*(max(0, round(a - b, 3)) for a, b in zip(pitches, self.cell_size, strict=True)))
+
     def block(self, rows: range, columns: range) -> Lattice:
         allowed = self.allowed
         if allowed is not None:

@@ -21,23 +21,23 @@ zooms:
     side: right
     to:
       grid:   # rows from top to bottom; `copies` draws one strip for each head
-        - [{id: u, cells: 10, role: embedding, label: $u_t$, label_side: left, colspan: 5}]
+        - [{id: u, cells: 14, role: embedding, label: $u_t$, label_side: left, colspan: 5}]
         - [{id: wo, block: $W^O$, role: linear, width: 15mm, colspan: 5}]
         - [{id: heads, block: Multi-head attention, role: attention, colspan: 5}]
         - [{for: {i: [q, k]}, id: <i>, block: Concatenate, form: bar, copies: true, colspan: 2}, ~]
-        - - {id: qc, cells: 2, role: query, copies: true, label: $q^C$, label_side: left}
-          - {id: qr, cells: 1, role: query, copies: true, label: $q^R$, label_side: left}
-          - {id: kr, cells: 1, style: cached, label: $k^R$, label_side: left}
-          - {id: kc, cells: 2, role: key, copies: true, label: $k^C$, label_side: left}
-          - {id: v, cells: 2, role: value, copies: $n_h$, label: $v$, label_side: left}
+        - - {id: qc, cells: 3, role: query, copies: true, label: $q^C$, label_side: left}
+          - {id: qr, cells: 2, role: query, copies: true, label: $q^R$, label_side: left}
+          - {id: kr, cells: 2, style: cached, label: $k^R$, label_side: left}
+          - {id: kc, cells: 3, role: key, copies: true, label: $k^C$, label_side: left}
+          - {id: v, cells: 3, role: value, copies: $n_h$, label: $v$, label_side: left}
         - [~, {id: rope-q, block: RoPE, style: rope}, {id: rope-k, block: RoPE, style: rope}, ~, ~]
         - [{id: uq, block: '$W^{UQ}$', style: up}, {id: wqr, block: '$W^{QR}$', style: up}, ~,
            {id: uk, block: '$W^{UK}$', style: up}, {id: uv, block: '$W^{UV}$', style: up}]
-        - [{id: cq, cells: 4, label: Latent $c^Q$, label_side: left, colspan: 2}, ~,
-           {id: ckv, cells: 3, style: cached, label: 'Latent $c^{KV}$', label_side: left, colspan: 2}]
+        - [{id: cq, cells: 6, label: Latent $c^Q$, label_side: left, colspan: 2}, ~,
+           {id: ckv, cells: 4, style: cached, label: 'Latent $c^{KV}$', label_side: left, colspan: 2}]
         - [{id: dq, block: '$W^{DQ}$', style: down, colspan: 2}, {id: wkr, block: '$W^{KR}$', style: down},
            {id: dkv, block: '$W^{DKV}$', style: down, colspan: 2}]
-        - [{id: h, cells: 10, role: embedding, label: $h_t$, label_side: left, colspan: 5}]
+        - [{id: h, cells: 14, role: embedding, label: $h_t$, label_side: left, colspan: 5}]
 wires:   # two lists of one length pair off
   - {from: h, to: [dq, wkr, dkv]}
   - {from: [dq, dkv, wkr, wqr], to: [cq, ckv, rope-k, rope-q]}

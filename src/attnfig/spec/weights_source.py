@@ -79,6 +79,8 @@ class Data(Model):
 
     @classmethod
     def expand_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, list) and all(isinstance(row, list) for row in data):
+            raise Problem('"data" is a file, not a list', hint='numbers go under "weights"')
         return data if isinstance(data, dict) else in_place_of(data, {"file": data})
 
 

@@ -230,7 +230,8 @@ def lined(outline: Shape, context: Context) -> list[Shape]:
     if style.stroke is None or style.stroke.hex != theme.ink.hex:
         return [outline]
     pen = Style("lining", None, theme.background, theme.rule().width, radius=style.radius / 2)
-    return [outline, Shape(None, outline.box.grown(-(style.width + pen.width) / 2), pen, body="trim")]
+    box = outline.box.grown(-(style.width + pen.width) / 2)
+    return [outline, Shape(None, box, pen, outline=outline.outline, body="trim")]
 
 
 def _limit(context: Context) -> float:

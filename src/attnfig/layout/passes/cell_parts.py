@@ -95,8 +95,13 @@ def outlined(root: Frame, id: str, context: Context, for_callout: bool) -> Frame
         shape = named_shapes([root])[id]
         items: list[Item] = [shape, bracket(shape.box, side, context.theme.rule())]
         return root.rebuilt(lambda frame: replace(frame, items=items) if frame.outlines == id else frame)
-    if not (part.stand_in or (for_callout and part.lattice.cell_size)):
+    # A bar would seem higher in an outline.
+    is_bar = named_shapes([root])[id].box.height < part.lattice.box.height - 0.01
+    if not (part.stand_in or (for_callout and part.lattice.cell_size and not is_bar)):
         return root
+    if not (is_lined := bool(part.stand_in or part.scale)):
+        # It has to stand out from the cells' own edges.
+        style = style._replace(name="heavy-cell", width=1.7 * style.width)
     boxes = {name: one.box for name, one in named_shapes([root]).items() if name == id or one.style == style}
 
     def drawn(frame: Frame) -> Frame:
@@ -104,7 +109,7 @@ def outlined(root: Frame, id: str, context: Context, for_callout: bool) -> Frame
             return frame
         shape = named_shapes([frame])[frame.outlines]._replace(style=style)
         if not any(box != shape.box and box.contains(shape.box) for box in boxes.values()):
-            return replace(frame, items=lined(shape, context))
+            return replace(frame, items=lined(shape, context) if is_lined else [shape])
         # Inside another outline, it would share edges with that one.
         inset = shape.box.grown(-min(2, shape.box.width / 5, shape.box.height / 5))
         inner = lined(shape._replace(id=None, box=inset), context)

@@ -89,9 +89,10 @@ class _Placer:
     def __init__(self, figure: Frame, notes: list[_Note], context: Context) -> None:
         self.notes, self.context, self.width = notes, context, context.room
         self.core = bounds([figure])
-        shaded = (frame for frame in figure.frames() if frame.scale and not frame.is_block)
-        self.matrices = [frame.lattice.box for frame in shaded if frame.lattice]
-        self.body = Box.around(self.matrices or [self.core])
+        matrices = [frame.lattice.box for frame in figure.frames() if frame.lattice and frame.scale]
+        tables = (one.lattice for one in figure.frames() if one.id and not one.is_block)
+        self.tiled = [one.box for one in tables if one and not (one.free_side or any(one.gaps))]
+        self.body = Box.around(matrices or [self.core])
         """A panel's note keeps over or under this, or it would take room from the matrices of its row."""
         self.leaders = Leaders(figure, self.core, {id: one.edges[id] for one in notes for id in one.edges})
         self.parts = [room_of(leaf) for leaf in leaves([figure])]
@@ -119,11 +120,11 @@ class _Placer:
             yield Frame(items, note.id, mark=note.callout.mark, after=note.about)
 
     def _lining(self, points: tuple[Point, ...], leader: Style) -> list[Strokes]:
-        """Under a leader where it crosses shaded cells, or the darkest would swallow it."""
-        insides = [box.grown(-1) for box in self.matrices]
+        """Under a leader where it crosses cells, or dark ones and their edges would swallow it."""
+        insides = [box.grown(-1) for box in self.tiled]
         runs = [box.clipped(*run) for run in pairwise(points) for box in insides if box.is_cut_by(*run)]
         style = Style("leader-lining", None, self.context.theme.background, 1.6 * leader.width)
-        return [Strokes(tuple(filter(None, runs)), style, 0.7)] if any(runs) else []
+        return [Strokes(tuple(filter(None, runs)), style, 0.8)] if any(runs) else []
 
     def _best_ways(self) -> list[Way]:
         """From a few first guesses, moves one note at a time while that helps."""

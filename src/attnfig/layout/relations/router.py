@@ -73,6 +73,7 @@ class Router:
         self._titles = {extent([frame]) for frame in figure.frames() if frame.is_axis_title and frame.items}
         self._clearances = {id: one.clearance for id, one in named_shapes([figure]).items() if one.clearance}
         self._first_cells: dict[str | None, Box] = {}
+        self._gaps = {one.id: one.lattice.gaps for one in figure.frames() if one.lattice and not one.is_block}
         for frame in figure.frames():
             if frame.lattice and frame.is_block:
                 self._first_cells[frame.id] = frame.lattice.cell(0, 0)
@@ -166,6 +167,9 @@ class Router:
             edge, way = (side, flank) if self._for_wires else (flank, side)
             first = self._first_cells.get(cell.id, box)
             pitch = first.width if OUTWARD[edge].x else first.height
+            gap = self._gaps.get((cell.id or "").partition(".")[0], Point(0, 0))[not OUTWARD[edge].x]
+            # A leader is thin enough to run in a gap.
+            pitch = gap / 2 if gap > 2 and not self._for_wires else pitch
             corner = off(edge, (TRACK if self._for_wires else TRACK / 2) if is_outer(edge) else pitch)
             is_between = holder.grown(-1).contains(Box.through(corner))
             corner = corner if is_between or is_outer(edge) else off(edge, 0.6 * pitch)
@@ -180,7 +184,9 @@ class Router:
                 yield self._way_out(
                     cell, [off(side, 0), stub, stub._replace(**line)], side, holder, cost + 80
                 )
-                yield self._way_out(cell, [off(side, 0)._replace(**line)], side, holder, cost + 200)
+                corner = off(side, 0)._replace(**line)
+                rim = [box.center.towards(corner, box.width / 2)] * (cell.outline == "circle")
+                yield self._way_out(cell, [*rim, corner], side, holder, cost + 200)
 
     def _way_out(self, cell: Shape, rim: list[Point], way: Side, holder: Box, cost: float) -> Terminal:
         """On from the last point, until it is past the cells and the labels that it has to squeeze by."""

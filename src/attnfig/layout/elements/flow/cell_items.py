@@ -222,7 +222,7 @@ class CellItem:
         lattice = Lattice(
             [*xs, xs[-1] + self.size[1]], [*ys, ys[-1] + self.size[0]], cell_size=Point(*self.size[::-1])
         )
-        is_tiled = any(not all(gaps) for gaps in self.gaps) or not any(self.gaps)
+        is_tiled = any(not all(gaps) for gaps in self.gaps) or not (any(self.gaps) or item.gap)
         # The cells that stand out come last, so that their outlines are whole.
         places = sorted(
             self.cells,

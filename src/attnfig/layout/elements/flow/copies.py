@@ -44,7 +44,7 @@ def is_copy(item: Item) -> bool:
 
 def copy_step(box: Box, horizontal: bool, context: Context) -> Point:
     """From one copy to the next, up and to the right. Across the flow there is room for an arrowhead."""
-    across = max(_LEAST_STEP, min(_STEP, (box.height if horizontal else box.width) / 2))
+    across = max(_LEAST_STEP, min(_STEP, (box.height if horizontal else box.width) / 4))
     dx, dy = (0.7 * across, across) if horizontal else (across, 0.7 * across)
     return Point(context.h_gap(dx, min(dx, _LEAST_STEP)), -context.v_gap(dy, min(dy, _LEAST_STEP)))
 
