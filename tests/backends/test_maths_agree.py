@@ -19,7 +19,9 @@ import pypdfium2
 import pytest
 import typst
 
-from attnfig.backends import tex_math, typst_math
+from attnfig.backends import tex_math
+from attnfig.backends.typst_math import writer
+from attnfig.backends.typst_math.prelude import SETUP
 from attnfig.text.maths import MathError, commands, parse
 from attnfig.text.maths.nesting import MAX_REPEATED
 from attnfig.text.maths.scanner import MAX_DEPTH
@@ -155,7 +157,7 @@ def tex(source: str, packages: set[str] | None = None) -> str:
 
 
 def typ(source: str) -> str:
-    return typst_math.render(parse(source), {})
+    return writer.render(parse(source), {})
 
 
 def run_latex(
@@ -189,14 +191,14 @@ def embedded_fonts() -> typst.Fonts:
 def run_typst(sources: Iterable[str], font: str = "New Computer Modern", fill: str = "black") -> bytes:
     """A page for each formula. PDF/A makes a missing glyph an error."""
     helpers: dict[str, str] = {}
-    bodies = [typst_math.render(parse(source), helpers) for source in sources]
+    bodies = [writer.render(parse(source), helpers) for source in sources]
     lines = [
         "set document(date: datetime(year: 2000, month: 1, day: 1))",
         "set page(width: 400pt, height: 100pt, margin: 0pt)",
         f'let fonts = ("{font}",)',
         f"set text(font: fonts, size: 8pt, fallback: false, fill: {fill})",
         'show math.equation: set text(font: ("New Computer Modern Math", ..fonts), weight: 400)',
-        *typst_math.SETUP,
+        *SETUP,
         *helpers.values(),
         # Like a label, the line takes no room.
         "let line(body) = place(dx: 20pt, dy: -450pt, "
