@@ -173,3 +173,10 @@ def test_a_leader_to_an_inner_cell_runs_in_the_gap_between_the_others():
 def test_a_callout_leaves_a_low_bar_as_it_is():
     drawn = draw("kind: flow\nstack: [{id: b, bars: [1, 0.1]}]\ncallouts: [{at: b.1, text: Note}]")
     assert shapes(drawn)["b.0.1"].style.stroke is None
+
+
+def test_two_notes_on_one_part_each_meet_their_own_edge():
+    callouts = "[{at: a.left, text: One}, {at: a.right, text: Two}, {at: a, side: top, text: Three}]"
+    drawn = draw(f"kind: flow\nstack: [{{id: a, block: A}}]\ncallouts: {callouts}")
+    box = shapes(drawn)["a"].box
+    assert [wire.points[0] for wire in wires(drawn)] == [*map(box.anchor, ("left", "right", "top"))]

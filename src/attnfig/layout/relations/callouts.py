@@ -17,7 +17,7 @@ from attnfig.layout.frame import Frame, extent, has_ink, room_of
 from attnfig.layout.paragraph import SLACK, Align, Paragraph
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.arrows import arrow
-from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Way, along, lassos, onto
+from attnfig.layout.relations.leaders import ENDS, FLANKS, Leaders, Target, Way, along, lassos, onto
 from attnfig.layout.relations.titles import with_titles_aside
 from attnfig.scene import Box, Item, Point, Shape, Side, Strokes, Style, bounds, leaves, named_shapes
 from attnfig.scene.geometry import OPPOSITE, OUTWARD
@@ -34,12 +34,10 @@ _MANY = 20
 class _Note(NamedTuple):
     id: str
     callout: Callout
-    targets: list[Shape]
+    targets: list[Target]
     """If there are several, each has a dotted frame, and a leader too unless that would have to wind."""
     paint: str
     about: list[str]
-    edges: dict[str, Side]
-    """Those that the spec names, by part."""
 
 
 class _Placed(NamedTuple):
@@ -68,7 +66,8 @@ def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], cont
             figure = figure.plus(*(Frame([t], t.id, after=[*found]) for t in targets if t.id not in shapes))
         edges = {end.id: side for side in OUTWARD for end in ends if end.port == side}
         side = callout.side or next(iter(edges.values()), None)
-        notes.append(_Note(id, callout.model_copy(update={"side": side}), targets, paint, [*found], edges))
+        aims = [Target(shape, edges.get(shape.id or "")) for shape in targets]
+        notes.append(_Note(id, callout.model_copy(update={"side": side}), aims, paint, [*found]))
     drawn = Frame([*_Placer(figure, notes, context).drawn()], comment="Callouts")
     return with_titles_aside(figure.plus(drawn))
 
@@ -94,7 +93,7 @@ class _Placer:
         self.tiled = [one.box for one in tables if one and not (one.free_side or any(one.gaps))]
         self.body = Box.around(matrices or [self.core])
         """A panel's note keeps over or under this, or it would take room from the matrices of its row."""
-        self.leaders = Leaders(figure, self.core, {id: one.edges[id] for one in notes for id in one.edges})
+        self.leaders = Leaders(figure, self.core)
         self.parts = [room_of(leaf) for leaf in leaves([figure])]
         self.few = len(notes) <= 8
         """With few notes there is time for a closer look at each choice."""
@@ -255,16 +254,17 @@ def _note_items(note: _Note, placed: _Placed, near: Side, theme: Theme) -> list[
     return [Shape(note.id, box, Style(f"{fill.name}-ground", fill) if fill else PLAIN, label), rule]
 
 
-def _apart(targets: list[Shape], led: str | None) -> Iterator[Shape]:
+def _apart(targets: list[Target], led: str | None) -> Iterator[Target]:
     """The targets that need a leader besides the one that is `led`. Cells that adjoin share one."""
-    left = sorted(targets, key=lambda target: target.id != led)
+    left = sorted(targets, key=lambda target: target.shape.id != led)
     while left:
         group = [left.pop(0)]
-        for member in group:
-            adjoining = [t for t in left if t.body == "trim" and t.box.grown(0.5).overlaps(member.box)]
+        for member, _ in group:
+            cells = (target for target in left if target.shape.body == "trim")
+            adjoining = [cell for cell in cells if cell.shape.box.grown(0.5).overlaps(member.box)]
             group += adjoining
             left = [target for target in left if target not in adjoining]
-        if group[0].id != led:
+        if group[0].shape.id != led:
             yield group[0]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,12 @@ ENDS: tuple[Side, ...] = ("top", "bottom")
 _AT_A_CORNER, _OFF_THE_EDGE = 60.0, 1000.0
 _WORTH_A_SIDE = 200.0
 """A leader that costs so much more than the one to the opposite side is not searched for."""
+
+
+class Target(NamedTuple):
+    shape: Shape
+    edge: Side | None = None
+    """The one that the leader is to meet, if the spec names it."""
 
 
 class Way(NamedTuple):
@@ -48,9 +54,7 @@ def onto(point: Point, side: Side, line: float) -> Point:
 
 
 class Leaders:
-    def __init__(self, figure: Frame, core: Box, edges: Mapping[str | None, Side]) -> None:
-        """`edges` has the edge that a leader is to meet, for the parts of which the spec names one."""
-        self._edges = edges
+    def __init__(self, figure: Frame, core: Box) -> None:
         self.router, self.edge = Router(figure), core.grown(3)
         self._clear = extent([figure]).grown(NARROW_TRACK)
         self._found: dict[Hashable, Way] = {}
@@ -59,7 +63,7 @@ class Leaders:
         """Each holds until a further leader is taken."""
         self._taken: list[Way] = []
 
-    def options(self, targets: list[Shape], asked: Side | None, natural: tuple[Side, ...]) -> list[Way]:
+    def options(self, targets: list[Target], asked: Side | None, natural: tuple[Side, ...]) -> list[Way]:
         """The sides that a straight leader reaches. Bent ones are tried if no natural side is."""
         sides = (asked,) if asked else FLANKS + ENDS
         straight = [way for side in sides if (way := self._straight(targets, side)).is_clean]
@@ -71,14 +75,14 @@ class Leaders:
             self._found |= {_key(targets, way.side): way for way in self._options[key]}
         return self._options[key]
 
-    def _to_sides(self, targets: list[Shape], sides: tuple[Side, ...], is_rough: bool) -> list[Way]:
-        box, ways = Box.around(target.box for target in targets), dict[Side, Way]()
+    def _to_sides(self, targets: list[Target], sides: tuple[Side, ...], is_rough: bool) -> list[Way]:
+        box, ways = Box.around(target.shape.box for target in targets), dict[Side, Way]()
         for side in sorted(sides, key=lambda side: abs(getattr(self.edge, side) - getattr(box, side))):
             at_most = ways[OPPOSITE[side]].cost + _WORTH_A_SIDE if OPPOSITE[side] in ways else math.inf
             ways[side] = self._best(targets, side, is_rough, at_most)
         return [ways[side] for side in sides]
 
-    def take(self, targets: list[Shape], side: Side, net: str) -> Way:
+    def take(self, targets: list[Target], side: Side, net: str) -> Way:
         """The way for good, which later ones keep clear of."""
         way = self._found.get(_key(targets, side))
         if way is None or any(way.crosses(other, NEAR / 2) for other in self._taken):
@@ -88,18 +92,18 @@ class Leaders:
         self.router.add([Path(way.points, PLAIN, net=net)])
         return way
 
-    def spare(self, target: Shape, side: Side, net: str) -> Way | None:
+    def spare(self, target: Target, side: Side, net: str) -> Way | None:
         """A further leader of one note, if it can be straight."""
         return self.take([target], side, net) if self._straight([target], side).is_clean else None
 
-    def _starts(self, target: Shape, side: Side) -> Iterator[Terminal]:
-        edge = self._edges.get(target.id)
-        for start in self.router.terminals(target, side):
+    def _starts(self, target: Target, side: Side) -> Iterator[Terminal]:
+        shape, edge = target
+        for start in self.router.terminals(shape, side):
             touch = (*start.rim, start.point)[0]
-            is_off = edge and math.dist(touch, onto(touch, edge, getattr(target.box, edge))) > 1
+            is_off = edge and math.dist(touch, onto(touch, edge, getattr(shape.box, edge))) > 1
             yield start._replace(cost=start.cost + _OFF_THE_EDGE) if is_off else start
 
-    def _straight(self, targets: list[Shape], side: Side) -> Way:
+    def _straight(self, targets: list[Target], side: Side) -> Way:
         if (key := (_key(targets, side), len(self._taken))) in self._straights:
             return self._straights[key]
         ways = []
@@ -109,11 +113,11 @@ class Leaders:
             ways.append(Way(cost, side, start.id, (*start.rim, start.point, end)))
         return self._straights.setdefault(key, min(ways))
 
-    def _best(self, targets: list[Shape], side: Side, is_rough: bool, at_most: float = math.inf) -> Way:
+    def _best(self, targets: list[Target], side: Side, is_rough: bool, at_most: float = math.inf) -> Way:
         straight = self._straight(targets, side)
         if straight.is_clean:
             return straight
-        box = Box.around(target.box for target in targets)
+        box = Box.around(target.shape.box for target in targets)
         around = (box.grown(7 + 4 * step).anchor(edge) for step in range(12) for edge in OUTWARD)
         points = dict.fromkeys(onto(point, side, getattr(self.edge, side)) for point in around)
         ends = [Terminal(point, OPPOSITE[side]) for point in points]
@@ -127,8 +131,8 @@ class Leaders:
         return min(straight, Way(route.cost, side, route.start.id, route.points)) if route else straight
 
 
-def _key(targets: list[Shape], side: Side | None) -> Hashable:
-    return side, *((target.id, target.box) for target in targets)
+def _key(targets: list[Target], side: Side | None) -> Hashable:
+    return side, *((shape.id, shape.box, edge) for shape, edge in targets)
 
 
 def lassos(id: str, targets: list[Shape], figure: Frame, style: Style) -> Iterator[Shape]:
