@@ -9,7 +9,7 @@ from pydantic import Field
 from attnfig.spec.forms import on_demand
 
 if TYPE_CHECKING:
-    from attnfig.spec.mask import Mask
+    from attnfig.spec.mask import Mask as Mask
 else:
     Mask = on_demand("attnfig.spec.mask", "Mask")
 

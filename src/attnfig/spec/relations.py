@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
 from attnfig.errors import Problem
 from attnfig.spec.fields import Id, Ids, LabelField, Paint, SideField, TextField, choice, real, to_text
-from attnfig.spec.forms import OnDemand, on_demand, parser
+from attnfig.spec.forms import OnDemand, parser
 from attnfig.spec.looks import OF_SHAPES, Looks
+from attnfig.spec.mask_key import Mask
 from attnfig.spec.model import Model
 from attnfig.spec.nodes import Mapping, mark_of
-
-if TYPE_CHECKING:
-    from attnfig.spec.mask import Mask
-else:
-    Mask = on_demand("attnfig.spec.mask", "Mask")
 
 RouteName = Literal["elbow", "straight", "curve"]
 TipsName = Literal["end", "both", "none"]

@@ -28,7 +28,8 @@ def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Contex
     colors = [] if all(isinstance(piece, Strokes) for piece in colors) else colors
     cover = Shape(None, box.grown(0.1), Style("blank", context.theme.background), body="trim")
     is_colored = (matrix.scale or colors) and not block.cell_size
-    paints = {cell.paint for cell in _cells_in(matrix, block.box)}
+    cells = _cells_in(matrix, block.box)
+    paints = {cell.paint for cell in cells}
     paint = (paints.pop() if len(paints) == 1 else None) or matrix.paint
     stand_in = [cover] * bool(is_colored)
     part = Frame(colors, id, paint=paint, scale=matrix.scale, lattice=block, stand_in=stand_in)
@@ -45,7 +46,7 @@ def with_block(root: Frame, owner: str, id: str, block: Lattice, context: Contex
         shape = Shape(id, place._replace(**{side: reach}), PLAIN, body="trim")
     else:
         shape = Shape(id, block.box, PLAIN, body="trim", clearance=_clearance(root, matrix, block.box))
-        shape = _fitted(shape, matrix)
+        shape = _fitted(shape, cells)
     return _replaced(root, matrix, _inserted(matrix, part).plus(Frame([shape], after=[id])))
 
 
@@ -68,9 +69,8 @@ def _cells_in(matrix: Frame, box: Box) -> list[Frame]:
     return [one for one in matrix.frames() if not one.id and one.lattice and box.contains(one.lattice.box)]
 
 
-def _fitted(shape: Shape, matrix: Frame) -> Shape:
+def _fitted(shape: Shape, inside: list[Frame]) -> Shape:
     """A cell that does not fill its place, such as a bar or a circle, is met where it is."""
-    inside = _cells_in(matrix, shape.box)
     for cell in inside if len(inside) == 1 else ():
         for body in (item for item in cell.items if isinstance(item, Shape) and item.body == "solid"):
             if body.outline == "circle":
@@ -95,14 +95,16 @@ def outlined(root: Frame, id: str, context: Context, for_callout: bool) -> Frame
         shape = named_shapes([root])[id]
         items: list[Item] = [shape, bracket(shape.box, side, context.theme.rule())]
         return root.rebuilt(lambda frame: replace(frame, items=items) if frame.outlines == id else frame)
+    if not (part.stand_in or (for_callout and part.lattice.cell_size)):
+        return root
+    shapes = named_shapes([root])
     # A bar would seem higher in an outline.
-    is_bar = named_shapes([root])[id].box.height < part.lattice.box.height - 0.01
-    if not (part.stand_in or (for_callout and part.lattice.cell_size and not is_bar)):
+    if not part.stand_in and shapes[id].box.height < part.lattice.box.height - 0.01:
         return root
     if not (is_lined := bool(part.stand_in or part.scale)):
         # It has to stand out from the cells' own edges.
         style = style._replace(name="heavy-cell", width=1.7 * style.width)
-    boxes = {name: one.box for name, one in named_shapes([root]).items() if name == id or one.style == style}
+    boxes = {name: one.box for name, one in shapes.items() if name == id or one.style == style}
 
     def drawn(frame: Frame) -> Frame:
         if frame.outlines not in boxes:

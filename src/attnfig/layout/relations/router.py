@@ -73,8 +73,11 @@ class Router:
         self._titles = {extent([frame]) for frame in figure.frames() if frame.is_axis_title and frame.items}
         self._clearances = {id: one.clearance for id, one in named_shapes([figure]).items() if one.clearance}
         self._first_cells: dict[str | None, Box] = {}
-        self._gaps = {one.id: one.lattice.gaps for one in figure.frames() if one.lattice and not one.is_block}
+        self._gaps: dict[str | None, Point] = {}
+        """Between cells. Only a leader is thin enough to run in them."""
         for frame in figure.frames():
+            if frame.lattice and not (frame.is_block or for_wires):
+                self._gaps[frame.id] = frame.lattice.gaps
             if frame.lattice and frame.is_block:
                 self._first_cells[frame.id] = frame.lattice.cell(0, 0)
             if frame.lattice and frame.lattice.free_side:
@@ -168,8 +171,7 @@ class Router:
             first = self._first_cells.get(cell.id, box)
             pitch = first.width if OUTWARD[edge].x else first.height
             gap = self._gaps.get((cell.id or "").partition(".")[0], Point(0, 0))[not OUTWARD[edge].x]
-            # A leader is thin enough to run in a gap.
-            pitch = gap / 2 if gap > 2 and not self._for_wires else pitch
+            pitch = gap / 2 if gap > 2 else pitch
             corner = off(edge, (TRACK if self._for_wires else TRACK / 2) if is_outer(edge) else pitch)
             is_between = holder.grown(-1).contains(Box.through(corner))
             corner = corner if is_between or is_outer(edge) else off(edge, 0.6 * pitch)
