@@ -119,3 +119,9 @@ def test_nothing_collides_at_other_sizes(page, length, keys):
 def test_bad_input_names_its_cause(keys, cause):
     (message,) = messages({"kind": "softmax", "scores": [1, 2, 3]} | keys)
     assert "error" in message and cause in message
+
+
+@pytest.mark.parametrize(("last", "share"), [(-9, "over 99%"), (2, "84%")])
+def test_the_share_that_is_kept_is_not_rounded_up_to_all(last, share):
+    drawn = draw({"kind": "softmax", "scores": [3, 3, last], "top_k": 2})
+    assert any(f"{share} of all" in " ".join(word.split()) for word in words(drawn))

@@ -35,7 +35,7 @@ def sampling_chart(spec: Softmax, scores: Matrix, tokens: list[str] | None, repo
     rows = [scores_row(scores[shown], spec.decimals)]
     for temperature, one in zip(spec.temperature, found, strict=True):
         bars = [_bar(one, n, spec.decimals) for n in shown.tolist()]
-        kept = f"{one.kept.sum():,} kept, with\n{one.uncut[one.kept].sum():.0%} of all" if cuts else ""
+        kept = f"{one.kept.sum():,} kept, with\n{_share(one)} of all" if cuts else ""
         rows.append(BarRow("probabilities", f"$T$ = {temperature:g}", bars, "weight", top, kept))
     rows[1] = rows[1]._replace(arrow=", ".join([r"softmax($x \,/\, T$)", *cuts]))
     columns = [tokens[n] if tokens else str(n + spec.index_base) for n in shown]
@@ -46,6 +46,12 @@ def sampling_chart(spec: Softmax, scores: Matrix, tokens: list[str] | None, repo
     }
     key = {"former": "probability before the cut"}
     return Content(BarChart(rows, columns, key, [*remarks, "Results are rounded."]), tables)
+
+
+def _share(found: Distribution) -> str:
+    """Of the probability that is kept. Rounding must not hide a cut."""
+    text = f"{found.uncut[found.kept].sum():.0%}"
+    return "over 99%" if text == "100%" and found.uncut[~found.kept].any() else text
 
 
 def _bar(found: Distribution, token: int, decimals: int) -> Bar:
