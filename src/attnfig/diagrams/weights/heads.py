@@ -231,7 +231,7 @@ def _no_axis(axis: str, pick: Pick, spec: Weights, attention: Attention) -> Prob
         hint += (
             f", or say which {axis} it holds: data: {{file: ..., {axis}_numbers: [{pick.members[0].number}]}}"
         )
-    if len(attention.axes) > 2:
+    if spec.data:
         hint += f"; its axes are taken to be {', '.join(filter(None, attention.axes))}"
         hint += ", and data: {file: ..., axes: [...]} names others"
     return Problem(f"{attention.name} has no {axis} axis", spec.location_of(axis), hint)
