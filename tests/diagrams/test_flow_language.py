@@ -1,8 +1,11 @@
 """Frames, residuals, ports, side inputs, copies, shapes, lanes and extra wires."""
 
+import math
+from itertools import combinations
+
 import pytest
 
-from attnfig.scene import Shape, leaves
+from attnfig.scene import Box, Shape, leaves
 from tests.support.figures import ROOT, draw, messages, shapes, texts, wire, wires, words
 
 DIRECTIONS = ["up", "down", "left", "right"]
@@ -70,6 +73,16 @@ def test_copies_stand_behind_a_block_with_their_count():
     assert len(boxes) == 3
     assert boxes[-1] == shapes(drawn)["head"].box
     assert words(drawn)[-1].replace(" ", "") == "×h"
+
+
+@pytest.mark.parametrize("direction", DIRECTIONS)
+def test_the_wires_of_narrow_copies_keep_apart_and_end_on_them(direction):
+    drawn = flow("[{cells: 1, copies: 3}, {cells: 1, copies: 3}]", "[]", f"direction={direction}")
+    boxes = [one.box for one in leaves(drawn.scene.items) if isinstance(one, Shape) and one.style.stroke]
+    ends = [path.points[n] for path in wires(drawn) for n in (0, -1)]
+    assert len(ends) == 6
+    assert all(any(box.grown(0.1).contains(Box.through(end)) for box in boxes) for end in ends)
+    assert min(math.dist(*pair) for pair in combinations(ends, 2)) > 4.9
 
 
 def test_a_shape_labels_the_outgoing_wire_even_of_the_last_item():
@@ -160,3 +173,56 @@ def test_no_branch_forks_from_the_labeled_run_of_another():
     ]
     forks = {round(path.points[0].x, 1) for path in branches}
     assert len(branches) == 4 and len(forks) == 1
+
+
+@pytest.mark.parametrize("direction", DIRECTIONS)
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("form", ["block: Index", "cells: 3"])
+def test_a_side_input_has_copies_and_a_shape(form, side, direction):
+    stack = f"[{{id: a, block: A, side_input: {{id: s, {form}, copies: k, shape: rows, side: {side}}}}}]"
+    drawn = flow(stack, "[]", f"direction={direction}")
+    front, (label,) = wires(drawn)[-1], [text for text in texts(drawn) if text.plain() == "rows"]
+    assert (front.start, front.end) == ("s", "a") and label.box.overlaps(front.box.grown(20))
+    boxes = [one.box for one in leaves(drawn.scene.items) if isinstance(one, Shape) and one.body == "copy"]
+    assert len(boxes) == 2
+    assert Box.around([shapes(drawn)["s"].box, *boxes]).grown(0.1).contains(Box.through(front.points[0]))
+
+
+@pytest.mark.parametrize("direction", DIRECTIONS)
+def test_a_wire_back_to_a_side_input_runs_beside_the_one_from_it(direction):
+    stack = "[{text: x}, {id: a, block: Layer, side_input: {id: kv, block: Cache}}, {text: y}]"
+    drawn = flow(stack, "[{from: a, to: kv, label: write}]", f"direction={direction}")
+    there, back = wire(drawn, "kv", "a").points, wire(drawn, "a", "kv").points
+    assert [math.dist(*ends) for ends in zip(there, back[::-1], strict=True)] == pytest.approx([6, 6])
+
+
+def test_a_frame_keeps_no_lane_for_a_wire_to_a_side_input():
+    stack = "[{id: f, repeat: N, stack: [{block: A, side_input: {id: m, block: Memory}}, {id: b, block: B}]}]"
+    bare, wired = (shapes(flow(stack, extra))["f"].box for extra in ("[]", "[{from: b, to: m, label: save}]"))
+    assert wired.width == pytest.approx(bare.width)
+
+
+@pytest.mark.parametrize(("source", "n_notes"), [("p", 1), ("a", 0)])
+def test_a_stack_that_finds_every_port_taken_says_so(source, n_notes):
+    spec = f"""
+        kind: flow
+        row: [{{stack: [{{id: a, block: A}}, {{id: b, block: B, ports: [q, k]}}]}}, {{id: p, block: P}}]
+        wires: [{{from: p, to: b.k}}, {{from: {source}, to: b.q}}]
+    """
+    assert sum('wires take every port of "b"' in message for message in messages(spec)) == n_notes
+
+
+@pytest.mark.parametrize(("n_columns", "is_turned"), [(3, False), (12, True)])
+def test_a_table_of_a_few_columns_widens_for_a_long_heading(n_columns, is_turned):
+    table = {"cells": [["x"] * n_columns] * 2, "column_labels": ["Cache per token"] * n_columns}
+    headings = [text for text in texts(draw({"kind": "flow", "row": [table]})) if text.plain() != "x"]
+    assert {text.turned for text in headings} == {is_turned}
+
+
+def test_the_shape_of_a_side_inputs_stack_labels_the_wire_from_its_last_item():
+    stack = "[{id: a, block: A, side_input: {stack: [{block: B}, {id: c, block: C%s}], shape: rows}}]"
+    drawn = flow(stack % "")
+    (label,), line = [text for text in texts(drawn) if text.plain() == "rows"], wire(drawn, "c", "a").box
+    assert line.left < label.box.left and label.box.right < line.right
+    (message,) = messages(f"kind: flow\nstack: {stack % ', shape: other'}")
+    assert 'error: a side input and its last item both have a "shape"' in message

@@ -232,6 +232,12 @@ def test_frames_that_part_q_from_k_get_an_equation_for_each():
     assert found["Q"].box.bottom < found["K"].box.top
 
 
+@pytest.mark.parametrize("groups", ["[X, [Q, K, V]]", "[X]"])
+def test_frames_that_keep_q_with_k_leave_the_figure_as_it_is(groups):
+    revealed, plain = (draw(EXAMPLES / "steps-multi-head.yaml", f"reveal={one}") for one in (groups, "null"))
+    assert (revealed.scene.width, revealed.scene.height) == (plain.scene.width, plain.scene.height)
+
+
 def test_a_norms_gain_and_bias_are_drawn():
     drawn = draw("kind: steps\nX: [[1, 2]]\nfull_layer: true\ngamma_1: [7, 9]\nbeta_2: [3, 4]")
     assert said_by(drawn, "gamma_1")[:2] == ["7", "9"] and said_by(drawn, "beta_2")[:2] == ["3", "4"]

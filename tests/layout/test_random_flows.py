@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
+from attnfig.scene.primitives import polyline
 from tests.support.figures import draw, shapes, wires
 
 pytestmark = pytest.mark.slow
@@ -80,7 +81,9 @@ def test_no_overlap_and_no_wire_through_a_block(seed):
     # Drawing ran the product's own check. This one is apart from it.
     solids = [shape for shape in shapes(drawn).values() if shape.body == "solid"]
     assert not any(one.box.overlaps(other.box) for one, other in combinations(solids, 2))
-    for a, b in (run for path in wires(drawn) for run in pairwise(path.points)):
+    # The ends of a round loop are near each other, but it does not run straight between them.
+    lines = (polyline(path) if path.start == path.end else path.points for path in wires(drawn))
+    for a, b in (run for line in lines for run in pairwise(line)):
         for shape in solids:
             left, top, right, bottom = shape.box.grown(
                 -0.2 * shape.box.width if shape.outline == "circle" else -0.2

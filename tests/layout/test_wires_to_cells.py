@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from attnfig.layout.passes.reveal import frames_of
-from attnfig.scene import Box, Shape, Strokes, leaves
+from attnfig.scene import Box, Point, Shape, Strokes, leaves
 from tests.support.figures import draw, messages, shapes, texts, tree, wire, wires, words
 
 TOKENS = ["The", "cat", "sat", "down"]
@@ -137,6 +137,17 @@ def test_a_leader_meets_a_cell_at_the_middle_of_an_edge(values, side):
     assert any(
         is_at(wires(drawn)[0].points[0], box.anchor(edge)) for edge in ("left", "top", "right", "bottom")
     )
+
+
+@pytest.mark.parametrize("values", [False, True])
+def test_a_leader_that_labels_bar_keeps_to_the_line_beside_its_cell(values):
+    callouts = [{"at": at, "side": "left", "text": "Note"} for at in ("weights.2.1", "weights.1.2")]
+    drawn = draw(HEATMAP | {"show_values": values, "callouts": callouts})
+    first, second = (shapes(drawn)[one["at"]].box for one in callouts)
+    lower, upper = wires(drawn)
+    # The line between their rows would run by both cells.
+    assert is_at(lower.points[0], Point(first.left, first.bottom))
+    assert is_at(upper.points[0], Point(second.left, second.top))
 
 
 def test_the_outline_of_a_cell_appears_with_its_wire():

@@ -77,6 +77,20 @@ class Lattice(NamedTuple):
         return [middle for n, middle in enumerate(middles) if n_holes[n] < depth] or middles
 
 
+def own_frames(frame: Frame) -> Iterator[Frame]:
+    """Without those of the figures nested in it."""
+    yield frame
+    for item in frame.items:
+        if isinstance(item, Frame) and not item.is_nested:
+            yield from own_frames(item)
+
+
+def block_id(matrix: str, rows: range, columns: range) -> str:
+    return ".".join(
+        [matrix, *(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in (rows, columns))]
+    )
+
+
 def edges(start: float, length: float, count: int) -> list[float]:
     """Of so many equal cells."""
     return [start + n * length / count for n in range(count + 1)]
@@ -100,11 +114,15 @@ class Frame(Group):
     """The part that stands for all of this frame in a nudge, as a matrix does for its axes."""
     is_axis_title: bool = False
     """Such a label gives way to a wire."""
+    is_guide: bool = False
+    """Set on a bar, a legend or small print, which give way to a mark."""
     shared_side: Side | None = None
     """Set on what stands along this side of a figure, if one panel can show it for all that have the same."""
 
     after: Sequence[str] = ()
     """The parts that it is about. It appears once they all have, and is emphasized with any of them."""
+    needs: Sequence[str] = ()
+    """Further parts that have to appear first, though it is not about them."""
     pin: Point | None = None
     """The place on a wire that it labels. It appears with that stretch of the wire."""
     waits: bool = False
@@ -136,6 +154,13 @@ class Frame(Group):
     def is_block(self) -> bool:
         """Whether it is a block of cells that a spec has named, such as `weights.0.1-2`."""
         return self.lattice is not None and "." in (self.id or "")
+
+    def tiles(self) -> Iterator[Frame]:
+        """The matrices that are themselves its cells, as the heads of a grid are."""
+        inner = (frame for frame in self.frames() if frame is not self) if self.lattice and self.scale else ()
+        return (
+            frame for frame in inner if frame.id and frame.lattice and frame.stand_in and not frame.is_block
+        )
 
     @property
     def outlines(self) -> str | None:
@@ -212,6 +237,7 @@ class Frame(Group):
                 follows=path(frame.follows),
                 handle=path(frame.handle),
                 after=paths(frame.after),
+                needs=paths(frame.needs),
                 stand_in=[*map(leaf, frame.stand_in)],
                 reveal=[*map(paths, frame.reveal)],
             )

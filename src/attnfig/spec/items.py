@@ -225,7 +225,11 @@ class Item(Looks):
             raise Problem("the op that joins a residual takes no subtitle", self.join.location_of("subtitle"))
         if self.join and self.join.sort not in ("block", "op"):
             raise Problem("a residual joins in a block or an op", self.join.mark)
-        check_side_input(self.side_input.in_order() if self.side_input else [])
+        if side := self.side_input:
+            check_side_input(parts := side.in_order())
+            if parts[-1] is not side and side.shape and parts[-1].shape:
+                message = 'a side input and its last item both have a "shape"'
+                raise Problem(message, side.location_of("shape"), "they label one wire, so keep one")
         if self.grid:
             self.places()
 
@@ -372,7 +376,7 @@ def check_side_input(parts: list[Item]) -> None:
                 "a side input is one item, or an unframed stack of items, but no row or residual", part.mark
             )
         inner_op = part.op is not None and part is not parts[0]
-        for key in ("ports", "side_input", "copies", "shape", *["subtitle"] * inner_op):
+        for key in ("ports", "side_input", *["subtitle"] * inner_op):
             if getattr(part, key):
                 raise Problem(
                     f'a side input takes no "{key}"',

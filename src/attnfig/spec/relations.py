@@ -62,7 +62,10 @@ class Mark(Looks):
         description="An arrow runs along the part, a measure has two tips, and none is a plain label.",
     )
     label: LabelField | None = Field(None, description="What it says.")
-    side: SideField | None = Field(None, description="Where it stands. By default along the longer side.")
+    side: SideField | None = Field(
+        None,
+        description="Where it stands. By default along the longer side, or by whole rows or columns.",
+    )
 
     @model_validator(mode="after")
     def _shows_something(self) -> Mark:

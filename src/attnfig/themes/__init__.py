@@ -132,6 +132,10 @@ class Theme:
             f"{self.fill(paint).name}-leader", None, self.edge(paint), self._strokes["leader"], "dotted", 3
         )
 
+    def cell_outline(self) -> Style:
+        """Round the cells that something points at."""
+        return self.wire()._replace(name="cell", radius=0)
+
     def lasso(self, paint: str) -> Style:
         """The dotted frame round the targets of a callout."""
         name = f"{self.fill(paint).name}-lasso"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.flow.edits import edited
-from attnfig.diagrams.flow.implied import as_inset, completed
+from attnfig.diagrams.flow.implied import as_inset, completed, with_labeled_arrows, with_shapes_on_wires
 from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
 from attnfig.diagrams.flow.names import by_id, named, wire_ends
 from attnfig.diagrams.tables import Table
@@ -70,8 +70,9 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
     removed = [
         id for id in spec.edit if "." not in id and id not in items and id not in (wire.id for wire in wires)
     ]
+    body, branches = with_shapes_on_wires(*with_labeled_arrows(places[0] or root, branches))
     return Content(
-        FlowElement(places[0] or root, spec.direction, branches, marks, zooms, removed),
+        FlowElement(body, spec.direction, branches, marks, zooms, removed),
         _figures(items, spec, report),
     )
 

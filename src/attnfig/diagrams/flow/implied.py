@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 
 from attnfig.errors import Problem
 from attnfig.layout.elements.flow.segment import flank
+from attnfig.layout.passes.parts import End
+from attnfig.layout.relations.links import Branch
 from attnfig.scene import Side
 from attnfig.spec.items import Item
-from attnfig.text.label import parse_label
+from attnfig.text.label import Label, parse_label
 
 
 def completed(
@@ -118,3 +121,56 @@ def _is_a_whole(row: Item) -> bool:
 
 def _opened(item: Item) -> list[Item]:
     return [item] if item.stack and (item.id or item.shape) else item.in_order()
+
+
+def with_labeled_arrows(root: Item, branches: list[Branch]) -> tuple[Item, list[Branch]]:
+    """A wire that only adds a label to one of a stack's own arrows labels that, and is no second arrow."""
+    pairs = (pair for item in root.walk() for pair in pairwise(item.stack or item.residual or ()))
+    with_wired_ports = {end.id for branch in branches for end in branch.targets if end.port}
+    arrows = {
+        (End(one.id), End(other.id))
+        for before, other in (pairs if branches else ())
+        for one in _last_items(before)
+        if one.implied[1]
+        and other.implied[0]
+        and not (one.shape or other.children or other.id in with_wired_ports)
+    }
+    labels, others = {}, []
+    for branch in branches:
+        wire, ends = branch.wire, (*branch.sources, *branch.targets)
+        is_plain = wire.as_written.keys() <= {"from", "to", "via", "label"}
+        if branch.label and is_plain and ends in arrows and ends[0].id not in labels:
+            labels[ends[0].id] = branch.label
+        else:
+            others.append(branch)
+    return _with_shapes(root, labels), others
+
+
+def _last_items(item: Item) -> Iterator[Item]:
+    """Those whose arrows leave it. A framed stack has an arrow of its own."""
+    if not item.children:
+        yield item
+    elif not item.framed:
+        for child in item.row or (item.stack or [])[-1:]:
+            yield from _last_items(child)
+
+
+def with_shapes_on_wires(root: Item, branches: list[Branch]) -> tuple[Item, list[Branch]]:
+    """A grid or a ring has no arrows of its own, so an item's `shape` labels the first wire from it."""
+    holders = (item for item in (root.walk() if branches else ()) if item.grid or item.ring)
+    waiting = {End(item.id): item.shape for one in holders for item in one.children if item.shape}
+    moved, labeled = set(), []
+    for branch in branches:
+        if not branch.label and len(branch.sources) == 1 and branch.sources[0] in waiting:
+            branch = branch._replace(label=waiting.pop(branch.sources[0]))
+            moved.add(branch.sources[0].id)
+        labeled.append(branch)
+    return _with_shapes(root, dict.fromkeys(moved)), labeled
+
+
+def _with_shapes(root: Item, shapes: Mapping[str, Label | None]) -> Item:
+    def changed(item: Item) -> Item:
+        item = item.with_parts(changed)
+        return item.model_copy(update={"shape": shapes[item.id]}) if item.id in shapes else item
+
+    return changed(root) if shapes else root

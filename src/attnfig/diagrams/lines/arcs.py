@@ -77,7 +77,7 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     )
     boxes = {id: shape.box for id, shape in named_shapes([boxed]).items()}
     drawn = {key: ids.get(place_of[number], "") for key, number in enumerate(maps.keys.kept)}
-    shades = parts.shaded_keys(content, {key: boxes[id] for key, id in drawn.items() if id}, context)
+    shades = parts.shaded_keys(content, {key: boxes[id] for key, id in drawn.items() if id}, drawn, context)
     frame = Frame([shades, lines, Frame(items, comment="Tokens")], axis=(xs[0] + xs[-1]) / 2, horizontal=True)
     is_unclear = focus is None and len(links) > MOST_TIPS
     return frame, ["Above: to a later key. Below: to an earlier one."] * is_unclear + thinning_remark(

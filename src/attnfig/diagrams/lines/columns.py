@@ -45,7 +45,10 @@ def columns(content: Content, context: Context) -> tuple[Frame, list[str]]:
         place: Box.at(right.foot(place, width + widths[1] / 2 + 0.5), widths[1] + 1, 0.93 * pitch)
         for place in keys
     }
-    items = [parts.shaded_keys(content, bands, context), parts.bundled(content, curve, tokens, context)]
+    items = [
+        parts.shaded_keys(content, bands, key_ids, context),
+        parts.bundled(content, curve, tokens, context),
+    ]
     for role, row, ids, x, focus in (
         ("query", left, query_ids, -_GAP + 2.2, maps.focus),
         ("key", right, key_ids, width + _GAP, None),

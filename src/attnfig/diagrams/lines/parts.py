@@ -86,7 +86,9 @@ def bundled(
     return Frame(items, "lines", "Lines")
 
 
-def shaded_keys(content: Content, boxes: Mapping[int, Box], context: Context) -> Frame:
+def shaded_keys(
+    content: Content, boxes: Mapping[int, Box], ids: Mapping[int, str], context: Context
+) -> Frame:
     """Behind each key in `boxes`, the color and the strength of the strongest line that reaches it."""
     strongest = {link.key: link for link in sorted(content.links, key=lambda link: link.weight)}
     theme, shades = context.theme, []
@@ -96,7 +98,8 @@ def shaded_keys(content: Content, boxes: Mapping[int, Box], context: Context) ->
             share = round((0.3 if theme.is_gray else _DARKEST) * link.weight / content.full_weight, 2)
             fill = Color(f"{hue.name}-{round(100 * share)}", mix(theme.background.hex, hue.hex, share))
             shape = Shape(None, boxes[key], Style(f"{fill.name}-shade", fill, radius=1.5), body="trim")
-            shades.append(Frame([shape], after=["lines", head_name(link.head), query_name(link.query)]))
+            about = ["lines", head_name(link.head), query_name(link.query), *filter(None, [ids.get(key)])]
+            shades.append(Frame([shape], after=about))
     return Frame(shades, comment="The weight on each key")
 
 

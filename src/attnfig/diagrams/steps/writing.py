@@ -28,8 +28,7 @@ def sections_of(spec: Steps, layer: Layer, heads: list[int]) -> list[Section]:
     trace: list[Section] = []
     if any(writer.shows(block) for s in layer.projections for block in (s.left, *(b for _, b in s.operands))):
         equations = [equation for step in layer.projections for equation in writer.equations([step])]
-        # A spec's own frames may part Q from K and V, which one equation for all three would not survive.
-        compact = None if isinstance(spec.reveal, tuple) else _at_once(equations)
+        compact = None if _is_parted(equations, spec) else _at_once(equations)
         sections.append(Section("Projections", equations, compact))
     groups = [(Section("Rotate each query and key by its position", []), layer.rotations)]
     groups += ((_start_of_head(spec, n, heads), layer.heads[n]) for n in heads)
@@ -158,6 +157,14 @@ class _Writer:
                     found.append([result])
                 reached, words = result.id, []
         return found
+
+
+def _is_parted(equations: list[Equation], spec: Steps) -> bool:
+    """Whether the spec's frames part Q from K or V, which one equation for all three would not survive."""
+    groups = spec.reveal if isinstance(spec.reveal, tuple) else ()
+    named = [{name.partition(".")[0] for name in group} for group in groups]
+    columns = [{*map(_id, terms)} for terms in zip(*equations, strict=False)]
+    return any(ids & names and not ids <= names for ids in columns[2:] for names in named)
 
 
 def _at_once(equations: list[Equation]) -> Equation | None:

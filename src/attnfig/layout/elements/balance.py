@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable, Sequence
 from operator import is_
 
-from attnfig.layout.elements.repeats import own_frames, without_repeats
+from attnfig.layout.elements.repeats import without_repeats
+from attnfig.layout.frame import own_frames
 from attnfig.layout.passes.fitting import Attempt
 from attnfig.scene import Box
 

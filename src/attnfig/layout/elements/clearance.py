@@ -15,9 +15,9 @@ def clearance(box: Box, labels: Iterable[Item]) -> Box:
 
     They also stop at the copies behind it, so that none is cut across.
     """
-    drawn = [*leaves(labels)]
+    drawn, inner = [*leaves(labels)], box.grown(-1)
     box = Box.around([box, *(leaf.box for leaf in drawn if is_copy(leaf))])
-    boxes, inner = [extent([leaf]) for leaf in drawn if not is_copy(leaf)], box.grown(-1)
+    boxes = [extent([leaf]) for leaf in drawn if not is_copy(leaf)]
     wide = Box.around([box, *(one for one in boxes if one.top < inner.bottom and inner.top < one.bottom)])
     high = Box.around([box, *(one for one in boxes if one.left < inner.right and inner.left < one.right)])
     edges = zip(box, Box(wide.left, high.top, wide.right, high.bottom).grown(2), strict=True)

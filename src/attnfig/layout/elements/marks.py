@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import lined, painted
-from attnfig.layout.frame import Frame, Lattice, extent, extent_with
+from attnfig.layout.frame import Frame, Lattice, block_id, extent, extent_with
 from attnfig.layout.guides.legend import LegendEntry, swatch_entry
 from attnfig.scene import Box, Item, Path, Point, Shape, Style, leaves
 from attnfig.text.label import Label
@@ -45,7 +45,7 @@ class Marks(NamedTuple):
         return [cells[0] for cells in ranges if len(cells) == 1]
 
     def outlines(
-        self, lattice: Lattice, context: Context, diverging: bool
+        self, matrix: str, lattice: Lattice, context: Context, diverging: bool
     ) -> tuple[list[Frame], list[LegendEntry]]:
         """Each label has a color of its own, and an entry for the legend. Those with none share one."""
         ids = self.highlight_ids()
@@ -60,7 +60,13 @@ class Marks(NamedTuple):
             # On a diverging scale, blue is taken by the cells.
             style = highlight_style(id, label.source if label else None, context, avoids_blue=diverging)
             shape = Shape(id, lattice.block(rows, columns).box.grown(0.7), style, body="trim")
-            frames.append(Frame(lined(shape, context) if is_lined else [shape], id))
+            frames.append(
+                Frame(
+                    lined(shape, context) if is_lined else [shape],
+                    id,
+                    needs=[block_id(matrix, rows, columns)],
+                )
+            )
             if label and label.lines:
                 entries.setdefault((label.source, style), swatch_entry(label, style, [id]))
         return frames, [*entries.values()]

@@ -115,7 +115,9 @@ def attention_matrix(
     """
     assert cells.lattice and cells.id
     box, cell = cells.lattice.box, cells.lattice.cell(0, 0)
-    outlines, highlights = marks.outlines(cells.lattice, context, bool(cells.scale and cells.scale.diverging))
+    outlines, highlights = marks.outlines(
+        cells.id, cells.lattice, context, bool(cells.scale and cells.scale.diverging)
+    )
     labels = [Frame([outline(margin or box, context)], AXES)]
     for on_top, (role, tokens) in enumerate(sides.items()):
         side: Side = "top" if on_top else "left"

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from attnfig.layout.elements.nodes import PLAIN
-from attnfig.layout.frame import Frame, extent
+from attnfig.layout.frame import Frame, extent, own_frames
 from attnfig.layout.guides.small_print import SmallPrint, Subject, sentence
 from attnfig.layout.passes.fitting import Attempt
 from attnfig.scene import Box, Grid, Item, Leaf, Picture, Point, Shape, Side, Text, leaves, named_shapes
@@ -19,14 +19,6 @@ T = TypeVar("T")
 _AMOUNT = re.compile(r"(.* \((?:mean )?weight) ([^,]*)\)\.")
 _OFF_LINE = 1.0
 """The most that a label may lie beside the row or column of another panel that it also names."""
-
-
-def own_frames(frame: Frame) -> Iterator[Frame]:
-    """Without those of the figures nested in it."""
-    yield frame
-    for item in frame.items:
-        if isinstance(item, Frame) and not item.is_nested:
-            yield from own_frames(item)
 
 
 def without_repeats(figures: Sequence[Attempt], columns: int, must_line_up: bool = True) -> list[Attempt]:

@@ -26,6 +26,7 @@ def with_guides(frame: Frame, context: Context) -> Frame:
         return frame
     box, drawn = extent([frame]), []
     for guide in frame.guides:
-        drawn.append(guide.drawn(box, box.center.x if frame.axis is None else frame.axis, context))
+        center = box.center.x if frame.axis is None else frame.axis
+        drawn.append(guide.drawn(box, center, context).changed(is_guide=True))
         box = extent_with(box, drawn[-1:])
     return replace(frame, guides=()).plus(*drawn)

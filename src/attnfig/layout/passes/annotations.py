@@ -21,7 +21,7 @@ def apply_annotations(spec: Figure, frame: Frame, context: Context) -> Frame:
     if spec.marks and not spec.makes_room:
         from attnfig.layout.relations.marks import with_marks
 
-        frame = with_marks(frame, spec.marks, context)
+        frame = with_marks(frame, spec.marks, context, makes_room=False)
     if context.insets:
         from attnfig.layout.relations.zooms import with_zooms
 

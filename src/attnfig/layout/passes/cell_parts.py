@@ -86,7 +86,7 @@ def outlined(root: Frame, id: str, context: Context, for_callout: bool) -> Frame
 
     So is a cell with an edge of its own at the tip of an arrow, but not at the end of a leader.
     """
-    style = context.theme.wire()._replace(name="cell", radius=0)
+    style = context.theme.cell_outline()
     part = next((frame for frame in root.frames() if frame.id == id and frame.lattice), None)
     if not part or not part.lattice:
         return root
@@ -95,7 +95,7 @@ def outlined(root: Frame, id: str, context: Context, for_callout: bool) -> Frame
         shape = named_shapes([root])[id]
         items: list[Item] = [shape, bracket(shape.box, side, context.theme.rule())]
         return root.rebuilt(lambda frame: replace(frame, items=items) if frame.outlines == id else frame)
-    if not (part.stand_in or (for_callout and part.lattice.cell_size)):
+    if not (part.stand_in or (not side and (for_callout or not part.lattice.cell_size))):
         return root
     shapes = named_shapes([root])
     # A bar would seem higher in an outline.

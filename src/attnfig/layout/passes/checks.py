@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from attnfig.layout.elements.nodes import is_trapezoid
@@ -64,20 +64,32 @@ def collisions(items: Sequence[Item]) -> list[Collision]:
             bodies.add(box, body)
     for wire in wires:
         ends = [shapes[id] for id in (wire.start, wire.end) if id]
-        for a, b in pairwise(polyline(wire)):
-            found += _run_faults(_Segment(a, b, wire), ends, bodies, segments)
+        points = polyline(wire)
+        arrivals = {end.id: _points_in(end.box, points) for end in ends if is_trapezoid(end)}
+        for a, b in pairwise(points):
+            entered = [end for end in ends if {a, b} & arrivals.get(end.id, set())]
+            found += _run_faults(_Segment(a, b, wire), ends, entered, bodies, segments)
             segments.add(Box.through(a, b), _Segment(a, b, wire))
     for wire in wires:
         if wire.start and wire.end and wire.is_point:
             found.append(Collision(f"{_name(wire)} has no room, since the two touch", wire.start))
         for point, id in ((wire.points[0], wire.start), (wire.points[-1], wire.end)):
-            if not (_on_outline(point, shapes[id]) if id else _on_a_wire(point, wire, segments)):
+            if not (_reaches(point, shapes[id], bodies) if id else _on_a_wire(point, wire, segments)):
                 found.append(Collision(f"{_name(wire)} does not reach {_quoted(id) or 'its joint'}", id))
     return list(dict.fromkeys(found))
 
 
+def _points_in(box: Box, points: Sequence[Point]) -> set[Point]:
+    """Those at the two ends of a wire, up to where it first leaves the box."""
+    inside = (
+        takewhile(lambda point: box.grown(_TOLERANCE).contains(Box.through(point)), way)
+        for way in (points, points[::-1])
+    )
+    return {point for run in inside for point in run}
+
+
 def _run_faults(
-    run: _Segment, ends: list[Shape], bodies: Index[_Body], segments: Index[_Segment]
+    run: _Segment, ends: list[Shape], entered: list[Shape], bodies: Index[_Body], segments: Index[_Segment]
 ) -> Iterator[Collision]:
     a, b, wire = run
     box = Box.through(a, b)
@@ -89,9 +101,7 @@ def _run_faults(
             for end in ends
         )
         # A wire goes into the box of its trapezoid, as far as the slanted side.
-        holds_end |= any(end is body.leaf and is_trapezoid(end) for end in ends) and bool(
-            {a, b} & {*wire.points[:: len(wire.points) - 1]}
-        )
+        holds_end |= any(end is body.leaf for end in entered)
         if body.sort in ("text", "solid") and not holds_end and _is_cut(body.leaf, a, b):
             # A callout is the one to move, and has a line in the spec.
             culprit = wire.end if wire.end and not is_public(wire.end) else body.id
@@ -130,6 +140,15 @@ def _fits(label: Text, shape: Shape) -> bool:
     if shape.outline == "rectangle":
         return shape.box.contains(label.box)
     return all(math.dist(corner, shape.box.center) <= shape.box.width / 2 for corner, _ in label.box.edges())
+
+
+def _reaches(point: Point, shape: Shape, bodies: Index[_Body]) -> bool:
+    """Whether the point is on the shape, or on one of its copies."""
+    near = bodies.near(Box.at(point, _TOLERANCE, _TOLERANCE))
+    copies = (body.leaf for body in near if body.sort == "copy" and body.id == shape.id)
+    return _on_outline(point, shape) or any(
+        isinstance(one, Shape) and _on_outline(point, one) for one in copies
+    )
 
 
 def _on_outline(point: Point, shape: Shape) -> bool:

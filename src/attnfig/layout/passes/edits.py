@@ -76,7 +76,7 @@ def _restyled(root: Frame, id: str, look: Look, is_painted: bool, context: Conte
         if "." in id and frame.id != id and (look.outline or look.dash or look.thickness):
             frame = frame.mapped(
                 lambda leaf: (
-                    leaf._replace(style=context.theme.wire()._replace(name="cell", radius=0))
+                    leaf._replace(style=context.theme.cell_outline())
                     if isinstance(leaf, Shape) and leaf.id == id
                     else leaf
                 )

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from attnfig.layout.frame import Frame, is_public, wires_in
+from attnfig.layout.passes.parts import share_cells
 from attnfig.layout.text_colors import in_one_color
 from attnfig.scene import (
     Color,
@@ -56,6 +57,7 @@ class _Emphasis:
         self.kept = {
             inner.id for frame in frames if frame.id in named for inner in frame.frames() if inner.id
         }
+        self.kept_blocks = [frame.id for frame in frames if frame.id and frame.is_block and frame.id in named]
         # A joint is as bright as the wires that meet in it, and a fan is bright or faded as a whole.
         wires = wires_in([figure])
         self.nets = {wire.net for wire in wires if wire.start in self.kept or wire.end in self.kept}
@@ -89,8 +91,14 @@ class _Emphasis:
         # A block with no color of its own takes the accent, or it would look like the gray ones.
         shape = self.shapes.get(frame.id or "")
         is_accent = is_kept and shape is not None and shape.style in self.neutral
+        # A block's own copy of the colors would lie in gray over those of a kept block that it crosses.
+        is_across = (
+            frame.is_block and not is_kept and any(share_cells(frame.id or "", id) for id in self.kept_blocks)
+        )
         items: list[Item] = []
         for item in frame.items:
+            if is_across and isinstance(item, Grid | Picture):
+                continue
             if isinstance(item, Frame):
                 items.append(self.frame(item, owner, is_kept))
             elif (

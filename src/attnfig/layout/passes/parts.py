@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from attnfig.errors import Problem, choices_hint, reporting
+from attnfig.errors import Problem, choices_hint, counted, reporting
 from attnfig.layout.context import Context
 from attnfig.layout.elements.nodes import PLAIN
-from attnfig.layout.frame import Frame, Steps, extent, is_public
+from attnfig.layout.frame import Frame, Steps, block_id, extent, is_public
 from attnfig.layout.passes.cell_parts import outlined, with_block
 from attnfig.scene import Shape, leaves, named_shapes
 from attnfig.scene.geometry import OUTWARD
@@ -48,13 +48,18 @@ class Parts:
             id for name in names for id in ([name] if name in absent else (end.id for end in self.find(name)))
         ]
 
-    def pointed_at(self, name: str, by_callout: bool = False) -> list[End]:
-        """For a wire or a callout. A cell gets an outline, since a point on its edge may mean a neighbor."""
-        ends = self.find(name)
+    def drawn(self, name: str, joins: bool = False) -> list[End]:
+        """As `find`, for what needs the parts to have a place."""
+        ends = self.find(name, joins)
         if not all(any(leaves(self._by_id[end.id])) or end.id in named_shapes([self.frame]) for end in ends):
             if self.context.sweep_frame:
                 return []
             raise Problem(f'"{name}" draws nothing to point at', mark_of(name))
+        return ends
+
+    def pointed_at(self, name: str, by_callout: bool = False) -> list[End]:
+        """For a wire or a callout. A cell gets an outline, since a point on its edge may mean a neighbor."""
+        ends = self.drawn(name, joins=by_callout)
         for id in (end.id for end in ends if "." in end.id):
             self.frame = outlined(self.frame, id, self.context, by_callout)
         return ends
@@ -72,17 +77,20 @@ class Parts:
             self._set(self.frame.plus(Frame([unseen], id, after=[id])))
         return name
 
-    def find(self, name: str) -> list[End]:
-        """Nothing after an error. A frame of a sweep may lack a part that the finished figure has."""
+    def find(self, name: str, joins: bool = False) -> list[End]:
+        """Nothing after an error. A frame of a sweep may lack a part that the finished figure has.
+
+        With `joins`, a row or a column of shaded cells such as `weights.*.3` is one part.
+        """
         with reporting(self.context.report):
             try:
-                return self._find(name)
+                return self._find(name, joins)
             except Problem as problem:
                 if not self.context.sweep_frame:
                     self.context.report.add(problem.diagnostic._replace(mark=mark_of(name)))
         return []
 
-    def _find(self, name: str) -> list[End]:
+    def _find(self, name: str, joins: bool) -> list[End]:
         id, *indices = name.split(".")
         ids = (id for id in self._by_id if is_public(id) and "." not in id)
         if not is_public(id) or id not in self._by_id:
@@ -93,9 +101,9 @@ class Parts:
             known = [f"{frame.id}.{port}" for frame in self.frame.frames() for port in frame.ports]
             hint = choices_hint(name, known, "ports") if known else f"an edge is {id}.left, and a cell {id}.0"
             raise Problem(f'"{id}" has no port "{wrong[0]}"', hint=f"{hint}; the ids are {', '.join(ids)}")
-        return [End(part, port) for part in (self._cells(id, indices) if indices else [id])]
+        return [End(part, port) for part in (self._cells(id, indices, joins) if indices else [id])]
 
-    def _cells(self, id: str, indices: list[str]) -> list[str]:
+    def _cells(self, id: str, indices: list[str], joins: bool) -> list[str]:
         """The cells of a part are those of its lattice, or else the parts directly in it."""
         lattice = next((frame.lattice for frame in self._by_id[id] if frame.lattice), None)
         members = [*dict.fromkeys(member for frame in self._by_id[id] for member in _members(frame))]
@@ -104,14 +112,17 @@ class Parts:
             raise Problem(
                 f'"{id}" has no cells', hint="only matrices, rows of tokens and groups of parts have"
             )
+        if joins and lattice and not lattice.cell_size and len(indices) == 2:
+            indices = [
+                f"0-{size - 1}" if one == "*" else one for one, size in zip(indices, sizes, strict=True)
+            ]
         blocks = blocks_of(id, indices, sizes)
         if self._n_added + len(blocks) > MAX_CELL_PARTS:
             hint = f"name a run of cells as one part, as in {id}.0-{sizes[sizes[0] == 1] - 1}"
             raise Problem(f"a figure can name at most {MAX_CELL_PARTS} cells or runs", hint=hint)
         found = []
         for block in blocks:
-            spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in block)
-            found.append(name := ".".join([id, *spans]))
+            found.append(name := block_id(id, *block))
             if name not in self._by_id:
                 self._n_added += 1
                 self._set(
@@ -131,6 +142,13 @@ def _members(frame: Frame) -> Iterable[str]:
             yield from (
                 [item.id or ""] if is_public(item.id) and "." not in (item.id or "") else _members(item)
             )
+
+
+def share_cells(one: str, other: str) -> bool:
+    """Whether two blocks do, by their ids."""
+    (matrix, *runs), (other_matrix, *other_runs) = one.split("."), other.split(".")
+    ends = ([[*map(int, run.split("-"))] for run in both] for both in zip(runs, other_runs, strict=True))
+    return matrix == other_matrix and all(a[0] <= b[-1] and b[0] <= a[-1] for a, b in ends)
 
 
 def blocks_of(id: str, indices: list[str], sizes: list[int]) -> list[tuple[range, range]]:
@@ -156,7 +174,8 @@ def _runs(index: str, size: int, id: str, sizes: list[int]) -> list[range]:
     if not run:
         raise Problem(f"the run {index} ends before it starts", hint=f"write {last}-{first}")
     if run.stop > size:
-        has = f"{max(sizes)} cells" if 1 in sizes else f"{sizes[0]} rows and {sizes[1]} columns"
+        shape = f"{counted(sizes[0], 'row')} and {counted(sizes[1], 'column')}"
+        has = f"{size} cells" if 1 in sizes and size > 1 else shape
         raise Problem(
             f'"{id}" has {has}, so {run[-1]} is out of range', hint="cells count from 0, as they are drawn"
         )

@@ -6,12 +6,14 @@ that shows it, counted from 0.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from attnfig.layout.frame import Frame, has_ink, wires_in
+from attnfig.layout.frame import Frame, Lattice, has_ink, is_public, wires_in
+from attnfig.layout.passes.parts import share_cells
 from attnfig.layout.passes.wiring import Wiring
-from attnfig.scene import Item, Path, Shape, leaves
+from attnfig.scene import Box, Item, Path, Point, Shape, leaves
 
 
 def frames_of(figure: Frame, keep_all: bool) -> list[Frame]:
@@ -31,20 +33,33 @@ class _Revealer:
         self._trails: dict[str, tuple[Frame, ...]] = {}
         """By id, the frames that lead down to the part."""
         self._times: dict[str, int] = {}
+        self._lattices: dict[str, Lattice] = {}
         self._visit(figure, ())
-        self.wiring = Wiring(wires := wires_in([figure]), self.time_of)
+        self._blocks: defaultdict[str, list[str]] = defaultdict(list)
+        """By matrix, those of its blocks of cells that the steps name."""
+        for id in self.named:
+            if id in self._trails and self._trails[id][-1].is_block:
+                self._blocks[id.partition(".")[0]].append(id)
+        for id, blocks in self._blocks.items():
+            # A matrix has nothing to show before its first block, if all its cells are in those.
+            n_held = sum(_n_cells(self._lattices[block]) for block in blocks)
+            if id not in self.named and n_held >= _n_cells(self._lattices[id]):
+                self.named[id] = min(self.named[block] for block in blocks)
+        self.wiring = Wiring(wires := wires_in([figure]), self._time_at)
         self._reached: dict[str, int] = {}
         """By id, the time of the first wire that touches a block of cells. Its outline waits for that."""
         for wire in wires:
-            for id, point in ((wire.start, wire.points[0]), (wire.end, wire.points[-1])):
-                if id and "." in id:
+            for end, point in ((wire.start, wire.points[0]), (wire.end, wire.points[-1])):
+                if end and "." in end:
                     time = min(self.wiring.arms(point), default=0)
-                    self._reached[id] = min(time, self._reached.get(id, time))
+                    self._reached[end] = min(time, self._reached.get(end, time))
 
     def _visit(self, frame: Frame, trail: tuple[Frame, ...]) -> None:
         trail += (frame,)
         if frame.id:
             self._trails.setdefault(frame.id, trail)
+            if frame.lattice:
+                self._lattices.setdefault(frame.id, frame.lattice)
         for item in frame.items:
             if isinstance(item, Frame):
                 self._visit(item, trail)
@@ -54,14 +69,31 @@ class _Revealer:
             time, trail = self.named.get(id, 0), self._trails.get(id, ())
             for frame in trail:
                 time = self._due(frame, 0 if frame is trail[0] else time)
-            self._times[id] = self._own(trail[-1], time) if trail else time
+            time = self._own(trail[-1], time) if trail else time
+            # Cells are all there once every block is that hides some of them.
+            is_unnamed_block = "." in id and is_public(id) and id not in self.named
+            blocks = self._blocks.get(id.partition(".")[0], ()) if is_unnamed_block else ()
+            hiding = (self.named[block] for block in blocks if share_cells(block, id))
+            self._times[id] = max([time, *hiding])
         return self._times[id]
+
+    def _time_at(self, id: str, point: Point) -> int:
+        """A wire to a table waits for the cells that it touches, where nothing stands in for those."""
+        if id not in self._blocks:
+            return self.time_of(id)
+        table = self._lattices[id]
+        # The wire may end outside the cells, at a label, or between two of them.
+        x, y = (min(max(point[axis], table.box[axis]), table.box[axis + 2]) for axis in (0, 1))
+        near = Box.through(Point(x, y)).grown(max(table.gaps) / 2 + 0.1)
+        touched = (block for block in self._blocks[id] if self._lattices[block].box.overlaps(near))
+        times = (self.named[block] for block in touched if not self._trails[block][-1].stand_in)
+        return max(self.time_of(id), min(times, default=0))
 
     def _due(self, frame: Frame, inherited: int) -> int:
         """A part comes with what holds it, unless it is named itself: the more specific id wins."""
         if frame.id in self.named:
             return self.named[frame.id or ""]
-        return max([inherited, *map(self.time_of, frame.after)])
+        return max([inherited, *map(self.time_of, (*frame.after, *frame.needs))])
 
     def _own(self, frame: Frame, due: int) -> int:
         """The time of the frame's own leaves."""
@@ -93,6 +125,10 @@ class _Revealer:
             elif own <= now:
                 items.append(item)
         return replace(frame, items=items)
+
+
+def _n_cells(lattice: Lattice) -> int:
+    return (len(lattice.xs) - 1) * (len(lattice.ys) - 1)
 
 
 def _is_body(item: Item) -> bool:

@@ -29,10 +29,12 @@ class _Stretch(NamedTuple):
 
 
 Arc = tuple[Hashable, Hashable]
+FirstOf = Callable[[str, Point], int]
+"""The first frame in which a part is there for a wire that meets it at that point."""
 
 
 class Wiring:
-    def __init__(self, wires: list[Path], first_of: Callable[[str], int]) -> None:
+    def __init__(self, wires: list[Path], first_of: FirstOf) -> None:
         self._runs: Index[tuple[Point, Point, Path]] = Index()
         for wire in wires:
             for a, b in pairwise(wire.points):
@@ -71,7 +73,7 @@ class Wiring:
         ]
         return [_Stretch(*ends, *pair) for ends, pair in zip(pairwise(points), pairwise(nodes), strict=True)]
 
-    def _timed(self, first_of: Callable[[str], int]) -> dict[_Stretch, int]:
+    def _timed(self, first_of: FirstOf) -> dict[_Stretch, int]:
         arcs: list[Arc] = []
         sources: list[tuple[int, Hashable]] = []
         sinks: list[tuple[int, Hashable]] = []
@@ -86,12 +88,12 @@ class Wiring:
             gathers = _gathers(wire) and any(n_ends[stretch.head] > 2 for stretch in stretches)
             arcs += [(stretch.tail, stretch.head) for stretch in stretches]
             arcs += [(stretch.head, stretch.tail) for stretch in stretches if gathers]
-            for id, node, ends in (
-                (wire.start, stretches[0].tail, sources),
-                (wire.end, stretches[-1].head, sources if gathers else sinks),
+            for id, point, node, ends in (
+                (wire.start, wire.points[0], stretches[0].tail, sources),
+                (wire.end, wire.points[-1], stretches[-1].head, sources if gathers else sinks),
             ):
                 if n_ends[node] == 1:
-                    ends.append((first_of(id) if id else 0, node))
+                    ends.append((first_of(id, point) if id else 0, node))
         fed, read = _reached(arcs, sources), _reached([(b, a) for a, b in arcs], sinks)
         return {
             stretch: min(

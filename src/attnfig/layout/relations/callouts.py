@@ -35,7 +35,7 @@ class _Note(NamedTuple):
     id: str
     callout: Callout
     targets: list[Target]
-    """If there are several, each has a dotted frame, and a leader too unless that would have to wind."""
+    """If there are several, each has a frame, and a leader too unless that would have to wind."""
     paint: str
     about: list[str]
 
@@ -51,6 +51,8 @@ def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], cont
     """Each comes with the parts that it is about. One that has none is left out."""
     context.prepare(callout.text for callout, _ in callouts)
     parts, shapes, notes = figure.parts(), named_shapes([figure]), list[_Note]()
+    tiles = {tile.id for frame in figure.frames() for tile in frame.tiles()}
+    outline = context.theme.cell_outline()
     for number, (callout, ends) in enumerate((entry for entry in callouts if entry[1]), 1):
         id = f"callout {number}"
         found = {
@@ -59,7 +61,13 @@ def with_callouts(figure: Frame, callouts: list[tuple[Callout, list[End]]], cont
         paints = {parts[name][0].paint or "block" for name in found}
         paint = callout.fill or (paints.pop() if len(paints) == 1 else "block")
         targets = [*found.values()]
-        if len(targets) > 1 or any(
+        # A head among others needs an outline, as a shaded cell has, to show where the leader ends.
+        rings = {name: Shape(None, found[name].box, outline, body="trim") for name in found if name in tiles}
+        figure = figure.plus(*(Frame([ring], after=[name]) for name, ring in rings.items()))
+        are_outlined = all(
+            name in rings or (parts[name][0].is_block and parts[name][0].stand_in) for name in found
+        )
+        if (len(targets) > 1 and not are_outlined) or any(
             _is_unseen(shape, parts[name][0]) or name not in shapes for name, shape in found.items()
         ):
             targets = [*lassos(id, targets, figure, context.theme.lasso(paint))]

@@ -16,7 +16,9 @@ from attnfig.scene.geometry import OPPOSITE, OUTWARD
 
 FLANKS: tuple[Side, ...] = ("left", "right")
 ENDS: tuple[Side, ...] = ("top", "bottom")
-_AT_A_CORNER, _OFF_THE_EDGE = 60.0, 1000.0
+_AT_A_CORNER = 60.0
+_AT_ITS_END, _OFF_THE_EDGE = 160.0, 1000.0
+"""For a leader that meets a named edge only at a corner, or not at all."""
 _WORTH_A_SIDE = 200.0
 """A leader that costs so much more than the one to the opposite side is not searched for."""
 
@@ -59,6 +61,7 @@ class Leaders:
         self._clear = extent([figure]).grown(NARROW_TRACK)
         self._found: dict[Hashable, Way] = {}
         self._options: dict[Hashable, list[Way]] = {}
+        self._terminals: dict[Hashable, list[Terminal]] = {}
         self._straights: dict[Hashable, Way] = {}
         """Each holds until a further leader is taken."""
         self._taken: list[Way] = []
@@ -96,12 +99,11 @@ class Leaders:
         """A further leader of one note, if it can be straight."""
         return self.take([target], side, net) if self._straight([target], side).is_clean else None
 
-    def _starts(self, target: Target, side: Side) -> Iterator[Terminal]:
-        shape, edge = target
-        for start in self.router.terminals(shape, side):
-            touch = (*start.rim, start.point)[0]
-            is_off = edge and math.dist(touch, onto(touch, edge, getattr(shape.box, edge))) > 1
-            yield start._replace(cost=start.cost + _OFF_THE_EDGE) if is_off else start
+    def _starts(self, target: Target, side: Side) -> list[Terminal]:
+        if (key := (_key([target], side), len(self._taken))) not in self._terminals:
+            found = self.router.terminals.of(target.shape, side)
+            self._terminals[key] = [_with_toll(start, target) for start in found] if target.edge else found
+        return self._terminals[key]
 
     def _straight(self, targets: list[Target], side: Side) -> Way:
         if (key := (_key(targets, side), len(self._taken))) in self._straights:
@@ -129,6 +131,14 @@ class Leaders:
         starts = [start for target in targets for edge in OUTWARD for start in self._starts(target, edge)]
         route = self.router.route(starts, ends, None, min(straight.cost, at_most), is_rough)
         return min(straight, Way(route.cost, side, route.start.id, route.points)) if route else straight
+
+
+def _with_toll(start: Terminal, target: Target) -> Terminal:
+    """For missing the edge that the spec names."""
+    touch, box = (*start.rim, start.point)[0], target.shape.box
+    met = [edge for edge in OUTWARD if math.dist(touch, onto(touch, edge, getattr(box, edge))) <= 1]
+    toll = 0 if met == [target.edge] else _AT_ITS_END if target.edge in met else _OFF_THE_EDGE
+    return start._replace(cost=start.cost + toll)
 
 
 def _key(targets: list[Target], side: Side | None) -> Hashable:

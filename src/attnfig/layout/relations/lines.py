@@ -116,7 +116,7 @@ class Lines:
         return found
 
     def _round_loops(self, lines: Sequence[_Line]) -> dict[int, Curve]:
-        """On a circle, loops take the widest angles between its wires, and nest if there are too few."""
+        """On a circle, loops take the widest free angles between its wires, and nest if there are too few."""
         found, taken = {}, Counter[tuple[Shape, int]]()
         for n, (_, one, other, edges, _) in enumerate(lines):
             if one == other and one.outline == "circle" and edges == (None, None):
@@ -124,10 +124,15 @@ class Lines:
                 near = (point for point in self.busy if math.dist(point, (x, y)) < reach)
                 angles = sorted(math.atan2(point.y - y, point.x - x) for point in near) or [math.pi / 2]
                 gaps = [*pairwise([*angles, angles[0] + math.tau])]
-                best = max(
-                    range(len(gaps)), key=lambda i: round(gaps[i][1] - gaps[i][0], 2) / (1 + taken[one, i])
+                widest = sorted(
+                    range(len(gaps)), key=lambda i: -round(gaps[i][1] - gaps[i][0], 2) / (1 + taken[one, i])
                 )
-                found[n] = direct.turned_loop(one, sum(gaps[best]) / 2, _SIDE_BY_SIDE * taken[one, best])
+                tries = (
+                    (i, direct.turned_loop(one, low + share * (high - low), _SIDE_BY_SIDE * taken[one, i]))
+                    for share in (0.5, 0.25, 0.75)
+                    for i, (low, high) in ((i, gaps[i]) for i in widest)
+                )
+                best, found[n] = min(tries, key=lambda tried: self._n_hits_beside(one, tried[1]))
                 taken[one, best] += 1
         return found
 
@@ -198,6 +203,15 @@ class Lines:
             + 25 * min(n_taken, 3)
             + 14 * (end != OPPOSITE[start])
             + 8 * is_across
+        )
+
+    def _n_hits_beside(self, own: Shape, loop: Curve) -> int:
+        """Near misses count too, since a label may stand right by the shape."""
+        spots = (Box.at(point, 3, 3) for point, _ in _runs(loop))
+        return sum(
+            not self.router.is_free(spot, frames=False)
+            for spot in spots
+            if not spot.overlaps(own.box.grown(1))
         )
 
     def _n_hits(self, curve: Curve) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +12,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.frame import Lattice
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.parts import End, Parts
+from attnfig.scene import named_shapes
 from attnfig.spec.common import MAX_WIRES
 from attnfig.text.label import Label
 
@@ -80,13 +82,18 @@ def branches_of(
 
 def trees(branches: Iterable[Branch]) -> list[Link]:
     links: dict[Hashable, Link] = {}
+    labeled: defaultdict[Hashable, set[End]] = defaultdict(set)
     for branch in branches:
         wire = branch.wire
         look = {key: value for key, value in wire.looks().items() if value is not False}
         for source in branch.sources:
-            # Only elbows join into a tree. Other wires stay apart, however alike they look.
-            apart = wire.route != "elbow" and id(wire)
-            key = source, repr(look), wire.id, wire.route, wire.tips, wire.weight, apart
+            # Only elbows that lead elsewhere join into a tree, however alike other wires look.
+            apart = (wire.route != "elbow" or branch.targets == [source]) and id(wire)
+            key: Hashable = source, repr(look), wire.id, wire.route, wire.tips, wire.weight, apart
+            # A second wire between the same two parts, with a label of its own, is a wire of its own.
+            while branch.label and {*branch.targets} & labeled[key]:
+                key = (key,)
+            labeled[key] |= {*branch.targets} if branch.label else set()
             links.setdefault(key, Link(source, [])).branches.append(branch)
     return [*links.values()]
 
@@ -98,9 +105,18 @@ def resolved(branches: Iterable[Branch], parts: Parts) -> list[Link]:
         found = (one for end in ends for one in ([end] if end.port else parts.pointed_at(end.id)))
         return [end._replace(id=parts.shape_of(end.id)) for end in found]
 
+    def with_round_loop(branch: Branch) -> Branch:
+        """A circle has no flank for a loop at right angles."""
+        sources, targets, wire, _ = branch
+        is_loop = sources == targets and wire.route == "elbow" and not (wire.side or sources[0].port)
+        if is_loop and named_shapes([parts.frame])[sources[0].id].outline == "circle":
+            return branch._replace(wire=wire.model_copy(update={"route": "curve"}))
+        return branch
+
     paired: list[Branch] = []
     for branch in branches:
-        paired += _paired(branch._replace(sources=shapes(branch.sources), targets=shapes(branch.targets)))
+        spelled = branch._replace(sources=shapes(branch.sources), targets=shapes(branch.targets))
+        paired += map(with_round_loop, _paired(spelled))
         if (count := sum(len(one.targets) for one in paired)) > MAX_WIRES:
             raise Problem(
                 f"the lists make {count:,} wires or more; the limit is {MAX_WIRES:,}", branch.wire.mark

@@ -1,4 +1,4 @@
-"""The line and the label of a mark, next to one side of a box."""
+"""What stands next to one side of a box: the line and the label of a mark, or an item's name."""
 
 from __future__ import annotations
 
@@ -11,12 +11,28 @@ from attnfig.layout.paragraph import SLACK
 from attnfig.layout.relations.arrows import arrow
 from attnfig.scene import Box, Item, Path, Point, Side, Style
 from attnfig.scene.geometry import OUTWARD
+from attnfig.text.label import Label
 
 if TYPE_CHECKING:
     from attnfig.spec.relations import Mark
 
 GAP = 3.0
 _DEPTHS = {"brace": 6.0, "bracket": 3.5, "arrow": 4.0, "measure": 5.0, "frame": 0.0, "none": 0.0}
+
+
+def name_beside(label: Label, core: Box, around: Box, side: Side, context: Context) -> list[Item]:
+    """Centered on `core`, and beyond `around`."""
+    limit = context.h_gap(90, 30) if OUTWARD[side].x else max(around.width / SLACK, context.h_gap(130, 40))
+    paragraph, box = context.paragraph(label, limit), core._replace(**{side: getattr(around, side)})
+    if not paragraph.lines:
+        return []
+    text = paragraph.beside(
+        box, OUTWARD[side], context.h_gap(4, 2) if OUTWARD[side].x else GAP, context.theme.ink
+    )
+    # Names under neighbors share a baseline, however far their subscripts reach down.
+    first = text.lines[0]
+    rise = first.baseline - (box.bottom + GAP + max(0.8, first.extent.ascent) * text.size)
+    return [text.moved(0, -rise * (side == "bottom"))]
 
 
 def along(mark: Mark, box: Box, side: Side, pen: Style, look: Look, context: Context) -> Frame:

@@ -59,7 +59,9 @@ class _Wirer:
     ) -> None:
         self.elbows = Elbows(figure, context.theme.wire(), ahead, unordered)
         self.context, self.router = context, self.elbows.router
-        self.lines = Lines(figure, self.elbows.ports, self.router, ahead)
+        self.lines = Lines(figure, self.elbows.ends.ports, self.router, ahead)
+        self._coming: list[direct.Curve] = []
+        """The wires at right angles that are likely to run straight, until they are routed."""
         self.n_strays = 0
         """The labels that had to stand away from their wires."""
 
@@ -69,7 +71,8 @@ class _Wirer:
         shapes, elbows = self.elbows.shapes, [link for link in links if link.wire.route == "elbow"]
         for link in elbows if fixed else ():
             facing = (direct.facing(shapes[link.source.id], shapes[end.id]) for end in link.targets)
-            self.lines.busy += (point for line in facing for point in line or ())
+            self._coming += filter(None, facing)
+        self.lines.busy += (point for line in self._coming for point in line)
         wires = [(link.wire, link.source, end) for link in fixed for end in link.targets]
         usual = self.context.theme.wire().width
         styles = (self._style(wire, self.context.look_of(wire.id, wire)) for wire, *_ in wires)
@@ -95,8 +98,11 @@ class _Wirer:
                 paths[number][end] = direct.shaped(path, curve)
             self.router.add([*paths[number].values()])
         frames = [self._finished(link, own, []) for link, own in zip(fixed, paths, strict=True)]
+        self._coming.clear()
         for number, link in enumerate(self.elbows.in_turn(elbows)):
-            frames.append(self._finished(link, *self.elbows.tree(link, f"wire {number}")))
+            labels = (one.paragraph(self.context) for one in link.branches if len(link.branches) > 1)
+            widest = max((label.width for label in labels if label), default=0)
+            frames.append(self._finished(link, *self.elbows.tree(link, f"wire {number}", widest)))
         return Frame(frames, comment="Extra wires")
 
     def _style(self, wire: Wire, look: Look) -> Style:
@@ -138,10 +144,23 @@ class _Wirer:
 
     def _label(self, paragraph: Paragraph, ink: Color, paths: list[Path], link: Link) -> Frame:
         """Beside the first run that has room for it, or else as near to the wire as there is room."""
+
+        def is_ambiguous(place: tuple[Point, Point, float]) -> bool:
+            text = paragraph.beside(Box.through(place[0]), *place[1:], ink)
+            return self.router.is_by_another(room_for(text), paths, self._coming)
+
+        spots = [*_spots(paths, link)]
+        if link.wire.route == "elbow":
+            # Of the two sides of the best spot, the one where it cannot be taken for something else's.
+            spots[:2] = sorted(spots[:2], key=is_ambiguous)
+        elif self.router.is_crossed(paths):
+            # At the crossing it would be as near to the other wire.
+            spots.sort(key=is_ambiguous)
         for further in count(0, 8 if link.wire.route == "elbow" else 3):
-            for spot, outward, gap in _spots(paths, link):
+            for spot, outward, gap in spots:
                 text = paragraph.beside(Box.through(spot), outward, gap + further, ink)
-                if self.router.is_free(room_for(text).grown(1.8 if link.wire.route == "elbow" else 0.9)):
+                room = room_for(text).grown(1.8 if link.wire.route == "elbow" else 0.9)
+                if self.router.is_free(room) and not any(room.is_cut_by(*line) for line in self._coming):
                     self.n_strays += further > 3
                     if link.wire.route == "elbow":
                         return Frame([text], None if link.wire.id else link.source.id, pin=spot)
@@ -154,9 +173,9 @@ def _spots(paths: list[Path], link: Link) -> Iterator[tuple[Point, Point, float]
     if link.wire.route == "elbow":
         runs = [run for path in paths for run in pairwise(path.points)]
         # Where the tree has other branches, only the last stretch is this one's alone.
-        for (a, b), share in product(
-            runs[::-1] if len(link.branches) > 1 else sorted(runs, key=lambda run: -math.dist(*run)), _SHARES
-        ):
+        ranked = runs[::-1] if len(link.branches) > 1 else sorted(runs, key=lambda run: -math.dist(*run))
+        far_end_of_loop = runs[1:2] if paths[0].start == paths[0].end else []
+        for (a, b), share in product(far_end_of_loop + ranked, _SHARES):
             for side, gap in (_BESIDE if abs(a.x - b.x) < EPSILON else _OVER).items():
                 yield a.towards(b, share * math.dist(a, b)), OUTWARD[side], gap
         return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -134,7 +135,15 @@ def _pen(figure: Frame, sources: Sequence[str], context: Context) -> Style:
 def _cone(figure: Frame, source: Box, target: Box, side: Side, pen: Style, after: Sequence[str]) -> Frame:
     """It is see-through, since it may have to cross frames and wires. Its edges stop at labels."""
     (a, b), (d, c) = _ends(source, side, 1.5), _ends(target, OPPOSITE[side], 3)
-    items: list[Item] = [Path((a, b, c, d), Style("cone", pen.stroke), opacity=0.08, closed=True)]
+    # Over cells whose colors stand for values, a tint would change what they say.
+    shaded = (one.lattice.box for one in figure.frames() if one.lattice and one.scale)
+    start = getattr(Box.around([source, *(box for box in shaded if box.grown(0.1).contains(source))]), side)
+    axis = int(not OUTWARD[side].x)
+    share = min(1, (start - a[axis]) / ((d[axis] - a[axis]) or 1))
+    first, second = (
+        near.towards(far, share * math.dist(near, far)) if share else near for near, far in ((a, d), (b, c))
+    )
+    items: list[Item] = [Path((first, second, c, d), Style("cone", pen.stroke), opacity=0.08, closed=True)]
     covered = (box.grown(1.5) for box in _bodies(figure) if not box.overlaps(source))
     if edges := outside([(a, d), (b, c)], covered):
         items.append(Strokes(edges, pen._replace(name="cone-edge", dash="dashed", radius=0), 0.7))

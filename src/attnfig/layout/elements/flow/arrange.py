@@ -19,13 +19,13 @@ from attnfig.layout.elements.flow.order import dots_follow
 from attnfig.layout.elements.flow.placing import Drawn, in_ring
 from attnfig.layout.elements.flow.ports import Ports
 from attnfig.layout.elements.flow.ranks import is_norm
-from attnfig.layout.elements.flow.reserve import Reserve
+from attnfig.layout.elements.flow.reserve import Reserve, straight_runs
 from attnfig.layout.elements.flow.rows import DOTS, side_by_side
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
 from attnfig.layout.elements.flow.sizes import Column, Sizes
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.frame import Frame, extent, is_public
-from attnfig.layout.relations.marks import name_beside, with_marks
+from attnfig.layout.relations.mark_forms import name_beside
 from attnfig.scene import Box, Point, Shape, leaves
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
@@ -171,10 +171,13 @@ class Arranger:
         return segment
 
     def _draw_marks(self, segment: Segment, item: Item, marks: list[Mark]) -> None:
+        from attnfig.layout.relations.marks import with_marks
+
         ports = [*segment.inlets * item.implied[0], *segment.outlets * item.implied[1]]
         coming = [self.axes.box(port.u, port.u, -_FAR, _FAR) for port in ports]
-        free = self.axes.flanks[1] if ports else None
-        marked = with_marks(Frame(segment.items()), marks, self.context, free, coming)
+        free, drawn = self.axes.flanks[1] if ports else None, Frame(segment.items())
+        coming += straight_runs(self.reserve.crossings, drawn)
+        marked = with_marks(drawn, marks, self.context, free, coming)
         segment.redraw(())
         segment.draw(item for item in marked.items if any(leaves([item])))
 
@@ -258,6 +261,8 @@ class Arranger:
                 self.context.report.note(
                     message, item.mark, "to pair them off, give each pair a stack in one row"
                 )
+            if n_wires and item.wired in (True, "in") and self.ports.is_taken(item):
+                self._note_dead_end(before, item)
             if group.gap is not None:
                 _, dv = self.linker.append(stack, segment, self.context.size_of(group.gap))
             elif group.residual and is_norm(before) and before is group.children[0]:
@@ -269,6 +274,12 @@ class Arranger:
                 and segment.levels
                 and [*stack.levels, *(level.moved(0, dv) for level in segment.levels)]
             )
+
+    def _note_dead_end(self, before: Item, block: Item) -> None:
+        inside = {part.id for part in before.walk()}
+        if not any(wire.source in inside for wire in self.reserve.crossings):
+            message = f'wires take every port of "{block.id}", so the stack has no arrow into it'
+            self.context.report.note(message, block.location_of("ports"), "add a port for the stack")
 
     def _stack(self, item: Item, feed: list[Port], column: Column) -> Segment:
         stack = self._segment(item.children[0], feed, column)

@@ -20,7 +20,7 @@ from attnfig.layout.look import Look
 from attnfig.layout.numerals import number_text
 from attnfig.layout.paragraph import Paragraph
 from attnfig.layout.passes.parts import blocks_of
-from attnfig.scene import Box, Color, Item, Picture, Point, Shape, Side, Strokes, Style
+from attnfig.scene import Box, Color, Item, Picture, Point, Shape, Side, Strokes, Style, Text
 from attnfig.spec import items
 from attnfig.spec.cells import GAP, Cell
 from attnfig.spec.looks import LOOK_KEYS, Edit, Looks
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from attnfig.compute.scale import Scale
 
 _PICTURE, _PATCH, _TALLEST_BAR = 60.0, 17.0, 26.0
-_WIDEST_UPRIGHT = 46.0
+_WIDEST_UPRIGHT, _WIDEST_TABLE = 46.0, 320.0
 Place = tuple[int, int]
 
 
@@ -180,10 +180,9 @@ class CellItem:
                 max([7, *values, upright - 3 if upright < 30 else context.small]),
             )
         elif upright:
-            width = max(
-                width,
-                upright if upright <= (_WIDEST_UPRIGHT if texts else 2 * side) else 1.15 * context.small,
-            )
+            # A table of a few columns can afford long headings.
+            widest = max(_WIDEST_UPRIGHT, context.h_gap(_WIDEST_TABLE, 0) / n_columns) if texts else 2 * side
+            width = max(width, upright if upright <= widest else 1.15 * context.small)
         if not (texts or item.bars or any(given)) or self.look.form == "circle":
             height = width = max(height, width)
             # As a last resort, a strip gives up its square cells.
@@ -237,7 +236,7 @@ class CellItem:
             for place in places
             if self.cells[place] is not None
         ]
-        box, parts = lattice.box, list[Item]()
+        box, parts, count = lattice.box, list[Item](), list[Text]()
         if item.copies:
             behind, count = copies_of(
                 Shape(None, box, context.theme.block(self.look.paint or "block")._replace(radius=0)),
@@ -267,7 +266,10 @@ class CellItem:
         frame = dressed(frame, Look(badge=self.look.badge), context).plus(
             *self._labels(lattice, extent([frame]))
         )
-        return with_clearance(frame)
+        # Wires pass the count of the copies, unless it is in the way of one to the middle.
+        passed = [text for text in count if text.box.left > box.center.x + 2]
+        rest = [one for one in frame.items if one not in passed]
+        return with_clearance(frame.changed(items=rest)).plus(*passed)
 
     def _cell(self, place: Place, lattice: Lattice, is_tiled: bool) -> Frame:
         item, context, look, box = self.item, self.context, self.looks[place], lattice.box

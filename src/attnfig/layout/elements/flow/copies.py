@@ -12,7 +12,8 @@ N_COPIES = 2
 _FADED = {1: 0.4, 2: 0.66}
 """The share of the background in the colors of each copy, from front to back."""
 _PREFIX = "copy-"
-_STEP, _LEAST_STEP = 6.0, 3.0
+_STEP, _HEAD, _LEAST_STEP = 6.0, 5.0, 3.0
+"""Between copies: the most, the width of an arrowhead, and the least in a tight layout."""
 
 
 def times(count: Label, before: bool = False) -> Label:
@@ -44,7 +45,7 @@ def is_copy(item: Item) -> bool:
 
 def copy_step(box: Box, horizontal: bool, context: Context) -> Point:
     """From one copy to the next, up and to the right. Across the flow there is room for an arrowhead."""
-    across = max(_LEAST_STEP, min(_STEP, (box.height if horizontal else box.width) / 4))
+    across = max(_HEAD, min(_STEP, (box.height if horizontal else box.width) / 4))
     dx, dy = (0.7 * across, across) if horizontal else (across, 0.7 * across)
     return Point(context.h_gap(dx, min(dx, _LEAST_STEP)), -context.v_gap(dy, min(dy, _LEAST_STEP)))
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.arrange import Arranger
 from attnfig.layout.elements.flow.order import along_the_flow
-from attnfig.layout.elements.flow.reserve import Crossing, Reserve, reserves, trails_of
+from attnfig.layout.elements.flow.reserve import Crossing, Reserve, reserves, trails_of, without_slack
 from attnfig.layout.elements.flow.segment import Axes, middle
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.passes.checks import collisions
@@ -18,7 +18,6 @@ from attnfig.layout.passes.fitting import in_turn
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.copy_wires import with_copy_wires
 from attnfig.layout.relations.links import Branch, Link, trees
-from attnfig.layout.relations.marks import with_marks
 from attnfig.layout.relations.trapezoids import reaching_trapezoids
 from attnfig.spec.items import DirectionName, Item
 from attnfig.text.label import Label
@@ -107,7 +106,10 @@ class FlowElement(NamedTuple):
 
                 insets = {id(item): Frame(arranger.arranged(item).items()) for item in self._insets()}
                 frame = with_zooms(frame, [(zoom, insets.get(id(zoom.to))) for zoom in self.zooms], context)
-            frame = with_marks(frame, marks.get("", ()), context)
+            if "" in marks:
+                from attnfig.layout.relations.marks import with_marks
+
+                frame = with_marks(frame, marks[""], context)
             if not self.branches:
                 return _Tried((0, 0), frame, reserve)
             from attnfig.layout.relations.wires import with_wires
@@ -119,6 +121,8 @@ class FlowElement(NamedTuple):
 
         tried = in_turn(attempt, reserves(trails, links, context, axes), lambda one: not any(one.faults))
         best = min(tried, key=lambda one: one.faults)
+        if snug := without_slack(best.reserve, trails, best.frame, axes):
+            best = min(attempt(snug), best, key=lambda one: one.faults)
         if self.branches or self.zooms:
             # A nudge has no say in the room, but wires and cones are drawn to where it leaves a part.
             own = {item.id for part in self.root.parts() for item in part.walk()}
@@ -146,7 +150,12 @@ def _holder(trails: list[list[Item]], insets: list[Item]) -> str:
 def _unordered(*roots: Item) -> set[str]:
     """The items that stand directly in a grid or a ring, where wires have no direction to keep to."""
     holders = (item for root in roots for item in root.walk() if item.grid or item.ring)
-    return {child.id for holder in holders for child in (holder, *holder.children)}
+    return {
+        item.id
+        for holder in holders
+        for item in (holder, *holder.children)
+        if item is not holder or not any(holder.implied)
+    }
 
 
 def _side_by_side(item: Item, axes: Axes, in_long_row: bool = False) -> Iterator[Item]:

@@ -84,7 +84,10 @@ def _turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> N
     for item in grid.children:
         if item.block and leaves.node(item).look.form in ("narrowing", "widening"):
             own = (wire for wire in wires if item.id in wire[:2] and {*wire[:2]} <= places.keys())
-            ways = {_way(places[wire.source], places[wire.target]) for wire in own} - {None}
+            pairs = [(places[wire.source], places[wire.target]) for wire in own]
+            straight = {_way(*pair) for pair in pairs} - {None}
+            # If none runs straight, those that go up or down decide.
+            ways = straight or {_way(one, (other[0], one[1])) for one, other in pairs} - {None}
             if len(ways) == 1 and (ahead := ways.pop()):
                 leaves.face(item, ahead)
 

@@ -17,10 +17,11 @@ from attnfig.layout.elements.flow.nested import composite, figure_node
 from attnfig.layout.elements.flow.ports import Ports
 from attnfig.layout.elements.flow.ranks import is_major, is_minor
 from attnfig.layout.elements.flow.segment import Axes, Port, Segment, flank
+from attnfig.layout.elements.flow.side_inputs import gap_before, shape_label
 from attnfig.layout.elements.nodes import Node
 from attnfig.layout.frame import Frame, extent
 from attnfig.layout.paragraph import SLACK
-from attnfig.layout.relations.marks import name_beside
+from attnfig.layout.relations.mark_forms import name_beside
 from attnfig.scene import Box, Path, Shape, Side, named_shapes
 from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
@@ -285,11 +286,12 @@ class Leaves:
 
     def _draw_side_input(self, segment: Segment, side_input: Item, target: Port, sign: int) -> None:
         edge = max(abs(target.u), segment.high if sign > 0 else -segment.low)
-        for item in reversed(side_input.in_order()):
-            node, gap = (
-                self.node(item),
-                (self.context.v_gap if self.axes.horizontal else self.context.h_gap)(15, 10),
-            )
+        *earlier, last = side_input.in_order()
+        # The wire that leaves a stack is that of its last item.
+        last = last.model_copy(update={"shape": side_input.shape}) if side_input.shape else last
+        for item in (last, *reversed(earlier)):
+            node = self.node(item)
+            gap = gap_before(item, target, self.ports.crossings, self.axes, self.context)
             box = node.box_at(self.axes.point(0, -self.axes.place(node.axis)[1]))
             frame = self._drawn(item, box)
             near, far = self._reach(frame, *self.axes.flanks, along=0)[::sign]
@@ -297,11 +299,12 @@ class Leaves:
             inner, outer = [self.axes.place(extent([frame]).anchor(side))[0] for side in self.axes.flanks][
                 ::sign
             ]
-            inner, outer = (inner, outer) if item.label else (near, far)
+            inner, outer = (inner, outer) if item.label or item.copies else (near, far)
             shift = sign * (edge + gap) - inner
             segment.draw([frame.moved(*self.axes.point(shift, 0))])
             if target.is_wired and item.wired in (True, "out"):
                 segment.draw([self.linker.path(self.linker.net(), Port(near + shift, 0, item.id), target)])
+            segment.draw(shape_label(item, sign * (edge + gap / 2), self.axes, self.context))
             edge, box = sign * (outer + shift), box.moved(*self.axes.point(shift, 0))
             target = Port(far + shift, 0, item.id, is_wired=item.wired in (True, "in"))
         self._draw_caption(segment, item, box, sign)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.segment import Axes
+from attnfig.layout.frame import Frame, extent
 from attnfig.layout.paragraph import Paragraph
+from attnfig.layout.relations.direct import facing
 from attnfig.layout.relations.tracks import TRACK
+from attnfig.scene import Box, leaves, named_shapes
 from attnfig.spec.items import Item
 
 if TYPE_CHECKING:
@@ -64,6 +68,7 @@ def reserves(
     ends = (end for link in links for end in (link.source, *link.targets))
     edges = {(end.item, end.port or end.id.rpartition(".")[2]) for end in ends}
     reserve, root = Reserve({}, {}, {}, [], edges=edges), next(iter(trails.values()))[0]
+    spare_lanes: dict[str, float] = {}
     for link in links:
         labels = [paragraph for branch in link.branches if (paragraph := branch.paragraph(context))]
         room = TRACK + max((axes.size(label.width, label.height)[0] + 4 for label in labels), default=0)
@@ -71,8 +76,10 @@ def reserves(
         places = {place for target in targets for place in _places(source, target)}
         # A straight wire or a curve takes no lane.
         places = {place for place in places if place[0] or link.wire.route == "elbow"}
+        # A side input stands out from its stack, so a wire to or from it has a lane already.
+        has_lane = source not in targets and any(map(_ends_in_side_input, (source, *targets)))
         for is_gutter, id in places - {(False, root.id)}:
-            table = reserve.gutters if is_gutter else reserve.lanes
+            table = reserve.gutters if is_gutter else spare_lanes if has_lane else reserve.lanes
             table[id] = table.get(id, 0) + room
         for target in link.targets:
             wire = link.wire
@@ -86,7 +93,10 @@ def reserves(
             reserve.crossings.append(Crossing(link.source.item, target.item, link.wire.route, label, fans))
             if target.port:
                 reserve.ports.setdefault(target.id, {})[target.port] = link.source.id
-    lanes, gutters = ({id: room + 2 * TRACK for id, room in table.items()} for table in reserve[1:3])
+    every_lane = {id: reserve.lanes.get(id, 0) + spare_lanes.get(id, 0) for id in reserve.lanes | spare_lanes}
+    lanes, gutters = (
+        {id: room + 2 * TRACK for id, room in one.items()} for one in (every_lane, reserve.gutters)
+    )
     # So many wires beside the blocks never fit the tighter layouts, and each try would route them all again.
     n_elbows = sum(one.route == "elbow" for one in reserve.crossings)
     has_grid = any(trail[-1].grid or trail[-1].ring or trail[-1].cells for trail in trails.values())
@@ -94,6 +104,35 @@ def reserves(
     yield from [reserve] * (not is_crowded)
     for everywhere in (16,) if is_crowded else (0, 6, 16) if lanes or gutters else (6, 16):
         yield reserve._replace(lanes=lanes, gutters=gutters, everywhere=everywhere)
+
+
+def straight_runs(crossings: Iterable[Crossing], drawn: Frame) -> Iterator[Box]:
+    """Of the wires to come, those between parts that face each other."""
+    shapes = named_shapes([drawn])
+    for one in crossings:
+        if one.route in ("elbow", "straight") and {one.source, one.target} <= shapes.keys():
+            yield from (
+                Box.through(*line) for line in [facing(shapes[one.source], shapes[one.target])] if line
+            )
+
+
+def without_slack(
+    reserve: Reserve, trails: dict[str, list[Item]], drawn: Frame, axes: Axes
+) -> Reserve | None:
+    """Less the room in framed stacks that the wires have left unused, if that is much."""
+    framed = [id for id in reserve.lanes if trails[id][-1].stack and trails[id][-1].framed]
+    shapes, lanes, side = named_shapes([drawn]) if framed else {}, dict(reserve.lanes), axes.flanks[1]
+    for id in framed:
+        frame = shapes[id].box
+        inside = [box for leaf in leaves([drawn]) if frame.grown(-1).contains(box := extent([leaf]))]
+        slack = getattr(frame, side) - getattr(Box.around(inside or [frame]), side) - TRACK
+        if slack > TRACK:
+            lanes[id] = max(0, lanes[id] - slack)
+    return reserve._replace(lanes=lanes) if lanes != reserve.lanes else None
+
+
+def _ends_in_side_input(trail: list[Item]) -> bool:
+    return any(inner is outer.side_input for outer, inner in pairwise(trail))
 
 
 def _places(one: list[Item], other: list[Item]) -> Iterator[tuple[bool, str]]:

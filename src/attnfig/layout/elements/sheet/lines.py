@@ -186,9 +186,10 @@ def wrapped(pieces: list[MeasuredTerm], room: float, cell_scale: float) -> list[
 
 
 def drawn(line: Sequence[MeasuredTerm], cell_scale: float, has_labels: bool = True) -> Iterator[Frame]:
-    """Along y = 0, without an arrow from another line. A sign is revealed with the term after it."""
+    """Along y = 0, without an arrow from another line. A sign waits for the terms on both sides."""
     places = placed(line, cell_scale, has_labels)[0][line[0].is_arrow :]
     turned = any(piece.cells.needs_turning(cell_scale) for piece in line if piece.cells)
+    operand: list[str] = []
     for before, place in zip([None, *places], places, strict=False):
         term, cells, id = place.piece.term, place.piece.cells, place.piece.id
         if isinstance(term, Sign):
@@ -203,7 +204,8 @@ def drawn(line: Sequence[MeasuredTerm], cell_scale: float, has_labels: bool = Tr
             frame = Frame([frame], name)
         sign = [*_sign(before, cell_scale)] if before and isinstance(before.piece.term, Sign) else []
         comment = id.replace("_", " ").replace("/", " ")
-        yield Frame([frame, Frame(sign, after=[id])], comment=comment)
+        yield Frame([frame, Frame(sign, after=[id], needs=operand)], comment=comment)
+        operand = [id]
 
 
 def _depth(caption: Paragraph) -> float:

@@ -84,6 +84,8 @@ class _Column:
         """Where wires leave the last line, or each of the last lanes."""
         self.bars: list[Item] = []
         """What those wires start on, if they start beyond the labels of the rows."""
+        self.last_ids: list[str] = []
+        """Of the term that the last line ends with."""
         self.reach = 0.0
         """The right end of that line or those lanes."""
         self.widest = 0.0
@@ -123,6 +125,7 @@ class _Column:
             y = self.bottom - box.top
             self.items += (part.moved(0, y) for part in parts)
             self.exits = [Point(x + lines.exit_of(row, section.cell_scale), y)]
+            self.last_ids = lines.ids(row)[-1:]
             self.reach, self.bottom = x + end, y + box.bottom
             self.widest = max(self.widest, self.reach + HOOK * is_continued)
             # Without a bar, a wire would seem to come from the one token that it starts beside.
@@ -145,7 +148,7 @@ class _Column:
         drawn: list[Item] = [*self.bars, arrow(out, wire, tip=False), arrow(back, wire)]
         drawn += (arrow((one, Point(right, one.y)), wire, tip=False) for one in self.exits[1:])
         drawn += [label.at(Point(middle, level), self.theme.ink)] if label.lines else []
-        self.items.append(Frame(drawn, after=lines.ids(row)[:1]))
+        self.items.append(Frame(drawn, after=lines.ids(row)[:1], needs=self.last_ids))
 
     def _lanes(self, lanes: list[Lines]) -> None:
         """Each lies on a band of its own, and all bands are equally long."""
@@ -180,6 +183,6 @@ class _Column:
         joint, target = (Point(x, (ys[0] + ys[-1]) / 2) for x in (self.reach + 6, row_start - start))
         runs = ((one, Point(joint.x, one.y), joint) for one in self.exits)
         wires = [*self.bars, *(arrow(run, wire, tip=False) for run in runs), arrow((joint, target), wire)]
-        self.items.append(Frame(wires, after=lines.ids(row)[:1]))
+        self.items.append(Frame(wires, after=lines.ids(row)[:1], needs=self.last_ids))
         self.items += (part.moved(*target) for part in lines.drawn(row, scale, has_labels=False))
         return True
