@@ -76,6 +76,8 @@ def test_rules_agree_with_their_definition():
         mask = Mask.model_validate(rules | {"causal": str(rules["causal"])})
         expected = [[sees(rules, q, k, n_keys) for k in range(n_keys)] for q in range(n_queries)]
         assert mask.allowed(n_queries, n_keys).tolist() == expected, rules
+        if n_queries <= n_keys:
+            assert mask.allowed(n_queries - 2, n_keys, 2).tolist() == expected[2:], rules
 
 
 def random_number(dice, depth):

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field, PlainValidator, model_validator
 
-from attnfig.compute.mask import Flags, Positions, tabulated
+from attnfig.compute.mask import Flags
 from attnfig.compute.tree import subtrees
 from attnfig.errors import Problem, Report
 from attnfig.spec.common import Model
@@ -89,38 +91,32 @@ class Mask(Model):
         if self.expression:
             return self.expression.allowed(n_queries, n_keys, offset)
         self._check_fit(max(n_queries, n_keys), n_keys)
-        positions = np.arange(max(offset + n_queries, n_keys))
-        is_global = np.isin(positions, self.global_positions)
-        parts = (
-            positions // self.block
-            if self.block
-            else np.searchsorted(np.cumsum(self.documents or ()), positions, "right")
-        )
-        starts, ends = subtrees(self.tree or ())
-        small = np.min_scalar_type(-2 * len(positions) - 1)
-        parts, phases = parts.astype(small), (positions % self.dilation).astype(small)
-        reach = min((self.window or 0) * self.dilation, len(positions))
-
-        def sees(q: Positions, k: Positions) -> Flags:
-            # Every step over all the cells compares a column with a row of small numbers, which is fastest.
-            q, k = q.astype(small), k.astype(small)
-            seen = np.broadcast_to(k < n_keys - self.padding, (len(q), n_keys)).copy()
-            if self.block or self.documents:
-                seen &= parts[q] == parts[k]
-            if self.causal:
-                seen &= k <= np.maximum(q, self.prefix - 1)
-            if self.window:
-                near = (k > q - reach) & (k < q + reach)
-                if self.dilation > 1:
-                    near &= phases[q] == phases[k]
-                near |= (k < self.sinks) | is_global[k]
-                near[is_global[q[:, 0]]] = True
-                seen &= near
+        table, keys = np.zeros((n_queries, n_keys), bool), np.arange(n_keys)
+        is_exempt = (keys < self.sinks) | np.isin(keys, self.global_positions)
+        global_queries, (starts, ends) = {*self.global_positions}, subtrees(self.tree or ())
+        for query, run in enumerate(self._runs(n_queries, n_keys, offset), offset):
+            row = table[query - offset]
+            if self.window and query not in global_queries:
+                row[run] = is_exempt[run]
+                reach = (self.window - 1) * self.dilation
+                # The window's first key in the run is a whole number of steps from the query.
+                first = max(query - reach, run.start + (query - run.start) % self.dilation)
+                row[first : min(query + reach + 1, run.stop) : self.dilation] = True
+            else:
+                row[run] = True
             if self.tree:
-                seen &= (starts[k] <= starts[q]) & (starts[q] < ends[k])
-            return seen
+                row &= (starts[:n_keys] <= starts[query]) & (starts[query] < ends[:n_keys])
+        return table
 
-        return tabulated(sees, n_queries, n_keys, offset)
+    def _runs(self, n_queries: int, n_keys: int, offset: int) -> Iterator[slice]:
+        """For each query, the keys that causality, padding and its document or block leave it."""
+        length = max(offset + n_queries, n_keys)
+        cuts = [0, *accumulate(self.documents)] if self.documents else range(0, length, self.block or length)
+        bounds = [*cuts, length]
+        for query in range(offset, offset + n_queries):
+            part = bisect_right(bounds, query)
+            stop = min(bounds[part], n_keys - self.padding)
+            yield slice(bounds[part - 1], min(stop, max(query + 1, self.prefix)) if self.causal else stop)
 
     def exempt_from_window(self, n_queries: int, n_keys: int, offset: int = 0) -> dict[str, Flags]:
         """The cells of the sinks and those of the global positions, where the mask has such."""

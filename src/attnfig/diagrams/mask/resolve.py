@@ -12,7 +12,7 @@ from attnfig.compute.mask import Flags
 from attnfig.compute.pooling import pooled
 from attnfig.diagrams.mask.model import MaskFigure
 from attnfig.diagrams.tables import Table
-from attnfig.diagrams.weights.axis import axis_of
+from attnfig.diagrams.weights.axis import Axis, axis_of
 from attnfig.diagrams.weights.marks import marks_of
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.marks import Marks
@@ -44,8 +44,8 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
     allowed = spec.mask.allowed(len(positions), length, positions.start)
     spec.mask.note_idle_rules(length, length, report)
     tokens = dict(enumerate(spec.tokens or ()))
-    queries = axis_of("queries", tokens, positions, False, False)
     keys = axis_of("keys", tokens, range(length), False, False)
+    queries = Axis("queries", keys.entries[positions.start : positions.stop], keys.kept[: len(positions)])
     marks = marks_of(spec.highlight, spec.spans, queries, keys, report)
     remarks = [] if spec.title else [f"Mask: {spec.mask.describe()}."]
     if len(blind := np.flatnonzero(~allowed.any(axis=1)) + positions.start):
@@ -64,8 +64,8 @@ def resolve(spec: MaskFigure, report: Report) -> Content:
         sort, cells = SINK if name == "sink" else GLOBAL, rest & flags
         counts[sort], rest = int(np.count_nonzero(cells)), rest & ~flags
         pixels[pooled(cells, size, np.logical_or)] = sort
-    n_masked = allowed.size - int(np.count_nonzero(allowed))
-    counts = {ALLOWED: int(np.count_nonzero(rest)), **counts, MASKED: n_masked}
+    n_allowed = int(np.count_nonzero(allowed))
+    counts = {ALLOWED: n_allowed - sum(counts.values()), **counts, MASKED: allowed.size - n_allowed}
     in_regions = []
     for region in spec.regions:
         met = allowed & region.where.allowed(len(positions), length, positions.start)

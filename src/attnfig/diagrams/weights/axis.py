@@ -88,6 +88,6 @@ def axis_of(
         Entry(label, [raw[n] for n in numbers], [named[n] for n in numbers], spaces[numbers[0]])
         for label, numbers in groups
     ]
-    entries += (Entry(str(n + offset), [str(n + offset)], [n], True) for n in span if n not in tokens)
+    entries += (Entry(number := str(n + offset), [number], [n], True) for n in span if n not in tokens)
     entries.sort(key=lambda entry: entry.positions[0])
     return Axis(plural, entries, list(range(len(entries))))
