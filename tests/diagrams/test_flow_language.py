@@ -224,5 +224,7 @@ def test_the_shape_of_a_side_inputs_stack_labels_the_wire_from_its_last_item():
     drawn = flow(stack % "")
     (label,), line = [text for text in texts(drawn) if text.plain() == "rows"], wire(drawn, "c", "a").box
     assert line.left < label.box.left and label.box.right < line.right
+    edited = flow(stack % "", "[]", "edit.c.after=[{block: D}]")
+    assert {"D", "rows"} <= {text.plain() for text in texts(edited)}
     (message,) = messages(f"kind: flow\nstack: {stack % ', shape: other'}")
     assert 'error: a side input and its last item both have a "shape"' in message

@@ -73,9 +73,9 @@ def _apply(item: Item, id: str, edit: FlowEdit) -> list[Item]:
     if item.side_input:
         parts = [leaf for part in _apply(item.side_input, id, edit) for leaf in part.in_order()]
         if parts != item.side_input.in_order():
-            update["side_input"] = (
-                Item.model_construct(stack=parts, side=item.side_input.side) if parts else None
-            )
+            shape = item.side_input.shape if item.side_input.stack else None
+            stack = Item.model_construct(stack=parts, side=item.side_input.side, shape=shape)
+            update["side_input"] = stack if parts else None
             check_side_input(parts)
     return [item.model_copy(update=update), *following]
 
