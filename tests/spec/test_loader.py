@@ -61,7 +61,10 @@ def test_another_encoding_is_named_with_its_line():
         ("- block: !!python/object:os.system x", "tags are not allowed"),
         ("- {block: A, fill: #fc9}", "quotes: '#fc9'"),
         ("- {block: Add, then norm}", "block: 'Add, then norm'"),
-        ("- {block: $x_{1}$}", "single quotes"),
+        ("- {block: $x_{1}$}", "quotes: '$x_{1}$'"),
+        ("- {block: $a$, subtitle: over $[0, 1]$ only , id: a}", "quotes: 'over $[0, 1]$ only'"),
+        ("- {block: A{1}}", "single quotes"),
+        ("- block: “Add”", "write 'Add'"),
         (r'- block: "$\sqrt{x}$"', r"single quotes: '$\sqrt{x}$'"),
         (r'- block: "$\nu$"', r"single quotes: '$\nu$'"),
         (r'- block: "$\xi$"', r"single quotes: '$\xi$'"),
@@ -178,3 +181,7 @@ def test_full_width_commas_are_named():
 @pytest.mark.slow
 def test_a_fault_in_a_very_long_line_is_explained(text, expected):
     assert any(expected in message for message in messages(text))
+
+
+def test_several_quoted_words_are_no_slip():
+    assert messages(f"{FLOW}- block: “bank” to “river”\n") == []

@@ -19,6 +19,8 @@ _ESCAPED = "[\x00-\x1f\x7f-\xa0\u2028\u2029]"
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]"
 _ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u2060\u3000\ufeff"
 _PASTED = rf"""(?:^[ -]*(?:\w[\w-]*: *)?|[,'"\]}}])[{_ODD_SPACES}]|^[ -]*\w[\w-]*：|^ *[–—•](?= )"""
+_WORDS = r"[^][{},:$#]{0,200}"
+_WITH_FORMULA = rf"""[\[{{,:] {{0,20}}(?![ '"])({_WORDS}(?:\$[^$]{{1,200}}\${_WORDS})+)"""
 _CURLY = "‘’“”„"
 _COMMENT = re.compile(r"\s*#")
 _COLON = re.compile(r"\s*:")
@@ -75,6 +77,9 @@ def refuse_dash(key: Scalar) -> None:
 def curly_quotes(text: str, mark: Mark) -> Diagnostic | None:
     """An unquoted value that a word processor's quotes stand around."""
     if len(text) < 3 or text[0] not in _CURLY or text[-1] not in _CURLY:
+        return None
+    # Several quoted words are meant as they are typed. An apostrophe closes nothing.
+    if text[-1] in text[1:-1] and text[0] in text[1:-1]:
         return None
     hint = f"write {in_quotes(text[1:-1])}, or {in_quotes(text)} to keep them"
     return Diagnostic(
@@ -164,6 +169,8 @@ def explain(error: yaml.YAMLError, source: Source, lines: list[str]) -> tuple[Pr
     if "simple key" in context:
         return Problem("this line is not KEY: VALUE", opened, "put a colon and a space after the key"), None
     if "flow" in context:
+        if unquoted := _unquoted_formula(line, mark):
+            return unquoted
         hint = "close the bracket, and put a label that holds any of , : [ ] { } # in single quotes"
         return Problem("cannot read what stands in these brackets", opened, hint), None
     value = re.match(r"([\s-]*\w[\w-]*: +)(\S.*)", line.rstrip())
@@ -176,6 +183,18 @@ def explain(error: yaml.YAMLError, source: Source, lines: list[str]) -> tuple[Pr
             return problem, Repair(mark.line, fixed)
     hint = "check the indentation and the quotes, and that each colon has a space after it"
     return Problem(f"this is not valid YAML: {error.problem}", mark, hint), None
+
+
+def _unquoted_formula(line: str, mark: Mark) -> tuple[Problem, Repair] | None:
+    """A label in brackets, in whose maths YAML has met a brace or a bracket."""
+    for found in re.finditer(_WITH_FORMULA, line):
+        start, end = found.span(1)
+        if start < mark.column <= end and line[mark.column - 1] in "[]{}":
+            label = in_quotes(found[1].rstrip())
+            message = "YAML takes the braces or brackets of this label for its own"
+            problem = Problem(message, mark._replace(column=start + 1), f"put it in quotes: {label}")
+            return problem, Repair(mark.line, line[:start] + label + line[end:])
+    return None
 
 
 def _pasted(source: Source, lines: list[str]) -> Problem | None:
