@@ -415,5 +415,20 @@ def test_nothing_is_guessed(spec, expected):
     assert expected in message
 
 
+def test_a_difference_says_how_much_each_map_has_lost():
+    one, other = (RAW[3, head, 1:-1][:, [0, 10]].sum(1).mean() for head in (10, 9))
+    said = remarks(draw(f"kind: heatmap\n{HEAD}minus: {{head: 9}}\ndrop: special"))
+    assert f"(mean weight {one:.2f} in the first, {other:.2f} in the second)" in said
+
+
+@pytest.mark.parametrize("width", ["6cm", "16cm"])
+def test_arcs_print_the_values_of_a_focus_whichever_way_the_tokens_stand(width):
+    drawn = draw(f"kind: lines\nview: arcs\n{HEAD}focus: bank\nwidth: {width}")
+    found = {text.plain(): text for text in texts(drawn)}
+    token, value = found["river"], found[f"{RAW[3, 10, 5, 9]:.2f}"]
+    assert token.turned == value.turned == (width == "6cm")
+    assert value.box.center.x == pytest.approx(token.box.center.x, abs=1) and value.box.top > token.box.top
+
+
 def test_a_difference_says_once_what_is_left_out():
     assert remarks(draw(SPECS / "difference.yaml")).count("Left out") == 1

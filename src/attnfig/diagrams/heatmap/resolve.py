@@ -127,7 +127,16 @@ def _difference_remarks(spec: Heatmap, first: Maps, second: Maps) -> list[str]:
     if one == other or "data" in (spec.minus or {}):
         one = f"the first map ({one})" if one else "the first map"
         other = f"the second ({other})" if other else "the second"
-    # The weight that is left out is not the same in the two maps.
-    amount = r" \(((mean )?weights?|values?|all masked)\b[^()]*\)\.$"
-    done = (re.sub(amount, ".", remark) for remark in first.remarks + second.remarks)
-    return [f"{one[0].upper()}{one[1:]}, minus {other}.", *dict.fromkeys(done)]
+    # The weight that is left out is not the same in the two maps, so its remark gives both.
+    amounts: dict[str, list[str]] = {}
+    for remark in first.remarks + second.remarks:
+        found = re.fullmatch(r"(.*) \(((?:(?:mean )?weights?|values?|all masked)\b[^()]*)\)\.", remark)
+        amounts.setdefault(found[1] if found else remark, []).extend([found[2]] if found else [])
+    done = (f"{what} ({_in_both(*own)})." if own else what for what, own in amounts.items())
+    return [f"{one[0].upper()}{one[1:]}, minus {other}.", *done]
+
+
+def _in_both(one: str, other: str | None = None) -> str:
+    if other in (None, one):
+        return one
+    return f"{one} in the first, {re.sub('^(mean )?weight ', '', str(other))} in the second"

@@ -30,13 +30,14 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     place_of = {number: place for place, number in enumerate(keys.kept)}
     focus = None if maps.focus is None else place_of[queries[0]]
     limit = min(context.width_to_fill, LONGEST if context.room == math.inf else math.inf) - 4
-    pitch = min(PITCH, limit / len(keys.kept))
-    ids, labels = parts.token_labels(keys, "token", pitch, [] if focus is None else [focus], context)
     values, count = parts.value_labels(spec, maps, links, context), len(keys.kept)
+    names = parts.short_names(spec, maps, context) if values else []
+    limit -= max((name.width for name in names), default=0)
+    pitch = min(PITCH, limit / count)
+    ids, labels = parts.token_labels(keys, "token", pitch, [] if focus is None else [focus], context)
     least = max((paragraph.width for paragraph in values.values()), default=8)
     widths = [max(least, labels[place].width if place in labels else 0) + 7 for place in range(count)]
-    names = parts.short_names(spec, maps, context) if values else []
-    turned = sum(widths) + max((name.width for name in names), default=0) > limit
+    turned = sum(widths) > limit
     places = edges(0, count * pitch, count) if turned else [*accumulate(widths, initial=0)]
     row = TokenRow("tokens", labels, places, "bottom", labels if turned else (), lift=0)
     xs = [row.foot(place, 0).x for place in range(count)]
@@ -46,13 +47,15 @@ def arcs(content: Content, context: Context) -> tuple[Frame, list[str]]:
     boxed = parts.boxed_tokens(row, line, ids, height, focus, context, masked)
     # Values and most arcs are below, so wires come from above.
     items = [replace(boxed, lattice=boxed.lattice and boxed.lattice._replace(free_side="top"))]
-    if not turned:
-        ys = [depth + (head + 0.55) * 1.15 * context.small for head in range(len(maps.maps))]
-        for head, name in enumerate(names):
-            items.append(parts.of_head(head, name, Point(0, ys[head]), "right", content, context))
-        for link, value in values.items():
-            at = Point(xs[place_of[maps.keys.kept[link.key]]], ys[link.head])
-            items.append(parts.of_head(link.head, value, at, "center", content, context))
+    # Values stand as the tokens do, and only under those that have a label.
+    step = least + 5 if turned else 1.15 * context.small
+    ys = [depth + (head + 0.55) * step for head in range(len(maps.maps))]
+    for head, name in enumerate(names):
+        items.append(parts.of_head(head, name, Point(0, ys[head]), "right", content, context))
+    for link, value in values.items():
+        if (place := place_of[maps.keys.kept[link.key]]) in labels:
+            at = Point(xs[place], ys[link.head])
+            items.append(parts.of_head(link.head, value, at, "center", content, context, turned))
     n_heads, longest = len(maps.maps), xs[-1] - xs[0] or 1
 
     def ends(link: WeightedLine) -> tuple[int, int]:

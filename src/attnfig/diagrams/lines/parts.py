@@ -168,9 +168,15 @@ def value_labels(
 
 
 def of_head(
-    head: int, paragraph: Paragraph, at: Point, align: Align, content: Content, context: Context
+    head: int,
+    paragraph: Paragraph,
+    at: Point,
+    align: Align,
+    content: Content,
+    context: Context,
+    turned: bool = False,
 ) -> Frame:
     """A value or a heading, in the color of its head's lines and revealed with them."""
     color = pen(head, content, context).stroke if len(content.maps.maps) > 1 else None
-    text = paragraph.at(at, color or context.theme.ink, align)
+    text = paragraph.at(at, color or context.theme.ink, align, turned)
     return Frame([text], after=["lines", head_name(head)])

@@ -52,7 +52,7 @@ def shared(scales: list[Scale], mark: Mark | None, report: Report) -> Scale:
     if not scales:
         raise Problem("no panel has a color scale to share", mark)
     if len({(scale.type, scale.map, scale.diverging) for scale in scales}) > 1:
-        hint = "set color_scale under each, and keep differences apart from plain maps"
+        hint = "set color_scale under each; beside a difference, leave out share and give the others one max"
         raise Problem("the panels' scales differ in type or map, so they cannot share a bar", mark, hint)
     titles = [*dict.fromkeys(scale.title for scale in scales)]
     if len(titles) > 1:
