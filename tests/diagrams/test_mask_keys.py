@@ -89,3 +89,10 @@ def test_panels_follow_the_whole_figure_unless_they_say_otherwise():
     assert "% Remarks" in output(draw(spec), "tikz").decode()
     printed = [text for text in words(draw(spec, "show_small_print=false")) if text.startswith("Mask")]
     assert printed == ["Mask: k < 2. 8 of 16 allowed."]
+
+
+def test_a_swatch_has_no_count_where_a_region_recolors_some_of_its_cells():
+    spec = "kind: mask\nlength: 4\nmask: causal\nregions: [{where: k == 0, %s}]"
+    assert "10 allowed" in words(draw(spec % "pattern: dots"))
+    said = words(draw(spec % "fill: teal"))
+    assert "allowed" in said and "10 of 16 allowed." in " ".join(said)

@@ -46,11 +46,13 @@ class MaskElement(NamedTuple):
             # Highlights take the colors after those of the sinks and the global positions.
             for sort in (SINK, GLOBAL):
                 context.highlights.setdefault(("mask", sort), len(context.highlights))
-        entries = _entries(cells, counts, context) if context.show_legend else []
+        # A count beside a swatch would be false where regions give some of those cells other colors.
+        has_counts = not (context.shares_legend or (regions.areas and cells.shades.max() > GLOBAL))
+        entries = _entries(cells, counts, has_counts, context) if context.show_legend else []
         if entries and spec.legend_side == "bottom" and not context.is_nested:
             entries += style_entries(context)
         shared = [Legend(entries, is_shareable=True)] if context.shares_legend else []
-        if shared and entries and not context.theme.is_slide:
+        if entries and not (has_counts or context.theme.is_slide):
             remarks = [*remarks, f"{allowed.size - counts[MASKED]:,} of {allowed.size:,} allowed."]
 
         def drawn(box: Box) -> Frame:
@@ -85,13 +87,13 @@ def _with_ground(cells: Cells, theme: Theme) -> Cells:
     return cells._replace(palette=(ground, *colors))
 
 
-def _entries(cells: Cells, counts: dict[int, int], context: Context) -> list[LegendEntry]:
-    """They count the cells, unless several masks share them."""
+def _entries(cells: Cells, counts: dict[int, int], has_counts: bool, context: Context) -> list[LegendEntry]:
     if context.shares_legend:
         entries = {sort: cells.entry(sort, name, context, sort == MASKED) for sort, name in _NAMES.items()}
         return [entry if counts.get(sort) else entry._replace(sample=()) for sort, entry in entries.items()]
     names = _NAMES | ({ALLOWED: "window"} if len(counts) > 2 else {})
-    return [cells.entry(sort, f"{n:,} {names[sort]}", context, sort == MASKED) for sort, n in counts.items()]
+    labels = {sort: f"{n:,} " * has_counts + names[sort] for sort, n in counts.items()}
+    return [cells.entry(sort, label, context, sort == MASKED) for sort, label in labels.items()]
 
 
 def _rules(box: Box, cells: Cells, theme: Theme) -> list[Item]:
