@@ -171,3 +171,11 @@ def test_a_panel_may_keep_its_legend():
 
 def test_what_is_assumed_of_a_file_is_said_once():
     assert sum("assumed" in one for one in messages(page(ENTROPY, *MAPS))) == 1
+
+
+def test_a_panel_that_cannot_grow_takes_no_room_from_the_matrices_of_other_columns():
+    lines = BERT | {"kind": "lines", "head": [9, 10], "focus": "bank"}
+    maps = [BERT | {"head": head} for head in (8, 9, 10)]
+    drawn = draw({"kind": "panels", "columns": 2, "width": "12cm", "panels": [*maps, lines]})
+    widths = [shapes(drawn)[f"{id}/weights"].box.width for id in "abc"]
+    assert widths == pytest.approx([widths[0]] * 3, abs=0.5) and widths[0] > drawn.scene.width / 5

@@ -63,7 +63,9 @@ def sharing_sides(figures: Sequence[Attempt], columns: int, room: float, in_widt
         if all(map(is_, bare, figures)) and all(map(is_, best, figures)) and are_level(figures):
             break
         margins = [one.box.width - _matrix_width(one) * bool(spans[n]) for n, one in enumerate(bare)]
-        side = min(most, (room - _SPARE - in_row(margins)) / in_row(_spans(bare, columns)))
+        side = min(
+            most, _largest_side([*zip(margins, _spans(bare, columns), strict=True)], columns, room - _SPARE)
+        )
         figures = [
             in_width(n, _margins(one) + side * spans[n]) if spans[n] else one for n, one in enumerate(figures)
         ]
@@ -74,6 +76,18 @@ def sharing_sides(figures: Sequence[Attempt], columns: int, room: float, in_widt
             if (taken > 0.99 * room or side == most) and are_level(tried):
                 break
     return best
+
+
+def _largest_side(panels: Sequence[tuple[float, float]], columns: int, room: float) -> float:
+    """At which the columns fill the room. Each panel is as wide as its margin and so many sides."""
+    in_columns = [panels[column::columns] for column in range(min(columns, len(panels)))]
+    side = room
+    # Which panel is a column's widest depends on the side, which only shrinks from round to round.
+    for _ in panels:
+        widest = [max((margin + side * span, margin, span) for margin, span in own) for own in in_columns]
+        _, margins, spans = map(sum, zip(*widest, strict=True))
+        side = (room - margins) / spans if spans else side
+    return side
 
 
 def _spans(figures: Sequence[Attempt], columns: int) -> list[float]:
