@@ -7,9 +7,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.flow.edits import edited
-from attnfig.diagrams.flow.implied import as_inset, completed, with_labeled_arrows, with_shapes_on_wires
+from attnfig.diagrams.flow.implied import (
+    as_inset,
+    completed,
+    unfed_residuals,
+    warn_of_unfed_skips,
+    with_labeled_arrows,
+    with_shapes_on_wires,
+)
 from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
-from attnfig.diagrams.flow.names import by_id, named, wire_ends
+from attnfig.diagrams.flow.names import by_id, named, wire_ends, without_edge
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.flow.diagram import FlowElement
@@ -40,7 +47,7 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
     whole = Item.model_construct(grid=[[root, *zoomed]])
     whole, known = edited(whole, spec.edit, [wire.id for wire in wires if wire.id], report)
     check_size(sum(not item.children for item in whole.walk()), spec.mark)
-    sources = {name for wire in wires for name in wire.source}
+    sources = {without_edge(name) for wire in wires for name in (*wire.source, *wire.via)}
     body, *others = (whole.grid or [[]])[0]
     if body is None:
         raise Problem("the edits remove everything", spec.location_of("edit"))
@@ -57,9 +64,16 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
             report.warn(f'"{id}" is removed, so the rest of its edit changes nothing', mark_of(id))
     for id in (wire.id for wire in wires if wire.id in items):
         report.error(f'the id "{id}" is already used', mark_of(id), "give the wire another")
+    unfed = [pair for item in places if item and wires for pair in unfed_residuals(item)]
+    # A wire enters a residual before its skip branches off.
+    entries = items | {residual.id: start for start, residual in unfed if residual.id in items}
     branches = branches_of(
-        wires, lambda name, leaving, wire: wire_ends(name, leaving, wire, items, gone, report)
+        wires,
+        lambda name, leaving, wire: wire_ends(
+            name, leaving, wire, items if leaving else entries, gone, report
+        ),
     )
+    warn_of_unfed_skips(unfed, branches, report)
     insets = iter(places[1:])
     zooms = [
         zoom.model_copy(update={"to": next(insets)}) if isinstance(zoom.to, Item) else zoom

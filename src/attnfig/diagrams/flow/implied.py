@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
-from attnfig.errors import Problem
+from attnfig.diagrams.flow.names import without_edge
+from attnfig.errors import Problem, Report
 from attnfig.layout.elements.flow.segment import flank
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.links import Branch
@@ -123,6 +124,24 @@ def _opened(item: Item) -> list[Item]:
     return [item] if item.stack and (item.id or item.shape) else item.in_order()
 
 
+def unfed_residuals(root: Item) -> Iterator[tuple[Item, Item]]:
+    """Each that no stack feeds, after the blank point at which its wire starts."""
+    for before, item in (pair for group in root.walk() for pair in pairwise(group.stack or ())):
+        if item.residual and before.text is not None and not (before.text.lines or before.implied[0]):
+            yield before, item
+
+
+def warn_of_unfed_skips(unfed: list[tuple[Item, Item]], branches: list[Branch], report: Report) -> None:
+    """Where wires take every port of a residual's first block, they pass by the start of its skip."""
+    targets = {end for branch in branches for end in branch.targets}
+    for start, residual in unfed:
+        first = residual.children[0]
+        is_taken = first.ports and all(End(first.id, port) in targets for port in first.ports)
+        if is_taken and End(start.id) not in targets:
+            hint = f'stack its input before it, and leave one port of "{first.id}" to the stack'
+            report.warn("nothing feeds the skip of this residual", residual.mark, hint)
+
+
 def with_labeled_arrows(root: Item, branches: list[Branch]) -> tuple[Item, list[Branch]]:
     """A wire that only adds a label to one of a stack's own arrows labels that, and is no second arrow."""
     pairs = (pair for item in root.walk() for pair in pairwise(item.stack or item.residual or ()))
@@ -158,12 +177,13 @@ def _last_items(item: Item) -> Iterator[Item]:
 def with_shapes_on_wires(root: Item, branches: list[Branch]) -> tuple[Item, list[Branch]]:
     """A grid or a ring has no arrows of its own, so an item's `shape` labels the first wire from it."""
     holders = (item for item in (root.walk() if branches else ()) if item.grid or item.ring)
-    waiting = {End(item.id): item.shape for one in holders for item in one.children if item.shape}
+    waiting = {item.id: item.shape for one in holders for item in one.children if item.shape}
     moved, labeled = set(), []
     for branch in branches:
-        if not branch.label and len(branch.sources) == 1 and branch.sources[0] in waiting:
-            branch = branch._replace(label=waiting.pop(branch.sources[0]))
-            moved.add(branch.sources[0].id)
+        source, *others = branch.sources
+        if not (branch.label or others or source.port) and (id := without_edge(source.id)) in waiting:
+            branch = branch._replace(label=waiting.pop(id))
+            moved.add(id)
         labeled.append(branch)
     return _with_shapes(root, dict.fromkeys(moved)), labeled
 

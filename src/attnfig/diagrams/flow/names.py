@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from attnfig.errors import Report, choices_hint
 from attnfig.layout.frame import is_public
 from attnfig.layout.passes.parts import End
+from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 from attnfig.spec.nodes import mark_of
 from attnfig.text.label import Label
@@ -78,6 +79,11 @@ def wire_ends(
         return [End(item.id) for item in _outermost(items[id], leaving)]
     # Cells, edges and the parts of a figure are known only once they are laid out.
     return [End(id, port) if port in items[id].ports else End(name)]
+
+
+def without_edge(name: str) -> str:
+    id, _, edge = name.partition(".")
+    return id if edge in OUTWARD else name
 
 
 def _outermost(item: Item, last: bool) -> list[Item]:

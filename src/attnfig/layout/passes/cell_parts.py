@@ -76,7 +76,7 @@ def _fitted(shape: Shape, inside: list[Frame]) -> Shape:
             if body.outline == "circle":
                 return shape._replace(box=body.box, outline="circle", clearance=None)
             if body.box.height < shape.box.height - 0.01:
-                top = min(leaf.box.top for leaf in leaves([cell]))
+                top = min(leaf.box.top - 1.5 * isinstance(leaf, Text) for leaf in leaves([cell]))
                 return shape._replace(box=body.box, clearance=(shape.clearance or body.box)._replace(top=top))
     return shape
 

@@ -11,8 +11,11 @@ from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.links import Link
 from attnfig.layout.relations.router import Router
 from attnfig.layout.relations.tracks import TRACK, Terminal
-from attnfig.scene import Box, Path, Shape, Side
+from attnfig.scene import Box, Path, Point, Shape, Side
 from attnfig.scene.geometry import EPSILON, OPPOSITE, OUTWARD, distance_to
+
+_FOR_A_SHARED_EDGE = 200.0
+"""More than a second place on a wide edge costs, and less than one at a corner."""
 
 
 class Ends:
@@ -41,6 +44,10 @@ class Ends:
         """Whether there is only one place to meet it."""
         return end in self.ports or end.id in self.router.terminals.free_sides
 
+    def runs_on(self, id: str) -> bool:
+        """Whether it is a mere point at which a wire of the flow starts, as before a residual."""
+        return id in self.outputs and self.shapes[id].box.width == 0
+
     def is_side_input(self, source: End, target: End) -> bool:
         """Whether the flow itself joins them, with a straight wire across its direction."""
         path, ahead = self.outputs.get(source.id), self.direction(target)
@@ -65,6 +72,8 @@ class Ends:
                 p for p in self.paths if min(math.dist(p.points[i], point) for i in (0, -1)) < EPSILON
             )
             return [*(tap for path in touching for tap in _taps(path, [])), *starts]
+        if source.port:
+            return [*starts, *self._taps_at_edge(link, starts[0].point)]
         if ahead is None:
             return starts
         if source.id not in self.outputs:
@@ -81,6 +90,15 @@ class Ends:
         return starts + [
             t._replace(cost=(150 if link.wire.dashed else 10) + flank_toll(t.side, side, ahead)) for t in taps
         ]
+
+    def _taps_at_edge(self, link: Link, middle: Point) -> Iterator[Terminal]:
+        """A narrow edge has room for one wire, so a second branches off that."""
+        for path in self.paths:
+            if path.start == link.source.id and math.dist(path.points[0], middle) < EPSILON:
+                ends = [end for target in link.targets for end in self.around(target, False, None)]
+                yield from (
+                    tap._replace(cost=_FOR_A_SHARED_EDGE) for tap in _taps(path, ends, first_run=True)
+                )
 
     def _exit(self, link: Link, ahead: Side) -> Terminal | None:
         """Where a tower's output, going straight on, leaves the frames that hold none of its targets."""

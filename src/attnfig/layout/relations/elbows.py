@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Container, Hashable, Iterable
 from functools import partial
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 
 from attnfig.layout.frame import Frame, has_ink, wires_in
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations import direct
 from attnfig.layout.relations.arrows import arrow
 from attnfig.layout.relations.elbow_ends import Ends, flank_toll, flanks_of, taps_of_branch
-from attnfig.layout.relations.fans import Line, fans
+from attnfig.layout.relations.fans import Line, fans, tee
 from attnfig.layout.relations.links import Link
 from attnfig.layout.relations.router import Router
 from attnfig.layout.relations.tracks import Route, Terminal
@@ -187,8 +187,12 @@ class Elbows:
             for side in OUTWARD
             if hub.port in (None, side) and all(end.port in (None, OPPOSITE[side]) for end in others)
         ]
-        for lines in fans(self.shapes[hub.id], [self.shapes[end.id] for end in others], sides, inward):
-            if all(map(self._is_open, lines)):
+        shape = self.shapes[hub.id]
+        edges = [(self.shapes[end.id], side) for end in others for side in OUTWARD if end.port == side]
+        is_tee = len(others) == len(edges) == 2 and edges[0][1] == OPPOSITE[edges[1][1]]
+        tees = (tee(shape, side, edges, inward) for side in OUTWARD if is_tee and hub.port in (None, side))
+        for lines in chain(fans(shape, [self.shapes[end.id] for end in others], sides, inward), tees):
+            if lines and all(map(self._is_open, lines)):
                 paths = {
                     end: arrow(line, self.pen, net, *((end.id, hub.id) if inward else (hub.id, end.id)))
                     for end, line in zip(others, lines, strict=True)

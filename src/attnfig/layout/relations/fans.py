@@ -32,6 +32,22 @@ def fans(hub: Shape, others: Sequence[Shape], sides: Sequence[Side], inward: boo
     return ([line[::-1] if inward else line for line in lines] for lines in ways)
 
 
+def tee(hub: Shape, side: Side, others: Sequence[tuple[Shape, Side]], inward: bool) -> list[Line]:
+    """A trunk straight out of the hub, which parts to meet the given sides of two others."""
+    axis, start, lines = (
+        int(not OUTWARD[side].x),
+        hub.box._replace(**{side: getattr(stop(hub), side)}).anchor(side),
+        list[Line](),
+    )
+    for other, edge in others:
+        end = other.box._replace(**{edge: getattr(stop(other), edge)}).anchor(edge)
+        along, across = end[axis] - start[axis], start[1 - axis] - end[1 - axis]
+        if min(along * OUTWARD[side][axis], across * OUTWARD[edge][1 - axis]) < _ARROW_RUN:
+            return []
+        lines.append((start, start._replace(**{"xy"[axis]: end[axis]}), end)[:: -1 if inward else 1])
+    return lines
+
+
 def _into_flanks(circle: Shape, others: Sequence[Shape], side: Side) -> list[Line]:
     """An operator takes each operand on a side of its own, as far as its sides go."""
     axis, sign, center = int(not OUTWARD[side].x), sum(OUTWARD[side]), circle.box.center

@@ -43,8 +43,9 @@ class Lines:
         self.shapes, self.ports, self.router, self.ahead = named_shapes([figure]), ports, router, ahead
         self.busy = [point for path in wires_in([figure]) for point in (path.points[0], path.points[-1])]
         """Where other wires start and end."""
-        rings = (frame for frame in figure.frames() if frame.hub)
-        self.hubs = {id: ring.hub for ring in rings for item in ring.items for id in _wholes(Frame([item]))}
+        rings = [frame for frame in figure.frames() if frame.hub]
+        self.hubs = {id: ring.hub for ring in rings for id in named_shapes([ring])}
+        self.wholes = {id for ring in rings for item in ring.items for id in _wholes(Frame([item]))}
 
     def curves(self, wires: Sequence[tuple[Wire, End, End]], extra_widths: Sequence[float]) -> list[Curve]:
         """`extra_widths` say how much wider than usual each wire is, and so its arrowhead too."""
@@ -109,7 +110,11 @@ class Lines:
         for n, (wire, one, other, edges, aside) in enumerate(lines):
             hub = self.hubs.get(one.id or "")
             is_free = wire.route == "curve" and edges == (None, None) and one != other
-            if is_free and hub and hub == self.hubs.get(other.id or ""):
+            if not (is_free and hub and hub == self.hubs.get(other.id or "")):
+                continue
+            # A block with a side input is only a part of its item, but stands on the circle all the same.
+            radii = [math.dist(hub, shape.box.center) for shape in (one, other)]
+            if {one.id, other.id} <= self.wholes or math.isclose(*radii):
                 tries = direct.arc(one, other, hub, aside), direct.chord(one, other, hub)
                 if clear := [curve for curve in tries if curve and not self._n_hits(curve)]:
                     found[n] = clear[0]

@@ -124,10 +124,10 @@ class _Wirer:
             path._replace(
                 style=style,
                 opacity=opacity,
-                arrow=path.arrow and wire.tips != "none",
+                arrow=path.arrow and wire.tips != "none" and not self.elbows.ends.runs_on(end.id),
                 back_arrow=wire.tips == "both" and bool(path.start),
             )
-            for path in paths.values()
+            for end, path in paths.items()
         ]
         dot = Style(f"{style.name}-dot", style.stroke) if color else context.theme.dot()
         items += (nodes.joint(context, point)._replace(style=dot) for point in joints)

@@ -73,16 +73,18 @@ class Arranger:
 
     def _alone(self, item: Item) -> Drawn:
         segment = self.arranged(item)
-        return Drawn(Frame(segment.items()), segment.core)
+        return Drawn(
+            Frame(segment.items()), segment.core, [*segment.inlets, *segment.outlets] if item.stack else ()
+        )
 
     def _placed(self, item: Item) -> Node:
         """A grid or a ring, in its frame if it has one."""
         crossings, extra, context = self.reserve.crossings, self.reserve.everywhere, self.context
         if item.ring:
-            frame, core = in_ring(item, [*map(self._alone, item.children)], crossings, extra, context)
+            frame, core, _ = in_ring(item, [*map(self._alone, item.children)], crossings, extra, context)
         else:
             self.sizes.even_out(item)
-            frame, core = laid_grid(item, self._alone, self.leaves, self.reserve)
+            frame, core, _ = laid_grid(item, self._alone, self.leaves, self.reserve)
         look = context.look_of(item.id, item) if item.framed else context.look_of(None, item)
         if item.framed:
             segment = Segment(self.axes)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 from attnfig.layout.elements.flow.leaves import Leaves
 from attnfig.layout.elements.flow.placing import Drawn, Placed, grid_tracks, in_grid
 from attnfig.layout.elements.flow.reserve import Crossing, Reserve
+from attnfig.layout.elements.flow.segment import Axes
 from attnfig.layout.frame import extent
 from attnfig.scene import Box, Side
 from attnfig.spec.items import Item
@@ -25,6 +26,7 @@ def laid_grid(grid: Item, alone: Callable[[Item], Drawn], leaves: Leaves, reserv
     _line_up(grid, leaves)
     _turn_trapezoids(grid, leaves, reserve.crossings)
     drawn = {item.id: _by_its_ink(item, alone(item), leaves) for item in grid.children}
+    drawn |= _by_their_paths(grid, drawn, reserve.crossings, leaves.axes)
     rows, columns = grid_tracks(grid, placed(), reserve.crossings, reserve.everywhere, leaves.context)
     for item, own_rows, own_columns in (place for place in grid.places() if place[0].block):
         wide, high = leaves.stretches(item)[:: -1 if leaves.axes.horizontal else 1]
@@ -61,6 +63,28 @@ def _by_its_ink(item: Item, drawn: Drawn, leaves: Leaves) -> Drawn:
     return drawn._replace(
         core=Box.at(drawn.core.center, leaves.node(item).label.ink_width, drawn.core.height)
     )
+
+
+def _by_their_paths(
+    grid: Item, drawn: Mapping[str, Drawn], wires: Sequence[Crossing], axes: Axes
+) -> Iterator[tuple[str, Drawn]]:
+    """A stack that is wired to an item in line with it is centered on its main path, and not on its frame."""
+    across = int(not axes.horizontal)
+    places = {part.id: (item.id, spans[across]) for item, *spans in grid.places() for part in item.walk()}
+    pairs = (wire[:2] for wire in wires if wire.route != "zoom" and {*wire[:2]} <= places.keys())
+    in_line = {
+        id for a, b in pairs if places[a][0] != places[b][0] and places[a][1] == places[b][1] for id in (a, b)
+    }
+    for item in (item for item in grid.children if not item.align):
+        core, paths = (
+            drawn[item.id].core,
+            {round(end.u, 2) for end in drawn[item.id].ends if end.id in in_line},
+        )
+        if len(paths) == 1:
+            u = next(end.u for end in drawn[item.id].ends if end.id in in_line)
+            half = min(abs(getattr(core, side) - u) for side in axes.flanks)
+            centered = core._replace(**dict(zip(axes.flanks, (u - half, u + half), strict=True)))
+            yield item.id, drawn[item.id]._replace(core=centered)
 
 
 def _line_up(grid: Item, leaves: Leaves) -> None:

@@ -290,6 +290,9 @@ class Leaves:
         # The wire that leaves a stack is that of its last item.
         last = last.model_copy(update={"shape": side_input.shape}) if side_input.shape else last
         for item in (last, *reversed(earlier)):
+            has_wire_below = self.axes.horizontal and (sign < 0 or item.id != [*earlier, last][0].id)
+            if has_wire_below and not item.label_side:
+                item = item.model_copy(update={"label_side": "left"})
             node = self.node(item)
             gap = gap_before(item, target, self.ports.crossings, self.axes, self.context)
             box = node.box_at(self.axes.point(0, -self.axes.place(node.axis)[1]))

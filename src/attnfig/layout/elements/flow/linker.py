@@ -111,7 +111,8 @@ class Linker:
             )
             v = level + _STAGGER * sum(leading)
             turns = (Port(source.u, v), Port(target.u, v)) if abs(shifts[i]) > EPSILON else ()
-            yield self.path(self.net(), source, *turns, target, paint=source.paint)
+            # Its color would stop at a joint, from which the wire goes on in black.
+            yield self.path(self.net(), source, *turns, target, paint=source.paint if target.id else None)
 
     def _into_sides(self, sources: list[Port], inlet: Port, circle: Port) -> Iterator[Path]:
         for source in sources:

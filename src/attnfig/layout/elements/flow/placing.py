@@ -10,6 +10,7 @@ from typing import NamedTuple
 from attnfig.errors import Problem
 from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.reserve import Crossing
+from attnfig.layout.elements.flow.segment import Port
 from attnfig.layout.frame import Frame, extent
 from attnfig.scene import Box, Point
 from attnfig.spec.items import Item
@@ -22,6 +23,8 @@ class Drawn(NamedTuple):
     frame: Frame
     core: Box
     """The box that it is lined up by: without its name, its labels and its marks."""
+    ends: Sequence[Port] = ()
+    """Of a stack, its inlets and outlets."""
 
 
 class Placed(NamedTuple):
