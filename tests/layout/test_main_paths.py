@@ -103,3 +103,59 @@ def test_a_side_input_leaves_a_ring_round():
     top, right = (shapes(drawn)[id].box.center for id in "ab")
     ends = [point for path in wires(drawn) if path.controls for point in path.points]
     assert [math.dist(end, (top.x, right.y)) for end in ends] == pytest.approx([right.y - top.y] * 8)
+
+
+@pytest.mark.parametrize("direction", DIRECTIONS)
+@pytest.mark.parametrize(("side", "is_crossed"), [(None, False), ("left", True)])
+def test_a_skip_keeps_away_from_a_wire_that_comes_in_unless_its_side_is_set(side, is_crossed, direction):
+    tower = LAYER | {"stack": [LAYER["stack"][0] | {"side": side}]}
+    spec = in_line("down" if direction in ("left", "right") else "right", {"id": "e", "block": "E"}, tower)
+    drawn = draw(spec | {"direction": direction, "wires": [{"from": "e", "to": "a"}]})
+    (skip,) = [path for path in wires(drawn) if path.end == "add" and not path.start]
+    assert skip.box.grown(-1).overlaps(wire(drawn, "e", "a").box.grown(0.1)) == is_crossed
+
+
+@pytest.mark.parametrize("route", ["elbow", "straight"])
+def test_a_name_in_a_grid_keeps_off_the_wires_to_its_neighbors(route):
+    named = {"id": "m", "cells": "4x4", "label": "Memory"}
+    grid = [[{"id": "l", "block": "L"}, named], [None, {"id": "u", "block": "U"}]]
+    drawn = draw(
+        {"kind": "flow", "grid": grid, "wires": [{"from": "l", "via": "m", "to": "u", "route": route}]}
+    )
+    box = shapes(drawn)["m"].box
+    assert wire(drawn, "l", "m").points[-1] == pytest.approx(box.anchor("left"))
+    assert wire(drawn, "m", "u").points[0] == pytest.approx(box.anchor("bottom"))
+
+
+def test_a_row_in_a_grid_is_fed_by_one_fan_from_below_its_middle():
+    row = [{"id": id, "cells": 3, "label": id.upper()} for id in "qkv"]
+    grid = [[{"row": row}], [{"id": "x", "cells": 9}]]
+    drawn = draw({"kind": "flow", "grid": grid, "wires": [{"from": "x", "to": [*"qkv"]}]})
+    boxes = {id: shape.box for id, shape in shapes(drawn).items()}
+    for id in "qkv":
+        start, *_, end = wire(drawn, "x", id).points
+        assert math.dist(start, boxes["x"].anchor("top")) < 1
+        assert end == pytest.approx(boxes[id].anchor("bottom"))
+
+
+def test_wires_to_the_ports_of_a_block_have_room_to_turn_between_two_rows():
+    row = [{"id": id, "block": id.upper()} for id in "qkv"]
+    grid = [[None, {"id": "a", "block": "Attention", "ports": [*"qkv"]}], [{"row": row}, None]]
+    bare, wired = (
+        shapes(draw({"kind": "flow", "grid": grid, "wires": [{"from": id, "to": f"a.{id}"} for id in ids]}))
+        for ids in ("q", "qkv")
+    )
+    assert wired["q"].box.top - wired["a"].box.bottom > bare["q"].box.top - bare["a"].box.bottom + 5
+
+
+@pytest.mark.parametrize("direction", ["up", "right"])
+def test_the_encoders_of_two_towers_are_equally_long(direction):
+    drawn = draw(f"""
+        kind: flow
+        direction: {direction}
+        grid:
+          - [{{id: t, block: Text encoder, form: narrowing}}, {{block: A}}]
+          - [{{id: i, block: Image encoder, form: narrowing}}, {{block: B}}]
+        wires: [{{from: [t, i], to: [a, b]}}]
+    """)
+    assert shapes(drawn)["t"].box.width == pytest.approx(shapes(drawn)["i"].box.width)

@@ -11,7 +11,7 @@ from attnfig.layout.dress import faded
 from attnfig.layout.elements import nodes
 from attnfig.layout.elements.flow.copies import N_COPIES, copy_step
 from attnfig.layout.elements.flow.framing import draw_frame
-from attnfig.layout.elements.flow.grids import laid_grid
+from attnfig.layout.elements.flow.grids import laid_grid, turn_trapezoids
 from attnfig.layout.elements.flow.leaves import Leaves, name_side
 from attnfig.layout.elements.flow.linker import Linker
 from attnfig.layout.elements.flow.nested import composite
@@ -74,7 +74,9 @@ class Arranger:
     def _alone(self, item: Item) -> Drawn:
         segment = self.arranged(item)
         return Drawn(
-            Frame(segment.items()), segment.core, [*segment.inlets, *segment.outlets] if item.stack else ()
+            Frame(segment.items()),
+            segment.core,
+            [*segment.inlets, *segment.outlets] if item.stack or item.row else (),
         )
 
     def _placed(self, item: Item) -> Node:
@@ -83,6 +85,7 @@ class Arranger:
         if item.ring:
             frame, core, _ = in_ring(item, [*map(self._alone, item.children)], crossings, extra, context)
         else:
+            turn_trapezoids(item, self.leaves, crossings)
             self.sizes.even_out(item)
             frame, core, _ = laid_grid(item, self._alone, self.leaves, self.reserve)
         look = context.look_of(item.id, item) if item.framed else context.look_of(None, item)

@@ -148,12 +148,12 @@ def _holder(trails: list[list[Item]], insets: list[Item]) -> str:
 
 
 def _unordered(*roots: Item) -> set[str]:
-    """The items that stand directly in a grid or a ring, where wires have no direction to keep to."""
+    """The items that stand in a grid or a ring, alone or in a row, where wires keep to no direction."""
     holders = (item for root in roots for item in root.walk() if item.grid or item.ring)
     return {
         item.id
         for holder in holders
-        for item in (holder, *holder.children)
+        for item in (holder, *holder.children, *(one for child in holder.children for one in child.row or ()))
         if item is not holder or not any(holder.implied)
     }
 

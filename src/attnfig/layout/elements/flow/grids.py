@@ -11,6 +11,7 @@ from attnfig.layout.elements.flow.reserve import Crossing, Reserve
 from attnfig.layout.elements.flow.segment import Axes
 from attnfig.layout.frame import extent
 from attnfig.scene import Box, Side
+from attnfig.scene.geometry import OUTWARD
 from attnfig.spec.items import Item
 
 
@@ -24,7 +25,7 @@ def laid_grid(grid: Item, alone: Callable[[Item], Drawn], leaves: Leaves, reserv
         ]
 
     _line_up(grid, leaves)
-    _turn_trapezoids(grid, leaves, reserve.crossings)
+    leaves.ports.edges.update(_wired_edges(grid, reserve))
     drawn = {item.id: _by_its_ink(item, alone(item), leaves) for item in grid.children}
     drawn |= _by_their_paths(grid, drawn, reserve.crossings, leaves.axes)
     rows, columns = grid_tracks(grid, placed(), reserve.crossings, reserve.everywhere, leaves.context)
@@ -76,12 +77,11 @@ def _by_their_paths(
         id for a, b in pairs if places[a][0] != places[b][0] and places[a][1] == places[b][1] for id in (a, b)
     }
     for item in (item for item in grid.children if not item.align):
-        core, paths = (
-            drawn[item.id].core,
-            {round(end.u, 2) for end in drawn[item.id].ends if end.id in in_line},
-        )
-        if len(paths) == 1:
-            u = next(end.u for end in drawn[item.id].ends if end.id in in_line)
+        core, ends = drawn[item.id].core, drawn[item.id].ends
+        wired = [end.u for end in ends if end.id in in_line]
+        # A row is centered on its items, and not on their names, if all of them are wired.
+        if wired and (len(wired) == len(ends) if item.row else max(wired) - min(wired) < 0.01):
+            u = (min(wired) + max(wired)) / 2
             half = min(abs(getattr(core, side) - u) for side in axes.flanks)
             centered = core._replace(**dict(zip(axes.flanks, (u - half, u + half), strict=True)))
             yield item.id, drawn[item.id]._replace(core=centered)
@@ -102,7 +102,7 @@ def _line_up(grid: Item, leaves: Leaves) -> None:
                 leaves.set_pitch(item, axis, largest, keeps_shape and count > 1)
 
 
-def _turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> None:
+def turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> None:
     """A grid has no flow of its own, so each follows its wires, if those that run straight all agree."""
     places = {part.id: (rows, columns) for item, rows, columns in grid.places() for part in item.walk()}
     for item in grid.children:
@@ -114,6 +114,21 @@ def _turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> N
             ways = straight or {_way(one, (other[0], one[1])) for one, other in pairs} - {None}
             if len(ways) == 1 and (ahead := ways.pop()):
                 leaves.face(item, ahead)
+
+
+def _wired_edges(grid: Item, reserve: Reserve) -> Iterator[tuple[str, Side]]:
+    """Those of named items that face a neighbor which they are wired to, unless the wires name edges."""
+    places = {part.id: (rows, columns) for item, rows, columns in grid.places() for part in item.walk()}
+    with_edges = {id for id, edge in reserve.edges if edge in OUTWARD}
+    named = {part.id for part in grid.walk() if part.label} - with_edges
+    for wire in (wire for wire in reserve.crossings if {*wire[:2]} <= places.keys() and wire.route != "zoom"):
+        for own, other in (ends for ends in (wire[:2], wire[1::-1]) if ends[0] in named):
+            are_next = any(
+                a.stop == b.start or b.stop == a.start
+                for a, b in zip(places[own], places[other], strict=True)
+            )
+            if are_next and (side := _way(places[own], places[other])):
+                yield own, side
 
 
 def _way(source: tuple[range, range], target: tuple[range, range]) -> Side | None:

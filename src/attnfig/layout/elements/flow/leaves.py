@@ -320,10 +320,11 @@ class Leaves:
 
 
 def name_side(item: Item, axes: Axes, wired_edges: Collection[tuple[str, str | None]]) -> Side:
-    """Below, unless a wire runs there."""
-    is_implied = {axes.behind: item.implied[0], axes.ahead: item.implied[1]}.get("bottom")
-    is_taken = is_implied or (item.id, "bottom") in wired_edges
-    return item.label_side or ("left" if is_taken else "bottom")
+    """Below, or else on the next side where no wire runs."""
+    implied = {axes.behind: item.implied[0], axes.ahead: item.implied[1]}
+    sides: tuple[Side, ...] = ("bottom", "left", "top", "right")
+    free = (side for side in sides if not (implied.get(side) or (item.id, side) in wired_edges))
+    return item.label_side or next(free, "left")
 
 
 def _for_rank(node: Node, item: Item, context: Context) -> Node:

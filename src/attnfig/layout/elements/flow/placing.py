@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from attnfig.layout.context import Context
 from attnfig.layout.elements.flow.reserve import Crossing
 from attnfig.layout.elements.flow.segment import Port
 from attnfig.layout.frame import Frame, extent
+from attnfig.layout.relations.tracks import TRACK
 from attnfig.scene import Box, Point
 from attnfig.spec.items import Item
 
@@ -24,7 +26,7 @@ class Drawn(NamedTuple):
     core: Box
     """The box that it is lined up by: without its name, its labels and its marks."""
     ends: Sequence[Port] = ()
-    """Of a stack, its inlets and outlets."""
+    """Of a stack or a row, its inlets and outlets."""
 
 
 class Placed(NamedTuple):
@@ -99,6 +101,7 @@ def grid_tracks(
     holder = {part.id: place for place in places for part in place.item.walk()}
     ends = ((holder.get(wire.source), holder.get(wire.target), wire) for wire in wires)
     crossing = [(one, other, wire) for one, other, wire in ends if one and other and one is not other]
+    n_ports = Counter(wire.target for *_, wire in crossing if wire.to_port)
     plain = context.v_gap(8, 4), context.h_gap(10, 4)
     counts = [
         len(grid.grid or ()),
@@ -126,6 +129,9 @@ def grid_tracks(
             )
             if wire.route == "elbow" and aside > 0:
                 needed = max(needed, run + 6 + extra)
+            if wire.route == "elbow" and wire.to_port:
+                # Those to the ports of one block turn one after another.
+                needed = max(needed, run + extra + TRACK * (n_ports[wire.target] - 1))
             for n in {first[-1], last[0] - 1} if first[-1] < last[0] else ():
                 found[n] = max(found[n], needed)
             # A wire that passes other items needs a lane beside them.

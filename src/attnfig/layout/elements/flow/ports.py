@@ -20,7 +20,7 @@ _MARGIN = 12.0
 
 class Ports:
     def __init__(self, context: Context, axes: Axes, reserve: Reserve) -> None:
-        self.context, self.axes, self.wired, self.edges = context, axes, reserve.ports, reserve.edges
+        self.context, self.axes, self.wired, self.edges = context, axes, reserve.ports, {*reserve.edges}
         self.crossings = reserve.crossings
         self.offsets: dict[str, dict[str, float]] = {}
         """By block and port, from the block's axis."""

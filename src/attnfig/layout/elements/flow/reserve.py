@@ -30,6 +30,7 @@ class Crossing(NamedTuple):
     label: Paragraph | None
     fans: bool
     """Whether it is one of many between cells, which then spread sideways."""
+    to_port: bool = False
 
 
 class Reserve(NamedTuple):
@@ -90,7 +91,8 @@ def reserves(
                 and bool(wire.route == "curve" or wire.mask or is_uneven)
             )
             label = max(labels, key=lambda label: label.width, default=None)
-            reserve.crossings.append(Crossing(link.source.item, target.item, link.wire.route, label, fans))
+            crossing = Crossing(link.source.item, target.item, wire.route, label, fans, bool(target.port))
+            reserve.crossings.append(crossing)
             if target.port:
                 reserve.ports.setdefault(target.id, {})[target.port] = link.source.id
     every_lane = {id: reserve.lanes.get(id, 0) + spare_lanes.get(id, 0) for id in reserve.lanes | spare_lanes}

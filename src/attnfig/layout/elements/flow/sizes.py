@@ -58,11 +58,13 @@ class Sizes:
             self._lengths.pop(block.id, None)
 
     def even_out(self, grid: Item) -> None:
-        """Blocks that look alike in one row of a grid are equally wide."""
+        """Blocks that look alike in one row of a grid are equally wide, as are trapezoids in a column."""
         alike: dict[Hashable, list[Item]] = {}
         for item, rows, columns in grid.places() if self.context.tightness < _UNEVEN else ():
             if item.block and len(columns) == 1 and not (look := self.leaves.node(item).look).width:
                 alike.setdefault((rows, look.paint, look.form), []).append(item)
+                if look.form in ("narrowing", "widening"):
+                    alike.setdefault(columns, []).append(item)
         for blocks in alike.values():
             for block, width in zip(blocks, _evened(self.leaves.node(b).width for b in blocks), strict=True):
                 self.leaves.widen(block, width)
