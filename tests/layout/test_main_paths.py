@@ -159,3 +159,14 @@ def test_the_encoders_of_two_towers_are_equally_long(direction):
         wires: [{{from: [t, i], to: [a, b]}}]
     """)
     assert shapes(drawn)["t"].box.width == pytest.approx(shapes(drawn)["i"].box.width)
+
+
+def test_a_name_takes_the_one_side_that_has_no_wire():
+    grid = [
+        [None, {"block": "T"}],
+        [{"block": "L"}, {"id": "m", "cells": "3x3", "label": "M"}],
+        [None, {"block": "B"}],
+    ]
+    drawn = draw({"kind": "flow", "grid": grid, "wires": [{"from": "m", "to": [*"tlb"]}]})
+    (name,) = [text.box for text in texts(drawn) if text.plain() == "M"]
+    assert name.left > shapes(drawn)["m"].box.right

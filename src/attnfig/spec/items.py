@@ -125,8 +125,7 @@ class Item(Looks):
         None, description="A label or an item that feeds this one from the side."
     )
     copies: Annotated[Label | None, parser(to_copies, "switch", "label")] = Field(
-        None,
-        description="Draws parallel copies behind it, marked with this count; true for no mark.",
+        None, description="Draws parallel copies behind it, marked with this count; true for no mark."
     )
     shape: LabelField | None = Field(None, description="A label on the outgoing wire.")
     title: LabelField | None = Field(None, description="Frames a stack, under this heading.")

@@ -78,7 +78,7 @@ def curly_quotes(text: str, mark: Mark) -> Diagnostic | None:
     """An unquoted value that a word processor's quotes stand around."""
     if len(text) < 3 or text[0] not in _CURLY or text[-1] not in _CURLY:
         return None
-    # Several quoted words are meant as they are typed. An apostrophe closes nothing.
+    # Several quoted words are meant as they are typed.
     if text[-1] in text[1:-1] and text[0] in text[1:-1]:
         return None
     hint = f"write {in_quotes(text[1:-1])}, or {in_quotes(text)} to keep them"

@@ -7,17 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attnfig.diagrams import Kind
 from attnfig.diagrams.flow.edits import edited
-from attnfig.diagrams.flow.implied import (
-    as_inset,
-    completed,
-    unfed_residuals,
-    warn_of_unfed_skips,
-    with_labeled_arrows,
-    with_shapes_on_wires,
-)
-from attnfig.diagrams.flow.lanes import with_lanes_aside
+from attnfig.diagrams.flow.implied import as_inset, completed, with_labeled_arrows, with_shapes_on_wires
 from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
 from attnfig.diagrams.flow.names import by_id, named, wire_ends, without_edge
+from attnfig.diagrams.flow.skips import unfed_residuals, warn_of_unfed_skips, with_skips_aside
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.flow.diagram import FlowElement
@@ -52,10 +45,7 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
     body, *others = (whole.grid or [[]])[0]
     if body is None:
         raise Problem("the edits remove everything", spec.location_of("edit"))
-    if wires and any(item.residual for item in body.walk()):
-        ends = ((branch.sources, branch.targets) for branch in branches_of(wires))
-        joined = [(a.item, b.item) for starts, stops in ends for a in starts for b in stops]
-        body = with_lanes_aside(body, joined, spec.direction in ("left", "right"))
+    body = with_skips_aside(body, branches_of(wires), spec.direction in ("left", "right"))
     places: list[Item | None] = [completed(body, sources, is_wired=flow.wired)]
     for item, side in zip(others, _sides(spec), strict=True):
         places.append(item and as_inset(item, side, sources, flow.wired))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
 from attnfig.diagrams.flow.names import without_edge
-from attnfig.errors import Problem, Report
+from attnfig.errors import Problem
 from attnfig.layout.elements.flow.segment import flank
 from attnfig.layout.passes.parts import End
 from attnfig.layout.relations.links import Branch
@@ -122,24 +122,6 @@ def _is_a_whole(row: Item) -> bool:
 
 def _opened(item: Item) -> list[Item]:
     return [item] if item.stack and (item.id or item.shape) else item.in_order()
-
-
-def unfed_residuals(root: Item) -> Iterator[tuple[Item, Item]]:
-    """Each that no stack feeds, after the blank point at which its wire starts."""
-    for before, item in (pair for group in root.walk() for pair in pairwise(group.stack or ())):
-        if item.residual and before.text is not None and not (before.text.lines or before.implied[0]):
-            yield before, item
-
-
-def warn_of_unfed_skips(unfed: list[tuple[Item, Item]], branches: list[Branch], report: Report) -> None:
-    """Where wires take every port of a residual's first block, they pass by the start of its skip."""
-    targets = {end for branch in branches for end in branch.targets}
-    for start, residual in unfed:
-        first = residual.children[0]
-        is_taken = first.ports and all(End(first.id, port) in targets for port in first.ports)
-        if is_taken and End(start.id) not in targets:
-            hint = f'stack its input before it, and leave one port of "{first.id}" to the stack'
-            report.warn("nothing feeds the skip of this residual", residual.mark, hint)
 
 
 def with_labeled_arrows(root: Item, branches: list[Branch]) -> tuple[Item, list[Branch]]:

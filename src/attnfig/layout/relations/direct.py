@@ -58,7 +58,7 @@ def straight(one: Shape, other: Shape, edges: tuple[Side | None, Side | None], a
     first, last = sorted((one.box.center, other.box.center))
     normal = Point(0, 0).towards(Point(first.y - last.y, last.x - first.x), aside)
     a, b = (
-        _anchor(shape, edge, aside) if edge else shape.box.center.moved(*normal)
+        anchor(shape, edge, aside) if edge else shape.box.center.moved(*normal)
         for shape, edge in zip((one, other), edges, strict=True)
     )
     return a if edges[0] else _leaving(one, a, b), b if edges[1] else _leaving(other, b, a)
@@ -72,7 +72,7 @@ def leaning(shape: Shape, point: Point, far: Point) -> Point:
     return center.towards(Box.through(point, center.towards(far, radius)).center, radius)
 
 
-def _anchor(shape: Shape, side: Side, along: float = 0) -> Point:
+def anchor(shape: Shape, side: Side, along: float = 0) -> Point:
     point = shape.box._replace(**{side: getattr(stop(shape), side)}).anchor(side, along)
     return _on_circle(shape, point.moved(*(9 * step for step in OUTWARD[side])), point)
 
@@ -98,7 +98,7 @@ def _on_circle(shape: Shape, outside: Point, point: Point) -> Point:
 def curve(one: Shape, other: Shape, sides: Sides, offsets: Sequence[float] = (0, 0)) -> Curve:
     """It leaves and meets these sides squarely, so far from their middles."""
     start, end = sides
-    a, b = _anchor(one, start, offsets[0]), _anchor(other, end, offsets[1])
+    a, b = anchor(one, start, offsets[0]), anchor(other, end, offsets[1])
     if one == other and start == end:
         return _loop(one, start, offsets[0])
     handles = []
@@ -117,7 +117,7 @@ def curve(one: Shape, other: Shape, sides: Sides, offsets: Sequence[float] = (0,
 
 def _loop(shape: Shape, side: Side, wider: float) -> Curve:
     out, reach = OUTWARD[side], 20 + 2 * wider
-    a, b = (_anchor(shape, side, sign * (3.5 + wider / 2)) for sign in (-1, 1))
+    a, b = (anchor(shape, side, sign * (3.5 + wider / 2)) for sign in (-1, 1))
     aside = Point(abs(out.y) * (7 + wider), abs(out.x) * (7 + wider))
     handles = a.moved(-aside.x, -aside.y), b.moved(*aside)
     return a, *(handle.moved(reach * out.x, reach * out.y) for handle in handles), b

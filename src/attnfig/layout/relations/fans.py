@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from attnfig.layout.relations.direct import facing, stop
+from attnfig.layout.relations.direct import anchor, facing, stop
 from attnfig.scene import Box, Point, Shape, Side
 from attnfig.scene.geometry import OPPOSITE, OUTWARD, simplified
 
@@ -34,13 +34,9 @@ def fans(hub: Shape, others: Sequence[Shape], sides: Sequence[Side], inward: boo
 
 def tee(hub: Shape, side: Side, others: Sequence[tuple[Shape, Side]], inward: bool) -> list[Line]:
     """A trunk straight out of the hub, which parts to meet the given sides of two others."""
-    axis, start, lines = (
-        int(not OUTWARD[side].x),
-        hub.box._replace(**{side: getattr(stop(hub), side)}).anchor(side),
-        list[Line](),
-    )
+    axis, start, lines = int(not OUTWARD[side].x), anchor(hub, side), list[Line]()
     for other, edge in others:
-        end = other.box._replace(**{edge: getattr(stop(other), edge)}).anchor(edge)
+        end = anchor(other, edge)
         along, across = end[axis] - start[axis], start[1 - axis] - end[1 - axis]
         if min(along * OUTWARD[side][axis], across * OUTWARD[edge][1 - axis]) < _ARROW_RUN:
             return []
@@ -53,9 +49,7 @@ def _into_flanks(circle: Shape, others: Sequence[Shape], side: Side) -> list[Lin
     axis, sign, center = int(not OUTWARD[side].x), sum(OUTWARD[side]), circle.box.center
     lines: dict[Point, Line] = {}
     for other in others:
-        end = other.box._replace(**{OPPOSITE[side]: getattr(stop(other), OPPOSITE[side])}).anchor(
-            OPPOSITE[side]
-        )
+        end = anchor(other, OPPOSITE[side])
         corner = end._replace(**{"xy"[axis]: center[axis]})
         reach = math.dist(corner, center) - circle.box.width / 2
         if sign * (end[axis] - center[axis]) < _ARROW_RUN or 0.5 - circle.box.width / 2 < reach < _ARROW_RUN:

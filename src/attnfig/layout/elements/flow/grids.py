@@ -117,18 +117,19 @@ def turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> No
 
 
 def _wired_edges(grid: Item, reserve: Reserve) -> Iterator[tuple[str, Side]]:
-    """Those of named items that face a neighbor which they are wired to, unless the wires name edges."""
+    """The edges of named items that wires are likely to meet, unless the wires name edges themselves."""
     places = {part.id: (rows, columns) for item, rows, columns in grid.places() for part in item.walk()}
+    alone = {item.id for item in grid.children}
     with_edges = {id for id, edge in reserve.edges if edge in OUTWARD}
     named = {part.id for part in grid.walk() if part.label} - with_edges
     for wire in (wire for wire in reserve.crossings if {*wire[:2]} <= places.keys() and wire.route != "zoom"):
         for own, other in (ends for ends in (wire[:2], wire[1::-1]) if ends[0] in named):
-            are_next = any(
-                a.stop == b.start or b.stop == a.start
-                for a, b in zip(places[own], places[other], strict=True)
-            )
-            if are_next and (side := _way(places[own], places[other])):
-                yield own, side
+            spans = zip(places[own], places[other], strict=True)
+            are_next = any(a.stop == b.start or b.stop == a.start for a, b in spans)
+            side = _way(places[own], places[other]) if are_next else None
+            # Unless it faces a neighbor, a wire may take either flank.
+            sides: list[Side] = [side] if side and (OUTWARD[side].y or own in alone) else ["left", "right"]
+            yield from ((own, one) for one in sides)
 
 
 def _way(source: tuple[range, range], target: tuple[range, range]) -> Side | None:
