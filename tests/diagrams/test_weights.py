@@ -418,7 +418,7 @@ def test_nothing_is_guessed(spec, expected):
 def test_a_difference_says_how_much_each_map_has_lost():
     one, other = (RAW[3, head, 1:-1][:, [0, 10]].sum(1).mean() for head in (10, 9))
     said = remarks(draw(f"kind: heatmap\n{HEAD}minus: {{head: 9}}\ndrop: special"))
-    assert f"(mean weight {one:.2f} in the first map, {other:.2f} in the second)" in said
+    assert f"(mean weight {one:.2f}, {other:.2f}, in map order)" in said
 
 
 @pytest.mark.parametrize("width", ["6cm", "16cm"])

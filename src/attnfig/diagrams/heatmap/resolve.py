@@ -139,4 +139,4 @@ def _difference_remarks(spec: Heatmap, first: Maps, second: Maps) -> list[str]:
 def _in_both(one: str, other: str | None = None) -> str:
     if other in (None, one):
         return one
-    return f"{one} in the first map, {re.sub('^(mean )?weight ', '', str(other))} in the second"
+    return f"{one}, {re.sub('^(mean )?weight ', '', str(other))}, in map order"

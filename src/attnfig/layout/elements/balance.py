@@ -63,9 +63,8 @@ def sharing_sides(figures: Sequence[Attempt], columns: int, room: float, in_widt
         if all(map(is_, bare, figures)) and all(map(is_, best, figures)) and are_level(figures):
             break
         margins = [one.box.width - _matrix_width(one) * bool(spans[n]) for n, one in enumerate(bare)]
-        side = min(
-            most, _largest_side([*zip(margins, _spans(bare, columns), strict=True)], columns, room - _SPARE)
-        )
+        widths = [*zip(margins, _spans(bare, columns), strict=True)]
+        side = min(most, _largest_side(widths, columns, room - _SPARE))
         figures = [
             in_width(n, _margins(one) + side * spans[n]) if spans[n] else one for n, one in enumerate(figures)
         ]
@@ -79,7 +78,7 @@ def sharing_sides(figures: Sequence[Attempt], columns: int, room: float, in_widt
 
 
 def _largest_side(panels: Sequence[tuple[float, float]], columns: int, room: float) -> float:
-    """At which the columns fill the room. Each panel is as wide as its margin and so many sides."""
+    """The side of a matrix at which the columns fill the room. A panel is a margin and so many sides."""
     in_columns = [panels[column::columns] for column in range(min(columns, len(panels)))]
     side = room
     # Which panel is a column's widest depends on the side, which only shrinks from round to round.

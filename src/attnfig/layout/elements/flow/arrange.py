@@ -73,11 +73,8 @@ class Arranger:
 
     def _alone(self, item: Item) -> Drawn:
         segment = self.arranged(item)
-        return Drawn(
-            Frame(segment.items()),
-            segment.core,
-            [*segment.inlets, *segment.outlets] if item.stack or item.row else (),
-        )
+        ends = [*segment.inlets, *segment.outlets] if item.stack or item.row else []
+        return Drawn(Frame(segment.items()), segment.core, ends)
 
     def _placed(self, item: Item) -> Node:
         """A grid or a ring, in its frame if it has one."""

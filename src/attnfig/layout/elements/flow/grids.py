@@ -76,7 +76,9 @@ def _by_their_paths(
     in_line = {
         id for a, b in pairs if places[a][0] != places[b][0] and places[a][1] == places[b][1] for id in (a, b)
     }
-    for item in (item for item in grid.children if not item.align):
+    # The frame of a zoom fills its column instead.
+    opened = {wire.target for wire in wires if wire.route == "zoom"}
+    for item in (item for item in grid.children if not (item.align or item.id in opened)):
         core, ends = drawn[item.id].core, drawn[item.id].ends
         wired = [end.u for end in ends if end.id in in_line]
         # A row is centered on its items, and not on their names, if all of them are wired.
