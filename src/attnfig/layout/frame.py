@@ -45,6 +45,10 @@ class Lattice(NamedTuple):
         return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
 
     @property
+    def n_cells(self) -> int:
+        return (len(self.xs) - 1) * (len(self.ys) - 1)
+
+    @property
     def gaps(self) -> Point:
         """The narrowest between columns, and between rows."""
         if not self.cell_size:
@@ -171,6 +175,10 @@ class Frame(Group):
     @property
     def is_wire(self) -> bool:
         return self.comment == "Wire"
+
+    @property
+    def is_mark(self) -> bool:
+        return self.comment == "Mark"
 
     def frames(self) -> Iterator[Frame]:
         """This one and all inside it, in the order that they are drawn."""

@@ -42,8 +42,8 @@ class _Revealer:
                 self._blocks[id.partition(".")[0]].append(id)
         for id, blocks in self._blocks.items():
             # A matrix has nothing to show before its first block, if all its cells are in those.
-            n_held = sum(_n_cells(self._lattices[block]) for block in blocks)
-            if id not in self.named and n_held >= _n_cells(self._lattices[id]):
+            n_held = sum(self._lattices[block].n_cells for block in blocks)
+            if id not in self.named and n_held >= self._lattices[id].n_cells:
                 self.named[id] = min(self.named[block] for block in blocks)
         self.wiring = Wiring(wires := wires_in([figure]), self._time_at)
         self._reached: dict[str, int] = {}
@@ -125,10 +125,6 @@ class _Revealer:
             elif own <= now:
                 items.append(item)
         return replace(frame, items=items)
-
-
-def _n_cells(lattice: Lattice) -> int:
-    return (len(lattice.xs) - 1) * (len(lattice.ys) - 1)
 
 
 def _is_body(item: Item) -> bool:

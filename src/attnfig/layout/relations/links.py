@@ -135,7 +135,7 @@ def resolved(branches: Iterable[Branch], parts: Parts) -> list[Link]:
 
 
 def _is_hole(block: Lattice | None) -> bool:
-    return block is not None and len(block.holes) == (len(block.xs) - 1) * (len(block.ys) - 1)
+    return block is not None and len(block.holes) == block.n_cells
 
 
 def _paired(branch: Branch) -> Iterator[Branch]:

@@ -51,7 +51,7 @@ class Router:
         self.terminals = Terminals(figure, self._index, for_wires)
         self.add([figure])
         # A leader along a brace would seem to be about that.
-        marks = (frame for frame in figure.frames() if frame.comment == "Mark" and not for_wires)
+        marks = (frame for frame in figure.frames() if frame.is_mark and not for_wires)
         self.add(leaf._replace(net="mark") for leaf in leaves(marks) if isinstance(leaf, Path))
 
     def add(self, items: Iterable[Item]) -> None:

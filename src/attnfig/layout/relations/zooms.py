@@ -113,7 +113,7 @@ def _to_part(figure: Frame, zoom: Zoom, context: Context) -> Frame:
         return figure
     figure = parts.frame
     whole = Frame([frame for id in targets for frame in figure.parts()[id] if not frame.pin])
-    marks = (one for one in figure.frames() if one.comment == "Mark" and {*one.after} & {*targets})
+    marks = (one for one in figure.frames() if one.is_mark and {*one.after} & {*targets})
     source, pen, own = _box_of(sources, figure), _pen(figure, sources, context), _own_frame(whole)
     box = own or extent([whole, *marks]).grown(4)
     cone = _cone(figure, source, box, _facing_side(figure, source, box), pen, [*sources, *targets])

@@ -106,7 +106,7 @@ def _line_up(grid: Item, leaves: Leaves) -> None:
 
 def turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> None:
     """A grid has no flow of its own, so each follows its wires, if those that run straight all agree."""
-    places = {part.id: (rows, columns) for item, rows, columns in grid.places() for part in item.walk()}
+    places = _places(grid)
     for item in grid.children:
         if item.block and leaves.node(item).look.form in ("narrowing", "widening"):
             own = (wire for wire in wires if item.id in wire[:2] and {*wire[:2]} <= places.keys())
@@ -120,7 +120,7 @@ def turn_trapezoids(grid: Item, leaves: Leaves, wires: Sequence[Crossing]) -> No
 
 def _wired_edges(grid: Item, reserve: Reserve) -> Iterator[tuple[str, Side]]:
     """The edges of named items that wires are likely to meet, unless the wires name edges themselves."""
-    places = {part.id: (rows, columns) for item, rows, columns in grid.places() for part in item.walk()}
+    places = _places(grid)
     alone = {item.id for item in grid.children}
     with_edges = {id for id, edge in reserve.edges if edge in OUTWARD}
     named = {part.id for part in grid.walk() if part.label} - with_edges
@@ -132,6 +132,11 @@ def _wired_edges(grid: Item, reserve: Reserve) -> Iterator[tuple[str, Side]]:
             # Unless it faces a neighbor, a wire may take either flank.
             sides: list[Side] = [side] if side and (OUTWARD[side].y or own in alone) else ["left", "right"]
             yield from ((own, one) for one in sides)
+
+
+def _places(grid: Item) -> dict[str, tuple[range, range]]:
+    """By id, the rows and the columns that each part lies in, however deep in its item."""
+    return {part.id: (rows, columns) for item, rows, columns in grid.places() for part in item.walk()}
 
 
 def _way(source: tuple[range, range], target: tuple[range, range]) -> Side | None:

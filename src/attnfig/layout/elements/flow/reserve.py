@@ -112,10 +112,9 @@ def straight_runs(crossings: Iterable[Crossing], drawn: Frame) -> Iterator[Box]:
     """Of the wires to come, those between parts that face each other."""
     shapes = named_shapes([drawn])
     for one in crossings:
-        if one.route in ("elbow", "straight") and {one.source, one.target} <= shapes.keys():
-            yield from (
-                Box.through(*line) for line in [facing(shapes[one.source], shapes[one.target])] if line
-            )
+        may_face = one.route in ("elbow", "straight") and {one.source, one.target} <= shapes.keys()
+        if may_face and (line := facing(shapes[one.source], shapes[one.target])):
+            yield Box.through(*line)
 
 
 def without_slack(
