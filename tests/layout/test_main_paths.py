@@ -38,7 +38,7 @@ def test_a_shape_labels_a_wire_that_passes_through_or_names_an_edge(joined):
     assert line.left < label.left and label.right < line.right
 
 
-def test_a_skip_that_nothing_feeds_is_a_warning():
+def test_a_skip_that_nothing_feeds_is_a_note():
     spec = """
         kind: flow
         stack:
@@ -46,7 +46,7 @@ def test_a_skip_that_nothing_feeds_is_a_warning():
           - {id: r, residual: [{id: a, block: Attention, ports: [kv, q]}]}
         wires: [{from: f, to: a.kv}, {from: l, to: %s}]
     """
-    assert "warning: nothing feeds the skip" in messages(spec % "a.q")[0]
+    assert "note: nothing feeds the skip" in messages(spec % "a.q")[0]
     assert not [one for one in messages(spec % "[r, a.q]") if "feeds" in one]
 
 

@@ -10,7 +10,7 @@ from attnfig.diagrams.flow.edits import edited
 from attnfig.diagrams.flow.implied import as_inset, completed, with_labeled_arrows, with_shapes_on_wires
 from attnfig.diagrams.flow.model import Flow, FlowFigure, check_size
 from attnfig.diagrams.flow.names import by_id, named, wire_ends, without_edge
-from attnfig.diagrams.flow.skips import unfed_residuals, warn_of_unfed_skips, with_skips_aside
+from attnfig.diagrams.flow.skips import note_unfed_skips, unfed_residuals, with_skips_aside
 from attnfig.diagrams.tables import Table
 from attnfig.errors import Problem, Report
 from attnfig.layout.elements.flow.diagram import FlowElement
@@ -68,7 +68,7 @@ def resolve(spec: FlowFigure, flow: Flow, wires: list[Wire], report: Report) -> 
             name, leaving, wire, items if leaving else entries, gone, report
         ),
     )
-    warn_of_unfed_skips(unfed, branches, report)
+    note_unfed_skips(unfed, branches, report)
     insets = iter(places[1:])
     zooms = [
         zoom.model_copy(update={"to": next(insets)}) if isinstance(zoom.to, Item) else zoom

@@ -51,7 +51,7 @@ def unfed_residuals(root: Item) -> Iterator[tuple[Item, Item]]:
             yield before, item
 
 
-def warn_of_unfed_skips(unfed: list[tuple[Item, Item]], branches: list[Branch], report: Report) -> None:
+def note_unfed_skips(unfed: list[tuple[Item, Item]], branches: list[Branch], report: Report) -> None:
     """Where wires take every port of a residual's first block, they pass by the start of its skip."""
     targets = {end for branch in branches for end in branch.targets}
     for start, residual in unfed:
@@ -59,4 +59,5 @@ def warn_of_unfed_skips(unfed: list[tuple[Item, Item]], branches: list[Branch], 
         is_taken = first.ports and all(End(first.id, port) in targets for port in first.ports)
         if is_taken and End(start.id) not in targets:
             hint = f'stack its input before it, and leave one port of "{first.id}" to the stack'
-            report.warn("nothing feeds the skip of this residual", residual.mark, hint)
+            # No warning, since specs like this have to go on building under --strict.
+            report.note("nothing feeds the skip of this residual", residual.mark, hint)
